@@ -1,0 +1,38 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+
+.PHONY: install demo test lint bench clean
+
+# Every target goes through here, so that none runs a stale kernel.
+install: .venv/installed
+	@"$(BIN)/python" setup.py --quiet build_ext --inplace
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.1"
+	"$(BIN)/python" setup.py --quiet build_ext --inplace
+	OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
+		"$(BIN)/pip" install --quiet --no-build-isolation --editable ".[dev]"
+	touch $@
+
+demo: install
+	$(MAKE) -C samples
+
+test: install
+	"$(BIN)/pytest" --numprocesses auto $(ARGS)
+
+# mypy needs the folders under their installed names.
+lint: .venv/installed
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	@mkdir -p build/typing/orepipe
+	@ln -sf ../../../cli ../../../formats ../../../miners build/typing/orepipe/
+	"$(BIN)/mypy" -p orepipe.cli -p orepipe.formats -p orepipe.miners
+
+bench: install
+	"$(BIN)/python" -m benchmarks $(if $(DATA),--data "$(DATA)") $(if $(PEERS),--peers "$(PEERS)") $(ARGS)
+
+clean:
+	rm -rf .venv build dist samples/out *.egg-info
+	find cli formats miners -name '*.so' -delete

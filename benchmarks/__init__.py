@@ -1,0 +1,1 @@
+"""Whole-process timings of orepipe beside its peers. See docs/benchmarks.md."""

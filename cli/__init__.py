@@ -1,0 +1,1 @@
+"""The `orepipe` command: options, progress, and errors as exit codes."""

@@ -1,0 +1,3 @@
+from orepipe.cli.main import main
+
+main()

@@ -1,0 +1,131 @@
+"""`orepipe dom2trees`: pages to trees or documents."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import click
+
+from orepipe.cli.command import subcommand
+from orepipe.cli.options import EXISTING_FILE, key_option
+from orepipe.cli.run import Run
+from orepipe.formats import jsonl
+from orepipe.formats.examples import Examples
+from orepipe.formats.page_trees import Recipe, documents_of, trees_of
+from orepipe.formats.pages import PAGE_FORMATS, Page, batches, read_pages
+from orepipe.formats.trees import tree_record
+from orepipe.miners.errors import DataError
+
+
+def _named(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    named: dict[str, str] = {}
+    for each in given:
+        name, _, value = each.partition("=")
+        if not re.fullmatch(r"[\w.\- ]+", name) or not value or name in named:
+            raise click.BadParameter(f"{each!r} is not {param.metavar} with a name of its own")
+        named[name] = value
+    return named
+
+
+def _patterns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    try:
+        return {name: re.compile(pattern) for name, pattern in _named(ctx, param, given).items()}
+    except re.error as error:
+        raise click.BadParameter(f"not a regular expression: {error}") from None
+
+
+@subcommand(
+    reads=PAGE_FORMATS,
+    writes=("jsonl", "docs"),
+    files="[PATH]...",
+    example="orepipe dom2trees samples/reviews --examples samples/reviews/examples.jsonl --lca",
+)
+@click.option("--text", is_flag=True, help="Add non-blank text nodes, as #text, with `texts`.")
+@click.option("--attrs", is_flag=True, help="Add each element's attributes, as `attrs`.")
+@click.option(
+    "--label",
+    type=click.Choice(["tag", "tag+class", "tag+id", "tag+id+class"], case_sensitive=False),
+    default="tag",
+    help="What a label is made of.  [default: tag]",
+)
+@click.option("--select", multiple=True, metavar="CSS", help="Write each match as its own tree.")
+@click.option("--drop", multiple=True, metavar="CSS", help="Remove the matching subtrees.")
+@click.option(
+    "--mark",
+    "mark_queries",
+    multiple=True,
+    metavar="NAME=CSS",
+    callback=_named,
+    help="Mark a matching element.",
+)
+@click.option(
+    "--mark-text",
+    "mark_patterns",
+    multiple=True,
+    metavar="NAME=REGEX",
+    callback=_patterns,
+    help="Mark a text node that holds a match.",
+)
+@click.option("--examples", type=EXISTING_FILE, help="Mark where each field's first value stands.")
+@click.option("--lca", is_flag=True, help="Keep only the smallest subtree that holds the marks.")
+@key_option("id", "a JSONL page's id", "id")
+def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> None:
+    """Turn pages into trees, or into documents with --to docs.
+
+    Reads HTML and XML files, folders, WARC archives, or JSONL of {"id","html"}. For XML, write
+    XPath in place of CSS. A page that lacks a mark is reported and left out. Only a few pages
+    are in memory at a time.
+    """
+    recipe = Recipe(examples=Examples(run.side_source(examples)) if examples else None, **options)
+    _check_marks(run, recipe)
+    matched: set[int] = set()
+
+    def pages() -> Iterator[Page]:
+        for source in run.sources():
+            for page in read_pages(source, id_key):
+                run.count("pages")
+                if recipe.examples and (example := recipe.examples.of(page.id)):
+                    matched.add(example.line)
+                yield page
+
+    job = recipe, run.to
+    for outcomes in run.runner.map(_convert, job, batches(pages()), holds_gil=True):
+        for outcome, is_bad in outcomes:
+            if isinstance(outcome, bytes):
+                run.write(outcome)
+                run.count("documents" if run.to == "docs" else "trees")
+            else:
+                (run.reject if is_bad else run.skip)(outcome)
+    if recipe.examples:
+        recipe.examples.check_all_matched(matched)
+
+
+def _check_marks(run: Run, recipe: Recipe) -> None:
+    names = [*recipe.mark_queries, *recipe.mark_patterns, *recipe.example_marks]
+    if len(set(names)) < len(names):
+        raise click.UsageError(f"two marks share a name, among {', '.join(names)}")
+    if recipe.lca and not recipe.has_marks:
+        raise click.UsageError("--lca needs marks: give --mark, --mark-text or --examples")
+    if recipe.examples and not recipe.example_marks:
+        raise DataError('no example has a value under "fields"', file=recipe.examples.file)
+    if recipe.examples:
+        for name in sorted({name for each in recipe.examples.all for name in each.fields}):
+            if name not in names:
+                run.note(f"the field {name} is empty in every example, so it is not marked")
+
+
+def _convert(job: tuple[Recipe, str], pages: list[Page]) -> list[tuple[bytes | DataError, bool]]:
+    """Each line of output, or why there is none and whether that is the fault of bad input."""
+    recipe, to = job
+    outcomes: list[tuple[bytes | DataError, bool]] = []
+    for page in pages:
+        try:
+            for part in documents_of(page, recipe) if to == "docs" else trees_of(page, recipe):
+                if isinstance(part, DataError):
+                    outcomes.append((part, False))
+                else:
+                    record = part if isinstance(part, dict) else tree_record(part)
+                    outcomes.append((jsonl.line(record), False))
+        except DataError as error:
+            outcomes.append((error, True))
+    return outcomes

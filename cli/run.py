@@ -1,0 +1,106 @@
+"""What a subcommand is handed: its input, its output, its workers and its way to report."""
+
+import signal
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, BinaryIO
+
+from orepipe.cli.interrupts import Interrupted
+from orepipe.cli.progress import Progress
+from orepipe.formats import jsonl
+from orepipe.formats.discovery import Formats
+from orepipe.formats.source import Source
+from orepipe.formats.terminal import printable
+from orepipe.miners.errors import DataError, LimitError
+from orepipe.miners.tasks import Runner
+
+
+@dataclass
+class Run:
+    paths: Sequence[str]
+    reads: Formats
+    from_format: str | None
+    encoding: str | None
+    skip_bad: bool
+    to: str
+    out: BinaryIO
+    runner: Runner
+    progress: Progress
+
+    def sources(self) -> Iterator[Source]:
+        """The main input, with folders expanded."""
+        skip = self.skip if self.skip_bad else None
+        for named in self.paths:
+            for path, format in self.reads.find(named, self.from_format):
+                yield Source(path, format, self.encoding, skip)
+
+    def side_source(self, path: str, formats: Formats | None = None) -> Source:
+        """A file that an option names. Its bad lines are never skipped."""
+        return Source(path, formats.of(path) if formats else "jsonl", self.encoding)
+
+    def write(self, data: bytes | bytearray) -> None:
+        try:
+            if self._to_terminal:
+                with self.progress.paused():
+                    self.out.write(printable(data.decode(errors="replace")).encode())
+                    self.out.flush()
+            else:
+                self.out.write(data)
+        except BrokenPipeError:
+            raise Interrupted(signal.SIGPIPE) from None
+
+    def write_record(self, record: Any) -> None:
+        self.write(jsonl.line(record))
+
+    def flush(self) -> None:
+        try:
+            self.out.flush()
+        except BrokenPipeError:
+            raise Interrupted(signal.SIGPIPE) from None
+
+    def count(self, noun: str, number: int = 1) -> None:
+        """Add to a figure of the live progress and the summary."""
+        self.progress.counts[noun] += number
+
+    def note(self, message: str) -> None:
+        """Tell the user something that they must know, under cron and --quiet too."""
+        self.progress.say(message)
+
+    def skip(self, reason: DataError) -> None:
+        """Report input that is left out."""
+        self.count("skipped")
+        self.note(f"skipped {reason}")
+
+    def reject(self, error: DataError) -> None:
+        """Fail on a bad record, or with --skip-bad report it and return."""
+        if not self.skip_bad:
+            raise error
+        self.skip(error)
+
+    @cached_property
+    def _to_terminal(self) -> bool:
+        return self.out.isatty()
+
+
+class LimitedWriter:
+    """Writes batches of results up to `limit` (0 for none), then fails with `advice`."""
+
+    def __init__(self, run: Run, noun: str, limit: int, advice: str, end: bytes = b"\n") -> None:
+        self._run = run
+        self._noun = noun
+        self._limit = limit
+        self._advice = advice
+        self._end = end
+        self._written = 0
+
+    def write(self, data: bytes | bytearray, results: int) -> None:
+        room = self._limit - self._written
+        if self._limit and results > room:
+            self._run.write(data[: len(data) - len(data.split(self._end, room)[-1])])
+            raise LimitError(
+                f"more than {self._limit:,} {self._noun}", f"{self._advice}, or raise --limit"
+            )
+        self._run.write(data)
+        self._run.count(self._noun, results)
+        self._written += results

@@ -1,0 +1,89 @@
+"""Example values for pages: lines of `{"id": "0001.htm", "fields": {"title": ["Game Over"]}}`."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from orepipe.formats import jsonl
+from orepipe.formats.kinds import wrong_kind
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
+from orepipe.miners.trees.tree import fold
+
+Fields = Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A page's `fields`, or for a list page its `records`. White space is folded."""
+
+    id: str
+    line: int
+    fields: Fields
+    records: Sequence[Fields] | None = None
+
+
+class Examples:
+    """An example's id is the page's id, or its path from the folder of the examples file."""
+
+    def __init__(self, source: Source) -> None:
+        self.file = source.name
+        self.all = list(jsonl.read(source, _parse))
+        if not self.all:
+            raise source.error("there are no examples in it")
+        self._by_id: dict[str, Example] = {}
+        for example in self.all:
+            if self._by_id.setdefault(example.id, example) is not example:
+                raise source.error(
+                    f"a second example for {example.id}", "merge the two", example.line
+                )
+        # Where both readings of an id name a page, the one beside the examples file wins.
+        self._by_path = {
+            os.path.realpath(os.path.join(folder, example.id)): example
+            for folder in ("", os.path.dirname(source.path))
+            for example in self.all
+        }
+
+    def of(self, page_id: str) -> Example | None:
+        return self._by_id.get(page_id) or self._by_path.get(os.path.realpath(page_id))
+
+    def check_all_matched(self, lines_matched: set[int]) -> None:
+        for example in self.all:
+            if example.line not in lines_matched:
+                raise DataError(
+                    f"the example {example.id} matches no page",
+                    "give the page's id, or its path from the examples file's folder",
+                    file=self.file,
+                    line=example.line,
+                )
+
+
+def _parse(value: Any, line: int) -> Example:
+    if not isinstance(value, dict) or not ("fields" in value or "records" in value):
+        raise wrong_kind(value, "fields")
+    if "id" not in value:
+        raise DataError('the example has no "id"', "give the path of its page")
+    page_id = jsonl.as_text(value["id"], "the id")
+    if "\0" in page_id:
+        raise DataError("the id holds a NUL character")
+    records = value.get("records")
+    if records is not None and not isinstance(records, list):
+        raise DataError(f'"records" is {jsonl.brief(records)}', "it must be a list of objects")
+    return Example(
+        page_id,
+        line,
+        _fields(value.get("fields", {})),
+        None if records is None else [_fields(record) for record in records],
+    )
+
+
+def _fields(value: Any) -> Fields:
+    if not isinstance(value, dict):
+        raise DataError(f"the fields are {jsonl.brief(value)}", 'write {"name": ["value"]}')
+    fields = {}
+    for name, given in value.items():
+        values = given if isinstance(given, list) else [] if given is None else [given]
+        folded = (fold(jsonl.as_text(each, f"a value of {name}")) for each in values)
+        fields[name] = [text for text in folded if text]
+    return fields

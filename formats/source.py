@@ -1,0 +1,176 @@
+"""One input: a file or stdin, unpacked and read as bytes or as numbered lines of UTF-8."""
+
+from __future__ import annotations
+
+import codecs
+import io
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any, BinaryIO, NamedTuple
+
+from orepipe.formats.compression import split_compression, through_codec
+from orepipe.miners.errors import DataError, LimitError
+
+MIB = 1 << 20
+READ_SIZE = MIB
+MAX_RECORD_BYTES = 64 * MIB
+# A compressed file is a bomb when it passes both of these.
+BOMB_BYTES = 256 * MIB
+BOMB_RATIO = 500
+
+_UNDECODABLE = "\udcff"
+_BAD_LINE = re.compile(f"^.*[\0{_UNDECODABLE}].*$", re.MULTILINE)
+codecs.register_error("orepipe.flag", lambda error: (_UNDECODABLE, error.end))
+
+
+class Chunk(NamedTuple):
+    """Whole lines of valid UTF-8 with no NUL. Each ends in a line feed, the last one too."""
+
+    data: bytes
+    first_line: int
+
+
+@dataclass(frozen=True)
+class Source:
+    """`path` is "-" for stdin. With `skip`, a bad record goes there instead of being raised."""
+
+    path: str
+    format: str = "jsonl"
+    encoding: str | None = None
+    skip: Callable[[DataError], None] | None = None
+
+    @property
+    def name(self) -> str:
+        """The path as valid Unicode, for ids and messages."""
+        if self.path == "-":
+            return "<stdin>"
+        return self.path.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+    def error(self, cause: str, fix: str = "", line: int | None = None) -> DataError:
+        return DataError(cause, fix, file=self.name, line=line)
+
+    def reject(self, cause: str, fix: str = "", line: int | None = None) -> None:
+        """Refuse one record. If this returns, the caller goes on with the next."""
+        if self.skip is None:
+            raise self.error(cause, fix, line) from None
+        self.skip(self.error(cause, fix, line))
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        with ExitStack() as stack:
+            # Unbuffered, so that a read returns what a slow pipe has so far.
+            target = sys.stdin.fileno() if self.path == "-" else self.path
+            try:
+                file = stack.enter_context(open(target, "rb", 0, closefd=self.path != "-"))
+            except OSError as error:
+                raise self.error(f"cannot be read: {error.strerror}") from None
+            suffix = split_compression(self.path)[1]
+            yield stack.enter_context(_Unpacked(self, file, suffix)) if suffix else file  # type: ignore[misc]
+
+    def read_bytes(self, limit: int = MAX_RECORD_BYTES) -> bytes:
+        """The whole file, which counts as one record."""
+        parts, size = [], 0
+        with self.open() as stream:
+            while part := stream.read(READ_SIZE // 4):
+                parts.append(part)
+                size += len(part)
+                if size > limit:
+                    raise LimitError(
+                        f"larger than the limit of {limit // MIB} MiB", "split it", file=self.name
+                    )
+        return b"".join(parts)
+
+    def chunks(self) -> Iterator[Chunk]:
+        line = 1
+        for text in self._decoded_lines():
+            for data in self._clean(text, line):
+                yield Chunk(data, line)
+                line += data.count(b"\n")
+
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        """Every line with its number and without its line feed, blank ones included."""
+        for chunk in self.chunks():
+            yield from enumerate(chunk.data[:-1].split(b"\n"), chunk.first_line)
+
+    def _decoded_lines(self) -> Iterator[str | None]:
+        """Runs of whole lines, as soon as they have arrived. None stands for an endless line."""
+        unfinished: list[str] = []
+        unfinished_size = 0
+        with self.open() as stream:
+            data = stream.read(READ_SIZE)
+            codec = codecs.getincrementaldecoder(self.encoding or json.detect_encoding(data))
+            decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
+            while True:
+                whole, feed, rest = decoder.decode(data, final=not data).rpartition("\n")
+                if feed:
+                    yield "".join((*unfinished, whole, feed))
+                    unfinished, unfinished_size = [], 0
+                unfinished.append(rest)
+                unfinished_size += len(rest)
+                if unfinished_size > MAX_RECORD_BYTES:
+                    yield None
+                if not data:
+                    break
+                data = stream.read(READ_SIZE)
+        if unfinished_size:
+            yield "".join((*unfinished, "\n"))
+
+    def _clean(self, text: str | None, line: int) -> Iterator[bytes]:
+        """The lines as UTF-8, with those that are not text refused in their turn."""
+        if text is None:
+            raise LimitError(
+                f"the line is longer than the limit of {MAX_RECORD_BYTES // MIB} MiB",
+                "write one record on each line",
+                file=self.name,
+                line=line,
+            )
+        start = 0
+        if "\0" in text or _UNDECODABLE in text:
+            for bad in _BAD_LINE.finditer(text):
+                if good := text[start : bad.start()]:
+                    yield good.encode()
+                line += good.count("\n")
+                start = bad.end()
+                if "\0" in bad[0]:
+                    self.reject("this is binary data, not text", "check the file's name", line)
+                else:
+                    self.reject(
+                        f"this is not {self.encoding or 'UTF-8'} text",
+                        "if it is not a binary file, name its encoding, as in --encoding cp1252",
+                        line,
+                    )
+        yield text[start:].encode()
+
+
+class _Unpacked(io.RawIOBase):
+    """A decompressed stream that refuses damage and bombs."""
+
+    def __init__(self, source: Source, file: BinaryIO, suffix: str) -> None:
+        self._source = source
+        self._file = file
+        self._stream = through_codec(file, suffix, "rb")
+        self._size = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        try:
+            size = self._stream.readinto(buffer)  # type: ignore[attr-defined]
+        except Exception as error:  # the four codecs share no narrower class
+            raise self._source.error(
+                f"cannot be unpacked: {error}", "it is damaged, cut short or misnamed"
+            ) from None
+        self._size += size
+        suspect = self._size > BOMB_BYTES and self._file.seekable()
+        if suspect and self._size > BOMB_RATIO * self._file.tell():
+            raise LimitError(
+                f"unpacks to over {BOMB_RATIO} times its size, as a compression bomb does",
+                "if you trust it, unpack it into a pipe",
+                file=self._source.name,
+            )
+        return size

@@ -1,0 +1,59 @@
+"""Tree records: `{"id", "labels", "parents"}` in preorder, and `marks`, `texts` or `attrs`."""
+
+from typing import Any
+
+from orepipe.formats.jsonl import as_text, brief
+from orepipe.formats.kinds import wrong_kind
+from orepipe.miners.errors import DataError
+from orepipe.miners.trees.tree import Tree
+
+
+def tree_record(tree: Tree) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": tree.id, "labels": tree.labels, "parents": tree.parents}
+    if tree.marks:
+        record["marks"] = tree.marks
+    if tree.texts is not None:
+        record["texts"] = tree.texts
+    if tree.attrs is not None:
+        record["attrs"] = tree.attrs
+    return record
+
+
+def parse_tree(value: Any, line: int, id_key: str = "id") -> Tree:
+    if not isinstance(value, dict) or "labels" not in value or "parents" not in value:
+        raise wrong_kind(value, "tree")
+    labels = [as_text(label, "a label") for label in _list(value, "labels")]
+    tree = Tree(
+        labels,
+        _list(value, "parents", len(labels)),
+        as_text(value.get(id_key, line), "the id"),
+        {} if value.get("marks") is None else value["marks"],
+    )
+    tree.check()
+    if value.get("texts") is not None:
+        tree.texts = _list(value, "texts", len(labels))
+        if not all(text is None or isinstance(text, str) for text in tree.texts):
+            raise DataError('"texts" must hold a string or null for each node')
+    if value.get("attrs") is not None:
+        tree.attrs = _list(value, "attrs", len(labels))
+        if not all(map(_are_attributes, tree.attrs)):
+            raise DataError('"attrs" must hold an object of strings, or null, for each node')
+    return tree
+
+
+def _list(record: dict[str, Any], key: str, nodes: int | None = None) -> list[Any]:
+    value = record[key]
+    if not isinstance(value, list):
+        raise DataError(f'"{key}" is {brief(value)}', "it must be a list")
+    if nodes is not None and len(value) != nodes:
+        raise DataError(
+            f'the lengths of "labels" ({nodes}) and "{key}" ({len(value)}) differ',
+            "give one entry for each node",
+        )
+    return value
+
+
+def _are_attributes(value: Any) -> bool:
+    return value is None or (
+        isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
+    )

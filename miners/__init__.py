@@ -1,0 +1,1 @@
+"""The algorithms, usable as a library. They open no files and print nothing."""

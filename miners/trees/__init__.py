@@ -1,0 +1,1 @@
+"""Frequent subtrees of ordered, labelled trees."""
