@@ -1,0 +1,108 @@
+"""Documents from JSONL, and from text files, each of which is one document."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+from orepipe.formats import jsonl
+from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.kinds import wrong_kind
+from orepipe.formats.source import MAX_RECORD_BYTES, MIB, Source
+from orepipe.miners.errors import DataError, LimitError
+from orepipe.miners.text.document import Document, Entity
+from orepipe.miners.text.entity_types import entity_type
+
+DOCUMENT_FORMATS = Formats(
+    {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md", ".rst")}, other_files="text"
+)
+
+_OFFSETS = "offsets count characters (code points) from 0, and the end is exclusive"
+
+
+def read_documents(
+    source: Source, id_key: str = "id", text_key: str = "text"
+) -> Iterator[Document]:
+    if source.format == "jsonl":
+        yield from jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
+    elif text := _whole_text(source):
+        yield Document(source.name, text)
+
+
+def _whole_text(source: Source) -> str:
+    data = bytearray()
+    for chunk in source.chunks():
+        data += chunk.data
+        if len(data) > MAX_RECORD_BYTES:
+            raise LimitError(
+                f"a text file is one document, and this is over {MAX_RECORD_BYTES // MIB} MiB",
+                "cut it into several, as split -C 10M does",
+                file=source.name,
+            )
+    return data.decode()
+
+
+def _parse(value: Any, line: int, id_key: str, text_key: str) -> Document:
+    if not isinstance(value, dict) or text_key not in value:
+        if text_key != "text" and isinstance(value, dict):
+            raise DataError(
+                f"no key {jsonl.brief(text_key)} among {jsonl.brief(list(value))}",
+                "check --text-key",
+            )
+        raise wrong_kind(value, "document")
+    text = value[text_key]
+    if not isinstance(text, str):
+        raise DataError(f'"{text_key}" is {jsonl.brief(text)}', "it must be a string")
+    if id_key != "id" and id_key not in value:
+        raise DataError(
+            f"no key {jsonl.brief(id_key)} among {jsonl.brief(list(value))}", "check --id-key"
+        )
+    entities, sentences = _list(value, "entities"), _list(value, "sentences")
+    return Document(
+        jsonl.as_text(value.get(id_key, line), "the id"),
+        text,
+        None if entities is None else sorted({_entity(each, text) for each in entities}),
+        _sentences(sentences, text) if sentences else None,
+    )
+
+
+def _list(record: dict[str, Any], key: str) -> list[Any] | None:
+    value = record.get(key)
+    if value is not None and not isinstance(value, list):
+        raise DataError(f'"{key}" is {jsonl.brief(value)}', "it must be an array")
+    return value
+
+
+def _entity(value: Any, text: str) -> Entity:
+    match value:
+        case {"start": start, "end": end, "type": str(name)} if name.strip():
+            _check_span("entity", value, start, end, text)
+            if start == end:
+                raise DataError(f"the entity {jsonl.brief(value)} is empty", _OFFSETS)
+            return Entity(start, end, entity_type(name))
+    raise DataError(
+        f"an entity is {jsonl.brief(value)}", 'write it as {"start":0,"end":5,"type":"ORG"}'
+    )
+
+
+def _sentences(values: list[Any], text: str) -> list[tuple[int, int]]:
+    for value in values:
+        if not isinstance(value, list) or len(value) != 2:
+            raise DataError(f"a sentence is {jsonl.brief(value)}", "write it as [start,end]")
+        _check_span("sentence", value, value[0], value[1], text)
+    spans = sorted({(start, end) for start, end in values})
+    for one, other in pairwise(spans):
+        if other[0] < one[1]:
+            raise DataError(f"the sentences {list(one)} and {list(other)} overlap", _OFFSETS)
+    return spans
+
+
+def _check_span(noun: str, value: Any, start: Any, end: Any, text: str) -> None:
+    if type(start) is not int or type(end) is not int:
+        fault = "has an offset that is not a whole number"
+    elif start > end:
+        fault = "ends before it starts"
+    elif start < 0 or end > len(text):
+        fault = f"lies outside the text, which has {len(text):,} characters"
+    else:
+        return
+    raise DataError(f"the {noun} {jsonl.brief(value)} {fault}", _OFFSETS)

@@ -1,0 +1,197 @@
+# cython: language_level=3
+"""Cuts English, and other text with spaces between its words, into tokens and sentences.
+
+Every visible character lies in exactly one token, and every token in exactly one sentence. A token
+is a word, a number, a possessive 's, or a run of one punctuation mark.
+"""
+
+from typing import Any
+from unicodedata import category
+
+import cython
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import int_array, ints
+
+from orepipe.miners.text.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS, OPENERS, TITLES
+from orepipe.miners.text.folding import fold
+
+# A line this much shorter than a neighbour was ended on purpose, not wrapped.
+SHORT_LINE = cython.declare(cython.double, 0.6)
+
+
+def token_spans(text: str, stretches: Any) -> tuple[Any, Any]:
+    """The starts and the ends of the tokens in these stretches of the text, as two arrays."""
+    starts = cython.declare(vector[cython.int])
+    ends = cython.declare(vector[cython.int])
+    at: cython.int
+    stop: cython.int
+    for at, stop in stretches:
+        stop = min(stop, len(text))
+        while at < stop:
+            if is_blank(text[at]):
+                at += 1
+            else:
+                starts.push_back(at)
+                at = token_end(text, at, stop)
+                ends.push_back(at)
+    return int_array(starts), int_array(ends)
+
+
+def folded_words(text: str, token_starts: Any, token_ends: Any) -> list[str]:
+    starts: cython.p_int = ints(token_starts)
+    ends: cython.p_int = ints(token_ends)
+    count: cython.int = len(token_starts)
+    token: cython.int
+    if text.isascii():
+        text = text.lower()
+        return [text[starts[token] : ends[token]] for token in range(count)]
+    words = [text[starts[token] : ends[token]] for token in range(count)]
+    return [word.lower() if word.isascii() else fold(word) or word for word in words]
+
+
+def sentence_ranges(text: str, token_starts: Any, token_ends: Any) -> list[tuple[int, int]]:
+    """Each sentence's first token, and the one after its last."""
+    starts: cython.p_int = ints(token_starts)
+    ends: cython.p_int = ints(token_ends)
+    count: cython.int = len(token_starts)
+    ranges = []
+    first: cython.int = 0
+    token: cython.int
+    for token in range(1, count):
+        if breaks_line(text, ends[token - 1], starts[token], ends[token]) or follows_stop(
+            text, starts, ends, first, token
+        ):
+            ranges.append((first, token))
+            first = token
+    if count:
+        ranges.append((first, count))
+    return ranges
+
+
+@cython.ccall
+def breaks_line(text: str, gap: cython.int, start: cython.int, end: cython.int) -> cython.bint:
+    """Whether the white space from `gap` up to the word at `start` ends a block of text."""
+    feeds: cython.int = 0
+    at: cython.int
+    for at in range(gap, start):
+        feeds += 1 if text[at] == "\n" else 2 if text[at] in "\f\u2029" else 0
+    if feeds != 1 or text[start].islower():
+        return feeds > 1
+    line_start: cython.int = text.rfind("\n", 0, gap) + 1
+    previous_start: cython.int = text.rfind("\n", 0, max(line_start - 1, 0)) + 1
+    next_end: cython.int = text.find("\n", start)
+    width: cython.int = max(
+        line_start - previous_start, (len(text) if next_end < 0 else next_end) - start
+    )
+    return text[start] in "•*" or end - line_start < SHORT_LINE * width
+
+
+@cython.cfunc
+def follows_stop(
+    text: str, starts: cython.p_int, ends: cython.p_int, first: cython.int, token: cython.int
+) -> cython.bint:
+    """Whether `token` comes after the final mark of the sentence that began at `first`."""
+    if starts[token] == ends[token - 1] or text[starts[token]] in ",;:.!?)]}”»":
+        return False
+    last: cython.int = token - 1
+    while last > first and is_closer(text, starts[last], ends[last - 1]):
+        last -= 1
+    if text[ends[last] - 1] not in ".!?…。！？।":
+        return False
+    if text[starts[last]].isalpha():
+        abbreviation = text[starts[last] : ends[last] - 1]
+        word = text[starts[token] : ends[token]]
+        return word in OPENERS and abbreviation not in TITLES
+    # A small letter carries the sentence on, unless the writer uses no capitals.
+    return not text[starts[token]].islower() or text[starts[first]].islower()
+
+
+@cython.cfunc
+def is_closer(text: str, start: cython.int, previous_end: cython.int) -> cython.bint:
+    return text[start] in ")]}”»" or (text[start] in "\"'’" and start == previous_end)
+
+
+@cython.cfunc
+def token_end(text: str, start: cython.int, stop: cython.int) -> cython.int:
+    at: cython.int = start + 1
+    if not text[start].isalnum():
+        if is_possessive(text, start, stop):
+            return start + 2
+        while at < stop and (text[at] == text[start] or is_mark(text[at])):
+            at += 1
+        return at
+    while at < stop and (is_letter_or_digit(text[at]) or joins(text, at, stop)):
+        at += 1
+    if at < stop and text[at] == "." and is_abbreviation(text, start, at, stop):
+        at += 1
+    return at
+
+
+@cython.cfunc
+def joins(text: str, at: cython.int, stop: cython.int) -> cython.bint:
+    """Whether the character is inside a word, as in 1,000.5, O'Brien, AT&T and example.org."""
+    if is_mark(text[at]):
+        return True
+    if at + 1 == stop or not is_letter_or_digit(text[at + 1]):
+        return False
+    before: cython.Py_UCS4 = text[at - 1]
+    after: cython.Py_UCS4 = text[at + 1]
+    if before.isdigit() and after.isdigit():
+        return text[at] in ".,:/"
+    if text[at] in "'’":
+        return after.isalpha() and not is_possessive(text, at, stop)
+    if text[at] == "&":
+        return before.isupper() and after.isupper()
+    if text[at] == ".":
+        lacks_space = after.isupper() and at + 2 < stop and text[at + 2].islower()
+        return before.isalpha() and after.isalpha() and not lacks_space
+    return text[at] in "_\u00ad\u200c\u200d\u2060"
+
+
+@cython.cfunc
+def is_possessive(text: str, at: cython.int, stop: cython.int) -> cython.bint:
+    return (
+        text[at] in "'’"
+        and at + 1 < stop
+        and text[at + 1] in "sS"
+        and (at + 2 == stop or not is_letter_or_digit(text[at + 2]))
+    )
+
+
+@cython.cfunc
+def is_abbreviation(text: str, start: cython.int, end: cython.int, stop: cython.int) -> cython.bint:
+    """Whether the full stop at `end` belongs to the word before it."""
+    if end - start == 1 and text[start].isupper():
+        return True
+    if end - start > 2 and text[end - 2] == "." and text[end - 1].isalpha():
+        return True
+    word = text[start:end]
+    if word in BEFORE_NUMBERS:
+        return text[end + 1 : min(end + 3, stop)].strip()[:1].isdigit()
+    return word in TITLES or word in ABBREVIATIONS
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def is_letter_or_digit(character: cython.Py_UCS4) -> cython.bint:
+    code: cython.uint = ord(character)
+    if code < 128:
+        return 97 <= code | 32 <= 122 or 48 <= code <= 57
+    return character.isalnum()
+
+
+@cython.cfunc
+@cython.inline
+def is_blank(character: cython.Py_UCS4) -> cython.bint:
+    code: cython.uint = ord(character)
+    if code < 127:
+        return code <= 32
+    return not character.isalnum() and category(character) in ("Zs", "Zl", "Zp", "Cc", "Cf")
+
+
+@cython.cfunc
+@cython.inline
+def is_mark(character: cython.Py_UCS4) -> cython.bint:
+    """Whether it is an accent or a vowel sign, which is drawn on the character before it."""
+    return ord(character) >= 0x300 and category(character).startswith("M")
