@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.renumber import renumbered, shifted
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,46 @@ class Transactions:
             dict.fromkeys(index.setdefault(item, len(index)) for item in items) for items in sets
         )
         return cls(list(index), rows, ids)
+
+    @classmethod
+    def concat(cls, parts: Iterable[Transactions]) -> Transactions:
+        """The rows of all parts, without ids and weights. Names are matched by their text.
+
+        >>> parts = Transactions.from_sets([["a"]]), Transactions.from_sets([["b", "a"]])
+        >>> list(Transactions.concat(parts).rows)
+        [[0], [1, 0]]
+        """
+        index: dict[str, int] = {}
+        values, offsets = array("i"), array("q", [0])
+        for part in parts:
+            numbers = [index.setdefault(name, len(index)) for name in part.names]
+            rows = part.rows
+            if len(set(numbers)) < len(numbers):
+                rows = Ragged.from_rows(
+                    {numbers[item]: item for item in row}.values() for row in rows
+                )
+            offsets += shifted(rows.offsets[1:], len(values))
+            values += renumbered(rows.values, array("i", numbers))
+        return cls(list(index), Ragged(values, offsets))
+
+    def slice(self, start: int, stop: int | None = None) -> Transactions:
+        """Some of the rows, over the same names.
+
+        >>> list(Transactions.from_sets([["a"], ["b", "c"], []]).slice(1).sets())
+        [['b', 'c'], []]
+        """
+        rows = range(len(self))[start:stop]
+        offsets = self.rows.offsets[rows.start : rows.start + len(rows) + 1]
+        first, last = offsets[0], offsets[-1]
+        return Transactions(
+            self.names,
+            Ragged(self.rows.values[first:last], shifted(offsets, -first)),
+            None if self.ids is None else self.ids[start:stop],
+            None if self.weights is None else self.weights[first:last],
+        )
+
+    def sets(self) -> Iterator[list[str]]:
+        return ([self.names[item] for item in row] for row in self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -1,0 +1,32 @@
+# cython: language_level=3
+"""Whole-array steps for cutting and joining ragged rows, without NumPy's import time."""
+
+from array import array
+from typing import Any
+
+import cython
+from cython.cimports.orepipe.miners.arrays import ints, longs
+
+
+def renumbered(values: Any, numbers: Any) -> Any:
+    """`numbers[value]` for each value.
+
+    >>> renumbered(array("i", [1, 0, 1]), array("i", [7, 9])).tolist()
+    [9, 7, 9]
+    """
+    result = array("i", values)
+    out: cython.p_int = ints(result)
+    number: cython.p_int = ints(numbers)
+    at: cython.Py_ssize_t
+    for at in range(len(result)):
+        out[at] = number[out[at]]
+    return result
+
+
+def shifted(offsets: Any, by: cython.longlong) -> Any:
+    result = array("q", offsets)
+    out: cython.p_longlong = longs(result)
+    at: cython.Py_ssize_t
+    for at in range(len(result)):
+        out[at] += by
+    return result
