@@ -41,12 +41,14 @@ def folded_words(text: str, token_starts: Any, token_ends: Any) -> list[str]:
     starts: cython.p_int = ints(token_starts)
     ends: cython.p_int = ints(token_ends)
     count: cython.int = len(token_starts)
+    is_ascii: cython.bint = text.isascii()
+    source: str = text.lower() if is_ascii else text
+    words = []
     token: cython.int
-    if text.isascii():
-        text = text.lower()
-        return [text[starts[token] : ends[token]] for token in range(count)]
-    words = [text[starts[token] : ends[token]] for token in range(count)]
-    return [word.lower() if word.isascii() else fold(word) or word for word in words]
+    for token in range(count):
+        word = source[starts[token] : ends[token]]
+        words.append(word if is_ascii else fold(word) or word)
+    return words
 
 
 def sentence_ranges(text: str, token_starts: Any, token_ends: Any) -> list[tuple[int, int]]:
