@@ -6,6 +6,8 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from orepipe.miners.renumber import shifted
+
 
 @dataclass(frozen=True)
 class Ragged:
@@ -24,6 +26,14 @@ class Ragged:
         for row in rows:
             values.extend(row)
             offsets.append(len(values))
+        return cls(values, offsets)
+
+    @classmethod
+    def concat(cls, parts: Iterable[Ragged]) -> Ragged:
+        values, offsets = array("i"), array("q", [0])
+        for part in parts:
+            offsets += shifted(part.offsets[1:], len(values))
+            values += part.values
         return cls(values, offsets)
 
     def __len__(self) -> int:

@@ -1,0 +1,132 @@
+"""Writes batches of itemsets and rules as JSONL, CSV or LCM's lines, one result to a line.
+
+In CSV the items of a set share one cell, separated by commas; in LCM's lines, by spaces. A name
+that could be misread there is written as a JSON string.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from orepipe.formats import csv_output
+from orepipe.formats.columns import Column, NameTable
+from orepipe.formats.render import render
+from orepipe.miners.ragged import Ragged
+
+ITEMSET_OUTPUTS = ("jsonl", "csv", "fimi")
+
+_NEEDS_QUOTES = {
+    # A spreadsheet would run a cell that starts with one of =+-@ as a formula.
+    "csv": re.compile(r'^$|^[\s=+\-@]|\s$|[",\x00-\x1f]'),
+    "fimi": re.compile(r'^$|^=>$|^\(|[\s"\x00-\x1f]'),
+}
+_SEPARATORS = {"jsonl": b",", "csv": b", ", "fimi": b" "}
+
+Layout = list[bytes | Column]
+
+
+class Flags(NamedTuple):
+    """An `array("i")` of 0 and 1. JSONL has the key only where it is true."""
+
+    values: Any
+
+
+# A flat array with a number for each result, one number for all of them, or flags.
+Figures = Mapping[str, Any]
+
+
+class _Writer:
+    _SETS: tuple[str, ...]
+
+    def __init__(self, names: Iterable[str], to: str) -> None:
+        self._to = to
+        if to == "jsonl":
+            self._names = NameTable.json(names)
+        else:
+            self._names = NameTable.of(_spelling(name, to) for name in names)
+
+    def header(self, figures: Sequence[str]) -> bytes:
+        return csv_output.row([*self._SETS, *figures]) if self._to == "csv" else b""
+
+    def _lines(self, sides: Sequence[Ragged], figures: Figures) -> bytearray:
+        sets = [Column.lists(side, self._names, _SEPARATORS[self._to]) for side in sides]
+        if self._to == "jsonl":
+            layout = _json_layout(dict(zip(self._SETS, sets, strict=True)), figures)
+        elif self._to == "csv":
+            layout = _csv_layout(sets, figures)
+        else:
+            layout = _fimi_layout(sets, figures)
+        return render(len(sides[0]), layout)
+
+
+class ItemsetWriter(_Writer):
+    """
+    >>> from array import array
+    >>> items, figures = Ragged.from_rows([[0, 1]]), {"support": array("q", [7]), "seen": 9}
+    >>> for to in ITEMSET_OUTPUTS:
+    ...     print(ItemsetWriter(["tea", "oat milk"], to).lines(items, figures).decode(), end="")
+    {"items":["tea","oat milk"],"support":7,"seen":9}
+    "tea, oat milk",7,9
+    tea "oat milk" (7)
+    """
+
+    _SETS = ("items",)
+
+    def lines(self, items: Ragged, figures: Figures) -> bytearray:
+        if self._to == "fimi":
+            figures = {"support": figures["support"]}
+        return self._lines([items], figures)
+
+
+class RuleWriter(_Writer):
+    _SETS = ("if", "then")
+
+    def lines(self, ifs: Ragged, thens: Ragged, figures: Figures) -> bytearray:
+        return self._lines([ifs, thens], figures)
+
+
+def _spelling(name: str, to: str) -> bytes:
+    text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
+    return text.replace(b'"', b'""') if to == "csv" else text
+
+
+def _figure(value: Any) -> bytes | Column:
+    if isinstance(value, Flags):
+        return Column(value.values, names=NameTable.of([b"false", b"true"]))
+    return b"%d" % value if isinstance(value, int) else Column(value)
+
+
+def _json_layout(sets: Mapping[str, Column], figures: Figures) -> Layout:
+    layout: Layout = []
+    for key, items in sets.items():
+        layout += [b'%s"%s":[' % (b"," if layout else b"{", key.encode()), items, b"]"]
+    for key, value in figures.items():
+        opening = b',"%s":' % key.encode()
+        if isinstance(value, Flags):
+            layout.append(Column(value.values, names=NameTable.of([b"", opening + b"true"])))
+        else:
+            layout += [opening, _figure(value)]
+    return [*layout, b"}\n"]
+
+
+def _csv_layout(sets: Sequence[Column], figures: Figures) -> Layout:
+    layout: Layout = []
+    for items in sets:
+        layout += [b'"', items, b'",']
+    for value in figures.values():
+        layout += [_figure(value), b","]
+    return [*layout[:-1], b"\n"]
+
+
+def _fimi_layout(sets: Sequence[Column], figures: Figures) -> Layout:
+    layout: Layout = []
+    for items in sets:
+        layout += [items, b" => "]
+    layout[-1] = b" ("
+    for value in figures.values():
+        layout += [_figure(value), b", "]
+    return [*layout[:-1], b")\n"]

@@ -1,0 +1,200 @@
+# cython: language_level=3
+"""The form of a node for dense data: each column is a bitset over the node's rows.
+
+Zaki, "Scalable Algorithms for Association Mining", IEEE TKDE 12(3), 2000 (Eclat).
+
+The bitset of a column is the `words` words from `bits[place * words]`. A child's bitsets are its
+parent's, cut down to the rows of the added column, which are called the cover.
+"""
+
+import cython
+from cython.cimports.libcpp.bit import countr_zero, popcount
+from cython.cimports.orepipe.miners.itemsets.node import (
+    ALL,
+    BITSETS,
+    MAXIMAL,
+    Column,
+    Node,
+    Search,
+    Word,
+    sort_candidates,
+)
+
+# With fewer candidates, a branch is too small to repay the renumbering of its rows.
+SQUEEZE_CANDIDATES = cython.declare(cython.int, 16)
+
+
+def descend_bitsets(
+    search: cython.pointer[Search],
+    parent: cython.pointer[Node],
+    position: cython.int,
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Make the child at `position`. Returns whether it belongs to this branch."""
+    words: cython.Py_ssize_t = parent.words
+    cover: cython.pointer[Word] = parent.bits.data() + parent.columns[position].place * words
+    search.work += parent.width * words
+    if search.goal != ALL and has_guard_over(parent, position + 1, cover):
+        return False
+    if child.columns.size() < cython.cast(cython.size_t, parent.width):
+        child.columns.resize(parent.width)
+    if child.bits.size() < cython.cast(cython.size_t, parent.width * words):
+        child.bits.resize(parent.width * words)
+    child.form, child.words, child.width = BITSETS, words, 0
+    child.support = parent.columns[position].support
+    keep_frequent(search, parent, 0, position, cover, child)
+    child.candidates = child.width
+    if search.goal == MAXIMAL or (child.candidates and search.goal != ALL):
+        keep_frequent(search, parent, position + 1, parent.width, cover, child)
+    if child.candidates > 1:
+        sort_candidates(child)
+    if child.candidates >= SQUEEZE_CANDIDATES and (child.support + 63) // 64 * 2 <= words:
+        squeeze(search, child, cover)
+    return True
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def has_guard_over(
+    node: cython.pointer[Node], first: cython.int, cover: cython.pointer[Word]
+) -> cython.bint:
+    """Whether a column from `first` on is in every row of the cover."""
+    words: cython.Py_ssize_t = node.words
+    # The cover's fullest word alone rules out nearly every column.
+    fullest: cython.Py_ssize_t = 0
+    most: cython.int = 0
+    word: cython.Py_ssize_t
+    for word in range(min(words, 64)):
+        if popcount(cover[word]) > most:
+            fullest, most = word, popcount(cover[word])
+    index: cython.int
+    for index in range(first, node.width):
+        guard: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
+        if not cover[fullest] & ~guard[fullest]:
+            word = 0
+            while word < words and not cover[word] & ~guard[word]:
+                word += 1
+            if word == words:
+                return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def keep_frequent(
+    search: cython.pointer[Search],
+    parent: cython.pointer[Node],
+    first: cython.int,
+    last: cython.int,
+    cover: cython.pointer[Word],
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Hand the child those of the parent's columns that are frequent within the cover."""
+    words: cython.Py_ssize_t = parent.words
+    bits: cython.pointer[Word] = parent.bits.data()
+    columns: cython.pointer[Column] = parent.columns.data()
+    kept_bits: cython.pointer[Word] = child.bits.data()
+    kept: cython.pointer[Column] = child.columns.data()
+    everywhere: cython.longlong = -1 if search.goal == ALL else child.support
+    min_count: cython.longlong = search.min_count
+    width: cython.Py_ssize_t = child.width
+    index: cython.int
+    for index in range(first, last):
+        support: cython.int = intersect(
+            cover, bits + columns[index].place * words, kept_bits + width * words, words
+        )
+        if support == everywhere:
+            search.added.push_back(columns[index].item)
+        else:
+            # Written in any case and kept by counting it, since a branch would be mispredicted.
+            kept[width].item = columns[index].item
+            kept[width].support, kept[width].place = support, width
+            width += support >= min_count
+    child.width = width
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def intersect(
+    one: cython.pointer[Word],
+    other: cython.pointer[Word],
+    both: cython.pointer[Word],
+    words: cython.Py_ssize_t,
+) -> cython.int:
+    count: cython.int = 0
+    word: cython.Py_ssize_t
+    for word in range(words):
+        both[word] = one[word] & other[word]
+        count += popcount(both[word])
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+def squeeze(
+    search: cython.pointer[Search], node: cython.pointer[Node], cover: cython.pointer[Word]
+) -> cython.int:
+    """Number the rows of the cover from 0, which makes every bitset below this node shorter."""
+    words: cython.Py_ssize_t = node.words
+    fewer: cython.Py_ssize_t = (node.support + 63) // 64
+    search.spare.assign(node.width * fewer + 1, 0)
+    search.work += node.width * node.support
+    place: cython.Py_ssize_t
+    word: cython.Py_ssize_t
+    for place in range(node.width):
+        old: cython.pointer[Word] = node.bits.data() + place * words
+        new: cython.pointer[Word] = search.spare.data() + place * fewer
+        row: cython.int = 0
+        for word in range(words):
+            if old[word]:
+                packed: Word = extract(old[word], cover[word])
+                new[row >> 6] |= packed << (row & 63)
+                new[(row >> 6) + 1] |= packed >> 1 >> (63 - (row & 63))
+            row += popcount(cover[word])
+    node.bits.swap(search.spare)
+    node.words = fewer
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def extract(bits: Word, cover: Word) -> Word:
+    """Each bit moves to its rank among the bits of the cover."""
+    packed: Word = 0
+    while bits:
+        packed |= cython.cast(Word, 1) << popcount(cover << 1 << (63 - countr_zero(bits)))
+        bits &= bits - 1
+    return packed
+
+
+def look_ahead(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    """If all candidates together are frequent, no smaller set below the node is maximal: jump.
+
+    Bayardo, "Efficiently Mining Long Patterns from Databases", SIGMOD 1998.
+    """
+    words: cython.Py_ssize_t = node.words
+    bits: cython.pointer[Word] = node.bits.data()
+    search.spare.assign(2 * words, ~cython.cast(Word, 0))
+    cover: cython.pointer[Word] = search.spare.data()
+    support: cython.int = node.support
+    index: cython.int
+    for index in range(node.candidates - 1, -1, -1):
+        support = intersect(cover, bits + node.columns[index].place * words, cover, words)
+        if support < search.min_count:
+            return 0
+    for index in range(node.candidates):
+        search.added.push_back(node.columns[index].item)
+    guards: cython.int = 0
+    for index in range(node.candidates, node.width):
+        guard: cython.pointer[Word] = bits + node.columns[index].place * words
+        guards += intersect(cover, guard, cover + words, words) >= search.min_count
+    node.support, node.candidates, node.width = support, 0, guards
+    return 0

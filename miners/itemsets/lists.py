@@ -1,0 +1,288 @@
+# cython: language_level=3
+"""The form of a node for sparse data: each row lists its columns, and each candidate its rows.
+
+This is the occurrence deliver of LCM (see `node.py`). A child costs as much as its rows are long,
+however many columns there are. `search.counts` is all zeros between calls.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcmp
+from cython.cimports.libcpp.numeric import iota
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import ints, longs
+from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
+from cython.cimports.orepipe.miners.itemsets.node import (
+    ALL,
+    BITSETS,
+    LISTS,
+    MAXIMAL,
+    Column,
+    Node,
+    Search,
+    Word,
+    sort_candidates,
+)
+
+# What a cell of a list, and a child in this form, cost in words of a bitset.
+CELL_COST = cython.declare(cython.double, 6)
+CHILD_COST = cython.declare(cython.double, 100)
+
+# The rows of a parent that pass to a child. Columns from `position` on cannot be its candidates.
+Selection: Any = cython.struct(
+    cells=cython.p_int,
+    row_starts=cython.p_longlong,
+    weights=cython.p_int,
+    rows=cython.p_int,
+    size=cython.int,
+    columns=cython.pointer[Column],
+    width=cython.int,
+    position=cython.int,
+)
+
+
+def make_root(
+    search: cython.pointer[Search], rows: Any, weights: Any, labels: Any, root: cython.pointer[Node]
+) -> cython.int:
+    """The root is the child that selects every row, and may add every column."""
+    selection = cython.declare(Selection)
+    selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
+    selection.weights, selection.size = ints(weights), len(rows)
+    selection.width = selection.position = len(labels)
+    every_row = cython.declare(vector[cython.int])
+    every_row.resize(selection.size)
+    iota(every_row.begin(), every_row.end(), 0)
+    columns = cython.declare(vector[Column])
+    columns.resize(selection.width)
+    items: cython.p_int = ints(labels)
+    index: cython.int
+    for index in range(selection.width):
+        columns[index].item = items[index]
+    selection.rows, selection.columns = every_row.data(), columns.data()
+    root.support = 0
+    for index in range(selection.size):
+        root.support += selection.weights[index]
+    with cython.nogil:
+        project(search, cython.address(selection), root)
+    return 0
+
+
+def descend_lists(
+    search: cython.pointer[Search],
+    parent: cython.pointer[Node],
+    position: cython.int,
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Make the child at `position`. Returns whether it belongs to this branch."""
+    selection = cython.declare(Selection)
+    selection.cells, selection.row_starts = parent.cells.data(), parent.row_starts.data()
+    selection.weights = parent.weights.data()
+    starts: cython.p_longlong = parent.occurrence_starts.data() + position
+    selection.rows, selection.size = parent.occurrences.data() + starts[0], starts[1] - starts[0]
+    selection.columns, selection.width = parent.columns.data(), parent.width
+    selection.position = position
+    child.support = parent.columns[position].support
+    # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
+    if (
+        search.goal != ALL
+        and position + 1 < parent.candidates
+        and starts[2] - starts[1] == selection.size
+        and not memcmp(
+            selection.rows,
+            selection.rows + selection.size,
+            selection.size * cython.sizeof(cython.int),
+        )
+    ):
+        return False
+    return project(search, cython.address(selection), child)
+
+
+@cython.cfunc
+@cython.nogil
+def project(
+    search: cython.pointer[Search],
+    selection: cython.pointer[Selection],
+    child: cython.pointer[Node],
+) -> cython.int:
+    if search.counts.size() <= cython.cast(cython.size_t, selection.width):
+        search.counts.resize(selection.width + 1)
+        search.touched.resize(selection.width + 1)
+        search.places.resize(selection.width + 1)
+    touched: cython.int = count_columns(search, selection)
+    is_ours: cython.bint = choose_columns(search, selection, touched, child)
+    if not is_ours or not child.candidates:
+        return is_ours
+    sort_candidates(child)
+    list_cost: cython.double = copy_rows(search, selection, child)
+    words: cython.int = (child.rows + 63) // 64
+    bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
+    if suits_masks(search, child):
+        masks_from_lists(child)
+    elif not search.is_weighted and bitset_cost <= list_cost / child.width + CHILD_COST:
+        pack_bitsets(child, words)
+    else:
+        deliver_occurrences(child)
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def count_columns(
+    search: cython.pointer[Search], selection: cython.pointer[Selection]
+) -> cython.int:
+    """Count the selected rows of each column. Returns how many columns were touched."""
+    counts: cython.p_longlong = search.counts.data()
+    touched: cython.p_int = search.touched.data()
+    cells: cython.p_int = selection.cells
+    found: cython.Py_ssize_t = 0
+    index: cython.int
+    at: cython.longlong
+    for index in range(selection.size):
+        row: cython.p_longlong = selection.row_starts + selection.rows[index]
+        weight: cython.int = selection.weights[selection.rows[index]]
+        search.work += 4 * (row[1] - row[0])
+        for at in range(row[0], row[1]):
+            column: cython.int = cells[at]
+            count: cython.longlong = counts[column]
+            counts[column] = count + weight
+            touched[found] = column
+            found += count == 0
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+def choose_columns(
+    search: cython.pointer[Search],
+    selection: cython.pointer[Selection],
+    touched: cython.int,
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Sort the touched columns into added items, candidates and guards, and clear the counts.
+
+    Until `copy_rows`, a column's place is the one that it has in the parent.
+    """
+    if child.columns.size() < cython.cast(cython.size_t, touched):
+        child.columns.resize(touched)
+    columns: cython.pointer[Column] = child.columns.data()
+    is_ours: cython.bint = True
+    candidates: cython.int = 0
+    first_guard: cython.int = touched
+    column = cython.declare(Column)
+    index: cython.int
+    for index in range(touched):
+        column.place = search.touched[index]
+        column.support = search.counts[column.place]
+        search.counts[column.place] = 0
+        search.places[column.place] = -1
+        if column.support < search.min_count:
+            continue
+        column.item = selection.columns[column.place].item
+        is_everywhere: cython.bint = column.support == child.support and search.goal != ALL
+        if column.place < selection.position:
+            if is_everywhere:
+                search.added.push_back(column.item)
+            else:
+                columns[candidates] = column
+                candidates += 1
+        elif column.place > selection.position and search.goal != ALL:
+            is_ours &= not is_everywhere
+            first_guard -= 1
+            columns[first_guard] = column
+    child.candidates = child.width = candidates
+    if candidates or search.goal == MAXIMAL:
+        for index in range(first_guard, touched):
+            columns[child.width] = columns[index]
+            child.width += 1
+    return is_ours
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def copy_rows(
+    search: cython.pointer[Search],
+    selection: cython.pointer[Selection],
+    child: cython.pointer[Node],
+) -> cython.double:
+    """Copy the rows that hold a candidate. Returns what the children would cost as lists."""
+    places: cython.p_int = search.places.data()
+    total: cython.size_t = 1
+    index: cython.int
+    for index in range(child.width):
+        places[child.columns[index].place] = index
+        child.columns[index].place = index
+        total += min(child.columns[index].support, selection.size)
+    if child.cells.size() < total:
+        child.cells.resize(total)
+    child.row_starts.resize(selection.size + 1)
+    child.weights.resize(selection.size)
+    cells: cython.p_int = selection.cells
+    copied: cython.p_int = child.cells.data()
+    starts: cython.p_longlong = child.row_starts.data()
+    candidates: cython.uint = child.candidates
+    pairs: cython.double = 0
+    rows: cython.int = 0
+    at: cython.longlong
+    for index in range(selection.size):
+        row: cython.p_longlong = selection.row_starts + selection.rows[index]
+        end: cython.longlong = starts[rows]
+        lowest: cython.uint = candidates
+        for at in range(row[0], row[1]):
+            place: cython.int = places[cells[at]]
+            copied[end] = place
+            end += place >= 0
+            lowest = min(lowest, cython.cast(cython.uint, place))
+        if lowest < candidates:
+            pairs += (end - starts[rows]) * (end - starts[rows])
+            child.weights[rows] = selection.weights[selection.rows[index]]
+            rows += 1
+            starts[rows] = end
+    child.rows = rows
+    return pairs * CELL_COST
+
+
+@cython.cfunc
+@cython.nogil
+def deliver_occurrences(node: cython.pointer[Node]) -> cython.int:
+    node.form = LISTS
+    node.occurrence_starts.assign(node.width + 1, 0)
+    starts: cython.p_longlong = node.occurrence_starts.data()
+    cells: cython.p_int = node.cells.data()
+    candidates: cython.int = node.candidates
+    index: cython.int
+    at: cython.longlong
+    for at in range(node.row_starts[node.rows]):
+        starts[cells[at]] += 1
+    for index in range(1, candidates):
+        starts[index] += starts[index - 1]
+    starts[candidates] = starts[candidates - 1]
+    if node.occurrences.size() < cython.cast(cython.size_t, starts[candidates]):
+        node.occurrences.resize(starts[candidates])
+    # Filled from the back, so that each end moves to its start.
+    occurrences: cython.p_int = node.occurrences.data()
+    for index in range(node.rows - 1, -1, -1):
+        for at in range(node.row_starts[index], node.row_starts[index + 1]):
+            column: cython.int = cells[at]
+            if column < candidates:
+                starts[column] -= 1
+                occurrences[starts[column]] = index
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+def pack_bitsets(node: cython.pointer[Node], words: cython.Py_ssize_t) -> cython.int:
+    node.form, node.words = BITSETS, words
+    node.bits.assign(node.width * words, 0)
+    cells: cython.p_int = node.cells.data()
+    row: cython.int
+    at: cython.longlong
+    for row in range(node.rows):
+        word: cython.pointer[Word] = node.bits.data() + (row >> 6)
+        bit: Word = cython.cast(Word, 1) << (row & 63)
+        for at in range(node.row_starts[row], node.row_starts[row + 1]):
+            word[cells[at] * words] |= bit
+    return 0

@@ -1,0 +1,54 @@
+from libcpp.vector cimport vector
+
+ctypedef unsigned long long Word
+
+cdef enum Goal:
+    ALL, CLOSED, MAXIMAL
+
+cdef enum Form:
+    LISTS, BITSETS, MASKS
+
+cdef struct Column:
+    int item
+    int place  # which of the node's lists, bitsets or mask bits holds its rows
+    long long support
+
+cdef struct MergedRow:
+    Word mask
+    long long weight
+
+cdef struct Node:
+    vector[int] itemset
+    long long support
+    vector[Column] columns
+    int candidates
+    int width  # candidates and guards together
+    Form form
+    int rows
+    # LISTS
+    vector[int] cells
+    vector[long long] row_starts
+    vector[int] weights
+    vector[int] occurrences
+    vector[long long] occurrence_starts
+    # BITSETS
+    vector[Word] bits
+    int words
+    # MASKS
+    vector[MergedRow] merged
+    Word common  # the bits of the columns that have joined the itemset
+
+cdef struct Search:
+    Goal goal
+    bint is_weighted
+    long long min_count
+    long long work  # steps taken: a clock that reads the same on every machine
+    vector[int] added  # what the newest node has that its parent lacks
+    # Scratch space
+    vector[long long] counts
+    vector[int] touched
+    vector[int] places
+    vector[Word] spare
+
+cdef int sort_candidates(Node* node) except -1 nogil
+cdef int extend_itemset(Search* search, Node* parent, Node* child) except -1 nogil

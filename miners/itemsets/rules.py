@@ -1,0 +1,73 @@
+"""Association rules, streamed in batches and made in parallel (see `rule_table.py`)."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from orepipe.miners.itemsets.rule_table import RuleTable, Splitter
+from orepipe.miners.itemsets.search import Itemsets
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.tasks import Runner
+
+TASK_SETS = 20_000
+TASK_RULES = 20_000
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A batch of rules: of the rows that hold `ifs[i]`, `supports[i]` hold `thens[i]` too."""
+
+    ifs: Ragged
+    thens: Ragged
+    supports: array[int]
+    confidences: array[float]
+    lifts: array[float]
+
+    def __len__(self) -> int:
+        return len(self.supports)
+
+
+class _Stretch(NamedTuple):
+    sets: range
+    first_split: int = 1
+
+
+def rules(
+    frequent: Itemsets,
+    rows: int,
+    items: int,
+    min_confidence: Fraction,
+    *,
+    runner: Runner | None = None,
+    finish: Callable[[Rules], Any] | None = None,
+) -> Iterator[Any]:
+    """Every split of a frequent set into two non-empty sides that has enough confidence.
+
+    `frequent` is all the non-empty frequent sets of `rows` rows, whose items are below `items`.
+    """
+    ceiling = {
+        support: min(rows, support // min_confidence) if min_confidence else rows
+        for support in set(frequent.supports)
+    }
+    ceilings = array("q", map(ceiling.__getitem__, frequent.supports))
+    table = RuleTable(frequent.items, frequent.supports, ceilings, rows, items)
+    sets = range(len(frequent))
+    stretches = (_Stretch(sets[start : start + TASK_SETS]) for start in sets[::TASK_SETS])
+    return (runner or Runner()).search(_split_sets, (table, finish), stretches)
+
+
+def _split_sets(
+    job: tuple[RuleTable, Callable[[Rules], Any] | None], stretch: _Stretch
+) -> tuple[Any, list[_Stretch]]:
+    table, finish = job
+    splitter = Splitter(table, stretch.sets.start, stretch.first_split)
+    splitter.run(stretch.sets.stop, TASK_RULES)
+    batch = Rules(*splitter.found())
+    left = range(splitter.index, stretch.sets.stop)
+    middle = (len(left) + 1) // 2
+    rest = [_Stretch(left[:middle], splitter.split), _Stretch(left[middle:])]
+    return finish(batch) if finish else batch, [part for part in rest if part.sets]

@@ -1,0 +1,63 @@
+import csv
+import json
+import re
+from array import array
+
+import pytest
+
+from orepipe.formats.itemsets import Flags, ItemsetWriter, RuleWriter
+from orepipe.miners.ragged import Ragged
+
+AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]
+
+
+def items_of(text, separator):
+    """Reads a list of names back: each is a JSON string, or runs up to the separator."""
+    names = re.findall(rf'("(?:[^"\\]|\\.)*"|.+?)(?:{separator}|$)', text)
+    return [json.loads(name) if name.startswith('"') else name for name in names]
+
+
+@pytest.mark.parametrize("to", ["jsonl", "csv", "fimi"])
+def test_awkward_names_can_be_read_back(to):
+    sets = [[index] for index in range(len(AWKWARD))] + [range(len(AWKWARD))]
+    text = ItemsetWriter(AWKWARD, to).lines(Ragged.from_rows(sets), {"support": 4}).decode()
+    lines = text.splitlines()
+    if to == "jsonl":
+        read = [json.loads(line)["items"] for line in lines]
+    elif to == "csv":
+        cells = [cell for cell, _ in csv.reader(lines)]
+        assert not any(cell.lstrip()[0] in "=+-@" for cell in cells)
+        read = [items_of(cell, ", ") for cell in cells]
+    else:
+        read = [items_of(line.removesuffix(" (4)"), " ") for line in lines]
+    assert read == [[AWKWARD[index] for index in row] for row in sets]
+
+
+@pytest.mark.parametrize(
+    ("to", "expected"),
+    [
+        ("jsonl", '{"items":["a"],"support":5}\n{"items":["b"],"support":2,"low":true}\n'),
+        ("csv", 'items,support,low\n"a",5,false\n"b",2,true\n'),
+        ("fimi", "a (5)\nb (2)\n"),
+    ],
+)
+def test_flags(to, expected):
+    writer = ItemsetWriter("ab", to)
+    figures = {"support": array("q", [5, 2]), "low": Flags(array("i", [0, 1]))}
+    lines = writer.lines(Ragged.from_rows([[0], [1]]), figures)
+    assert (writer.header(list(figures)) + lines).decode() == expected
+
+
+@pytest.mark.parametrize(
+    ("to", "expected"),
+    [
+        ("jsonl", '{"if":["a","b"],"then":["c"],"support":4,"confidence":0.8}\n'),
+        ("csv", 'if,then,support,confidence\n"a, b","c",4,0.8\n'),
+        ("fimi", "a b => c (4, 0.8)\n"),
+    ],
+)
+def test_rules(to, expected):
+    writer = RuleWriter("abc", to)
+    figures = {"support": array("q", [4]), "confidence": array("d", [0.8])}
+    lines = writer.lines(Ragged.from_rows([[0, 1]]), Ragged.from_rows([[2]]), figures)
+    assert (writer.header(list(figures)) + lines).decode() == expected
