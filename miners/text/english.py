@@ -17,6 +17,7 @@ from orepipe.miners.text.folding import fold
 
 # A line this much shorter than a neighbour was ended on purpose, not wrapped.
 SHORT_LINE = cython.declare(cython.double, 0.6)
+WIDEST_WRAP = cython.declare(cython.int, 160)
 
 
 def token_spans(text: str, stretches: Any) -> tuple[Any, Any]:
@@ -85,7 +86,9 @@ def breaks_line(text: str, gap: cython.int, start: cython.int, end: cython.int) 
     width: cython.int = max(
         line_start - previous_start, (len(text) if next_end < 0 else next_end) - start
     )
-    return text[start] in "•*" or end - line_start < SHORT_LINE * width
+    if text[start] in "•*" or gap - line_start > WIDEST_WRAP:
+        return True
+    return end - line_start < SHORT_LINE * width
 
 
 @cython.cfunc

@@ -25,7 +25,8 @@ _SYNONYMS = {
         period_time period_day period_week period_month period_year school_age""",
     "MISC": """miscellaneous norp nationality ethnic_group_other language language_other
         national_language product product_other event event_other occasion_other work_of_art
-        art artifact art_other law""",
+        art artifact art_other law award book broadcast_program conference game magazine movie music
+        name_other newspaper printing_other religion religious_festival show treaty war""",
 }
 _CANONICAL = {name: type for type, names in _SYNONYMS.items() for name in names.split()}
 

@@ -1,0 +1,1 @@
+"""The built-in tagger: word lists and rules, with no trained model."""

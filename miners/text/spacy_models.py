@@ -1,0 +1,65 @@
+"""spaCy's pipelines, GiNZA among them, for entities and for dependency parses."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Any
+
+from orepipe.miners.errors import OrepipeError
+from orepipe.miners.extras import import_extra
+from orepipe.miners.text.document import Document
+
+PREFIX = "spacy:"
+
+# A pipeline's memory grows with its batch, and GiNZA's tokeniser refuses 48 KiB at once.
+_LONGEST_PIECE = 4000
+_PIECES_AT_ONCE = 16
+
+_NOT_FOR_ENTITIES = """parser tagger morphologizer lemmatizer attribute_ruler senter
+    compound_splitter bunsetu_recognizer""".split()
+
+
+@cache
+def pipeline(model: str, job: str) -> Any:
+    """A package's name or a folder, loaded once in each process. The job is "ner" or "parser"."""
+    spacy = import_extra("spacy", "spacy")
+    try:
+        nlp = spacy.load(model, exclude=_NOT_FOR_ENTITIES if job == "ner" else ["ner"])
+    except (OSError, ValueError, ImportError) as error:
+        raise OrepipeError(
+            f"the spaCy model {model!r} does not load ({str(error).splitlines()[0]})",
+            "install it, as with python -m spacy download en_core_web_sm or pip install ja-ginza",
+        ) from None
+    gives = "doc.ents" if job == "ner" else "token.dep"
+    if not any(gives in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        raise OrepipeError(f"the spaCy model {model!r} has no {job} component", "choose another")
+    for name, component in nlp.pipeline:
+        # A shared encoder whose listeners were all left out would run for nothing.
+        if hasattr(component, "listening_components") and not component.listening_components:
+            nlp.disable_pipe(name)
+    return nlp
+
+
+def analysed(nlp: Any, documents: Sequence[Document]) -> Iterator[tuple[Any, tuple[int, int]]]:
+    """spaCy's reading of each piece of the documents, with the document's index and the offset."""
+    pieces = (
+        # Models read a hard wrap as a boundary. A space in its place keeps the offsets.
+        (document.text[start:end].replace("\n", " "), (index, start))
+        for index, document in enumerate(documents)
+        for start, end in _pieces(document.text)
+    )
+    return nlp.pipe(pieces, as_tuples=True, batch_size=_PIECES_AT_ONCE)
+
+
+def _pieces(text: str) -> Iterator[tuple[int, int]]:
+    """Paragraphs, with long ones cut after a sentence, or failing that after a word."""
+    start = 0
+    while start < len(text):
+        limit = start + _LONGEST_PIECE
+        end = text.find("\n\n", start, limit) + 2
+        if end == 1 and limit < len(text):
+            end = max(text.rfind(stop, start, limit) for stop in (". ", ".\n", "。")) + 1
+            end = end or text.rfind(" ", start, limit) + 1 or limit
+        elif end == 1:
+            end = len(text)
+        yield start, end
+        start = end

@@ -1,0 +1,80 @@
+"""Finds the entities of documents, with the tagger that the user names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orepipe.miners.errors import DataError
+from orepipe.miners.text import spacy_models
+from orepipe.miners.text.document import Document, Entity
+from orepipe.miners.text.entity_types import entity_type
+from orepipe.miners.text.tokens import tokenise
+
+# Raise this with any change to rules/ or to the tokeniser: tags that users have cached go stale.
+RULES_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """ "given", "builtin", "spacy:MODEL", or "auto": the given entities, or else the built-in."""
+
+    name: str = "auto"
+
+    def __post_init__(self) -> None:
+        if self.name not in ("auto", "given", "builtin") and not self.model:
+            raise ValueError(f"{self.name!r} is not auto, given, builtin or spacy:MODEL")
+
+    @property
+    def model(self) -> str:
+        is_spacy = self.name.lower().startswith(spacy_models.PREFIX)
+        return self.name[len(spacy_models.PREFIX) :] if is_spacy else ""
+
+    @property
+    def version(self) -> str:
+        """Differs between any two taggers that may tag differently."""
+        if self.model:
+            meta = spacy_models.pipeline(self.model, "ner").meta
+            return f"{self.name} {meta['version']} {RULES_VERSION}"
+        return f"{self.name} {RULES_VERSION}"
+
+    def load(self) -> None:
+        """Load the model now, so that a missing one fails early and forked workers share it."""
+        if self.model:
+            spacy_models.pipeline(self.model, "ner")
+
+
+def tag(tagger: Tagger, documents: Sequence[Document]) -> list[list[Entity]]:
+    """Each document's entities, in order. This is a task for `Runner.map`, and holds the GIL."""
+    if tagger.model:
+        return _by_spacy(tagger.model, documents)
+    return [_without_model(tagger.name, document) for document in documents]
+
+
+def _without_model(name: str, document: Document) -> list[Entity]:
+    if name != "builtin" and document.entities is not None:
+        return [Entity(start, end, entity_type(type)) for start, end, type in document.entities]
+    if name == "given":
+        raise DataError(
+            f'the document {document.id} has no "entities"', "choose the tagger auto or builtin"
+        )
+    from orepipe.miners.text.rules.english_types import english_entities
+    from orepipe.miners.text.rules.japanese_names import japanese_entities
+
+    tokens = tokenise(document.text, document.sentences)
+    return (japanese_entities if tokens.japanese else english_entities)(document.text, tokens)
+
+
+def _by_spacy(model: str, documents: Sequence[Document]) -> list[list[Entity]]:
+    entities: list[list[Entity]] = [[] for _ in documents]
+    nlp = spacy_models.pipeline(model, "ner")
+    for piece, (index, offset) in spacy_models.analysed(nlp, documents):
+        for span in piece.ents:
+            # "the Bank of Japan's" is the same entity as "Bank of Japan".
+            words = [token for token in span if not token.is_space]
+            words = words[len(words) > 1 and words[0].lower_ == "the" :]
+            words = words[: -1 if len(words) > 1 and words[-1].text in ("'s", "’s") else None]
+            if words:
+                start, end = words[0].idx, words[-1].idx + len(words[-1])
+                entities[index].append(
+                    Entity(offset + start, offset + end, entity_type(span.label_))
+                )
+    return entities
