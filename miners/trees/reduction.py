@@ -1,0 +1,246 @@
+# cython: language_level=3, infer_types=True
+"""Shrinks a forest before a search: marks become labels, rare labels go, equal trees merge."""
+
+from __future__ import annotations
+
+from array import array
+from typing import Any
+
+import cython
+from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libcpp.string import string
+from cython.cimports.libcpp.unordered_map import unordered_map
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.trees.forest import Forest, Reduced
+
+Node: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
+
+
+def count_up(size: cython.int) -> array[int]:
+    numbers = array("i", [0]) * size
+    out: cython.p_int = ints(numbers)
+    for number in range(size):
+        out[number] = number
+    return numbers
+
+
+def reduce(
+    forest: Forest, trees: array[int], min_count: int, *, induced: bool, anchored: bool
+) -> tuple[Reduced, array[int]]:
+    """The given trees, which have every mark, and for each the distinct tree that it became."""
+    labels, combinations = with_mark_labels(forest, trees)
+    reducer: Reducer = Reducer(forest, labels, trees, induced, anchored)
+    supports = reducer.label_supports(len(forest.names) + len(combinations))
+    frequent = [label for label, support in enumerate(supports) if support >= min_count]
+    # Sorted, so that the order of the results does not depend on the order of the trees.
+    first_mark = len(forest.names)
+    plain = sorted([(forest.names[label], label) for label in frequent if label < first_mark])
+    marked = sorted(
+        [(combinations[label - first_mark], label) for label in frequent if label >= first_mark]
+    )
+    renumbered = array("i", [-1]) * len(supports)
+    for new, (_, old) in enumerate(plain + marked):  # type: ignore[operator]
+        renumbered[old] = new
+    mark_names = list(forest.marks)
+    mark_labels = ["@" + "+".join([mark_names[mark] for mark in marks]) for marks, _ in marked]
+    became = reducer.merge(renumbered)
+    reduced = Reduced(
+        names=[name for name, _ in plain] + mark_labels,
+        plain_labels=len(plain),
+        mark_names=mark_names,
+        marks_of=Ragged.from_rows([() for _ in plain] + [marks for marks, _ in marked]),
+        min_count=min_count,
+        induced=induced,
+        anchored=anchored,
+        **reducer.index(len(plain), len(frequent)),
+    )
+    return reduced, became
+
+
+def with_mark_labels(forest: Forest, trees: array[int]) -> tuple[array[int], list[tuple[int, ...]]]:
+    """The labels, with a new one for each combination of marks on a node, and the combinations."""
+    if not forest.marks:
+        return forest.labels.values, []
+    labels, offsets = forest.labels.values[:], forest.labels.offsets
+    columns = list(forest.marks.values())
+    label_of: dict[tuple[int, ...], int] = {}
+    for tree in trees:
+        marks_at: dict[int, tuple[int, ...]] = {}
+        for mark, nodes in enumerate(columns):
+            marks_at[nodes[tree]] = (*marks_at.get(nodes[tree], ()), mark)
+        for node, marks in marks_at.items():
+            label = label_of.setdefault(marks, len(forest.names) + len(label_of))
+            labels[offsets[tree] + node] = label
+    return labels, list(label_of)
+
+
+@cython.final
+@cython.cclass
+class Reducer:
+    old_labels: cython.p_int
+    old_parents: cython.p_int
+    old_offsets: cython.p_longlong
+    trees: cython.p_int
+    tree_count: cython.int
+    first_mark: cython.int
+    induced: cython.bint
+    anchored: cython.bint
+
+    # The tree in hand, and for each of its old nodes the new one at or above it.
+    cut: vector[Node]
+    kept_above: vector[cython.int]
+
+    offsets: vector[cython.longlong]
+    weights: vector[cython.int]
+    labels: vector[cython.int]
+    parents: vector[cython.int]
+    ends: vector[cython.int]
+
+    def __init__(
+        self, forest: Forest, labels: array[int], trees: array[int], induced: bool, anchored: bool
+    ) -> None:
+        self.old_labels = ints(labels)
+        self.old_parents = ints(forest.parents)
+        self.old_offsets = longs(forest.labels.offsets)
+        self.trees = ints(trees)
+        self.tree_count = len(trees)
+        self.first_mark = len(forest.names)
+        self.induced = induced
+        self.anchored = anchored
+
+    def label_supports(self, label_count: cython.int) -> array[int]:
+        supports = cython.declare(vector[cython.int], vector[cython.int](label_count, 0))
+        last_tree = cython.declare(vector[cython.int], vector[cython.int](label_count, -1))
+        with cython.nogil:
+            for index in range(self.tree_count):
+                tree: cython.int = self.trees[index]
+                for node in range(self.old_offsets[tree], self.old_offsets[tree + 1]):
+                    label: cython.int = self.old_labels[node]
+                    supports[label] += last_tree[label] != tree
+                    last_tree[label] = tree
+        return int_array(supports)
+
+    def merge(self, renumbered: array[int]) -> array[int]:
+        new_label: cython.p_int = ints(renumbered)
+        became = cython.declare(vector[cython.int], vector[cython.int](self.tree_count, 0))
+        numbers = cython.declare(unordered_map[string, cython.int])
+        key = cython.declare(string)
+        self.offsets.push_back(0)
+        with cython.nogil:
+            for index in range(self.tree_count):
+                self.cut_down(self.trees[index], new_label)
+                size: cython.size_t = self.cut.size() * cython.sizeof(Node)
+                key.assign(cython.cast(cython.p_char, self.cut.data()), size)
+                number: cython.p_int = cython.address(numbers[key])  # from 1; 0 if new
+                if not number[0]:
+                    self.keep_cut()
+                    number[0] = self.weights.size()
+                became[index] = number[0] - 1
+                self.weights[number[0] - 1] += 1
+        return int_array(became)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def cut_down(self, tree: cython.int, new_label: cython.p_int) -> cython.int:
+        first: cython.longlong = self.old_offsets[tree]
+        size: cython.size_t = self.old_offsets[tree + 1] - first
+        node = cython.declare(Node)
+        self.cut.clear()
+        if self.kept_above.size() < size:
+            self.kept_above.resize(size)
+        for old in range(size):
+            old_parent: cython.int = self.old_parents[first + old]
+            above: cython.int = self.kept_above[old_parent] if old else -1
+            node.label = new_label[self.old_labels[first + old]]
+            if node.label >= 0:
+                # An induced pattern cannot reach across a node that is gone: -2 - above says so.
+                is_cut_off: cython.bint = (
+                    self.induced and old > 0 and new_label[self.old_labels[first + old_parent]] < 0
+                )
+                node.parent = -2 - above if is_cut_off else above
+                above = self.cut.size()
+                node.end = above + 1
+                self.cut.push_back(node)
+            elif (self.anchored and not old) or self.old_labels[first + old] >= self.first_mark:
+                self.cut.clear()  # every pattern would need this node
+                break
+            self.kept_above[old] = above
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def keep_cut(self) -> cython.int:
+        first: cython.int = self.labels.size()
+        new: cython.int
+        for new in range(cython.cast(cython.int, self.cut.size()) - 1, 0, -1):
+            above: cython.int = max(self.cut[new].parent, -2 - self.cut[new].parent)
+            if above >= 0:
+                self.cut[above].end = max(self.cut[above].end, self.cut[new].end)
+        for node in self.cut:
+            self.labels.push_back(node.label)
+            self.parents.push_back(first + node.parent if node.parent >= 0 else -1)
+            self.ends.push_back(first + node.end)
+        self.offsets.push_back(self.labels.size())
+        self.weights.push_back(0)
+        return 0
+
+    def index(self, plain_labels: cython.int, label_count: cython.int) -> dict[str, Any]:
+        """The fields of `Reduced` that describe nodes."""
+        size: cython.size_t = self.labels.size()
+        next_mark = cython.declare(vector[cython.int], vector[cython.int](size, 0))
+        can_root = cython.declare(vector[cython.int], vector[cython.int](size, 0))
+        largest: cython.int = 0
+        for tree in range(self.weights.size()):
+            first: cython.int = self.offsets[tree]
+            last: cython.int = self.offsets[tree + 1]
+            largest = max(largest, last - first)
+            first_mark: cython.int = INT_MAX
+            last_mark: cython.int = -1
+            for node in range(last - 1, first - 1, -1):
+                next_mark[node] = first_mark
+                if self.labels[node] >= plain_labels:
+                    first_mark, last_mark = node, max(last_mark, node)
+            for node in range(first, min(last, first + 1) if self.anchored else last):
+                can_root[node] = node <= first_mark and last_mark < self.ends[node]
+        return {
+            "offsets": long_array(self.offsets),
+            "weights": int_array(self.weights),
+            "labels": int_array(self.labels),
+            "parents": int_array(self.parents),
+            "ends": int_array(self.ends),
+            "next_mark": int_array(next_mark),
+            "can_root": int_array(can_root),
+            "largest_tree": largest,
+            **self.starting_points(can_root.data(), label_count),
+        }
+
+    @cython.cfunc
+    def starting_points(self, can_root: cython.p_int, label_count: cython.int) -> dict[str, Any]:
+        nodes = cython.declare(vector[vector[cython.int]])
+        trees = cython.declare(vector[vector[cython.int]])
+        supports = cython.declare(vector[cython.int], vector[cython.int](label_count, 0))
+        nodes.resize(label_count)
+        trees.resize(label_count)
+        tree: cython.int
+        for tree in range(cython.cast(cython.int, self.weights.size())):
+            for node in range(self.offsets[tree], self.offsets[tree + 1]):
+                label: cython.int = self.labels[node]
+                if not can_root[node]:
+                    continue
+                if trees[label].empty() or trees[label].back() != tree:
+                    supports[label] += self.weights[tree]
+                elif not self.induced and node < self.ends[nodes[label].back()]:
+                    continue  # whatever embeds here also embeds at the equal label above
+                nodes[label].push_back(node)
+                trees[label].push_back(tree)
+        roots, root_trees = Ragged(array("i"), array("q", [0])), array("i")
+        for label in range(label_count):
+            roots.values.extend(int_array(nodes[label]))
+            roots.offsets.append(len(roots.values))
+            root_trees.extend(int_array(trees[label]))
+        return {"roots": roots, "root_trees": root_trees, "root_supports": int_array(supports)}

@@ -1,0 +1,277 @@
+# cython: language_level=3, infer_types=True
+"""Depth-first search over the frequent subtrees, by rightmost extension.
+
+After A. Nakamura and M. Kudo, "Mining Frequent Trees with Node-Inclusion Constraints". Marks are
+added in preorder like other nodes, no node may pass a missing mark, and a prefix is entered only if
+it stays frequent with the missing marks attached.
+"""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import cython
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.trees.insertions import Inserter
+from cython.cimports.orepipe.miners.trees.projection import (
+    EVERYTHING,
+    SUPPORTS,
+    WAY_TO_MARKS,
+    Extension,
+    Projection,
+    Wanted,
+)
+from cython.cimports.orepipe.miners.trees.pruning import Pruner
+
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.trees.forest import PatternBatch, Reduced
+from orepipe.miners.trees.query import Branch, Query
+
+# A task ends after about this many steps (some milliseconds), or this many numbers of output.
+TASK_WORK = 2_000_000
+TASK_OUTPUT = cython.declare(cython.size_t, 100_000)
+
+
+def explore(
+    reduced: Reduced, query: Query, branch: Branch, work: int = TASK_WORK
+) -> tuple[PatternBatch, list[Branch]]:
+    """The first patterns of a branch, and the branches that hold the rest of it."""
+    search: Search = Search(reduced, query)
+    search.path = branch.path
+    floor: cython.int = branch.floor
+    stop: cython.int = branch.stop
+    budget: cython.longlong = work
+    with cython.nogil:
+        finished: cython.bint = search.run(floor, stop, budget)
+    return search.batch(), [] if finished else search.remaining(branch)
+
+
+@cython.final
+@cython.cclass
+class Search:
+    projection: Projection
+    inserter: Inserter
+    pruner: Pruner
+    min_count: cython.int
+    min_size: cython.int
+    max_size: cython.int
+    closed: cython.bint
+    maximal: cython.bint
+    prunes: cython.bint
+    with_trees: cython.bint
+    mark_count: cython.int
+    mark_offsets: cython.p_longlong
+    mark_values: cython.p_int
+
+    # The extension taken at each level. The last is the next to try.
+    path: vector[cython.int]
+    # The prefix, with the number of its unmarked nodes and of the marks that it lacks.
+    labels: vector[cython.int]
+    parents: vector[cython.int]
+    depths: vector[cython.int]
+    size: cython.int
+    missing: cython.int
+    holders: vector[cython.int]
+
+    out_labels: vector[cython.int]
+    out_parents: vector[cython.int]
+    out_offsets: vector[cython.longlong]
+    out_supports: vector[cython.int]
+    out_marks: vector[cython.int]
+    out_trees: vector[cython.int]
+    out_tree_offsets: vector[cython.longlong]
+
+    def __init__(self, reduced: Reduced, query: Query) -> None:
+        self.projection = Projection(reduced)
+        self.inserter = Inserter(reduced)
+        self.pruner = Pruner(self.inserter)
+        self.min_count = reduced.min_count
+        self.mark_count = self.missing = len(reduced.mark_names)
+        self.mark_offsets = longs(reduced.marks_of.offsets)
+        self.mark_values = ints(reduced.marks_of.values)
+        self.size = 0
+        self.min_size = query.min_size
+        self.max_size = reduced.largest_tree if query.max_size is None else query.max_size
+        self.closed = query.closed or query.maximal
+        self.maximal = query.maximal
+        self.prunes = self.closed and self.max_size >= reduced.largest_tree
+        self.with_trees = query.with_trees
+        self.out_offsets.push_back(0)
+        self.out_tree_offsets.push_back(0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def run(self, floor: cython.int, stop: cython.int, budget: cython.longlong) -> cython.int:
+        """Search until `path[floor]` is `stop` (true), or until the budget is spent (false)."""
+        for level in range(self.path.size() - 1):
+            self.push(self.projection.extension(self.path[level]))
+            self.projection.enter(self.path[level], self.wanted())
+        budget = self.work() + max(budget, min(16 * self.work(), 64 * budget))
+        while self.path[floor] < stop:
+            if self.path.back() == self.projection.extension_count():
+                self.path.pop_back()
+                self.projection.leave()
+                self.pop()
+            elif (
+                self.work() > budget or self.out_labels.size() + self.out_trees.size() > TASK_OUTPUT
+            ):
+                return False
+            elif self.visit(self.path.back()):
+                self.path.push_back(0)
+                continue
+            self.path[self.path.size() - 1] += 1
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def visit(self, index: cython.int) -> cython.int:
+        """Try one extension. True if it was entered."""
+        extension: Extension = self.projection.extension(index)
+        if extension.support < self.min_count:
+            return False
+        self.push(extension)
+        if self.size > self.max_size or (self.missing and not self.can_complete(index)):
+            self.pop()
+            return False
+        if self.closed or self.with_trees:
+            self.projection.holders(index, self.holders)
+        is_wanted: cython.bint = not self.missing and self.size >= self.min_size
+        if self.size == self.max_size and not self.missing:
+            if is_wanted:
+                self.emit(extension.support)
+            self.pop()
+            return False
+        if self.prunes and self.is_hopeless(extension.support):
+            self.pop()
+            return False
+        self.projection.enter(index, self.wanted())
+        if is_wanted and not (self.closed and self.is_outdone(extension.support)):
+            self.emit(extension.support)
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def can_complete(self, index: cython.int) -> cython.int:
+        """Whether the prefix, whose last node is extension `index`, is frequent with every mark."""
+        self.projection.enter(index, WAY_TO_MARKS)
+        found: cython.bint = False
+        for inner in range(self.projection.extension_count()):
+            extension: Extension = self.projection.extension(inner)
+            if not found and extension.support >= self.min_count:
+                self.push(extension)
+                found = self.size <= self.max_size and (
+                    not self.missing or self.can_complete(inner)
+                )
+                self.pop()
+        self.projection.leave()
+        return found
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def is_hopeless(self, support: cython.int) -> cython.int:
+        self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
+        if self.holders.size() == 1 and self.pruner.strays_from(self.holders[0]):
+            return True
+        self.inserter.propose(self.holders, support)
+        return self.pruner.is_shadowed(self.holders)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def is_outdone(self, support: cython.int) -> cython.int:
+        """Whether a super-pattern keeps the prefix, just entered, from being closed or maximal."""
+        needed: cython.int = self.min_count if self.maximal else support
+        for index in range(self.projection.extension_count()):
+            if self.projection.extension(index).support >= needed:
+                return True
+        if not self.prunes or needed != support:  # else `is_hopeless` left the candidates
+            self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
+            self.inserter.propose(self.holders, needed)
+        return self.inserter.confirm(self.holders, needed)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def wanted(self) -> Wanted:
+        if self.size == self.max_size:
+            return WAY_TO_MARKS
+        if self.size + 1 == self.max_size and not (self.missing or self.with_trees):
+            return SUPPORTS
+        return EVERYTHING
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def work(self) -> cython.longlong:
+        return self.projection.work + self.inserter.plain.work + self.inserter.grown.work
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def push(self, extension: Extension) -> cython.int:
+        parent: cython.int = cython.cast(cython.int, self.labels.size()) - 1
+        while parent >= 0 and self.depths[parent] >= extension.depth:
+            parent = self.parents[parent]
+        self.labels.push_back(extension.label)
+        self.parents.push_back(parent)
+        self.depths.push_back(extension.depth)
+        self.account(extension.label, 1)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def pop(self) -> cython.void:
+        self.account(self.labels.back(), -1)
+        self.labels.pop_back()
+        self.parents.pop_back()
+        self.depths.pop_back()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def account(self, label: cython.int, sign: cython.int) -> cython.void:
+        marks: cython.int = self.mark_offsets[label + 1] - self.mark_offsets[label]
+        self.missing -= sign * marks
+        self.size += sign * (marks == 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def emit(self, support: cython.int) -> cython.int:
+        self.out_labels.insert(self.out_labels.end(), self.labels.begin(), self.labels.end())
+        self.out_parents.insert(self.out_parents.end(), self.parents.begin(), self.parents.end())
+        self.out_offsets.push_back(self.out_labels.size())
+        self.out_supports.push_back(support)
+        if self.mark_count:
+            first: cython.size_t = self.out_marks.size()
+            self.out_marks.resize(first + self.mark_count)
+            for part in range(self.labels.size()):
+                label: cython.int = self.labels[part]
+                for at in range(self.mark_offsets[label], self.mark_offsets[label + 1]):
+                    self.out_marks[first + self.mark_values[at]] = part
+        if self.with_trees:
+            self.out_trees.insert(self.out_trees.end(), self.holders.begin(), self.holders.end())
+            self.out_tree_offsets.push_back(self.out_trees.size())
+        return 0
+
+    def batch(self) -> PatternBatch:
+        return PatternBatch(
+            Ragged(int_array(self.out_labels), long_array(self.out_offsets)),
+            int_array(self.out_parents),
+            int_array(self.out_supports),
+            int_array(self.out_marks),
+            Ragged(int_array(self.out_trees), long_array(self.out_tree_offsets)),
+        )
+
+    def remaining(self, branch: Branch) -> list[Branch]:
+        bottoms = [level.bottom.extensions for level in self.projection.levels]
+        widths = [
+            top - bottom for bottom, top in pairwise([*bottoms, self.projection.top.extensions])
+        ]
+        return branch.split(tuple(self.path), widths)
