@@ -58,7 +58,7 @@ class Inserter:
     def propose(self: Any, trees: Any, needed: cython.int) -> cython.int:
         """Set `candidates` to insertions that include all which trees of weight `needed` hold.
 
-        All of `trees` hold the pattern. Reading them stops once it is cheaper to try each candidate.
+        All of `trees` hold the pattern. Reading stops once it is cheaper to try each candidate.
         """
         unread: cython.int = 0
         for tree in trees:

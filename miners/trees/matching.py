@@ -143,7 +143,7 @@ class Matcher:
         return stop > start
 
     def narrow(self: Any) -> cython.void:
-        """After a `fit` that succeeded, tell the images from the other places, from the root down."""
+        """After a `fit` that succeeded, find which places are images, from the root down."""
         for part in range(self.labels.size()):
             own: Span = self.children_of[part]
             if own.first == own.last:

@@ -2,8 +2,9 @@
 """Where the current prefix lies in each tree, and how it can grow: a stack with one level a node.
 
 Zaki's scope lists (KDD 2002) hold every embedding, so they explode on repeated labels. Here an
-*occurrence* (the prefix in one tree) has one *layer* for each part on the rightmost path: the nodes
-that the part can map to, each with the soonest end of its children. That takes depth × nodes at most.
+*occurrence* (the prefix in one tree) has one *layer* for each part on the rightmost path: the
+nodes that the part can map to, each with the soonest end of its children. That takes depth × nodes
+at most.
 
 An occurrence also lists its *options*: the nodes that a frequent extension could add, deepest
 attachment first. Whatever extends a longer prefix also extends this one, so a new level only
@@ -370,7 +371,7 @@ class Projection:
         return 0
 
     def lead_to_options(self: Any) -> cython.void:
-        """Drop the options of rare keys, and give each extension its occurrences and its support."""
+        """Drop the options of rare keys, and give each extension its leads and its support."""
         level: Level = self.levels.back()
         found: cython.pointer[Extension] = self.extensions.data() + level.bottom.extensions
         depth_end: cython.int = self.extension_count()

@@ -1,10 +1,11 @@
 # cython: language_level=3, infer_types=True
 """Proofs that no pattern which starts with a given prefix is closed, and so none is maximal.
 
-The search adds nodes only under the prefix's *open* parts, those on its rightmost path. Suppose that
-one insertion fits in every tree that holds the prefix, wherever the open parts lie. Then it also fits
-every longer pattern, at equal support. This carries BIDE's BackScan (Wang and Han, ICDE 2004) over
-from sequences to trees. It is unsound under a size limit, which may forbid the extra node.
+The search adds nodes only under the prefix's *open* parts, those on its rightmost path. Suppose
+that one insertion fits in every tree that holds the prefix, wherever the open parts lie. Then it
+also fits every longer pattern, at equal support. This carries BIDE's BackScan (Wang and Han, ICDE
+2004) over from sequences to trees. It is unsound under a size limit, which may forbid the extra
+node.
 """
 
 from typing import Any

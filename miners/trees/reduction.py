@@ -42,7 +42,7 @@ def reduce(
         [(combinations[label - first_mark], label) for label in frequent if label >= first_mark]
     )
     renumbered = array("i", [-1]) * len(supports)
-    for new, (_, old) in enumerate(plain + marked):  # type: ignore[operator]
+    for new, (_, old) in enumerate(plain + marked):
         renumbered[old] = new
     mark_names = list(forest.marks)
     mark_labels = ["@" + "+".join([mark_names[mark] for mark in marks]) for marks, _ in marked]
