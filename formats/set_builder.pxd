@@ -20,3 +20,5 @@ cdef class SetBuilder:
     cdef int add_item(self, int item, double weight) except -1 nogil
     cdef int add_name(self, const char* name, Py_ssize_t size, double weight) except -1 nogil
     cdef int end_row(self, Text id) except -1 nogil
+
+cdef Text text_of(str name) except *

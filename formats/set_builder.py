@@ -31,6 +31,7 @@ class SetBuilder:
 
     keeps_ids: bool
     keeps_weights: bool
+    namesakes: dict[int, str]
 
     def __init__(self: Any, ids: bool = False, weights: bool = False) -> None:
         self.keeps_ids, self.keeps_weights = ids, weights
@@ -122,8 +123,7 @@ class SetBuilder:
         return 0
 
 
-@cython.cfunc
-def text_of(name: str) -> Text:
+def text_of(name: str) -> Any:
     text = cython.declare(Text)
     text.start = PyUnicode_AsUTF8AndSize(name, cython.address(text.size))
     return text

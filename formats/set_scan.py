@@ -1,7 +1,7 @@
 # cython: language_level=3
-"""Reads FIMI and plain JSONL lines into a `SetBuilder`, without the GIL.
+"""Reads FIMI, rows of marks and plain JSONL into a `SetBuilder`.
 
-The data is a `Chunk`'s: valid UTF-8 whose last byte is a line feed.
+`data` is a `Chunk`'s: valid UTF-8 whose last byte is a line feed.
 """
 
 from typing import Any
@@ -17,7 +17,7 @@ from cython.cimports.orepipe.formats.json_scan import (
     skip_space,
     skip_value,
 )
-from cython.cimports.orepipe.formats.set_builder import SetBuilder
+from cython.cimports.orepipe.formats.set_builder import SetBuilder, text_of
 
 MAX_PLAIN_ITEMS = 1 << 14
 
@@ -39,6 +39,21 @@ def scan_fimi(builder: SetBuilder, data: bytes) -> None:
             if at[0] == b"\n":
                 builder.end_row(Text(cython.NULL, 0))
             at += 1
+
+
+def scan_marks(builder: SetBuilder, ids: list[str], columns: list[int], marks: bytes) -> None:
+    """One row for each id. `marks` holds the rows end to end, with a dot for what a row lacks."""
+    items: vector[cython.int] = columns
+    at: cython.p_const_char = marks
+    item: cython.int
+    if len(marks) != len(ids) * len(columns):
+        raise ValueError("there must be one mark for each row and column")
+    for id in ids:
+        for item in items:
+            if at[0] != b".":
+                builder.add_item(item, 1)
+            at += 1
+        builder.end_row(text_of(id))
 
 
 @cython.final

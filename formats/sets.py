@@ -103,7 +103,7 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
     scanner = JsonlScanner(builder, next(keys), next(keys), needs_id)
 
     def add(record: Any, line: int) -> None:
-        names, weights = _items(record, items_key, builder.keeps_weights)
+        names, weights = _items(record, items_key)
         id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
         if id is None and needs_id:
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
@@ -125,7 +125,7 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
         yield
 
 
-def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float] | None]:
+def _items(record: Any, key: str) -> tuple[list[str], list[float] | None]:
     if isinstance(record, list):
         if record and all(isinstance(each, list | dict) for each in record):
             raise DataError(
@@ -142,18 +142,19 @@ def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float
     else:
         raise wrong_kind(record, "set")
     if isinstance(items, list):
-        return [
-            each if type(each) is str else jsonl.as_text(each, "an item") for each in items
-        ], None
+        if not set(map(type, items)) <= {str}:
+            items = [jsonl.as_text(item, "an item") for item in items]
+        return items, None
     if not isinstance(items, dict):
         raise DataError(
             f"{jsonl.brief(key)} is {jsonl.brief(items)}",
             'it must be a list, or an object of weights such as {"a":3}',
         )
-    for name, weight in items.items():
-        if type(weight) not in (int, float) or (weighted and weight < 0):
-            raise DataError(
-                f"the weight of {jsonl.brief(name)} is {jsonl.brief(weight)}",
-                "it must be a number, 0 or more",
-            )
-    return list(items), list(items.values())
+    weights = list(items.values())
+    if not set(map(type, weights)) <= {int, float} or min(weights, default=0) < 0:
+        name = next(name for name, it in items.items() if type(it) not in (int, float) or it < 0)
+        raise DataError(
+            f"the weight of {jsonl.brief(name)} is {jsonl.brief(items[name])}",
+            "it must be a number, 0 or more",
+        )
+    return list(items), weights

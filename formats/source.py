@@ -7,7 +7,7 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
@@ -87,9 +87,7 @@ class Source:
     def chunks(self) -> Iterator[Chunk]:
         line = 1
         for text in self._decoded_lines():
-            for data in self._clean(text, line):
-                yield Chunk(data, line)
-                line += data.count(b"\n")
+            line = yield from self._clean(text, line)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Every line with its number and without its line feed, blank ones included."""
@@ -119,8 +117,8 @@ class Source:
         if unfinished_size:
             yield "".join((*unfinished, "\n"))
 
-    def _clean(self, text: str | None, line: int) -> Iterator[bytes]:
-        """The lines as UTF-8, with those that are not text refused in their turn."""
+    def _clean(self, text: str | None, line: int) -> Generator[Chunk, None, int]:
+        """The lines, with those that are not text refused in their turn. Returns the next line."""
         if text is None:
             raise LimitError(
                 f"the line is longer than the limit of {MAX_RECORD_BYTES // MIB} MiB",
@@ -132,9 +130,9 @@ class Source:
         if "\0" in text or _UNDECODABLE in text:
             for bad in _BAD_LINE.finditer(text):
                 if good := text[start : bad.start()]:
-                    yield good.encode()
+                    yield Chunk(good.encode(), line)
                 line += good.count("\n")
-                start = bad.end()
+                start = bad.end() + 1
                 if "\0" in bad[0]:
                     self.reject("this is binary data, not text", "check the file's name", line)
                 else:
@@ -143,7 +141,10 @@ class Source:
                         "if it is not a binary file, name its encoding, as in --encoding cp1252",
                         line,
                     )
-        yield text[start:].encode()
+                line += 1
+        if data := text[start:].encode():
+            yield Chunk(data, line)
+        return line + data.count(b"\n")
 
 
 class _Unpacked(io.RawIOBase):

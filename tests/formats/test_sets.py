@@ -172,3 +172,10 @@ def test_slices_join_to_the_whole():
     first, second = Transactions.from_sets(rows[:20]), Transactions.from_sets(rows[20:])
     parts = [first.slice(0, 7), first.slice(7, 7), first.slice(7, 99), first.slice(99), second]
     assert list(Transactions.concat(parts).sets()) == rows
+
+
+def test_a_skipped_fimi_line_is_no_empty_set(tmp_path):
+    skipped = []
+    source = saved(tmp_path, "a.dat", b"1\n\xff\n\xfe\n2\n\xff\n", skip=skipped.append)
+    assert list(read_sets([source]).sets()) == [["1"], ["2"]]
+    assert [error.line for error in skipped] == [2, 3, 5]
