@@ -1,6 +1,6 @@
 """Pages, still unparsed, from HTML and XML files, WARC archives and JSONL."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -20,10 +20,6 @@ PAGE_FORMATS = Formats(
     in_folders=("html", "xml", "warc"),
     other_files="html",
 )
-
-# Large enough that handing a batch to a worker costs little beside parsing it.
-BATCH_BYTES = 512 << 10
-BATCH_PAGES = 256
 
 
 @dataclass(frozen=True)
@@ -65,20 +61,3 @@ def parse_page(value: Any, source: Source, line: int, id_key: str = "id") -> Pag
     if not isinstance(value["html"], str):
         raise DataError(f'"html" is {jsonl.brief(value["html"])}', "it must be a string")
     return Page(jsonl.as_text(value.get(id_key, line), "the id"), value["html"], source.name, line)
-
-
-def batches(pages: Iterable[Page]) -> Iterator[list[Page]]:
-    batch: list[Page] = []
-    size = 0
-    try:
-        for page in pages:
-            batch.append(page)
-            size += len(page.content)
-            if size >= BATCH_BYTES or len(batch) == BATCH_PAGES:
-                yield batch
-                batch, size = [], 0
-    except OrepipeError:
-        yield batch  # the pages before a bad one are not lost
-        raise
-    if batch:
-        yield batch
