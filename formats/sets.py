@@ -103,7 +103,7 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
     scanner = JsonlScanner(builder, next(keys), next(keys), needs_id)
 
     def add(record: Any, line: int) -> None:
-        names, weights = _items(record, items_key)
+        names, weights = _items(record, items_key, builder.keeps_weights)
         id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
         if id is None and needs_id:
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
@@ -125,7 +125,7 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
         yield
 
 
-def _items(record: Any, key: str) -> tuple[list[str], list[float] | None]:
+def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float] | None]:
     if isinstance(record, list):
         if record and all(isinstance(each, list | dict) for each in record):
             raise DataError(
@@ -151,7 +151,7 @@ def _items(record: Any, key: str) -> tuple[list[str], list[float] | None]:
             'it must be a list, or an object of weights such as {"a":3}',
         )
     weights = list(items.values())
-    if not set(map(type, weights)) <= {int, float} or min(weights, default=0) < 0:
+    if not set(map(type, weights)) <= {int, float} or (weighted and min(weights, default=0) < 0):
         name = next(name for name, it in items.items() if type(it) not in (int, float) or it < 0)
         raise DataError(
             f"the weight of {jsonl.brief(name)} is {jsonl.brief(items[name])}",
