@@ -19,6 +19,7 @@ class Interrupted(BaseException):
     """Carries the status that a shell reports for a process ended by this signal."""
 
     def __init__(self, signal_number: int) -> None:
+        self.number = signal_number
         self.status = 128 + signal_number
 
 

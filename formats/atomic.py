@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import glob
 import os
 import shutil
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from typing import BinaryIO
 from orepipe.formats.compression import split_compression, through_codec
 from orepipe.miners.errors import OrepipeError
 
+_NAME_IN_DRAFT = 50
 _drafts: set[str] = set()
 
 
@@ -34,7 +36,7 @@ def atomic_file(path: str, *, durable: bool = False) -> Iterator[BinaryIO]:
 @contextmanager
 def _draft_of(path: str, durable: bool) -> Iterator[BinaryIO]:
     folder, name = os.path.split(path)
-    draft = os.path.join(folder, f".{name[:50]}.{os.urandom(4).hex()}.tmp")
+    draft = os.path.join(folder, f".{name[:_NAME_IN_DRAFT]}.{os.urandom(4).hex()}.tmp")
     _drafts.add(draft)
     try:
         with open(draft, "xb") as file:
@@ -53,6 +55,14 @@ def _discard(draft: str) -> None:
     with suppress(OSError):
         os.unlink(draft)
     _drafts.discard(draft)
+
+
+def discard_abandoned_drafts(path: str) -> None:
+    """Remove what killed runs have left. Only for the one process that may write `path`."""
+    folder, name = os.path.split(os.path.realpath(path))
+    if len(name) < _NAME_IN_DRAFT:  # or the drafts of another file could look the same
+        for draft in glob.glob(f"{glob.escape(os.path.join(folder, '.' + name))}.{'?' * 8}.tmp"):
+            _discard(draft)
 
 
 def discard_drafts() -> None:

@@ -36,12 +36,16 @@ class Chunk(NamedTuple):
 
 @dataclass(frozen=True)
 class Source:
-    """`path` is "-" for stdin. With `skip`, a bad record goes there instead of being raised."""
+    """`path` is "-" for stdin. With `skip`, a bad record goes there instead of being raised.
+
+    `on_unfinished_line` is told the number of a last line with no line feed, before it is read.
+    """
 
     path: str
     format: str = "jsonl"
     encoding: str | None = None
     skip: Callable[[DataError], None] | None = None
+    on_unfinished_line: Callable[[int], None] | None = None
 
     @property
     def name(self) -> str:
@@ -87,6 +91,10 @@ class Source:
     def chunks(self) -> Iterator[Chunk]:
         line = 1
         for text in self._decoded_lines():
+            if text and not text.endswith("\n"):
+                if self.on_unfinished_line and not text.isspace():
+                    self.on_unfinished_line(line)
+                text += "\n"
             line = yield from self._clean(text, line)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
@@ -95,7 +103,7 @@ class Source:
             yield from enumerate(chunk.data[:-1].split(b"\n"), chunk.first_line)
 
     def _decoded_lines(self) -> Iterator[str | None]:
-        """Runs of whole lines, as soon as they have arrived. None stands for an endless line."""
+        """Runs of whole lines as soon as they arrive, then any rest. None is an endless line."""
         unfinished: list[str] = []
         unfinished_size = 0
         with self.open() as stream:
@@ -115,7 +123,7 @@ class Source:
                     break
                 data = stream.read(READ_SIZE)
         if unfinished_size:
-            yield "".join((*unfinished, "\n"))
+            yield "".join(unfinished)
 
     def _clean(self, text: str | None, line: int) -> Generator[Chunk, None, int]:
         """The lines, with those that are not text refused in their turn. Returns the next line."""

@@ -1,0 +1,81 @@
+"""Merges a block under the lowest ceiling at which the patterns do not explode."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream.merge import Merge
+from orepipe.miners.stream.patterns import Patterns
+from orepipe.miners.tasks import Runner
+
+# The number of steps from the lowest support that is worth tracking up to σ.
+STEPS = 4
+# Patterns below σ are only a gain. They may bring the total to this many times the frequent ones,
+# within these limits.
+GROWTH, FEWEST_ALLOWED, MOST_ALLOWED = 16, 250_000, 2_000_000
+
+
+def shares_from(lowest: Fraction) -> list[Fraction]:
+    """
+    >>> [float(share) for share in shares_from(Fraction(4, 5))]
+    [0.8, 0.85, 0.9, 0.95, 1.0]
+    """
+    return [lowest + (1 - lowest) * Fraction(step, STEPS) for step in range(STEPS + 1)]
+
+
+class Choice(NamedTuple):
+    merge: Merge
+    ceiling: int
+    sets: Ragged
+
+
+@dataclass(frozen=True)
+class Chooser:
+    """`rare` is how many of the tracked patterns are below σ."""
+
+    tracked: Patterns
+    ceiling: int
+    rare: int
+    block: Transactions
+    runner: Runner
+
+    def choose(self, ceilings: Sequence[int], most: int = 0) -> Choice | None:
+        """None if even the highest of the ceilings explodes, to more than `most` sets."""
+        *lower, highest = sorted(set(ceilings))
+        merge = Merge(self.tracked, self.ceiling, self.block, min(ceilings), self.runner)
+        is_small = lower and len(self.tracked) < FEWEST_ALLOWED
+        if is_small and (choice := _tried(merge, lower[0], FEWEST_ALLOWED)):
+            return choice
+        modest = FEWEST_ALLOWED + 2 * len(self.tracked)
+        least = _tried(merge, highest, min(modest, most or modest))
+        if not least and (choice := self._without_the_weakest(highest, modest)):
+            return choice
+        if not least and not (most > modest and (least := _tried(merge, highest, most))):
+            return None
+        cap = min(MOST_ALLOWED, max(FEWEST_ALLOWED, GROWTH * (len(least.sets) - self.rare)))
+        for ceiling in lower if len(least.sets) < cap else ():
+            if choice := _tried(merge, ceiling, cap):
+                return choice
+        return least
+
+    def _without_the_weakest(self, ceiling: int, cap: int) -> Choice | None:
+        """In the search, the head starts of overlapping patterns add up, so a crowd of weak ones
+        from a burst can explode. Raising the old ceiling over them gives up only their counts."""
+        rises = {(ceiling - self.ceiling) * step // STEPS for step in range(1, STEPS)}
+        for raised in sorted(self.ceiling + rise for rise in rises):
+            strong = self.tracked.reaching(raised + 1)
+            if len(strong) < len(self.tracked):
+                merge = Merge(strong, raised, self.block, ceiling, self.runner)
+                if choice := _tried(merge, ceiling, cap):
+                    return choice
+        return None
+
+
+def _tried(merge: Merge, ceiling: int, cap: int) -> Choice | None:
+    sets = merge.candidates(ceiling, cap)
+    return None if sets is None else Choice(merge, ceiling, sets)

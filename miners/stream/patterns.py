@@ -1,0 +1,69 @@
+"""Itemsets with bounds on their supports."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from orepipe.miners.itemsets.walk import item_counts
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream.supersets import SupersetIndex
+from orepipe.miners.stream.tables import (
+    filled,
+    firsts,
+    lengths,
+    places_between,
+    ranking,
+    take,
+    take_rows,
+)
+from orepipe.miners.tasks import Runner
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """`lower` and `upper` bound each pattern's own support, and `reach` bounds that of the subsets
+    that it stands for. `names` are sorted, and each pattern's items ascend."""
+
+    names: Sequence[str] = ()
+    items: Ragged = field(default_factory=lambda: Ragged.from_rows([]))
+    lower: array[int] = field(default_factory=lambda: array("q"))
+    upper: array[int] = field(default_factory=lambda: array("q"))
+    reach: array[int] = field(default_factory=lambda: array("q"))
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def select(self, places: array[int]) -> Patterns:
+        bounds = (take(bound, places) for bound in (self.lower, self.upper, self.reach))
+        return Patterns(self.names, take_rows(self.items, places), *bounds)
+
+    def reaching(self, support: int) -> Patterns:
+        return self.select(places_between(self.reach, support))
+
+    def ranked_by(self, bound: array[int], *, longest_first: bool = False) -> Patterns:
+        """The highest bound first, and by length among equals."""
+        by_length = ranking(lengths(self.items), descending=longest_first)
+        return self.select(take(by_length, ranking(take(bound, by_length))))
+
+    def index(self) -> SupersetIndex:
+        return SupersetIndex(self.items, len(self.names))
+
+    def first_supersets(self, sets: Ragged, runner: Runner) -> array[int]:
+        """The first pattern that contains each set, or `len(self)` if none does."""
+        return firsts(self.index().find(sets, runner, most=1), len(self))
+
+    def without_duplicates(self, runner: Runner) -> Patterns:
+        """Leave out each pattern for which a superset of the same reach can stand."""
+        ranked = self.ranked_by(self.reach, longest_first=True)
+        witnesses = ranked.index().find(ranked.items, runner, most=1)
+        return ranked.select(places_between(item_counts(witnesses, len(ranked)), 1))
+
+    def without_unused_names(self) -> Patterns:
+        used = places_between(item_counts(self.items, len(self.names)), 1)
+        numbers = filled("i", len(self.names))
+        for number, old in enumerate(used):
+            numbers[old] = number
+        items = Ragged(take(numbers, self.items.values), self.items.offsets)
+        return replace(self, names=[self.names[old] for old in used], items=items)

@@ -1,0 +1,138 @@
+"""The summary of a stream of sets, kept block by block.
+
+S. Fukuda, K. Iwanuma and Y. Yamamoto, "Semi-Online Stream Mining Which Compresses Frequent Item
+Set Instantly". Their estimate of a covered set's support is replaced by bounds. Over the rows that
+have been merged, with σn as `threshold.rows_needed`:
+
+1. ceiling < σn, and each non-empty set X has sup(X) ≤ ceiling or a tracked P ⊇ X with
+   sup(X) ≤ reach(P).
+2. lower(P) ≤ sup(P) ≤ upper(P), and upper(P) ≥ (1 - δ) reach(P).
+3. Until the budget forces compression, reach(P) - lower(P) ≤ ceiling.
+
+A summary depends only on its settings and the sequence of rows, not on how they were handed in.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from math import ceil, floor
+
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.stream.ceilings import Choice, Chooser, shares_from
+from orepipe.miners.stream.cover import cover
+from orepipe.miners.stream.merge import too_many
+from orepipe.miners.stream.patterns import Patterns
+from orepipe.miners.stream.settings import Settings
+from orepipe.miners.stream.tables import places_between
+from orepipe.miners.tasks import Runner
+
+# A pattern that dips under the ceiling in one block loses its exact count, so track a little lower.
+MARGIN = Fraction(9, 10)
+# A block that would explode waits for more rows, until it has this many.
+MOST_WAITING = 1_000_000
+# A block smaller than this is gathered with the next ones, to pay for a pass over the patterns.
+SMALL_BLOCK = 256
+PATTERNS_PER_GATHERED_ROW, PAST_ROWS_PER_GATHERED_ROW, MOST_GATHERED = 16, 64, 100_000
+
+
+@dataclass(frozen=True)
+class Summary:
+    """`waiting` holds the rows that are not merged yet, and `put_off` how many of them exploded."""
+
+    settings: Settings
+    tracked: Patterns = field(default_factory=Patterns)
+    ceiling: int = 0
+    merged: int = 0
+    waiting: tuple[Transactions, ...] = ()
+    seen: int = 0
+    put_off: int = 0
+    compressed: bool = False
+
+    @property
+    def least(self) -> int:
+        """The support that makes a set frequent among the rows seen."""
+        return self.settings.threshold.rows_needed(self.seen)
+
+    def with_rows(self, rows: Transactions) -> Summary:
+        """The rows only wait: call `settled` next."""
+        parts = (*self.waiting, rows)
+        if len(parts) > 1 and len(parts[-2]) + len(rows) <= SMALL_BLOCK:
+            parts = (*parts[:-2], Transactions.concat(parts[-2:]))
+        return replace(self, waiting=parts, seen=self.seen + len(rows))
+
+    def waiting_rows(self) -> Transactions:
+        return self.waiting[0] if len(self.waiting) == 1 else Transactions.concat(self.waiting)
+
+    def settled(self, runner: Runner, most: int) -> Summary:
+        """Merge each block that a row has followed, so that a lone block is never compressed."""
+        summary = self
+        while summary.seen - summary.merged > summary._due():
+            summary = summary._after_block(runner, most)
+        return summary
+
+    def representatives(self, runner: Runner, most: int) -> Patterns:
+        return cover(self.candidates(runner, most), self.least, self.settings.delta, runner)
+
+    def candidates(self, runner: Runner, most: int) -> Patterns:
+        """The patterns over all rows seen, as far below σ as a representative may be."""
+        shares = shares_from(1 - self.settings.delta)
+        ceilings = [max(self.ceiling, ceil(share * self.least) - 1) for share in shares]
+        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, most)
+        if choice is None:
+            raise too_many(most)
+        return self._bounded(choice, runner)
+
+    def _due(self) -> int:
+        """The number of rows that the next merge takes."""
+        size = self.settings.block_size
+        rows = max(size, 2 * self.put_off)
+        if size < SMALL_BLOCK:
+            for_patterns = len(self.tracked) // PATTERNS_PER_GATHERED_ROW
+            for_the_past = min(MOST_GATHERED, self.merged // PAST_ROWS_PER_GATHERED_ROW)
+            rows = max(rows, for_patterns, for_the_past)
+        return -(-rows // size) * size
+
+    def _after_block(self, runner: Runner, most: int) -> Summary:
+        size, waiting, settings = self._due(), self.waiting_rows(), self.settings
+        rows = self.merged + size
+        chooser = self._chooser(waiting.slice(0, size), runner)
+        choice = chooser.choose(self._ceilings_at(rows))
+        if choice is None and size < MOST_WAITING:
+            return replace(self, waiting=(waiting,), put_off=size)
+        choice = choice or chooser.choose([settings.threshold.rows_needed(rows) - 1], most)
+        if choice is None:
+            raise too_many(most)
+        ceiling, tracked = choice.ceiling, self._bounded(choice, runner)
+        compresses = settings.delta > 0 and len(tracked) > settings.budget
+        if compresses:
+            tracked = cover(tracked, ceiling + 1, settings.delta, runner)
+        return replace(
+            self,
+            tracked=tracked.without_unused_names(),
+            ceiling=ceiling,
+            merged=rows,
+            waiting=(waiting.slice(size),),
+            put_off=0,
+            compressed=self.compressed or compresses,
+        )
+
+    def _ceilings_at(self, rows: int) -> list[int]:
+        """The choices for the next ceiling. Each adds a share of σ for each of the new rows."""
+        threshold = self.settings.threshold
+        highest = threshold.rows_needed(rows) - 1
+        shares = shares_from(MARGIN * (1 - self.settings.delta))
+        rates = (share * (threshold.share or 0) for share in shares)
+        rises = (floor(rate * rows) - floor(rate * self.merged) for rate in rates)
+        return [min(highest, self.ceiling + rise) for rise in rises]
+
+    def _chooser(self, block: Transactions, runner: Runner) -> Chooser:
+        needed = self.settings.threshold.rows_needed(self.merged)
+        rare = len(places_between(self.tracked.reach, 0, needed - 1))
+        return Chooser(self.tracked, self.ceiling, rare, block, runner)
+
+    def _bounded(self, choice: Choice, runner: Runner) -> Patterns:
+        patterns = choice.merge.bounded(choice.sets, self.settings.delta)
+        patterns = patterns.reaching(choice.ceiling + 1)
+        # Only the overlaps of representatives can be closed and yet say nothing new.
+        return patterns.without_duplicates(runner) if self.compressed else patterns

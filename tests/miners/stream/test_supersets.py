@@ -1,0 +1,52 @@
+import random
+from array import array
+
+import pytest
+
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream import greedy, supersets
+from orepipe.miners.tasks import Runner
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_agrees_with_comparing_all_pairs(seed, monkeypatch):
+    monkeypatch.setattr(supersets, "SETS_PER_TASK", 25)
+    rng = random.Random(seed)
+    items = rng.choice([3, 40, 300])
+    weights = [1 / (item + 1) for item in range(items)]
+
+    def draw(longest):
+        return set(rng.choices(range(items), weights, k=rng.randint(1, longest)))
+
+    rows = [draw(40) for _ in range(rng.choice([0, 1, 64, 65, 1500]))]
+    sets = (
+        [draw(4) for _ in range(50)]
+        + rows[:30]
+        + [set(sorted(row)[1:]) or row for row in rows[:30]]
+    )
+    limits = array("i", [rng.choice([len(rows), rng.randint(0, len(rows))]) for _ in sets])
+    expected = [
+        [place for place in range(limit) if each <= rows[place]]
+        for each, limit in zip(sets, limits, strict=True)
+    ]
+    index = supersets.SupersetIndex(Ragged.from_rows(rows), items)
+    question = Ragged.from_rows(sets), Runner(2), limits
+    assert list(index.find(*question)) == expected
+    assert list(index.find(*question, most=2)) == [found[:2] for found in expected]
+    assert list(index.count(*question)) == list(map(len, expected))
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_greedy_picks_the_best_and_keeps_no_needless_one(seed):
+    rng = random.Random(seed)
+    options = [sorted(rng.sample(range(12), rng.randint(1, 4))) for _ in range(30)]
+    left, expected = options, []
+    while left:
+        expected.append(max(range(12), key=lambda choice: sum(choice in each for each in left)))
+        left = [each for each in left if expected[-1] not in each]
+    assert list(greedy.pick(Ragged.from_rows(options), 12, 30)) == expected
+
+    assigned = greedy.assign(Ragged.from_rows(options), 12)
+    assert all(choice in each for choice, each in zip(assigned, options, strict=True))
+    kept = set(assigned)
+    assert all(any(kept & set(each) == {choice} for each in options) for choice in kept)
