@@ -36,6 +36,10 @@ class Ragged:
             values += part.values
         return cls(values, offsets)
 
+    def slice(self, start: int, stop: int) -> Ragged:
+        offsets = self.offsets[start : stop + 1]
+        return Ragged(self.values[offsets[0] : offsets[-1]], shifted(offsets, -offsets[0]))
+
     def __len__(self) -> int:
         return len(self.offsets) - 1
 

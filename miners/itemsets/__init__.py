@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from orepipe.miners.plain import items_as_text, named, records
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from orepipe.miners.itemsets.search import Itemsets
-    from orepipe.miners.ragged import Ragged
     from orepipe.miners.tasks import Runner
 
 __all__ = ["Itemset", "Rule", "association_rules", "frequent_itemsets"]
@@ -50,8 +51,7 @@ def frequent_itemsets(
         raise ValueError(f"kind must be 'all', 'closed' or 'maximal', not {kind!r}")
     found = _search(rows, min_support, min_count, kind, jobs)
     return chain.from_iterable(
-        _records(Itemset, _named(batch.items, found.names), batch.supports)
-        for batch in found.batches
+        records(Itemset, named(batch.items, found.names), batch.supports) for batch in found.batches
     )
 
 
@@ -77,10 +77,10 @@ def association_rules(
         raise ValueError("min_confidence must be from 0 to 1")
     names, size, runner, batches = _search(rows, min_support, min_count, "all", jobs)
     return chain.from_iterable(
-        _records(
+        records(
             Rule,
-            _named(batch.ifs, names),
-            _named(batch.thens, names),
+            named(batch.ifs, names),
+            named(batch.thens, names),
             batch.supports,
             batch.confidences,
             batch.lifts,
@@ -109,26 +109,9 @@ def _search(
     from orepipe.miners.threshold import Threshold
 
     threshold = Threshold.of(min_support, min_count)
-    transactions = Transactions.from_sets(map(_as_text, rows))
+    transactions = Transactions.from_sets(map(items_as_text, rows))
     needed = threshold.rows_needed(len(transactions))
     names, labels = labels_by_name(transactions, needed)
     runner = Runner(jobs)
     batches = itemsets(transactions, needed, kind, runner=runner, labels=labels)
     return _Search(names, len(transactions), runner, batches)
-
-
-def _as_text(row: Iterable[object]) -> Iterator[str]:
-    # Iterating over a DataFrame or a file gives strings, whose letters are not the items meant.
-    if isinstance(row, str | bytes):
-        raise TypeError(f"a row is a collection of items, not the text {row[:40]!r}")
-    return map(str, row)
-
-
-def _named(sets: Ragged, names: Sequence[str]) -> Iterator[tuple[str, ...]]:
-    flat = tuple(map(names.__getitem__, sets.values))
-    return map(flat.__getitem__, map(slice, sets.offsets, sets.offsets[1:]))
-
-
-def _records(kind: Any, *fields: Iterable[object]) -> Iterator[Any]:
-    # What `kind(...)` does, without running Python code for each of millions of results.
-    return map(tuple.__new__, repeat(kind), zip(*fields, strict=True))

@@ -49,15 +49,20 @@ def rules(
 
     `frequent` is all the non-empty frequent sets of `rows` rows, whose items are below `items`.
     """
-    ceiling = {
-        support: min(rows, support // min_confidence) if min_confidence else rows
-        for support in set(frequent.supports)
-    }
-    ceilings = array("q", map(ceiling.__getitem__, frequent.supports))
+    ceilings = premise_ceilings(frequent.supports, rows, min_confidence)
     table = RuleTable(frequent.items, frequent.supports, ceilings, rows, items)
     sets = range(len(frequent))
     stretches = (_Stretch(sets[start : start + TASK_SETS]) for start in sets[::TASK_SETS])
     return (runner or Runner()).search(_split_sets, (table, finish), stretches)
+
+
+def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) -> array[int]:
+    """For each support of a rule, the most that its premise may have, in exact arithmetic."""
+    ceiling = {
+        support: min(rows, support // min_confidence) if min_confidence else rows
+        for support in set(supports)
+    }
+    return array("q", map(ceiling.__getitem__, supports))
 
 
 def _split_sets(

@@ -64,11 +64,10 @@ class Transactions:
         [['b', 'c'], []]
         """
         rows = range(len(self))[start:stop]
-        offsets = self.rows.offsets[rows.start : rows.start + len(rows) + 1]
-        first, last = offsets[0], offsets[-1]
+        first, last = self.rows.offsets[rows.start], self.rows.offsets[rows.start + len(rows)]
         return Transactions(
             self.names,
-            Ragged(self.rows.values[first:last], shifted(offsets, -first)),
+            self.rows.slice(rows.start, rows.start + len(rows)),
             None if self.ids is None else self.ids[start:stop],
             None if self.weights is None else self.weights[first:last],
         )
