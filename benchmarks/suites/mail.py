@@ -1,0 +1,55 @@
+"""mail-links, and the pipeline to a diagram, beside merely parsing the mail with `mailbox`."""
+
+import itertools
+import re
+import sys
+from pathlib import Path
+
+from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
+
+PRUNING = "--min-attributes 15 --min-introduced 5"
+
+
+def against_mailbox(bench: Bench) -> None:
+    archive, checkout = bench.data("mail/r-devel"), bench.program("r-source")
+    if checkout is None:
+        raise Missing("put a checkout of R's source in the peers folder, as r-source")
+    archives = {
+        "r-devel": archive,
+        "each mail with its own id": _renumbered(archive, bench.scratch("mail-1"), 1),
+        "ten times that": _renumbered(archive, bench.scratch("mail-10"), 10),
+    }
+
+    def rows():
+        links = {}
+        for name, folder in archives.items():
+            command = f"'{OREPIPE}' mail-links --source '{checkout}/src' '{folder}'"
+            alone = bench.time("mail-links", f"{command} --to evidence")
+            links[name] = count_lines(alone.output)
+            drawn = bench.time("diagram", f"{command} | '{OREPIPE}' fca-lattice {PRUNING} --to svg")
+            peer = bench.time("mailbox", [sys.executable, SCRIPTS / "mailbox_parse.py", folder])
+            mails = int(peer.output.read_text())
+            yield name, mails, links[name], alone, drawn, peer, ratio(peer, drawn)
+        _, once, tenfold = links.values()
+        bench.agree("links in ten copies", tenfold, 10 * once)
+
+    header = ["Mail", "Distinct ids", "Links", "mail-links", "To SVG", "`mailbox`", "Speed to SVG"]
+    table(header, rows())
+
+
+def _renumbered(archive: Path, folder: Path, copies: int) -> Path:
+    """Copies in which every mail has a new Message-ID, so that none is passed over as a repeat."""
+    folder.mkdir(exist_ok=True)
+    numbers = itertools.count()
+    for file in sorted(archive.iterdir()):
+        (folder / file.name).write_bytes(
+            re.sub(
+                rb"(\nFrom .* \d{4}\n)(?=From:)",
+                lambda separator: separator[1] + b"Message-ID: <%d@copy>\n" % next(numbers),
+                file.read_bytes() * copies,
+            )
+        )
+    return folder
+
+
+CASES = [against_mailbox]

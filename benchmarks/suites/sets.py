@@ -1,0 +1,46 @@
+"""The set readers beside a plain script over the standard library."""
+
+import json
+import sys
+
+from benchmarks.harness import SCRIPTS, Bench, ratio, table
+
+OURS = """
+import sys
+from orepipe.formats.sets import read_sets
+from orepipe.formats.source import Source
+
+format, path, *keys = sys.argv[1:]
+sets = read_sets([Source(path, format)], **dict(zip(("id_key", "items_key"), keys)))
+print(len(sets), len(sets.names), len(sets.rows.values))
+"""
+SPELLINGS = {
+    "fimi": " ".join,
+    "jsonl": lambda items: json.dumps({"items": items}),
+    "baskets": ",".join,
+}
+
+
+def reading(bench: Bench) -> None:
+    retail = [line.split() for line in bench.data("baskets/retail.dat").read_text().splitlines()]
+    inputs = []
+    for format, spell in SPELLINGS.items():
+        path = bench.scratch(f"retail-tenfold.{format}")
+        path.write_text("".join(f"{spell(items)}\n" for items in retail) * 10)
+        inputs.append(("retail, ten times", format, path))
+    orders = bench.data("baskets/onlineretail.csv")
+    inputs.append(("onlineretail", "long", orders, "InvoiceNo", "Description"))
+
+    def rows():
+        for name, format, path, *keys in inputs:
+            arguments = [format, path, *keys]
+            ours = bench.time("read-sets", [sys.executable, "-c", OURS, *arguments])
+            peer = bench.time("plain-sets", [sys.executable, SCRIPTS / "plain_sets.py", *arguments])
+            same = bench.agree(f"{name} {format}", ours.output.read_text(), peer.output.read_text())
+            size = f"{path.stat().st_size / 1e6:.0f} MB"
+            yield name, format, size, ours, peer, ratio(peer, ours), same
+
+    table(["Input", "Format", "Size", "orepipe", "Standard library", "Speed", "Counts"], rows())
+
+
+CASES = [reading]

@@ -1,0 +1,140 @@
+"""`orepipe mail-links`: which mails are about which source files."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import click
+
+from orepipe.cli.command import subcommand
+from orepipe.cli.options import EXISTING_FILE
+from orepipe.cli.run import Run
+from orepipe.formats import csv_output
+from orepipe.formats.discovery import Formats
+from orepipe.formats.mail_folders import MAIL_FORMATS
+from orepipe.miners.mail.confidence import Model, fit_model
+
+if TYPE_CHECKING:
+    from orepipe.formats.mail_links import Pair
+    from orepipe.miners.mail.evidence import SourceIndex
+
+_LABEL_FORMATS = Formats({"csv": (".csv", ".tsv")})
+_NUMBER = re.compile(
+    r"\s*[+-]?(\d{1,20}/0*[1-9]\d{0,19}|(\d{1,20}\.?\d{0,20}|\.\d{1,20})(e-?\d\d?)?)\s*"
+)
+
+
+def _number(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
+    if given is not None and not _NUMBER.fullmatch(given):
+        raise click.BadParameter(f"{given!r} is not a number such as 0.25 or -1/4")
+    return None if given is None else Fraction(given)
+
+
+def _four_numbers(
+    ctx: click.Context, param: click.Parameter, given: str | None
+) -> list[Fraction | None] | None:
+    if given is not None and given.count(",") != 3:
+        raise click.BadParameter("give four numbers, for subject, prose, code and quote")
+    return None if given is None else [_number(ctx, param, each) for each in given.split(",")]
+
+
+@subcommand(
+    reads=MAIL_FORMATS,
+    writes=("jsonl", "evidence", "csv"),
+    files="[MAIL]...",
+    example="orepipe mail-links --source samples/source samples/mail",
+)
+@click.option(
+    "--source",
+    required=True,
+    metavar="DIR",
+    type=click.Path(exists=True, file_okay=False),
+    help="The source tree.",
+)
+@click.option(
+    "--weights",
+    metavar="A1,A2,A3,A4",
+    callback=_four_numbers,
+    help="Of a name in the subject, in prose, in code, and of quoted lines."
+    "  [default: 0.141,0.459,0.373,0.027]",
+)
+@click.option("--bias", metavar="B", callback=_number, help="Added to each sum.  [default: -0.033]")
+@click.option("--fit", metavar="LABELS", type=EXISTING_FILE, help="Fit both to labelled links.")
+@click.option(
+    "--candidates", is_flag=True, help="Keep the pairs whose confidence is 0 or less too."
+)
+def mail_links(
+    run: Run,
+    source: str,
+    weights: list[Fraction] | None,
+    bias: Fraction | None,
+    fit: str | None,
+    candidates: bool,
+) -> None:
+    """Link a mailing list to the source files that it discusses.
+
+    Reads mbox, pipermail text and Maildir. Writes one set for each file, whose items are
+    Message-IDs; --to evidence shows each link with its reasons. Memory holds an index of the
+    source's lines, the Message-IDs and the links.
+    """
+    from orepipe.formats.mail_links import CSV_HEADER, read_labels
+    from orepipe.formats.source_tree import read_source_tree
+
+    if fit and (weights or bias is not None):
+        raise click.UsageError("--fit finds the weights and the bias, so give neither")
+    labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
+    index = read_source_tree(source)
+    run.count("files", len(index.paths))
+    pairs: Iterable[Pair] = _pairs(run, index)
+    model = Model(weights or Model.weights, Model.bias if bias is None else bias)
+    if labels is not None:
+        pairs = list(pairs)
+        model = _fitted(run, pairs, labels)
+
+    mails: dict[str, list[str]] = {path: [] for path in index.paths}
+    if run.to == "csv":
+        run.write(csv_output.row(CSV_HEADER))
+    for pair in pairs:
+        if candidates or model.confidence(pair.candidate.rivals) > 0:
+            run.count("links")
+            if run.to == "jsonl":
+                mails[pair.file].append(pair.mail)
+            elif run.to == "csv":
+                run.write(csv_output.row(pair.row(model)))
+            else:
+                run.write_record(pair.record(model))
+    if run.to == "jsonl":
+        for path, ids in mails.items():
+            run.write_record({"id": path, "items": ids})
+
+
+def _pairs(run: Run, index: SourceIndex) -> Iterator[Pair]:
+    from orepipe.formats.batches import batches
+    from orepipe.formats.mail_links import find_pairs
+    from orepipe.formats.mailboxes import distinct_mails
+
+    mails = distinct_mails(run.sources(), run.skip, lambda fault: run.note(str(fault)))
+    job = index, run.encoding
+    for count, pairs, faults in run.runner.map(find_pairs, job, batches(mails), holds_gil=True):
+        run.count("mails", count)
+        for fault in faults:
+            run.note(str(fault))
+        yield from pairs
+
+
+def _fitted(run: Run, pairs: list[Pair], labels: dict[tuple[str, str], bool]) -> Model:
+    from orepipe.formats.mail_links import label_key
+
+    rivals = {label_key(pair.file, pair.mail): pair.candidate.rivals for pair in pairs}
+    examples = [(rivals[key], is_link) for key, is_link in labels.items() if key in rivals]
+    if unused := len(labels) - len(examples):
+        run.note(f"{unused:,} of {len(labels):,} labels are for pairs with no evidence: not used")
+    model = fit_model(examples)
+    weights = ",".join(f"{float(weight):g}" for weight in model.weights)
+    run.note(
+        f"fitted to {len(examples):,} labels: --weights {weights} --bias {float(model.bias):g}"
+    )
+    return model

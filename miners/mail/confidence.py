@@ -1,0 +1,62 @@
+"""How far the evidence links a mail to a file (Dinh et al., 2009).
+
+Confidence is the bias plus, for each kind of evidence that the file has, that kind's weight divided
+by the number of files that have it in the same mail. Fractions keep a confidence of exactly 0 out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from orepipe.miners.errors import DataError
+
+# Only enough to keep the weights finite when they can separate the labels perfectly.
+_PENALTY = 1e-4
+_NEWTON_STEPS = 50
+_DECIMALS = 4
+
+
+@dataclass(frozen=True)
+class Model:
+    """The defaults were fitted to the Namazu project's list by the method's authors.
+
+    >>> quarters = Model([Fraction(1, 4)] * 4, Fraction(-1, 4))
+    >>> quarters.confidence((1, 0, 3, 2))
+    Fraction(5, 24)
+    """
+
+    weights: Sequence[Fraction] = tuple(map(Fraction, ("0.141", "0.459", "0.373", "0.027")))
+    bias: Fraction = Fraction("-0.033")
+    _known: dict[tuple[int, ...], Fraction] = field(default_factory=dict, compare=False, repr=False)
+
+    def confidence(self, rivals: tuple[int, ...]) -> Fraction:
+        if rivals not in self._known:
+            shares = zip(self.weights, rivals, strict=True)
+            terms = (Fraction(weight) / files for weight, files in shares if files)
+            self._known[rivals] = sum(terms, Fraction(self.bias))
+        return self._known[rivals]
+
+
+def fit_model(examples: Sequence[tuple[tuple[int, ...], bool]]) -> Model:
+    """Logistic regression on each pair's `rivals`, and whether it is a true link.
+
+    Only the sign of a confidence counts, so the weights are scaled to sum to 1, as the defaults do.
+    """
+    import numpy as np
+
+    if len({is_link for _, is_link in examples}) < 2:
+        raise DataError(
+            "fitting needs both right and wrong links among the labels that have evidence",
+            "label more of what --to evidence --candidates shows",
+        )
+    shares = np.array([[files and 1 / files for files in rivals] + [1] for rivals, _ in examples])
+    answers = np.array([is_link for _, is_link in examples])
+    terms = np.zeros(shares.shape[1])
+    for _ in range(_NEWTON_STEPS):
+        chances = (1 + np.tanh(shares @ terms / 2)) / 2
+        slope = (chances - answers) @ shares + _PENALTY * terms
+        curvature = (shares.T * chances * (1 - chances)) @ shares + _PENALTY * np.eye(len(terms))
+        terms -= np.linalg.solve(curvature, slope)
+    scale = np.abs(terms[:-1]).sum() or 1
+    *weights, bias = (round(Fraction(term / scale), _DECIMALS) for term in terms)
+    return Model(tuple(weights), bias)

@@ -1,0 +1,107 @@
+"""Finds the names of source files in text, and tells which file each means."""
+
+import re
+import string
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from orepipe.miners.mail.name_filter import find_tails, make_filter
+
+_TAIL = re.compile(rb"(?<!\w)(?:\w*\.)?\w+\Z")
+_PART_OF_EARLIER_WORD = re.compile(rb"(?:\w-?|(?<!\.)\.)\Z")
+# A backup's name, as patches have it, stands for the file.
+_PART_OF_LATER_WORD = re.compile(rb"\.(?!(?:orig|old|new|bak|rej)\b)\w|\+\+|@")
+_PATH_LETTERS = (string.ascii_letters + string.digits + "_.+-~/\\").encode()
+_LONGEST_FOLDER = 400
+
+
+class Mention(NamedTuple):
+    """`files` could be meant. Unless `is_sure`, something else in the mail must bear one out."""
+
+    start: int
+    end: int
+    files: Sequence[int]
+    is_sure: bool
+
+
+class Names:
+    """
+    >>> names = Names(["a/util.c", "lib/util.c", "main.c"])
+    >>> [(m.files, m.is_sure) for m in names.find(b"main.c calls util.c, or src/lib/util.c")]
+    [([2], True), ([0, 1], False), ([1], True)]
+    """
+
+    def __init__(self, paths: Sequence[str]) -> None:
+        self._folders: list[list[bytes]] = []
+        self._files: dict[bytes, list[int]] = defaultdict(list)
+        self._by_tail: dict[bytes, list[bytes]] = defaultdict(list)
+        for file, path in enumerate(paths):
+            *folders, name = path.encode().split(b"/")
+            self._folders.append(folders)
+            self._files[name].append(file)
+        for name in sorted(self._files, key=len, reverse=True):
+            if tail := _TAIL.search(name):
+                self._by_tail[tail[0]].append(name)
+        self._filter = make_filter(self._by_tail)
+        self._meanings: dict[tuple[bytes, bytes], tuple[list[int], bool]] = {}
+
+    def find(self, text: bytes) -> Iterator[Mention]:
+        for tail_start, end in find_tails(self._filter, text):
+            for name in self._by_tail.get(text[tail_start:end], ()):
+                start = end - len(name)
+                if text.endswith(name, 0, end) and _stands_alone(text, start, end):
+                    key = _folder_before(text, start), name
+                    if key not in self._meanings:
+                        self._meanings[key] = self._meaning(*key)
+                    if self._meanings[key][0]:
+                        yield Mention(start, end, *self._meanings[key])
+                    break
+
+    def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:
+        """The files that fit the path best, and whether it surely means the one."""
+        files = self._files[name]
+        written = [part for part in folder.replace(b"\\", b"/").split(b"/") if part.strip(b".")]
+        if written and b"." in written[-1] and written[-1] in self._files:
+            written = []  # "this.c/that.c" lists two files
+        whole = [file for file in files if self._folders[file] == written]
+        if not written and b"." not in name:
+            # A bare word is as likely a macro, a command or someone else's README.
+            return [] if _is_ordinary_word(name) else files, bool(whole) and len(files) == 1
+        if written[:1] in ([b"a"], [b"b"]) and not whole:  # as a patch has them
+            written = written[1:]
+            whole = [file for file in files if self._folders[file] == written]
+        if whole and folder:
+            return whole, True
+        shared = {file: _shared_end(self._folders[file], written) for file in files}
+        most = max(shared.values())
+        best = [file for file in files if shared[file] == most]
+        fits = most == min(len(written), len(self._folders[best[0]]))
+        # The top folder fits any path, which is too little to tell namesakes apart.
+        return best, len(best) == 1 and fits and (most > 0 or len(files) == 1)
+
+
+def _stands_alone(text: bytes, start: int, end: int) -> bool:
+    return not (
+        _PART_OF_EARLIER_WORD.search(text, max(0, start - 2), start)
+        or _PART_OF_LATER_WORD.match(text, end)
+    )
+
+
+def _folder_before(text: bytes, start: int) -> bytes:
+    before = text[max(0, start - _LONGEST_FOLDER) : start]
+    if not before.endswith((b"/", b"\\")):
+        return b""
+    return before[len(before.rstrip(_PATH_LETTERS)) :].lstrip(b"+-")
+
+
+def _is_ordinary_word(name: bytes) -> bool:
+    """`config` and `Changes` are, but `README` and `Makefile` are not."""
+    return name.isalpha() and (name.islower() or name.istitle()) and not name[1:].endswith(b"file")
+
+
+def _shared_end(one: list[bytes], other: list[bytes]) -> int:
+    size = 0
+    while size < min(len(one), len(other)) and one[-1 - size] == other[-1 - size]:
+        size += 1
+    return size
