@@ -28,9 +28,9 @@ def test_examples_in_the_manual(page, tmp_path):
     shutil.copytree(SAMPLES, tmp_path / "samples", ignore=shutil.ignore_patterns("out"))
     for language, block in BLOCK.findall(page.read_text()):
         if language == "python":
-            (tmp_path / "example.py").write_text(block)
+            (tmp_path / "example.txt").write_text(block)
             runner = "-m doctest -o ELLIPSIS" if block.startswith(">>>") else ""
-            shell(f"'{sys.executable}' {runner} example.py >&2", cwd=tmp_path)
+            shell(f"'{sys.executable}' {runner} example.txt >&2", cwd=tmp_path)
             continue
         _, *parts = COMMAND.split(block)
         for command, shown in zip(parts[::2], parts[1::2], strict=True):
