@@ -126,9 +126,9 @@ class Rows:
 @cython.nogil
 @cython.exceptval(check=False)
 def strip(cell: cython.pointer[Text]) -> cython.void:
-    while cell.size and cython.cast(cython.uchar, cell.start[cell.size - 1]) <= 32:
+    while cell.size and cell.start[cell.size - 1] in b" \t\n":
         cell.size -= 1
-    while cell.size and cython.cast(cython.uchar, cell.start[0]) <= 32:
+    while cell.size and cell.start[0] in b" \t\n":
         cell.start += 1
         cell.size -= 1
 

@@ -6,6 +6,7 @@ the number of rows. Nothing of a refused row reaches the builder.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 import cython
 from cython.cimports.libcpp.string import string
@@ -14,6 +15,9 @@ from cython.cimports.orepipe.formats.csv_scan import Rows
 from cython.cimports.orepipe.formats.json_scan import Text
 from cython.cimports.orepipe.formats.set_builder import SetBuilder
 from cython.cimports.orepipe.formats.vocabulary import Vocabulary
+
+# `fewest` and `most` bound a row's cells. `id` is the column of ids, or -1.
+Shape: Any = cython.struct(fewest=cython.Py_ssize_t, most=cython.Py_ssize_t, id=cython.Py_ssize_t)
 
 YES = ("x", "1", "true", "yes", "1.0", "×", "✓", "✔")
 NO = ("", "0", "false", "no", "0.0", ".", "-")
@@ -32,29 +36,28 @@ def add_baskets(builder: SetBuilder, rows: Rows) -> None:
 
 @cython.cclass
 class Table:
-    """An item is `column=value`. An empty cell gives none. `id_column` may be -1."""
+    """An item is `column=value`. An empty cell gives none."""
 
     prefixes: vector[string]
-    id_column: cython.Py_ssize_t
+    shape: Shape
 
-    def __init__(self, header: Iterable[str], id_column: int) -> None:
+    def __init__(self, header: Iterable[str], shape: Shape) -> None:
         self.prefixes = [f"{name}=".encode() for name in header]
-        self.id_column = id_column
+        self.shape = shape
 
     def add(self, builder: SetBuilder, rows: Rows, row: cython.size_t) -> int:
         name = cython.declare(string)
         cell = cython.declare(Text)
         column: cython.Py_ssize_t
-        width: cython.Py_ssize_t = self.prefixes.size()
         with cython.nogil:
-            while row < rows.lines.size() and rows.filled_width(row) <= width:
+            while row < rows.lines.size() and fits(rows, row, self.shape):
                 for column in range(rows.filled_width(row)):
                     cell = rows.cell(row, column)
-                    if cell.size and column != self.id_column:
+                    if cell.size and column != self.shape.id:
                         name.assign(self.prefixes[column])
                         name.append(cell.start, cell.size)
                         builder.add_name(name.data(), name.size(), 1)
-                end_row(builder, rows, row, self.id_column)
+                end_row(builder, rows, row, self.shape.id)
                 row += 1
         return row
 
@@ -62,18 +65,17 @@ class Table:
 @cython.final
 @cython.cclass
 class Cross:
-    """An item is a column that is marked. `id_column` may be -1."""
+    """An item is a column that is marked."""
 
     attributes: list[str]
-    id_column: cython.Py_ssize_t
-    width: cython.Py_ssize_t
+    shape: Shape
     spellings: vector[string]
     is_yes: vector[cython.int]
     marked: vector[cython.int]
 
-    def __init__(self, header: list[str], id_column: int) -> None:
-        self.attributes = [name for column, name in enumerate(header) if column != id_column]
-        self.id_column, self.width = id_column, len(header)
+    def __init__(self, header: list[str], shape: Shape) -> None:
+        self.attributes = [name for column, name in enumerate(header) if column != shape.id]
+        self.shape = shape
         words = sorted(YES + NO, key=len)
         self.spellings = [word.encode() for word in words]
         self.is_yes = [word in YES for word in words]
@@ -85,7 +87,7 @@ class Cross:
             while row < rows.lines.size() and self.read_marks(rows, row):
                 for attribute in self.marked:
                     builder.add_item(items[attribute], 1)
-                end_row(builder, rows, row, self.id_column)
+                end_row(builder, rows, row, self.shape.id)
                 row += 1
         return row
 
@@ -97,13 +99,15 @@ class Cross:
         column: cython.Py_ssize_t
         spelling: cython.size_t
         self.marked.clear()
+        if not fits(rows, row, self.shape):
+            return False
         for column in range(rows.filled_width(row)):
-            if column != self.id_column:
+            if column != self.shape.id:
                 spelling = self.spelling_of(rows.cell(row, column))
-                if spelling == self.spellings.size() or column >= self.width:
+                if spelling == self.spellings.size():
                     return False
                 if self.is_yes[spelling]:
-                    self.marked.push_back(column - (0 <= self.id_column < column))
+                    self.marked.push_back(column - (0 <= self.shape.id < column))
         return True
 
     @cython.cfunc
@@ -122,15 +126,14 @@ class Cross:
 class Long:
     """A row is one item of one set. A set's rows may stand anywhere, so all wait for `finish`."""
 
-    id_column: cython.Py_ssize_t
+    shape: Shape
     item_column: cython.Py_ssize_t
-    width: cython.Py_ssize_t
     ids: Vocabulary
     owners: vector[cython.int]
     items: vector[cython.int]
 
-    def __init__(self, width: int, id_column: int, item_column: int) -> None:
-        self.width, self.id_column, self.item_column = width, id_column, item_column
+    def __init__(self, item_column: int, shape: Shape) -> None:
+        self.item_column, self.shape = item_column, shape
         self.ids = Vocabulary()
 
     def add(self, builder: SetBuilder, rows: Rows, row: cython.size_t) -> int:
@@ -139,8 +142,8 @@ class Long:
         owner: cython.int
         with cython.nogil:
             while row < rows.lines.size():
-                id, name = rows.cell(row, self.id_column), rows.cell(row, self.item_column)
-                if not id.size or rows.filled_width(row) > self.width:
+                id, name = rows.cell(row, self.shape.id), rows.cell(row, self.item_column)
+                if not id.size or not fits(rows, row, self.shape):
                     break
                 owner = self.ids.intern(id.start, id.size)
                 if name.size:
@@ -170,6 +173,14 @@ class Long:
                 id.start = self.ids.text.data() + self.ids.starts[owner]
                 id.size = self.ids.starts[owner + 1] - self.ids.starts[owner]
                 builder.end_row(id)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def fits(rows: Rows, row: cython.Py_ssize_t, shape: Shape) -> cython.bint:
+    cells: cython.Py_ssize_t = rows.starts[row + 1] - rows.starts[row]
+    return cells >= shape.fewest and rows.filled_width(row) <= shape.most
 
 
 @cython.cfunc

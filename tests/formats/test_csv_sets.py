@@ -74,6 +74,8 @@ def test_baskets_padded_and_huge(tmp_path):
         "order,item\n1,tea\n1,jam\n",
         "a,b\nb,c\n",
         "Item 1,Item 2,Item 3\na,b\nb\n",
+        "fly,swim,\n1,0,duck\n0,1,eel\n",
+        "colour,big\nred,1\nred,0\nred,1\n",
         "Sizes\nsize,colour\nbig,red\n",
     ],
 )
@@ -127,3 +129,9 @@ def test_long_columns(tmp_path):
     skipped = []
     source = saved(tmp_path, "a.csv", "id,item\n,a\nx,b\n", skip=skipped.append)
     assert (read_sets([source]).names, skipped[0].line) == (["b"], 2)
+
+
+def test_a_stub_below_full_rows_is_refused(tmp_path):
+    content = "a,b,c\n1,2,3\n4,5,\nPrinted on Monday\n"
+    assert ":4: the row ends after cell 1" in refusal(tmp_path, "a.csv", content, "table")
+    assert sets_of(tmp_path, "a.csv", content.replace("5,", "5"), "table")[1] == ["a=4", "b=5"]
