@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""The form of a node for sparse data: each row lists its columns, and each candidate its rows.
+"""The form of a node for sparse data: each row lists its columns, and each column its rows.
 
 This is the occurrence deliver of LCM (see `node.py`). A child costs as much as its rows are long,
 however many columns there are. `search.counts` is all zeros between calls.
@@ -86,7 +86,7 @@ def descend_lists(
     # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
     if (
         search.goal != ALL
-        and position + 1 < parent.candidates
+        and position + 1 < parent.width
         and starts[2] - starts[1] == selection.size
         and not memcmp(
             selection.rows,
@@ -141,7 +141,7 @@ def count_columns(
     at: cython.longlong
     for index in range(selection.size):
         row: cython.p_longlong = selection.row_starts + selection.rows[index]
-        weight: cython.int = selection.weights[selection.rows[index]]
+        weight: cython.int = weight_of(search, selection, index)
         search.work += 4 * (row[1] - row[0])
         for at in range(row[0], row[1]):
             column: cython.int = cells[at]
@@ -150,6 +150,16 @@ def count_columns(
             touched[found] = column
             found += count == 0
     return found
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def weight_of(
+    search: cython.pointer[Search], selection: cython.pointer[Selection], index: cython.int
+) -> cython.int:
+    return selection.weights[selection.rows[index]] if search.is_weighted else 1
 
 
 @cython.cfunc
@@ -237,7 +247,7 @@ def copy_rows(
             lowest = min(lowest, cython.cast(cython.uint, place))
         if lowest < candidates:
             pairs += (end - starts[rows]) * (end - starts[rows])
-            child.weights[rows] = selection.weights[selection.rows[index]]
+            child.weights[rows] = weight_of(search, selection, index)
             rows += 1
             starts[rows] = end
     child.rows = rows
@@ -251,24 +261,20 @@ def deliver_occurrences(node: cython.pointer[Node]) -> cython.int:
     node.occurrence_starts.assign(node.width + 1, 0)
     starts: cython.p_longlong = node.occurrence_starts.data()
     cells: cython.p_int = node.cells.data()
-    candidates: cython.int = node.candidates
     index: cython.int
     at: cython.longlong
     for at in range(node.row_starts[node.rows]):
         starts[cells[at]] += 1
-    for index in range(1, candidates):
-        starts[index] += starts[index - 1]
-    starts[candidates] = starts[candidates - 1]
-    if node.occurrences.size() < cython.cast(cython.size_t, starts[candidates]):
-        node.occurrences.resize(starts[candidates])
+    for index in range(node.width):
+        starts[index + 1] += starts[index]
+    if node.occurrences.size() < cython.cast(cython.size_t, starts[node.width]):
+        node.occurrences.resize(starts[node.width])
     # Filled from the back, so that each end moves to its start.
     occurrences: cython.p_int = node.occurrences.data()
     for index in range(node.rows - 1, -1, -1):
         for at in range(node.row_starts[index], node.row_starts[index + 1]):
-            column: cython.int = cells[at]
-            if column < candidates:
-                starts[column] -= 1
-                occurrences[starts[column]] = index
+            starts[cells[at]] -= 1
+            occurrences[starts[cells[at]]] = index
     return 0
 
 

@@ -25,7 +25,7 @@ from cython.cimports.orepipe.miners.itemsets.node import (
 
 LEAST_ROWS = cython.declare(cython.int, 512)
 LEAST_CANDIDATES = cython.declare(cython.int, 10)
-LEAST_DENSITY = cython.declare(cython.double, 0.6)
+LEAST_DENSITY = cython.declare(cython.double, 0.8)
 
 
 def suits_masks(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.bint:
