@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from orepipe.miners.errors import OrepipeError
+from orepipe.miners.tasks import grouped
 
 # Large enough that handing a batch to a worker costs little beside parsing it.
 BATCH_BYTES = 512 << 10
@@ -19,17 +19,4 @@ Record = TypeVar("Record", bound=Unparsed)
 
 
 def batches(records: Iterable[Record]) -> Iterator[list[Record]]:
-    batch: list[Record] = []
-    size = 0
-    try:
-        for record in records:
-            batch.append(record)
-            size += len(record.content)
-            if size >= BATCH_BYTES or len(batch) == BATCH_RECORDS:
-                yield batch
-                batch, size = [], 0
-    except OrepipeError:
-        yield batch  # the records before a bad one are not lost
-        raise
-    if batch:
-        yield batch
+    return grouped(records, lambda record: len(record.content), BATCH_BYTES, BATCH_RECORDS)

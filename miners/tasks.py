@@ -17,6 +17,8 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from orepipe.miners.errors import OrepipeError
+
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
 
@@ -35,6 +37,26 @@ def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+def grouped(
+    records: Iterable[Task], size_of: Callable[[Task], int], size: int, most: int | None = None
+) -> Iterator[list[Task]]:
+    """Tasks of several records, each closed once it reaches `size` or holds `most`."""
+    batch: list[Task] = []
+    filled = 0
+    try:
+        for record in records:
+            batch.append(record)
+            filled += size_of(record)
+            if filled >= size or len(batch) == most:
+                yield batch
+                batch, filled = [], 0
+    except OrepipeError:
+        yield batch  # the records before a bad one are not lost
+        raise
+    if batch:
+        yield batch
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from orepipe.miners.errors import OrepipeError
+from orepipe.miners.tasks import grouped
 
 # Large enough that handing a batch to a worker costs little beside tokenising it.
 BATCH_CHARACTERS = 256 << 10
@@ -27,17 +27,4 @@ class Document:
 def batches(
     documents: Iterable[Document], characters: int = BATCH_CHARACTERS
 ) -> Iterator[list[Document]]:
-    batch: list[Document] = []
-    size = 0
-    try:
-        for document in documents:
-            batch.append(document)
-            size += len(document.text) + 1
-            if size >= characters:
-                yield batch
-                batch, size = [], 0
-    except OrepipeError:
-        yield batch  # the documents before a bad one are not lost
-        raise
-    if batch:
-        yield batch
+    return grouped(documents, lambda document: len(document.text) + 1, characters)
