@@ -1,4 +1,4 @@
-"""Documents from JSONL, and from text files, each of which is one document."""
+"""Documents from JSONL, from text files, and from files with one on each line."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -7,14 +7,17 @@ from typing import Any
 from orepipe.formats import jsonl
 from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
 from orepipe.formats.kinds import wrong_kind
-from orepipe.formats.source import MAX_RECORD_BYTES, MIB, Source
-from orepipe.miners.errors import DataError, LimitError
+from orepipe.formats.source import MIB, Source
+from orepipe.miners.errors import DataError
 from orepipe.miners.text.document import Document, Entity
 from orepipe.miners.text.entity_types import entity_type
 
 DOCUMENT_FORMATS = Formats(
-    {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md", ".rst")}, other_files="text"
+    {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md"), "lines": (".txt", ".text")}
 )
+
+# A longer text file is cut into documents, so that it takes little memory and all the cores.
+PART_BYTES = MIB
 
 _OFFSETS = "offsets count characters (code points) from 0, and the end is exclusive"
 
@@ -23,22 +26,38 @@ def read_documents(
     source: Source, id_key: str = "id", text_key: str = "text"
 ) -> Iterator[Document]:
     if source.format == "jsonl":
-        yield from jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
-    elif text := _whole_text(source):
-        yield Document(source.name, text)
+        return jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
+    if source.format == "lines":
+        return (
+            Document(f"{source.name}:{number}", line.decode())
+            for number, line in source.lines()
+            if line.strip()
+        )
+    return _parts(source)
 
 
-def _whole_text(source: Source) -> str:
-    data = bytearray()
+def _parts(source: Source) -> Iterator[Document]:
+    line = 1
+    for part in _cut(source):
+        yield Document(source.name if line == 1 else f"{source.name}:{line}", part.decode())
+        line += part.count(b"\n")
+
+
+def _cut(source: Source) -> Iterator[bytearray]:
+    """Parts that end with a paragraph, or failing that with a sentence or a line."""
+    waiting = bytearray()
     for chunk in source.chunks():
-        data += chunk.data
-        if len(data) > MAX_RECORD_BYTES:
-            raise LimitError(
-                f"a text file is one document, and this is over {MAX_RECORD_BYTES // MIB} MiB",
-                "cut it into several, as split -C 10M does",
-                file=source.name,
-            )
-    return data.decode()
+        waiting += chunk.data
+        while len(waiting) > PART_BYTES:
+            for ending in (b"\n\n", b".\n", "。\n".encode(), b"\n"):
+                if (at := waiting.rfind(ending, PART_BYTES // 2, PART_BYTES)) >= 0:
+                    break
+            else:
+                at = waiting.index(ending, PART_BYTES)
+            yield waiting[: at + len(ending)]
+            del waiting[: at + len(ending)]
+    if waiting:
+        yield waiting
 
 
 def _parse(value: Any, line: int, id_key: str, text_key: str) -> Document:

@@ -1,1 +1,64 @@
-"""Documents, sentences, tokens and entities."""
+"""Sentences, words, entities and the contexts of words, in English and Japanese."""
+
+from collections.abc import Iterable
+
+__all__ = ["entities", "sentences", "word_features"]
+
+
+def sentences(text: str) -> list[list[str]]:
+    """Each sentence's tokens, as they are spelt.
+
+    >>> sentences("Dr. Ito left. We stayed.")
+    [['Dr.', 'Ito', 'left', '.'], ['We', 'stayed', '.']]
+    """
+    from orepipe.miners.text.tokens import tokenise
+
+    tokens = tokenise(text)
+    spellings = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
+    return [spellings[first:last] for first, last in tokens.sentences]
+
+
+def entities(text: str, tagger: str = "builtin") -> list[tuple[str, str]]:
+    """Each entity's spelling and type. The tagger may also be "spacy:MODEL".
+
+    >>> entities("Ann Lee founded Zenith Ltd in 1990.")
+    [('Ann Lee', 'PER'), ('Zenith Ltd', 'ORG'), ('1990', 'DATE')]
+    """
+    from orepipe.miners.text.document import Document
+    from orepipe.miners.text.tagging import Tagger, tag
+
+    [found] = tag(Tagger(tagger), [Document("1", text)])
+    return [(text[start:end], type) for start, end, type in found]
+
+
+def word_features(
+    texts: Iterable[str],
+    *,
+    features: str | None = None,
+    ngram: int = 2,
+    parser: str | None = None,
+    lemma: bool = False,
+    terms: Iterable[str] = (),
+    min_count: int = 1,
+    min_feature_count: int = 1,
+    jobs: int | None = None,
+) -> dict[str, dict[str, int]]:
+    """Each word's contexts, with their counts. The options are those of `orepipe word-features`.
+
+    >>> word_features(["Robins sing. Wrens sing."])["sing"]
+    {'_ .': 2, 'robins _': 1, 'wrens _': 1}
+    """
+    from orepipe.miners.tasks import Runner
+    from orepipe.miners.text.document import Document
+    from orepipe.miners.text.features.counting import ContextCounts
+    from orepipe.miners.text.features.streams import Recipe
+
+    if isinstance(texts, str) or isinstance(terms, str):
+        raise TypeError("texts and terms are lists of strings, not single strings")
+    recipe = Recipe.of(features, ngram, parser, lemma, terms)
+    counts = ContextCounts((Document("", text) for text in texts), recipe, Runner(jobs))
+    return {
+        word: contexts
+        for batch in counts.by_word(min_count, min_feature_count)
+        for word, contexts in batch.spelt(counts.names)
+    }

@@ -13,7 +13,7 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints
 
 from orepipe.miners.text.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS, OPENERS, TITLES
-from orepipe.miners.text.folding import fold
+from orepipe.miners.text.folding import fold_word
 
 # A line this much shorter than a neighbour was ended on purpose, not wrapped.
 SHORT_LINE = cython.declare(cython.double, 0.6)
@@ -48,7 +48,7 @@ def folded_words(text: str, token_starts: Any, token_ends: Any) -> list[str]:
     token: cython.int
     for token in range(count):
         word = source[starts[token] : ends[token]]
-        words.append(word if is_ascii else fold(word) or word)
+        words.append(word if is_ascii else fold_word(word))
     return words
 
 
@@ -96,7 +96,9 @@ def follows_stop(
     text: str, starts: cython.p_int, ends: cython.p_int, first: cython.int, token: cython.int
 ) -> cython.bint:
     """Whether `token` comes after the final mark of the sentence that began at `first`."""
-    if starts[token] == ends[token - 1] or text[starts[token]] in ",;:.!?)]}”»":
+    if starts[token] == ends[token - 1]:
+        return lacks_space(text, starts[token] - 1)
+    if text[starts[token]] in ",;:.!?)]}”»":
         return False
     last: cython.int = token - 1
     while last > first and is_closer(text, starts[last], ends[last - 1]):
@@ -109,6 +111,14 @@ def follows_stop(
         return word in OPENERS and abbreviation not in TITLES
     # A small letter carries the sentence on, unless the writer uses no capitals.
     return not text[starts[token]].islower() or text[starts[first]].islower()
+
+
+@cython.cfunc
+def lacks_space(text: str, at: cython.int) -> cython.bint:
+    """Whether there is a full stop here with the space after it left out, as in "ended.Then"."""
+    if text[at] != "." or not 2 < at < len(text) - 2:
+        return False
+    return text[at - 3 : at].islower() and text[at + 1].isupper() and text[at + 2].islower()
 
 
 @cython.cfunc
@@ -148,8 +158,7 @@ def joins(text: str, at: cython.int, stop: cython.int) -> cython.bint:
     if text[at] == "&":
         return before.isupper() and after.isupper()
     if text[at] == ".":
-        lacks_space = after.isupper() and at + 2 < stop and text[at + 2].islower()
-        return before.isalpha() and after.isalpha() and not lacks_space
+        return before.isalpha() and after.isalpha() and not lacks_space(text, at)
     return text[at] in "_\u00ad\u200c\u200d\u2060"
 
 

@@ -1,5 +1,6 @@
 """The form in which words and names are compared."""
 
+from functools import lru_cache
 from unicodedata import normalize
 
 # Invisible characters go, and typographic quotes and hyphens become those of the keyboard.
@@ -14,3 +15,9 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = normalize("NFKC", text).translate(_PLAIN)
     return " ".join(text.lower().split())
+
+
+@lru_cache(maxsize=1 << 17)
+def fold_word(word: str) -> str:
+    """A token that is wholly invisible stays as it is."""
+    return fold(word) or word

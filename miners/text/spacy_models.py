@@ -8,14 +8,24 @@ from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extras import import_extra
 from orepipe.miners.text.document import Document
 
-PREFIX = "spacy:"
+# A model is slow enough that small batches spread better over the cores.
+BATCH_CHARACTERS = 32 << 10
 
 # A pipeline's memory grows with its batch, and GiNZA's tokeniser refuses 48 KiB at once.
 _LONGEST_PIECE = 4000
-_PIECES_AT_ONCE = 16
+_PIECES_AT_ONCE = 64
 
 _NOT_FOR_ENTITIES = """parser tagger morphologizer lemmatizer attribute_ruler senter
     compound_splitter bunsetu_recognizer""".split()
+
+
+def model_of(name: str) -> str:
+    """
+    >>> model_of("spacy:ja_ginza"), model_of("builtin")
+    ('ja_ginza', '')
+    """
+    library, _, model = name.partition(":")
+    return model if library.lower() == "spacy" else ""
 
 
 @cache

@@ -15,18 +15,17 @@ RULES_VERSION = 1
 
 @dataclass(frozen=True)
 class Tagger:
-    """ "given", "builtin", "spacy:MODEL", or "auto": the given entities, or else the built-in."""
+    """Named given, builtin, spacy:MODEL, or auto: the given entities, or else the built-in."""
 
     name: str = "auto"
 
     def __post_init__(self) -> None:
-        if self.name not in ("auto", "given", "builtin") and not self.model:
+        if self.name.lower() not in ("auto", "given", "builtin") and not self.model:
             raise ValueError(f"{self.name!r} is not auto, given, builtin or spacy:MODEL")
 
     @property
     def model(self) -> str:
-        is_spacy = self.name.lower().startswith(spacy_models.PREFIX)
-        return self.name[len(spacy_models.PREFIX) :] if is_spacy else ""
+        return spacy_models.model_of(self.name)
 
     @property
     def version(self) -> str:
@@ -46,7 +45,7 @@ def tag(tagger: Tagger, documents: Sequence[Document]) -> list[list[Entity]]:
     """Each document's entities, in order. This is a task for `Runner.map`, and holds the GIL."""
     if tagger.model:
         return _by_spacy(tagger.model, documents)
-    return [_without_model(tagger.name, document) for document in documents]
+    return [_without_model(tagger.name.lower(), document) for document in documents]
 
 
 def _without_model(name: str, document: Document) -> list[Entity]:

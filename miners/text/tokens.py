@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from orepipe.miners.text import english, japanese
-from orepipe.miners.text.folding import fold
+from orepipe.miners.text.folding import fold, fold_word
 
 Spans = Sequence[tuple[int, int]]
 
@@ -52,7 +52,7 @@ def _japanese(text: str, sentences: Spans | None) -> Tokens:
     analysed = list(japanese.analyse(text, sentences or japanese.sentence_spans(text)))
     morphemes = [morpheme for sentence in analysed for morpheme in sentence]
     return Tokens(
-        [fold(japanese.unwrapped(text[each.start : each.end])) for each in morphemes],
+        [fold_word(japanese.unwrapped(text[each.start : each.end])) for each in morphemes],
         [each.start for each in morphemes],
         [each.end for each in morphemes],
         list(pairwise(accumulate(map(len, analysed), initial=0))),

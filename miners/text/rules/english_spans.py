@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from orepipe.miners.text.dictionary import is_common
 from orepipe.miners.text.rules import cues
 from orepipe.miners.text.rules.english_names import own_type
-from orepipe.miners.text.rules.lexicon import is_common, key, listed
+from orepipe.miners.text.rules.lexicon import key, listed
 from orepipe.miners.text.rules.shapes import shape
 from orepipe.miners.text.tokens import Tokens
 

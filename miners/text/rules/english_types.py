@@ -8,11 +8,12 @@ a list, and last its looks. What one mention shows holds for the others in the s
 from collections.abc import Iterator
 from itertools import pairwise
 
+from orepipe.miners.text.dictionary import is_common
 from orepipe.miners.text.document import Entity
 from orepipe.miners.text.rules import cues
 from orepipe.miners.text.rules.english_names import is_person_suffix, own_type
 from orepipe.miners.text.rules.english_spans import Span, Text
-from orepipe.miners.text.rules.lexicon import is_common, key, listed
+from orepipe.miners.text.rules.lexicon import key, listed
 from orepipe.miners.text.tokens import Tokens
 
 _WORDS_AFTER = 16

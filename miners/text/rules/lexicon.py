@@ -1,6 +1,6 @@
-"""What the tagger knows of single words and whole names."""
+"""The names that the tagger knows, whatever their case or accents."""
 
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from unicodedata import combining, normalize
 
@@ -24,15 +24,3 @@ def listed(kind: str) -> frozenset[str]:
     text = files(__package__).joinpath(f"{kind}.txt").read_text(encoding="utf-8")
     lines = (line for line in text.splitlines() if not line.startswith("#"))
     return frozenset(key(name) for line in lines for name in line.split(",") if name)
-
-
-@lru_cache(maxsize=1 << 17)
-def is_common(word: str) -> bool:
-    """Whether the dictionary has it in small letters only.
-
-    >>> is_common("prices"), is_common("smith"), is_common("xqzt")
-    (True, False, False)
-    """
-    import simplemma
-
-    return simplemma.is_known(word, "en") and simplemma.lemmatize(word.title(), "en").islower()

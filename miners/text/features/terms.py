@@ -1,0 +1,93 @@
+"""Finds a thesaurus's entries in text, and spells them as it does."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import compress, count, pairwise
+
+from orepipe.miners.text import english
+from orepipe.miners.text.dictionary import english_lemma
+from orepipe.miners.text.folding import fold
+from orepipe.miners.text.japanese import is_japanese
+
+# The beginnings of a term take memory by the square of its length.
+LONGEST_TERM = 200
+
+
+class Terms:
+    """With `lemma`, English terms match in any inflection.
+
+    >>> terms = Terms(["New York", "interest rate", "rate"], lemma=True)
+    >>> list(terms.find(terms.comparable("new york interest rates".split())))
+    [(0, 2, 'New York'), (2, 4, 'interest rate')]
+    """
+
+    def __init__(self, terms: Iterable[str], lemma: bool = False) -> None:
+        self._terms = [term for term in terms if len(term) <= LONGEST_TERM]
+        self._lemma = lemma
+        spellings = _spellings((self._key(term), term) for term in self._terms)
+        beginnings = set()
+        for key in spellings:
+            while " " in key:
+                beginnings.add(key)
+                key = key.rpartition(" ")[0]
+        self._spaced = spellings, beginnings
+
+    def comparable(self, words: list[str], japanese: bool = False) -> list[str]:
+        """Folded words, as `find` takes them."""
+        return list(map(english_lemma, words)) if self._lemma and not japanese else words
+
+    def find(self, words: Sequence[str], japanese: bool = False) -> Iterator[tuple[int, int, str]]:
+        """The longest terms of several tokens, from left to right, each with its range."""
+        if not self._terms:
+            return
+        spellings, beginnings = self._unspaced if japanese else self._spaced
+        glue = "" if japanese else " "
+        free = 0
+        for first in compress(
+            count(), map(beginnings.__contains__, map(glue.join, pairwise(words)))
+        ):
+            if first < free:
+                continue
+            key, term = words[first], None
+            for last in range(first + 1, len(words)):
+                key += glue + words[last]
+                if key not in beginnings or not words[first] or not words[last]:
+                    break
+                if key in spellings:
+                    free, term = last + 1, spellings[key]
+            if term:
+                yield first, free, term
+
+    def spelt(self, word: str) -> str:
+        """A word of one token as the terms spell it."""
+        if not self._terms:
+            return word
+        return (self._unspaced if is_japanese(word) else self._spaced)[0].get(word, word)
+
+    @cached_property
+    def _unspaced(self) -> tuple[dict[str, str], set[str]]:
+        """Japanese is matched by its characters, since a term's tokens depend on its context."""
+        spellings = _spellings((fold(term).replace(" ", ""), term) for term in self._terms)
+        return spellings, {key[:end] for key in spellings for end in range(2, len(key) + 1)}
+
+    def _key(self, term: str) -> str:
+        if term.isascii() and term.replace(" ", "").isalnum():
+            words = term.lower().split()
+        else:
+            words = english.folded_words(term, *english.token_spans(term, [(0, len(term))]))
+        return " ".join(self.comparable(words))
+
+
+def _spellings(keyed: Iterable[tuple[str, str]]) -> dict[str, str]:
+    """Of terms that match alike, such as "Turkey", "turkeys" and "turkey", the plainest wins."""
+    spellings: dict[str, str] = {}
+    for key, term in keyed:
+        if key and (
+            key not in spellings or _plainness(key, term) > _plainness(key, spellings[key])
+        ):
+            spellings[key] = term
+    return spellings
+
+
+def _plainness(key: str, term: str) -> tuple[bool, bool]:
+    return term == key, fold(term) == key

@@ -1,0 +1,86 @@
+import pytest
+
+from orepipe.miners.text import word_features
+from tests.cli.contract import Contract
+from tests.support import SAMPLES, jsonl, orepipe
+
+TEXTS = SAMPLES / "texts"
+
+CONTRACT = Contract(
+    options=[],
+    input=jsonl([{"id": "a", "text": "Robins sing."}, {"id": "b", "text": "Wrens sing, café."}]),
+)
+
+
+def by_word(outcome):
+    return {record["id"]: record["items"] for record in outcome.records}
+
+
+def test_writes_sets_with_counts():
+    assert orepipe("word-features", stdin=[{"text": "Robins sing. Wrens sing."}]).text == (
+        '{"id":"robins","items":{"_ sing":1}}\n'
+        '{"id":"sing","items":{"_ .":2,"robins _":1,"wrens _":1}}\n'
+        '{"id":"wrens","items":{"_ sing":1}}\n'
+    )
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_folder_gives_what_the_library_gives(language):
+    options = "--lemma --ngram 3 --min-count 3 --min-feature-count 2 --terms".split()
+    outcome = orepipe("word-features", TEXTS / language, *options, TEXTS / "terms.txt")
+    assert outcome.records
+    assert by_word(outcome) == word_features(
+        [path.read_text() for path in sorted((TEXTS / language).iterdir())],
+        lemma=True,
+        ngram=3,
+        min_count=3,
+        min_feature_count=2,
+        terms=(TEXTS / "terms.txt").read_text().splitlines(),
+    )
+
+
+def test_many_batches_give_the_same_bytes_on_any_number_of_cores():
+    documents = [{"text": f'w{n % 997} "q{n % 31}\\ é{n}. ' * 10} for n in range(5000)]
+    one, three = (orepipe("word-features", "-j", jobs, stdin=documents) for jobs in (1, 3))
+    assert one.stdout == three.stdout
+    assert by_word(one)["é7"] == {"\\ _": 10, "_ .": 10}
+
+
+def test_other_keys_and_lines():
+    expected = {"a": {"_ b": 1}, "b": {"a _": 1}}
+    records = [{"url": "u", "body": "a b"}]
+    options = ["--id-key", "url", "--text-key", "body"]
+    assert by_word(orepipe("word-features", *options, stdin=records)) == expected
+    assert by_word(orepipe("word-features", "--from", "lines", stdin="a b\nc\n")) == expected
+
+
+def test_plain_text_in_a_pipe_is_told_of_from():
+    assert "--from" in orepipe("word-features", stdin="Robins sing.", status=1).stderr
+
+
+def test_pages_through_dom2trees_keep_their_blocks_apart():
+    page = "<h1>Robins</h1><p>wrens sing</p>"
+    documents = orepipe("dom2trees", "--from", "html", "--to", "docs", stdin=page).stdout
+    assert list(by_word(orepipe("word-features", stdin=documents))) == ["sing", "wrens"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ("--features case-frame", "need a parser"),
+        ("--parser en_core_web_sm", "spacy:en_core_web_sm"),
+        ("--features ngram --parser spacy:x", "serves only"),
+    ],
+)
+def test_features_and_parser_must_fit(options, message):
+    assert message in orepipe("word-features", *options.split(), status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("module", "extra", "arguments"),
+    [("sudachipy", "ja", [TEXTS / "ja"]), ("spacy", "spacy", ["--parser", "spacy:x"])],
+)
+def test_a_missing_extra_is_named(tmp_path, module, extra, arguments):
+    (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules[{module!r}] = None")
+    outcome = orepipe("word-features", *arguments, env={"PYTHONPATH": str(tmp_path)}, status=1)
+    assert f"needs the {extra} extra" in outcome.stderr
