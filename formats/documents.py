@@ -19,6 +19,7 @@ DOCUMENT_FORMATS = Formats(
 # A longer text file is cut into documents, so that it takes little memory and all the cores.
 PART_BYTES = MIB
 
+_NUMBERS = (int, float)  # data frames write 6 as 6.0
 _OFFSETS = "offsets count characters (code points) from 0, and the end is exclusive"
 
 
@@ -94,7 +95,7 @@ def _list(record: dict[str, Any], key: str) -> list[Any] | None:
 def _entity(value: Any, text: str) -> Entity:
     match value:
         case {"start": start, "end": end, "type": str(name)} if name.strip():
-            _check_span("entity", value, start, end, text)
+            start, end = _span("entity", value, start, end, text)
             if start == end:
                 raise DataError(f"the entity {jsonl.brief(value)} is empty", _OFFSETS)
             return Entity(start, end, entity_type(name))
@@ -107,21 +108,20 @@ def _sentences(values: list[Any], text: str) -> list[tuple[int, int]]:
     for value in values:
         if not isinstance(value, list) or len(value) != 2:
             raise DataError(f"a sentence is {jsonl.brief(value)}", "write it as [start,end]")
-        _check_span("sentence", value, value[0], value[1], text)
-    spans = sorted({(start, end) for start, end in values})
+    spans = sorted({_span("sentence", value, value[0], value[1], text) for value in values})
     for one, other in pairwise(spans):
         if other[0] < one[1]:
             raise DataError(f"the sentences {list(one)} and {list(other)} overlap", _OFFSETS)
     return spans
 
 
-def _check_span(noun: str, value: Any, start: Any, end: Any, text: str) -> None:
-    if type(start) is not int or type(end) is not int:
+def _span(noun: str, value: Any, start: Any, end: Any, text: str) -> tuple[int, int]:
+    if type(start) not in _NUMBERS or type(end) not in _NUMBERS or start % 1 or end % 1:
         fault = "has an offset that is not a whole number"
     elif start > end:
         fault = "ends before it starts"
     elif start < 0 or end > len(text):
         fault = f"lies outside the text, which has {len(text):,} characters"
     else:
-        return
+        return int(start), int(end)
     raise DataError(f"the {noun} {jsonl.brief(value)} {fault}", _OFFSETS)

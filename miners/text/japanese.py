@@ -13,8 +13,8 @@ from orepipe.miners.text.english import breaks_line
 
 LETTERS = "々〆ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaffｦ-ﾟ\U00020000-\U0003ffff"
 
-# Sudachi refuses 48 KiB at once, and a character can take four bytes.
-_LONGEST_PIECE = 4000
+# Sudachi refuses 64 KiB of normalised text at once, and a character can grow to 33 bytes.
+LONGEST_PIECE = 1900
 
 _RUN = re.compile(f"[{LETTERS}]+")
 _LATIN_WORD = re.compile("[A-Za-z]+")
@@ -70,8 +70,8 @@ def analyse(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[list[Morphe
     for start, end in spans:
         morphemes = [
             morpheme
-            for at in range(start, end, _LONGEST_PIECE)
-            for morpheme in _morphemes(text[at : min(at + _LONGEST_PIECE, end)], at)
+            for at in range(start, end, LONGEST_PIECE)
+            for morpheme in _morphemes(text[at : min(at + LONGEST_PIECE, end)], at)
         ]
         if morphemes:
             yield morphemes

@@ -7,12 +7,12 @@ from typing import Any
 from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extras import import_extra
 from orepipe.miners.text.document import Document
+from orepipe.miners.text.japanese import LONGEST_PIECE
 
 # A model is slow enough that small batches spread better over the cores.
 BATCH_CHARACTERS = 32 << 10
 
-# A pipeline's memory grows with its batch, and GiNZA's tokeniser refuses 48 KiB at once.
-_LONGEST_PIECE = 4000
+# A pipeline's memory grows with its batch.
 _PIECES_AT_ONCE = 64
 
 _NOT_FOR_ENTITIES = """parser tagger morphologizer lemmatizer attribute_ruler senter
@@ -64,7 +64,7 @@ def _pieces(text: str) -> Iterator[tuple[int, int]]:
     """Paragraphs, with long ones cut after a sentence, or failing that after a word."""
     start = 0
     while start < len(text):
-        limit = start + _LONGEST_PIECE
+        limit = start + LONGEST_PIECE
         end = text.find("\n\n", start, limit) + 2
         if end == 1 and limit < len(text):
             end = max(text.rfind(stop, start, limit) for stop in (". ", ".\n", "。")) + 1

@@ -15,7 +15,7 @@ def read(tmp_path, content, format="jsonl", **keys):
 
 
 def test_entities_come_sorted_once_each_and_with_our_types(tmp_path):
-    given = [(5, 9, "Date"), (0, 3, "GPE"), (0, 3, "location"), (0, 1, "Gene")]
+    given = [(5.0, 9.0, "Date"), (0, 3, "GPE"), (0, 3, "location"), (0, 1, "Gene")]
     entities = [dict(zip(("start", "end", "type"), each, strict=True)) for each in given]
     record = {"id": 7, "text": "𠮷野家, 1899", "entities": entities, "sentences": [[5, 9], [0, 4]]}
     assert read(tmp_path, [record]) == [
@@ -51,6 +51,7 @@ def test_other_keys(tmp_path):
         ({"entities": [{"start": 2, "end": 1, "type": "X"}]}, "ends before it starts"),
         ({"entities": [{"start": 1, "end": 1, "type": "X"}]}, "is empty"),
         ({"entities": [{"start": "0", "end": 1, "type": "X"}]}, "not a whole number"),
+        ({"entities": [{"start": 0.5, "end": 1, "type": "X"}]}, "not a whole number"),
         ({"entities": [{"start": False, "end": 1, "type": "X"}]}, "not a whole number"),
         ({"entities": [{"start": 0, "end": 1}]}, "write it as"),
         ({"entities": {"start": 0}}, "must be an array"),

@@ -95,7 +95,6 @@ ROLES = TITLES | _words(
     sister son songwriter vocalist wife writer"""
 )
 PERSON_SUFFIXES = _words("jr sr ii iii iv")
-PERSON_VERBS = _words("who born died married wrote told says added replied asked graduated")
 PARTICLES = _words("al bin da das de del della den der des di do dos du el ibn la le ten van von y")
 # In small letters beside a name, these say what it is: "the town of X", "X is a rock band".
 KINDS = {
@@ -125,10 +124,6 @@ KINDS = {
         "MISC",
     ),
 }
-BEFORE_ORGANISATIONS = _words("acquire acquired acquires at founded joined joining joins")
-AFTER_ORGANISATIONS = _words(
-    "announced ceo chairman employees executive president shareholders shares spokesman stock"
-)
 PLACE_PREPOSITIONS = _words("in near outside throughout across")
 
 # Adjectives of nations, faiths and parties, and abbreviations that name nobody.

@@ -19,7 +19,7 @@ _SPAN = re.compile(
       | (?P<name>[CTM](?:[CT]|M(?![dy])|p{1,2}-?C|[-&][CI]|[&a]?L|,L|\(C{1,3}\)L){0,15})""",
     re.VERBOSE,
 )
-_BRIDGE = re.compile(r"ot?|a|s")
+_BRIDGE = re.compile(r"ot?|a|s|-ot?-")
 _HEADS = cues.ORGANISATION_HEADS | cues.PLACE_HEADS | cues.OTHER_HEADS
 _CUES = _HEADS | cues.LEGAL_FORMS | cues.TITLES | cues.MONTHS | cues.DIRECTIONS
 _LONGEST_NAME = 16
@@ -129,6 +129,8 @@ class Text:
         if not (bridge := _BRIDGE.fullmatch(self.shapes, left.last, right.first)):
             return False
         if key(self.spelling(left.first, right.last)) in listed("places"):
+            return True
+        if bridge[0].startswith("-"):
             return True
         before, head = self.words[left.last - 1], self.words[right.last - 1]
         if self.shapes[left.last - 1] == "L":

@@ -14,6 +14,7 @@ from orepipe.miners.text.rules import cues
 from orepipe.miners.text.rules.english_names import is_person_suffix, own_type
 from orepipe.miners.text.rules.english_spans import Span, Text
 from orepipe.miners.text.rules.lexicon import key, listed
+from orepipe.miners.text.rules.phrases import type_by_phrase
 from orepipe.miners.text.tokens import Tokens
 
 _WORDS_AFTER = 16
@@ -71,12 +72,8 @@ class Mention:
             return "PER"
         if own or self.is_plain_word():
             return own
-        if self._after[0] in ("(", ",") and self._after[1] in ("born", "who"):
-            return "PER"
         if self._next_shapes in ("(dM", "(Md") or self._before[1] in cues.ROLES:
             return "PER"
-        if self._after[:2] == ["-", "based"] or self._before in (["born", "in"], ["based", "in"]):
-            return "LOC"
         return None
 
     def is_plain_word(self) -> bool:
@@ -97,15 +94,20 @@ class Mention:
 
     def type_by_context(self) -> str | None:
         (second, before), after = self._before, self._after
-        if kind := self._stated_kind():
-            return kind
+        if type := self._stated_kind():
+            return type
         if before in ('"', "“") and after[0] in ('"', "”"):
             return "MISC"
-        if len(self._words) == 1 and is_common(self.name):
-            return None
+        is_word = len(self._words) == 1 and is_common(self.name)
+        type = type_by_phrase(self._before, after)
+        # "Police told" and "Production was acquired" name nobody, but "Stripe is based" does.
+        if self.may_be_plain_word():
+            return type if type == "ORG" and {"based", "headquartered"} & {*after[:4]} else None
+        if type or is_word:
+            return type
         if before == "of" and cues.KINDS.get(second) in ("LOC", "ORG"):
             return cues.KINDS[second]
-        if after[0] in cues.AFTER_ORGANISATIONS or (before == "of" and second in cues.TITLES):
+        if before == "of" and second in cues.TITLES:
             return "ORG"
         if self._spelling.isupper():
             return None
@@ -113,9 +115,7 @@ class Mention:
             return "LOC"
         if self.follows_place_preposition() and not all(map(is_common, self._words)):
             return "LOC"
-        if after[0] in cues.PERSON_VERBS:
-            return "PER"
-        return "ORG" if before in cues.BEFORE_ORGANISATIONS else None
+        return "ORG" if before == "at" else None
 
     def _stated_kind(self) -> str | None:
         """As in "the novel X" and "X is a small town"."""
@@ -124,10 +124,10 @@ class Mention:
         after = self._after
         if after[0] == "(" and ")" in after:
             after = after[after.index(")") + 1 :]
-        if after[0] not in ("is", "was", ",") or after[1] not in ("a", "an"):
+        if after[0] not in ("is", "was", ",") or after[1] not in ("a", "an", "the"):
             return None
         for word in after[2:8]:
-            if word in cues.FUNCTION_WORDS:
+            if word in cues.FUNCTION_WORDS or word == ",":
                 break
             kind = cues.KINDS.get(word, kind)
         return kind

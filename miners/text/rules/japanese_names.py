@@ -33,7 +33,8 @@ _PLACE = re.compile(
 )
 _OTHER = re.compile(".(?:賞|戦争|事件|条約|大会|選手権|祭|法|語|時代|シリーズ)$")
 _TITLE = re.compile("『([^『』]{1,60})』")
-_BIRTH = re.compile("[でに]生まれ|生まれ|出身|に位置")
+_BIRTH = re.compile("[でに]生まれ|生まれ|出身|に(?:位置|本社)")
+_HEAD_OFFICE = re.compile("[のは]、?(?:本社|社長|創業者)|[はが][^。]{1,15}に本社|を(?:設立|買収)")
 _SUBJECT = tuple("(（はが")
 _FOREIGN_NAME = re.compile("[ァ-ヺーA-Z.]+(?:[・=＝][ァ-ヺーA-Z.]+)+")
 _HONORIFICS = tuple("氏 さん 様 君 ちゃん 先生 教授 博士 社長 会長 首相 大統領 監督 選手".split())
@@ -122,7 +123,7 @@ def _type(text: str, start: int, end: int, classes: str) -> str | None:
     """What the ending or the form of exactly these nouns makes of them."""
     name = text[start:end]
     if classes[0] == "n":
-        is_specific = len(classes) > 1 and len(name) > 4 and "P" not in classes
+        is_specific = len(classes) > 1 and len(name) > 3 and "P" not in classes
         return "ORG" if is_specific and _ORGANISATION.search(name) else None
     if _ORGANISATION.search(name) and "L." not in classes and "P" not in classes[1:]:
         return "ORG"
@@ -136,6 +137,8 @@ def _type(text: str, start: int, end: int, classes: str) -> str | None:
         if _BIRTH.match(text, end):
             return "LOC"
         return "PER" if "O" not in classes and text.startswith(_SUBJECT, end) else "ORG"
+    if classes in ("U", "UU", "P") and _HEAD_OFFICE.match(text, end):
+        return "ORG"
     if classes == "U" and text.startswith(_HONORIFICS, end):
         return "PER"
     return "LOC" if classes == "U" and _BIRTH.match(text, end) else None

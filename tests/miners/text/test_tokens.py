@@ -76,9 +76,10 @@ def test_given_sentences_are_kept():
     assert (tokens.words, tokens.sentences) == (["one", ".", "two", "three"], [(0, 3), (3, 4)])
 
 
-def test_japanese_longer_than_sudachi_takes_at_once():
-    text = "山と川と" * 6000
-    assert "".join(tokenise(text).words) == text
+@pytest.mark.parametrize("text", ["山と川と" * 6000, "山\ufdfa" * 3000], ids=["plain", "expanding"])
+def test_japanese_longer_than_sudachi_takes_at_once(text):
+    tokens = tokenise(text)
+    assert sum(tokens.ends) - sum(tokens.starts) == len(text)
 
 
 @pytest.mark.parametrize("pieces", [PIECES, JAPANESE_PIECES], ids=["english", "japanese"])
