@@ -26,7 +26,7 @@ def parse_tree(value: Any, line: int, id_key: str = "id") -> Tree:
     tree = Tree(
         labels,
         _list(value, "parents", len(labels)),
-        as_text(value.get(id_key, line), "the id"),
+        as_text(line if value.get(id_key) is None else value[id_key], "the id"),
         {} if value.get("marks") is None else value["marks"],
     )
     tree.check()

@@ -30,3 +30,13 @@ def shifted(offsets: Any, by: cython.longlong) -> Any:
     for at in range(len(result)):
         out[at] += by
     return result
+
+
+def count_up(size: cython.int) -> Any:
+    """`array("i", range(size))`, at native speed."""
+    result = array("i", [0]) * size
+    out: cython.p_int = ints(result)
+    at: cython.int
+    for at in range(size):
+        out[at] = at
+    return result

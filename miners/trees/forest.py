@@ -3,18 +3,30 @@
 from __future__ import annotations
 
 from array import array
+from bisect import bisect_right
+from contextlib import suppress
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
+from orepipe.miners.errors import LimitError
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.renumber import count_up, renumbered, shifted
 from orepipe.miners.trees.tree import Tree
+
+MAX_MARKS = 256
+MISSING, AMBIGUOUS = -1, -2
+
+
+def check_mark_count(count: int) -> None:
+    if count > MAX_MARKS:
+        raise LimitError(f"more than {MAX_MARKS} names of marks", "every tree needs the same marks")
 
 
 @dataclass(frozen=True)
 class Forest:
     """`labels` index into `names`. `parents` runs parallel to them, counting from each tree's root.
 
-    `marks` gives, for each name, the marked node of every tree, or -1 where a tree lacks it.
+    `marks` gives, for each name, the marked node of every tree, or MISSING, or AMBIGUOUS.
     """
 
     names: Sequence[str]
@@ -35,24 +47,61 @@ class Forest:
             [index.setdefault(label, len(index)) for label in tree.labels] for tree in trees
         )
         marks = {
-            name: array("i", [tree.marks.get(name, -1) for tree in trees])
+            name: array("i", [tree.marks.get(name, MISSING) for tree in trees])
             for name in sorted({name for tree in trees for name in tree.marks})
         }
         return cls(list(index), labels, parents, marks, [tree.id for tree in trees])
 
+    @classmethod
+    def joined(cls, parts: Iterable[Forest]) -> Forest:
+        index: dict[str, int] = {}
+        labels, parents = Ragged.from_rows(()), array("i")
+        marks: dict[str, array[int]] = {}
+        ids: list[str] = []
+        for part in parts:
+            for name in marks.keys() | part.marks.keys():
+                if name not in marks:
+                    check_mark_count(len(marks) + 1)
+                    marks[name] = array("i", [MISSING]) * len(labels)
+                marks[name] += part.marks.get(name) or array("i", [MISSING]) * len(part)
+            numbers = array("i", [index.setdefault(name, len(index)) for name in part.names])
+            labels.offsets.extend(shifted(part.labels.offsets[1:], len(parents)))
+            labels.values.extend(renumbered(part.labels.values, numbers))
+            parents += part.parents
+            ids += part.ids
+        return cls(list(index), labels, parents, dict(sorted(marks.items())), ids)
+
     def __len__(self) -> int:
         return len(self.labels)
 
+    def with_marks_on(self, labels: Iterable[str]) -> Forest:
+        """Each label's one node in a tree becomes a mark of that name."""
+        marks = self.marks | {label: self._only_nodes(label) for label in labels}
+        return replace(self, marks=dict(sorted(marks.items())))
+
+    def _only_nodes(self, name: str) -> array[int]:
+        nodes = array("i", [MISSING]) * len(self)
+        values, offsets = self.labels.values, self.labels.offsets
+        at = -1
+        with suppress(ValueError):  # from `index`, when there is no more
+            label = self.names.index(name)
+            while True:
+                at = values.index(label, at + 1)
+                tree = bisect_right(offsets, at) - 1
+                nodes[tree] = at - offsets[tree] if nodes[tree] == MISSING else AMBIGUOUS
+        return nodes
+
     def fully_marked(self, reject: Callable[[int, str], None]) -> array[int]:
         """The trees that have every mark. Each other one goes to `reject` with the cause."""
-        from orepipe.miners.trees.reduction import count_up
-
-        if not any(-1 in nodes for nodes in self.marks.values()):
+        if all(min(nodes, default=0) >= 0 for nodes in self.marks.values()):
             return count_up(len(self))
         kept = array("i")
         for tree in range(len(self)):
-            if missing := [name for name, nodes in self.marks.items() if nodes[tree] < 0]:
-                reject(tree, f"the mark {missing[0]} is missing")
+            node, name = min((nodes[tree], name) for name, nodes in self.marks.items())
+            if node == MISSING:
+                reject(tree, f"the mark {name} is missing")
+            elif node == AMBIGUOUS:
+                reject(tree, f"the mark {name} is ambiguous, since several nodes have that label")
             else:
                 kept.append(tree)
         return kept

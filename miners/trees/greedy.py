@@ -19,7 +19,7 @@ from orepipe.miners.trees.forest import PatternBatch, Reduced
 from orepipe.miners.trees.insertions import Inserter
 from orepipe.miners.trees.matching import Matcher
 from orepipe.miners.trees.query import Query
-from orepipe.miners.trees.reduction import count_up
+from orepipe.miners.renumber import count_up
 
 # Paths are counted, and seeds are taken, in about this many trees at most.
 SAMPLE = 200

@@ -12,7 +12,8 @@ from cython.cimports.orepipe.miners.arrays import ints
 from cython.cimports.orepipe.miners.trees.matching import Matcher
 
 from orepipe.miners.trees.forest import Forest
-from orepipe.miners.trees.reduction import count_up, reduce
+from orepipe.miners.trees.reduction import reduce
+from orepipe.miners.renumber import count_up
 from orepipe.miners.trees.tree import Tree
 
 

@@ -19,14 +19,6 @@ from orepipe.miners.trees.forest import Forest, Reduced
 Node: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
 
 
-def count_up(size: cython.int) -> array[int]:
-    numbers = array("i", [0]) * size
-    out: cython.p_int = ints(numbers)
-    for number in range(size):
-        out[number] = number
-    return numbers
-
-
 def reduce(
     forest: Forest, trees: array[int], min_count: int, *, induced: bool, anchored: bool
 ) -> tuple[Reduced, array[int]]:

@@ -9,7 +9,8 @@ from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.mining import patterns_of
 from orepipe.miners.trees.query import Branch, Query
-from orepipe.miners.trees.reduction import count_up, reduce
+from orepipe.miners.trees.reduction import reduce
+from orepipe.miners.renumber import count_up
 from orepipe.miners.trees.search import explore
 from tests.miners.trees import oracle
 
