@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import orjson
 
-from orepipe.formats.source import Source
+from orepipe.formats.source import Chunk, Source
 from orepipe.miners.errors import DataError
 
 Record = TypeVar("Record")
@@ -31,6 +31,18 @@ def parse_lines(
             source.reject(error.cause, error.fix, number)
         else:
             yield record
+
+
+def unusual_lines(
+    chunk: Chunk, scan: Callable[[bytes, int, int], tuple[int, int]]
+) -> Iterator[tuple[int, bytes]]:
+    """The lines that a kernel leaves. `scan(data, position, line)` says where it stopped."""
+    data, line = chunk
+    start, line = scan(data, 0, line)
+    while start < len(data):
+        end = data.index(b"\n", start)
+        yield line, data[start:end]
+        start, line = scan(data, end + 1, line + 1)
 
 
 def loads(line: bytes) -> Any:

@@ -36,7 +36,9 @@ class TreeScanner:
         self.id_name = id_key
         self.id_key = Text(id_key, len(id_key))
 
-    def scan(self, data: bytes, position: cython.Py_ssize_t, line: cython.longlong) -> tuple[int, int]:
+    def scan(
+        self, data: bytes, position: cython.Py_ssize_t, line: cython.longlong
+    ) -> tuple[int, int]:
         """Read on to the first line that is not plain. Returns its position and its number."""
         start: cython.p_const_char = data
         end: cython.p_const_char = start + len(data)
@@ -80,7 +82,9 @@ class TreeScanner:
             return self.read_marks()
         if kind:
             return self.read_list(kind)
-        if self.builder.keeps_ids and is_text(cython.address(key), self.id_key.start, self.id_key.size):
+        if self.builder.keeps_ids and is_text(
+            cython.address(key), self.id_key.start, self.id_key.size
+        ):
             self.at = read_text(self.at, cython.address(self.id))
         else:
             self.at = skip_value(self.at, 0)
@@ -99,7 +103,9 @@ class TreeScanner:
             if kind == LABELS:
                 self.at = read_text(at, cython.address(label))
                 if self.at:
-                    self.builder.labels.push_back(self.builder.names.intern(label.start, label.size))
+                    self.builder.labels.push_back(
+                        self.builder.names.intern(label.start, label.size)
+                    )
             elif kind == PARENTS:
                 self.at = read_whole(at, cython.address(parent))
                 self.builder.parents.push_back(parent if -1 <= parent < length else -2)

@@ -79,7 +79,9 @@ def read_tree(
     current: cython.int = -1
     token = next_token(cursor)
     while token.size:
-        is_step_up: cython.bint = token.size == 2 and token.start[0] == b"-" and token.start[1] == b"1"
+        is_step_up: cython.bint = (
+            token.size == 2 and token.start[0] == b"-" and token.start[1] == b"1"
+        )
         if current < 0 and (is_step_up or builder.labels.size() > first):
             return NOT_ONE_TREE
         if is_step_up:

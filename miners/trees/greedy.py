@@ -14,12 +14,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.renumber import count_up
 from orepipe.miners.tasks import Runner
 from orepipe.miners.trees.forest import PatternBatch, Reduced
 from orepipe.miners.trees.insertions import Inserter
 from orepipe.miners.trees.matching import Matcher
 from orepipe.miners.trees.query import Query
-from orepipe.miners.renumber import count_up
 
 # Paths are counted, and seeds are taken, in about this many trees at most.
 SAMPLE = 200

@@ -11,9 +11,9 @@ import cython
 from cython.cimports.orepipe.miners.arrays import ints
 from cython.cimports.orepipe.miners.trees.matching import Matcher
 
+from orepipe.miners.renumber import count_up
 from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.reduction import reduce
-from orepipe.miners.renumber import count_up
 from orepipe.miners.trees.tree import Tree
 
 

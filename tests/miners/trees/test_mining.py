@@ -5,12 +5,12 @@ from collections import deque
 import pytest
 
 from orepipe.miners.errors import DataError
+from orepipe.miners.renumber import count_up
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.mining import patterns_of
 from orepipe.miners.trees.query import Branch, Query
 from orepipe.miners.trees.reduction import reduce
-from orepipe.miners.renumber import count_up
 from orepipe.miners.trees.search import explore
 from tests.miners.trees import oracle
 
