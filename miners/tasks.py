@@ -15,7 +15,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from orepipe.miners.errors import OrepipeError
 
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 Shared = TypeVar("Shared")
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+Tool = TypeVar("Tool")
 
 Step = Callable[[Any, Any], tuple[Any, Sequence[Any]]]
 Submit = Callable[[Any], "Future[Any]"]
@@ -57,6 +58,25 @@ def grouped(
         raise
     if batch:
         yield batch
+
+
+class Idle(Generic[Tool]):
+    """Working state that a task leaves for the next one in its process. It is pickled as empty."""
+
+    def __init__(self) -> None:
+        self._tools: list[Tool] = []
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Idle, ()
+
+    @contextmanager
+    def borrow(self, make: Callable[[], Tool]) -> Iterator[Tool]:
+        try:
+            tool = self._tools.pop()
+        except IndexError:
+            tool = make()
+        yield tool
+        self._tools.append(tool)
 
 
 @dataclass

@@ -129,6 +129,7 @@ class Reduced:
     parents: array[int]
     ends: array[int]
     next_mark: array[int]  # the first marked node after each node in its tree, or INT_MAX
+    next_alike: array[int]  # the same for the next node with its label
     can_root: array[int]  # whether a pattern's root may map to the node
     roots: Ragged  # for each label, the nodes that a search starts from
     root_trees: array[int]  # parallel to `roots.values`

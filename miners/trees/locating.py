@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import cython
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.orepipe.miners.arrays import ints
 from cython.cimports.orepipe.miners.trees.matching import Matcher
 
@@ -45,6 +46,10 @@ class Locator:
         label_at: cython.p_int = ints(labels)
         parent_at: cython.p_int = ints(parents)
         end_at: cython.p_int = ints(ends)
+        next_alike = array("i", [0]) * size
+        first_with = array("i", [INT_MAX]) * len(self._blank.names)
+        next_alike_at: cython.p_int = ints(next_alike)
+        first_with_at: cython.p_int = ints(first_with)
         label_of: dict[str, int] = self._label_of
         names: list[str] = tree.labels
         other = len(label_of)
@@ -52,6 +57,8 @@ class Locator:
             tree.check()
         for node in range(size - 1, -1, -1):
             label_at[node] = label_of.get(names[node], other)
+            next_alike_at[node] = first_with_at[label_at[node]]
+            first_with_at[label_at[node]] = node
             end_at[node] = max(end_at[node], node + 1)
             if node and 0 <= parent_at[node] < node:
                 end_at[parent_at[node]] = max(end_at[parent_at[node]], end_at[node])
@@ -64,7 +71,8 @@ class Locator:
                 labels=labels,
                 parents=parents,
                 ends=ends,
-                next_mark=array("i", [2**31 - 1]),
+                next_mark=array("i", [INT_MAX]),
+                next_alike=next_alike,
                 can_root=array("i", [1]) * size,
                 largest_tree=size,
             )

@@ -28,12 +28,11 @@ cdef class Matcher:
     cdef vector[Span] places_of
     cdef vector[int] left
     cdef vector[int] right
-    cdef vector[int] first_with
-    cdef vector[int] next_alike
+    cdef vector[int] earliest
 
     cdef int load(self, const int* labels, const int* parents, int size) except -1 nogil
     cdef int fit(self, int tree) except -1 nogil
-    cdef int find_places(self, int part, int first, int limit) except -1 nogil
+    cdef int find_places(self, int part, int limit) except -1 nogil
     cdef void narrow(self) noexcept nogil
     cdef void bound_children(self, int part, int node) noexcept nogil
     cdef int pack(self, int first, int last, int node, int start) noexcept nogil

@@ -2,8 +2,8 @@
 """Where one pattern lies in a tree, without listing its embeddings.
 
 The pattern's nodes are called parts. A *place* of a part is a node at which the part's own subtree
-fits; children are packed from the left, each ending as soon as it can. A place is an *image* if the
-rest of the pattern fits around it too.
+fits, less some that cannot matter; children are packed from the left, each ending as soon as it
+can. A place is an *image* if the rest of the pattern fits around it too.
 """
 
 from __future__ import annotations
@@ -27,8 +27,6 @@ class Matcher:
     def __init__(self: Any, reduced: Reduced) -> None:
         self.reduced = reduced
         self.nodes = nodes_of(reduced)
-        self.first_with.assign(self.nodes.label_count, -1)
-        self.next_alike.resize(reduced.largest_tree)
 
     def set_pattern(self: Any, labels: array[int], parents: array[int]) -> None:
         self.load(ints(labels), ints(parents), len(labels))
@@ -60,6 +58,7 @@ class Matcher:
         self.children_of.resize(size)
         self.places_of.resize(size)
         self.children.resize(size)
+        self.earliest.resize(size)
         self.left.resize(size)
         self.right.resize(size)
         self.marks = 0
@@ -101,11 +100,17 @@ class Matcher:
         first: cython.int = self.nodes.offsets[tree]
         last: cython.int = self.nodes.offsets[tree + 1]
         labels: cython.p_int = self.nodes.labels
-        if last - first < cython.cast(cython.int, self.labels.size()):
+        size: cython.int = self.labels.size()
+        # The pattern's labels are a subsequence of the tree's, which bounds each part's places.
+        part: cython.int = 0
+        for node in range(first, last):
+            self.earliest[part] = node
+            part += labels[node] == self.labels[part]
+            if part == size:
+                break
+        self.work += last - first
+        if part < size:
             return False
-        for node in range(last - 1, first - 1, -1):
-            self.next_alike[node - first] = self.first_with[labels[node]]
-            self.first_with[labels[node]] = node
         limit: cython.int = self.nodes.next_mark[first]
         if labels[first] >= self.nodes.plain_labels:
             limit = first
@@ -113,28 +118,25 @@ class Matcher:
             if limit != INT_MAX:
                 limit = self.nodes.next_mark[limit]
         self.places.clear()
-        part: cython.int = self.labels.size() - 1
-        while part >= 0 and self.find_places(part, first, limit):
+        part = size - 1
+        while part >= 0 and self.find_places(part, limit):
+            limit = self.places.back().node
             part -= 1
-        for node in range(first, last):
-            self.first_with[labels[node]] = -1
-        self.work += 2 * (last - first) + 8 * self.places.size()
+        self.work += 8 * self.places.size()
         return part < 0
 
-    def find_places(
-        self: Any, part: cython.int, first: cython.int, limit: cython.int
-    ) -> cython.int:
+    def find_places(self: Any, part: cython.int, limit: cython.int) -> cython.int:
         place = cython.declare(Place)
         place.is_image = part == 0
         own: Span = self.children_of[part]
         start: cython.int = self.places.size()
-        node: cython.int = self.first_with[self.labels[part]]
-        while 0 <= node < limit:
+        node: cython.int = self.earliest[part]
+        while node < limit:
             allowed: cython.bint = part > 0 or self.nodes.can_root[node]
             if allowed and self.pack(own.first, own.last, node, node + 1) != INT_MAX:
                 place.node, place.soonest_end = node, self.nodes.ends[node]
                 self.places.push_back(place)
-            node = self.next_alike[node - first]
+            node = self.nodes.next_alike[node]
         stop: cython.int = self.places.size()
         for at in range(stop - 2, start - 1, -1):
             later: cython.int = self.places[at + 1].soonest_end

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.tasks import Runner
+from orepipe.miners.tasks import Idle, Runner
 from orepipe.miners.threshold import Threshold
 from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
 from orepipe.miners.trees.query import Branch, Query
 from orepipe.miners.trees.reduction import reduce
-from orepipe.miners.trees.search import explore
+from orepipe.miners.trees.search import Search
 from orepipe.miners.trees.tree import Tree
 
 Result = TypeVar("Result")
@@ -70,15 +70,20 @@ def mine(
 
         return iter([finish(greedy_patterns(reduced, query, runner))])
     whole = Branch((0,), 0, len(reduced.names))
-    return runner.search(_explore, (reduced, query, finish), [whole])
+    return runner.search(_explore, _Job(reduced, query, finish, Idle()), [whole])
 
 
-def _explore(
-    job: tuple[Reduced, Query, Callable[[PatternBatch], Result]], branch: Branch
-) -> tuple[Result, list[Branch]]:
-    reduced, query, finish = job
-    batch, rest = explore(reduced, query, branch)
-    return finish(batch), rest
+class _Job(NamedTuple):
+    reduced: Reduced
+    query: Query
+    finish: Callable[[PatternBatch], Any]
+    idle: Idle[Search]
+
+
+def _explore(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
+    with job.idle.borrow(lambda: Search(job.reduced, job.query)) as search:
+        batch, rest = search.explore(branch)
+    return job.finish(batch), rest
 
 
 def patterns_of(reduced: Reduced, batch: PatternBatch) -> list[tuple[Tree, int]]:

@@ -6,6 +6,7 @@ cdef struct Nodes:
     int* parents
     int* ends
     int* next_mark
+    int* next_alike
     int* can_root
     int label_count
     int plain_labels

@@ -16,6 +16,7 @@ def nodes_of(reduced: Reduced) -> Nodes:
     nodes.parents = ints(reduced.parents)
     nodes.ends = ints(reduced.ends)
     nodes.next_mark = ints(reduced.next_mark)
+    nodes.next_alike = ints(reduced.next_alike)
     nodes.can_root = ints(reduced.can_root)
     nodes.label_count = len(reduced.names)
     nodes.plain_labels = reduced.plain_labels

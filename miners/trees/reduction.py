@@ -186,6 +186,8 @@ class Reducer:
         size: cython.size_t = self.labels.size()
         next_mark = cython.declare(vector[cython.int], vector[cython.int](size, 0))
         can_root = cython.declare(vector[cython.int], vector[cython.int](size, 0))
+        next_alike = cython.declare(vector[cython.int], vector[cython.int](size, 0))
+        first_with = cython.declare(vector[cython.int], vector[cython.int](label_count, INT_MAX))
         largest: cython.int = 0
         for tree in range(self.weights.size()):
             first: cython.int = self.offsets[tree]
@@ -195,6 +197,9 @@ class Reducer:
             last_mark: cython.int = -1
             for node in range(last - 1, first - 1, -1):
                 next_mark[node] = first_mark
+                alike: cython.int = first_with[self.labels[node]]
+                next_alike[node] = alike if node < alike < last else INT_MAX
+                first_with[self.labels[node]] = node
                 if self.labels[node] >= plain_labels:
                     first_mark, last_mark = node, max(last_mark, node)
             for node in range(first, min(last, first + 1) if self.anchored else last):
@@ -206,6 +211,7 @@ class Reducer:
             "parents": int_array(self.parents),
             "ends": int_array(self.ends),
             "next_mark": int_array(next_mark),
+            "next_alike": int_array(next_alike),
             "can_root": int_array(can_root),
             "largest_tree": largest,
             **self.starting_points(can_root.data(), label_count),

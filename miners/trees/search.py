@@ -33,23 +33,11 @@ TASK_WORK = 2_000_000
 TASK_OUTPUT = cython.declare(cython.size_t, 100_000)
 
 
-def explore(
-    reduced: Reduced, query: Query, branch: Branch, work: int = TASK_WORK
-) -> tuple[PatternBatch, list[Branch]]:
-    """The first patterns of a branch, and the branches that hold the rest of it."""
-    search: Search = Search(reduced, query)
-    search.path = branch.path
-    floor: cython.int = branch.floor
-    stop: cython.int = branch.stop
-    budget: cython.longlong = work
-    with cython.nogil:
-        finished: cython.bint = search.run(floor, stop, budget)
-    return search.batch(), [] if finished else search.remaining(branch)
-
-
 @cython.final
 @cython.cclass
 class Search:
+    """Explores one branch after another, and keeps what their prefixes have in common."""
+
     projection: Projection
     inserter: Inserter
     pruner: Pruner
@@ -97,18 +85,45 @@ class Search:
         self.maximal = query.maximal
         self.prunes = self.closed and self.max_size >= reduced.largest_tree
         self.with_trees = query.with_trees
-        self.out_offsets.push_back(0)
-        self.out_tree_offsets.push_back(0)
+        self.path.push_back(0)
+
+    def explore(self, branch: Branch, work: int = TASK_WORK) -> tuple[PatternBatch, list[Branch]]:
+        """The first patterns of a branch, and the branches that hold the rest of it."""
+        start = cython.declare(vector[cython.int], branch.path)
+        floor: cython.int = branch.floor
+        stop: cython.int = branch.stop
+        budget: cython.longlong = work
+        self.out_offsets.assign(1, 0)
+        self.out_tree_offsets.assign(1, 0)
+        with cython.nogil:
+            before: cython.longlong = self.work()
+            self.move_to(start)
+            # Where getting there is costly, it has to be worth it.
+            budget = max(budget, min(8 * (self.work() - before), 64 * budget))
+            finished: cython.bint = self.run(floor, stop, self.work() + budget)
+        return self.take_batch(), [] if finished else self.remaining(branch)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def move_to(self, path: vector[cython.int]) -> cython.int:
+        shared: cython.size_t = 0
+        while shared + 1 < min(path.size(), self.path.size()) and path[shared] == self.path[shared]:
+            shared += 1
+        while self.labels.size() > shared:
+            self.projection.leave()
+            self.pop()
+        for level in range(shared, path.size() - 1):
+            self.push(self.projection.extension(path[level]))
+            self.projection.enter(path[level], self.wanted())
+        self.path = path
+        return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def run(self, floor: cython.int, stop: cython.int, budget: cython.longlong) -> cython.int:
         """Search until `path[floor]` is `stop` (true), or until the budget is spent (false)."""
-        for level in range(self.path.size() - 1):
-            self.push(self.projection.extension(self.path[level]))
-            self.projection.enter(self.path[level], self.wanted())
-        budget = self.work() + max(budget, min(16 * self.work(), 64 * budget))
         while self.path[floor] < stop:
             if self.path.back() == self.projection.extension_count():
                 self.path.pop_back()
@@ -260,14 +275,20 @@ class Search:
             self.out_tree_offsets.push_back(self.out_trees.size())
         return 0
 
-    def batch(self) -> PatternBatch:
-        return PatternBatch(
+    def take_batch(self) -> PatternBatch:
+        batch = PatternBatch(
             Ragged(int_array(self.out_labels), long_array(self.out_offsets)),
             int_array(self.out_parents),
             int_array(self.out_supports),
             int_array(self.out_marks),
             Ragged(int_array(self.out_trees), long_array(self.out_tree_offsets)),
         )
+        self.out_labels.clear()
+        self.out_parents.clear()
+        self.out_supports.clear()
+        self.out_marks.clear()
+        self.out_trees.clear()
+        return batch
 
     def remaining(self, branch: Branch) -> list[Branch]:
         bottoms = [level.bottom.extensions for level in self.projection.levels]

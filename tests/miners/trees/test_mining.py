@@ -11,7 +11,7 @@ from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.mining import patterns_of
 from orepipe.miners.trees.query import Branch, Query
 from orepipe.miners.trees.reduction import reduce
-from orepipe.miners.trees.search import explore
+from orepipe.miners.trees.search import Search
 from tests.miners.trees import oracle
 
 ROUNDS = int(os.environ.get("OREPIPE_ROUNDS", "120"))
@@ -77,12 +77,13 @@ def test_cutting_the_search_into_tiny_tasks_changes_nothing(marks):
         )
         whole = Branch((0,), 0, len(reduced.names))
         waiting, found = deque([whole]), []
+        searches = [Search(reduced, query) for _ in range(3)]
         while waiting:
-            batch, rest = explore(reduced, query, waiting.popleft(), work=1)
+            batch, rest = rng.choice(searches).explore(waiting.popleft(), work=1)
             waiting.extendleft(reversed(rest))
             found += patterns_of(reduced, batch)
             cuts += bool(rest)
-        assert found == patterns_of(reduced, explore(reduced, query, whole)[0])
+        assert found == patterns_of(reduced, Search(reduced, query).explore(whole)[0])
     assert cuts > ROUNDS
 
 
