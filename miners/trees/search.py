@@ -14,11 +14,11 @@ import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.trees.insertions import Inserter
+from cython.cimports.orepipe.miners.trees.layers import Extension
 from cython.cimports.orepipe.miners.trees.projection import (
     EVERYTHING,
     SUPPORTS,
     WAY_TO_MARKS,
-    Extension,
     Projection,
     Wanted,
 )
@@ -190,8 +190,8 @@ class Search:
     @cython.exceptval(-1, check=False)
     def is_hopeless(self, support: cython.int) -> cython.int:
         self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
-        if self.holders.size() == 1 and self.pruner.strays_from(self.holders[0]):
-            return True
+        if self.holders.size() == 1:
+            return self.pruner.strays_from(self.holders[0])
         self.inserter.propose(self.holders, support)
         return self.pruner.is_shadowed(self.holders)
 
@@ -204,7 +204,8 @@ class Search:
         for index in range(self.projection.extension_count()):
             if self.projection.extension(index).support >= needed:
                 return True
-        if not self.prunes or needed != support:  # else `is_hopeless` left the candidates
+        is_proposed: cython.bint = self.prunes and needed == support and self.holders.size() > 1
+        if not is_proposed:  # by `is_hopeless`
             self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
             self.inserter.propose(self.holders, needed)
         return self.inserter.confirm(self.holders, needed)
@@ -223,7 +224,7 @@ class Search:
     @cython.nogil
     @cython.exceptval(check=False)
     def work(self) -> cython.longlong:
-        return self.projection.work + self.inserter.plain.work + self.inserter.grown.work
+        return self.projection.store.work + self.inserter.plain.work + self.inserter.grown.work
 
     @cython.cfunc
     @cython.nogil

@@ -1,0 +1,48 @@
+import gzip
+
+import pytest
+
+from orepipe.formats import jsonl, source
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError, LimitError
+
+
+def lines(tmp_path, content, name="input", **options):
+    (tmp_path / name).write_bytes(content)
+    return [(n, line.decode()) for n, line in Source(str(tmp_path / name), **options).lines()]
+
+
+@pytest.mark.parametrize("codec", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_lines_survive_any_cut_between_reads(tmp_path, monkeypatch, codec, end):
+    monkeypatch.setattr(source, "READ_SIZE", 5)
+    text = ["ab", "東京\u2028𠮷", "", "last"]
+    assert lines(tmp_path, end.join(text).encode(codec)) == list(enumerate(text, 1))
+
+
+def test_other_encodings_are_named_by_the_user(tmp_path):
+    with pytest.raises(DataError, match=r"input:2: this is not UTF-8 text.*--encoding"):
+        lines(tmp_path, b"ok\ncaf\xe9\n")
+    assert lines(tmp_path, b"ok\ncaf\xe9\n", encoding="cp1252") == [(1, "ok"), (2, "café")]
+
+
+def test_a_skipped_line_is_gone_and_keeps_the_numbers(tmp_path):
+    errors = []
+    assert lines(tmp_path, b"ab\n\xff\n\0\ncd", skip=errors.append) == [(1, "ab"), (4, "cd")]
+    assert [error.line for error in errors] == [2, 3]
+
+
+def test_an_endless_line_is_refused():
+    with pytest.raises(LimitError, match="/dev/zero:1: the line is longer"):
+        list(Source("/dev/zero").lines())
+
+
+def test_a_compression_bomb_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(source, "BOMB_BYTES", 1 << 20)
+    with pytest.raises(LimitError, match="compression bomb"):
+        lines(tmp_path, gzip.compress((b"a" * 999 + b"\n") * 3000 + b" " * (100 << 20)), "bomb.gz")
+
+
+def test_a_number_that_would_lose_digits_is_refused():
+    with pytest.raises(DataError, match="too large to keep exactly"):
+        jsonl.as_text(jsonl.loads(b"123456789012345678901234567890"), "an item")
