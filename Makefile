@@ -20,7 +20,7 @@ demo: install
 	$(MAKE) -C samples
 
 test: install
-	"$(BIN)/pytest" --numprocesses auto $(ARGS)
+	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)
 
 # mypy needs the folders under their installed names.
 lint: .venv/installed

@@ -122,7 +122,7 @@ def _marked(tree: Tree, page_id: str, places: dict[str, list[int]], recipe: Reci
     for name, nodes in places.items():
         if not nodes:
             raise DataError(f"the mark {name} is missing")
-    tree.marks = closest_together(tree, places)
+    tree.marks = closest_together(tree, dict(sorted(places.items())))
     if not recipe.lca:
         return tree
     root = common_ancestor(tree, list(tree.marks.values()))

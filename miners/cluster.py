@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import pickle
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Self
+from warnings import catch_warnings
 
 from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extras import import_extra
@@ -22,12 +24,12 @@ class _Sealed:
         self.content = content
 
 
-def _run_sealed(work: _Sealed, task: _Sealed) -> Any:
-    return work.content(task.content)
+def _run_sealed(work: Callable[[Any], Any], task: _Sealed) -> Any:
+    return work(task.content)
 
 
 class ClusterRunner(Runner):
-    """A context manager. Every worker needs the same version of orepipe installed."""
+    """A context manager. The scheduler and the workers need this version of orepipe too."""
 
     def __init__(self, address: str) -> None:
         distributed = import_extra("distributed", "cluster")
@@ -61,8 +63,12 @@ class ClusterRunner(Runner):
 
     @contextmanager
     def _workers(self, work: Step, shared: Any, holds_gil: bool) -> Iterator[Submit]:
-        # Every worker gets its own copy once, so the loss of one worker loses no data.
-        bound = self._client.scatter(_Sealed(partial(work, shared)), broadcast=True, hash=False)
+        # Scattered data is lost with its last holder, but the scheduler can rerun a task.
+        with catch_warnings(action="ignore"):  # that the graph is large
+            bound = self._client.submit(
+                pickle.loads, pickle.dumps(partial(work, shared)), pure=False
+            )
+        self._client.replicate([bound])
         pool = self._client.get_executor(pure=False)
         try:
             yield lambda task: pool.submit(_run_sealed, bound, _Sealed(task))

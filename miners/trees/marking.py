@@ -5,10 +5,15 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
+from unicodedata import normalize
 
 from orepipe.miners.trees.tree import Tree, fold
 
 CODE_TAGS = ("script", "style")
+
+
+def _comparable(text: str) -> str:
+    return normalize("NFC", fold(text))
 
 
 class PageText:
@@ -17,7 +22,7 @@ class PageText:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
         self._folded = [
-            fold(text) if text and tree.labels[parent] not in CODE_TAGS else ""
+            _comparable(text) if text and tree.labels[parent] not in CODE_TAGS else ""
             for text, parent in zip(tree.texts or (), tree.parents, strict=True)
         ]
 
@@ -26,6 +31,7 @@ class PageText:
 
     def places(self, value: str) -> list[int]:
         """Text nodes that are the value; failing that, the smallest nodes that hold it."""
+        value = _comparable(value)
         whole = [node for node, text in enumerate(self._folded) if text == value]
         return whole or self._holding(value) or self._with_attribute(value)
 
@@ -51,7 +57,7 @@ class PageText:
         return [
             node
             for node, attributes in enumerate(self._tree.attrs or ())
-            if attributes and value in map(fold, attributes.values())
+            if attributes and value in map(_comparable, attributes.values())
         ]
 
     @cached_property

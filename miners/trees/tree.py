@@ -35,9 +35,11 @@ class Tree:
             raise DataError("a tree needs at least one node, and a parent for each label")
         path = [-1]
         for node, parent in enumerate(self.parents):
+            if type(parent) is not int:
+                raise DataError(f"the parent of node {node} is {parent!r}", "write a whole number")
             while len(path) > 2 and path[-1] != parent:
                 path.pop()
-            if type(parent) is not int or path[-1] != parent:
+            if path[-1] != parent:
                 raise DataError(
                     f"the parents are not in preorder: node {node} has the parent {parent!r}",
                     "list the root first, with -1, and each node's descendants right after it",

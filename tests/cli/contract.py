@@ -3,9 +3,14 @@
 Each `tests/cli/test_<subcommand>.py` defines one as `CONTRACT`.
 """
 
+import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+
+from orepipe.cli.main import orepipe as group
+from tests.support import ENVIRONMENT, OREPIPE, ROOT, orepipe
 
 
 @dataclass(frozen=True)
@@ -19,3 +24,32 @@ class Contract:
     # Some jobs have no meaning without input, and some have a result even then.
     empty_status: int = 0
     empty_results: int = 0
+
+
+COMMANDS = group.list_commands(None)
+
+
+class Subject:
+    def __init__(self, name, folder):
+        self.name = name
+        self.folder = folder
+        self.contract = import_module(f"tests.cli.test_{name.replace('-', '_')}").CONTRACT
+        options = self.contract.options
+        self.arguments = [name, *map(str, options(folder) if callable(options) else options)]
+        if self.contract.format != "jsonl":
+            self.arguments += ["--from", self.contract.format]
+        self.input = self.contract.input
+        self.expected = self.run(stdin=self.input).stdout
+        assert self.expected
+
+    def run(self, *arguments, **options):
+        return orepipe(*self.arguments, *arguments, **options)
+
+    def start(self, *arguments, **options):
+        command = [OREPIPE, *self.arguments, *arguments]
+        return subprocess.Popen(command, env=ENVIRONMENT, cwd=ROOT, **options)
+
+    def file(self, content, suffix=""):
+        path = self.folder / f"input{self.contract.extension}{suffix}"
+        path.write_bytes(content)
+        return path

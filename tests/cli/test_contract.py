@@ -9,41 +9,13 @@ import pty
 import signal
 import subprocess
 import time
-from importlib import import_module
 
 import pytest
 
 from orepipe.cli.main import orepipe as group
 from orepipe.formats.compression import through_codec
-from tests.support import ENVIRONMENT, OREPIPE, ROOT, orepipe, shell
-
-COMMANDS = group.list_commands(None)
-
-
-class Subject:
-    def __init__(self, name, folder):
-        self.name = name
-        self.folder = folder
-        self.contract = import_module(f"tests.cli.test_{name.replace('-', '_')}").CONTRACT
-        options = self.contract.options
-        self.arguments = [name, *map(str, options(folder) if callable(options) else options)]
-        if self.contract.format != "jsonl":
-            self.arguments += ["--from", self.contract.format]
-        self.input = self.contract.input
-        self.expected = self.run(stdin=self.input).stdout
-        assert self.expected
-
-    def run(self, *arguments, **options):
-        return orepipe(*self.arguments, *arguments, **options)
-
-    def start(self, *arguments, **options):
-        command = [OREPIPE, *self.arguments, *arguments]
-        return subprocess.Popen(command, env=ENVIRONMENT, cwd=ROOT, **options)
-
-    def file(self, content, suffix=""):
-        path = self.folder / f"input{self.contract.extension}{suffix}"
-        path.write_bytes(content)
-        return path
+from tests.cli.contract import COMMANDS, Subject
+from tests.support import ROOT, orepipe, shell
 
 
 @pytest.fixture(scope="module", params=COMMANDS)

@@ -120,6 +120,15 @@ def test_examples_find_parts_of_text_split_text_and_attributes(tmp_path):
     assert "examples.jsonl:1: the example b.htm matches no page" in stderr
 
 
+def test_examples_match_in_either_unicode_form(tmp_path):
+    examples = tmp_path / "examples.jsonl"
+    examples.write_bytes(jsonl([{"id": "a", "fields": {"name": ["Cafe\u0301"]}}]))
+    pages = [{"id": "a", "html": "<p>Caf\u00e9"}]
+    assert outlines(orepipe("dom2trees", "--examples", examples, "--lca", stdin=pages)) == [
+        "#text@name"
+    ]
+
+
 def test_a_folder_yields_its_pages_in_order_under_the_path_as_given(tmp_path):
     (tmp_path / "site/sub").mkdir(parents=True)
     for name in ("b.HTM", "a.html", "sub/c.xml", "notes.txt", "truth.jsonl", "._a.html"):
