@@ -16,7 +16,11 @@ from orepipe.formats.discovery import Formats, extension
 from orepipe.miners.tasks import Runner
 
 # `-o lattice.svg` needs no `--to svg`.
-_OUTPUT_EXTENSIONS = (".csv", ".dot", ".html", ".svg", ".zaki")
+_IMPLIED_FORMATS = {
+    **{f".{name}": name for name in ("csv", "dot", "html", "svg", "tsv", "zaki")},
+    ".rdf": "skos",
+    ".ttl": "turtle",
+}
 
 
 def subcommand(
@@ -58,7 +62,7 @@ def _start(
 ) -> Run:
     """Take the shared options out of `options`, and open what they name."""
     output, jobs, cluster = options.pop("output"), options.pop("jobs"), options.pop("cluster")
-    implied = extension(output)[1:] if extension(output) in _OUTPUT_EXTENSIONS else ""
+    implied = _IMPLIED_FORMATS.get(extension(output), "")
     progress = Progress(name, options.pop("quiet"))
     stack.callback(progress.stop)
     runner = Runner(jobs)

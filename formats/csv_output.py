@@ -25,5 +25,5 @@ def cell(value: str | float | None) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
-def row(values: Iterable[str | float | None]) -> bytes:
-    return (",".join(map(cell, values)) + "\n").encode()
+def row(values: Iterable[str | float | None], separator: str = ",") -> bytes:
+    return (separator.join(map(cell, values)) + "\n").encode()
