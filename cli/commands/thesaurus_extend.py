@@ -1,0 +1,171 @@
+"""`orepipe thesaurus-extend`: labels for the words that a thesaurus lacks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from orepipe.cli.command import subcommand
+from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, key_option
+from orepipe.cli.run import Run
+from orepipe.formats.sets import SET_FORMATS, read_sets
+from orepipe.formats.thesauri import THESAURUS_FORMATS, read_thesaurus
+from orepipe.miners.thesaurus.settings import (
+    DEFAULT_K,
+    DEFAULT_SEARCH_LIMIT,
+    METHODS,
+    Settings,
+    compared,
+)
+
+if TYPE_CHECKING:
+    from orepipe.miners.thesaurus.problem import Proposal
+
+_RDF = ("skos", "turtle")
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+@subcommand(
+    reads=SET_FORMATS,
+    writes=("jsonl", "csv", "tsv", *_RDF, "table"),
+    files="[FEATURES]...",
+    example="orepipe thesaurus-extend --thesaurus samples/wildlife/thesaurus.csv \\\n"
+    "    samples/wildlife/features.jsonl",
+)
+@click.option(
+    "--thesaurus",
+    "paths_of_thesauri",
+    required=True,
+    multiple=True,
+    type=click.Path(exists=True),
+    help="JSONL, CSV, TSV, SKOS or a WordNet folder. May be repeated.",
+)
+@click.option(
+    "--method",
+    type=_choice(*METHODS),
+    help="vote is the most accurate; concept and knn are Ikeda et al.'s.  [default: vote]",
+)
+@click.option(
+    "-k", type=POSITIVE_COUNT, metavar="N", help=f"Neighbours for knn.  [default: {DEFAULT_K}]"
+)
+@click.option("--min-score", type=Share(), default="0", help="Leave out labels that score less.")
+@click.option(
+    "--evaluate",
+    "folds",
+    type=click.IntRange(2, 100),
+    metavar="FOLDS",
+    help="Instead, cross-validate every method, or the one named.",
+)
+@click.option(
+    "--explain",
+    type=COUNT,
+    metavar="N",
+    help="Most neighbours and features to show.  [default: 5 for vote, else all]",
+)
+@click.option(
+    "--search-limit",
+    type=click.IntRange(1, 2**62),
+    metavar="STEPS",
+    default=DEFAULT_SEARCH_LIMIT,
+    help=f"What concept may spend on one word.  [default: {DEFAULT_SEARCH_LIMIT:,}]",
+)
+@click.option("--fold", is_flag=True, help="Match words whatever their case and Unicode form.")
+@click.option(
+    "--thesaurus-from",
+    "format",
+    type=_choice(*THESAURUS_FORMATS.extensions),
+    help="The format of the thesauri.  [default: by extension]",
+)
+@click.option(
+    "--wordnet-labels",
+    type=_choice("lexname", "synset"),
+    default="lexname",
+    help="noun.animal, or dog.n.01.  [default: lexname]",
+)
+@click.option(
+    "--skos-labels",
+    type=_choice("concept", "broader"),
+    help="A word's own concept, or the broader ones.  [default: what the vocabulary has more of]",
+)
+@click.option("--language", metavar="TAG", help="Read only the SKOS labels in this language.")
+@click.option(
+    "--base-iri",
+    metavar="IRI",
+    default="urn:orepipe:",
+    help="How the IRIs of new SKOS concepts start.  [default: urn:orepipe:]",
+)
+@key_option("id", "a set's word")
+@key_option("items", "its features")
+def thesaurus_extend(
+    run: Run,
+    paths_of_thesauri: tuple[str, ...],
+    method: str | None,
+    k: int | None,
+    min_score: Fraction,
+    folds: int | None,
+    explain: int | None,
+    search_limit: int,
+    fold: bool,
+    base_iri: str,
+    id_key: str | None,
+    items_key: str | None,
+    **reading: Any,
+) -> None:
+    """Propose labels for the words that a thesaurus lacks, and say why.
+
+    Reads sets, each a word with its features, as word-features writes them. All of them are held
+    in memory. --to skos (RDF/XML) and turtle are for proposals, and --to table is for --evaluate.
+    """
+    from orepipe.formats.proposals import evaluation_lines, proposal_lines
+    from orepipe.miners.thesaurus.extension import Extension
+
+    _check_usage(run.to, method, k, folds)
+    sources = [
+        run.side_source(path, THESAURUS_FORMATS) for path in dict.fromkeys(paths_of_thesauri)
+    ]
+    thesauri = {source.name: read_thesaurus(source, **reading) for source in sources}
+    sets = read_sets(run.sources(), id_key=id_key, items_key=items_key, ids=True, weights=True)
+    run.count("words", len(sets))
+    entries = {name: thesaurus.labels for name, thesaurus in thesauri.items()}
+    extension = Extension(sets, entries, run.runner, fold)
+
+    lines: Iterable[bytes]
+    if folds:
+        methods = [replace(each, search_limit=search_limit) for each in compared(method, k)]
+        evaluations = extension.evaluations(folds, methods, float(min_score))
+        lines = evaluation_lines(evaluations, run.to, len(thesauri) > 1)
+    else:
+        settings = Settings(method or METHODS[0], k or DEFAULT_K, search_limit, explain)
+        proposals = _counted(run, extension.proposals(settings, float(min_score)))
+        if run.to in _RDF:
+            from orepipe.formats.skos_output import skos_document
+
+            lines = [
+                skos_document(proposals, thesauri, sets.ids or (), base_iri, run.to == "turtle")
+            ]
+        else:
+            lines = proposal_lines(proposals, run.to, len(thesauri) > 1)
+    for line in lines:
+        run.write(line)
+
+
+def _check_usage(to: str, method: str | None, k: int | None, folds: int | None) -> None:
+    if k and method != "knn" and (method or not folds):
+        raise click.UsageError("-k is for --method knn")
+    if to in _RDF if folds else to == "table":
+        raise click.UsageError(f"--to {to} {'does not go with' if folds else 'needs'} --evaluate")
+
+
+def _counted(run: Run, proposals: Iterable[tuple[str, Proposal]]) -> Iterator[tuple[str, Proposal]]:
+    for name, proposal in proposals:
+        run.count("labelled" if proposal.labels else "left unlabelled")
+        if not proposal.exact:
+            run.count("inexact")
+        yield name, proposal

@@ -1,0 +1,102 @@
+"""Lines thesauri up with the words, and runs a method on all of them at once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from importlib import import_module
+
+from orepipe.miners.errors import DataError
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.tasks import Runner
+from orepipe.miners.text.folding import fold
+from orepipe.miners.thesaurus.evaluation import Evaluation, folds_of, measure
+from orepipe.miners.thesaurus.problem import Batches, Problem, Proposal, Words
+from orepipe.miners.thesaurus.settings import Settings
+
+Entries = Mapping[str, Sequence[str]]
+
+
+class Extension:
+    """`thesauri` maps a name to entries. With `folded`, case and Unicode form are ignored."""
+
+    def __init__(
+        self, sets: Transactions, thesauri: Mapping[str, Entries], runner: Runner, folded: bool
+    ) -> None:
+        self._words = Words.of(sets)
+        self._runner = runner
+        self._names = list(thesauri)
+        self._keys = [fold(word) for word in self._words.ids] if folded else self._words.ids
+        self._problems = []
+        for name, entries in thesauri.items():
+            problem = Problem.of(self._keys, _folded(entries) if folded else entries)
+            if self._keys and not problem.known:
+                raise _nothing_shared(name, entries, self._words.ids)
+            self._problems.append(problem)
+
+    def proposals(self, settings: Settings, min_score: float = 0) -> Iterator[tuple[str, Proposal]]:
+        """The name of each thesaurus in turn, with a proposal for each word that it lacks."""
+        waiting: list[list[Proposal]] = [[] for _ in self._names]
+        for index, batch in self._run(self._problems, settings, min_score):
+            if index:
+                waiting[index] += batch
+            else:
+                yield from ((self._names[0], proposal) for proposal in batch)
+        for name, batch in zip(self._names, waiting, strict=True):
+            yield from ((name, proposal) for proposal in batch)
+
+    def evaluations(
+        self, folds: int, methods: Sequence[Settings], min_score: float = 0
+    ) -> Iterator[tuple[str, Evaluation]]:
+        """Each fold is a thesaurus of its own, which tunes itself without the hidden words."""
+        if folds < 2:
+            raise ValueError("cross-validation needs two folds or more")
+        if not self._keys:
+            raise DataError("there are no words to evaluate on", "give sets of features")
+        owned = [
+            (owner, each)
+            for owner, problem in enumerate(self._problems)
+            for each in folds_of(self._keys, problem, folds)
+        ]
+        for settings in methods:
+            targets = [iter(each.targets) for _, each in owned]
+            found: list[list[tuple[int, Proposal]]] = [[] for _ in self._names]
+            unexplained = replace(settings, explain=0)
+            for index, batch in self._run([each for _, each in owned], unexplained, min_score):
+                found[owned[index][0]] += ((next(targets[index]), each) for each in batch)
+            k = settings.k if settings.method == "knn" else None
+            for name, problem, proposals in zip(self._names, self._problems, found, strict=True):
+                yield name, measure(settings.method, k, problem, proposals)
+
+    def _run(self, problems: Sequence[Problem], settings: Settings, min_score: float) -> Batches:
+        if not any(problem.targets for problem in problems):
+            return
+        # Only vote needs NumPy, so a method is imported when it is chosen.
+        method = import_module(f"{__package__}.{settings.method}")
+        for index, batch in method.propose(self._words, problems, settings, self._runner):
+            yield index, [each.above(min_score) for each in batch] if min_score else batch
+
+
+def _folded(entries: Entries) -> Entries:
+    merged: dict[str, list[str]] = {}
+    for word, labels in entries.items():
+        merged.setdefault(fold(word), []).extend(labels)
+    return merged
+
+
+def _nothing_shared(name: str, entries: Entries, ids: Sequence[str]) -> DataError:
+    """Shows a pair that differs only in case or Unicode form, if there is one."""
+    labelled = {fold(word): word for word, labels in entries.items() if labels}
+    if not labelled:
+        return DataError("the thesaurus has no word with a label", "add some", file=name)
+    for word in ids:
+        if (theirs := labelled.get(fold(word))) is not None:
+            # Two Unicode forms may look the same, so their code points are shown.
+            show = repr if theirs.lower() == word.lower() else ascii
+            example = f"it has {show(theirs)} where they have {show(word)}"
+            fix = "ignore letter case and Unicode form with --fold"
+            break
+    else:
+        example = f"it has {next(iter(labelled.values()))!r}, and they have {ids[0]!r}"
+        fix = "the id of a set must be a word, spelt as in the thesaurus (see --id-key)"
+    return DataError(f"the thesaurus shares no word with the features: {example}", fix, file=name)

@@ -1,0 +1,30 @@
+"""A sparse matrix in flat arrays."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from orepipe.miners.ragged import Ragged
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """`rows` holds columns below `width`, and `weights` runs parallel to `rows.values`."""
+
+    rows: Ragged
+    weights: array[float]
+    width: int
+
+    @classmethod
+    def concat(cls, parts: Sequence[Matrix]) -> Matrix:
+        weights = array("d", b"".join(part.weights for part in parts))
+        return cls(Ragged.concat(part.rows for part in parts), weights, parts[0].width)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def entries(self, row: int) -> list[tuple[int, float]]:
+        span = slice(self.rows.offsets[row], self.rows.offsets[row + 1])
+        return list(zip(self.rows.values[span], self.weights[span], strict=True))

@@ -1,0 +1,103 @@
+"""What the methods are given and what they give back."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.thesaurus.matrix import Matrix
+from orepipe.miners.thesaurus.sparse import pruned, transposed
+
+WORDS_PER_TASK = 500
+SCORE_DIGITS = 4
+
+
+class Proposal(NamedTuple):
+    """The labels for one word, best first, and the evidence for them."""
+
+    word: str
+    labels: Sequence[str] = ()
+    scores: Sequence[float] = ()
+    neighbours: Sequence[str] = ()
+    because: Sequence[str] = ()
+    spelling: Sequence[str] = ()
+    exact: bool = True
+
+    def above(self, min_score: float) -> Proposal:
+        kept = sum(score >= min_score for score in self.scores)
+        if not kept:
+            return Proposal(self.word, exact=self.exact)
+        return self._replace(labels=self.labels[:kept], scores=self.scores[:kept])
+
+
+# The index of a problem, and the proposals for the next of its targets.
+Batches = Iterator[tuple[int, list[Proposal]]]
+
+
+@dataclass(frozen=True)
+class Words:
+    """Words with their features: all that the thesauri of a run have in common."""
+
+    ids: Sequence[str]
+    feature_names: Sequence[str]
+    features: Matrix
+
+    @classmethod
+    def of(cls, sets: Transactions) -> Words:
+        weights = sets.weights or array("d", [1]) * len(sets.rows.values)
+        return cls(sets.ids or [], sets.names, pruned(Matrix(sets.rows, weights, len(sets.names))))
+
+    @cached_property
+    def holders(self) -> Matrix:
+        """For each feature, the words that have it."""
+        return transposed(self.features)
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One thesaurus, lined up with the words. A word is known if its row of `labels` is not empty.
+
+    Labels are numbered in the order of their names. `targets` are the words to label, ascending.
+    """
+
+    label_names: Sequence[str]
+    labels: Ragged
+    targets: Sequence[int]
+
+    @classmethod
+    def of(cls, ids: Sequence[str], entries: Mapping[str, Sequence[str]]) -> Problem:
+        rows = [entries.get(word, ()) for word in ids]
+        names = sorted({label for row in rows for label in row})
+        number = {name: index for index, name in enumerate(names)}
+        labels = Ragged.from_rows(sorted({number[label] for label in row}) for row in rows)
+        return cls(names, labels, [word for word, row in enumerate(rows) if not row])
+
+    @cached_property
+    def known(self) -> list[int]:
+        offsets = self.labels.offsets
+        return [word for word in range(len(self.labels)) if offsets[word] < offsets[word + 1]]
+
+    def hiding(self, words: Sequence[int]) -> Problem:
+        """The problem of labelling these known words from the others."""
+        hidden = set(words)
+        rows = (() if word in hidden else row for word, row in enumerate(self.labels))
+        return Problem(self.label_names, Ragged.from_rows(rows), words)
+
+
+def word_tasks(words: int) -> Iterator[range]:
+    return (range(at, min(at + WORDS_PER_TASK, words)) for at in range(0, words, WORDS_PER_TASK))
+
+
+def target_tasks(problems: Sequence[Problem]) -> Iterator[tuple[int, Sequence[int]]]:
+    """The index of each problem with some of its targets, in order."""
+    for index, problem in enumerate(problems):
+        for span in word_tasks(len(problem.targets)):
+            yield index, problem.targets[span.start : span.stop]

@@ -1,0 +1,123 @@
+import csv
+
+import pytest
+
+from tests.cli.contract import Contract
+from tests.support import SAMPLES, jsonl, orepipe
+
+FEATURES = SAMPLES / "wildlife" / "features.jsonl"
+KINDS = SAMPLES / "wildlife" / "thesaurus.csv"
+HABITATS = SAMPLES / "wildlife" / "habitats.ttl"
+CONTRACT = Contract(["--thesaurus", KINDS], FEATURES.read_bytes())
+EXPECTED = {
+    "sparrow": ["bird"],
+    "rowan": ["tree"],
+    "pike": ["fish"],
+    "stoat": ["mammal"],
+    "alder": ["tree"],
+    "kingfisher": ["bird"],
+    "tawny owl": ["bird"],
+    "granite": [],
+}
+
+
+def extend(*arguments, thesaurus=KINDS, features=FEATURES, **options):
+    return orepipe("thesaurus-extend", "--thesaurus", thesaurus, features, *arguments, **options)
+
+
+def labels(outcome):
+    return {record["id"]: record["labels"] for record in outcome.records}
+
+
+@pytest.mark.parametrize("options", [[], ["--method", "concept"], ["--method", "knn", "-k", "1"]])
+def test_labels_the_words_that_the_thesaurus_lacks(options):
+    outcome = extend(*options, "--explain", "2")
+    assert labels(outcome) == EXPECTED
+    assert list(outcome.records[0]) == ["id", "labels", "scores", "neighbours", "because"]
+    assert all(1 <= len(record["because"]) <= 2 for record in outcome.records[:-1])
+
+
+def test_several_thesauri_are_named_in_turn():
+    alone = [
+        {**record, "thesaurus": str(path)}
+        for path in (KINDS, HABITATS)
+        for record in extend(thesaurus=path).records
+    ]
+    assert extend("--thesaurus", HABITATS).records == alone
+
+
+@pytest.mark.parametrize("to", ["csv", "tsv", "jsonl"])
+def test_reviewed_output_can_be_appended(to, tmp_path):
+    path = tmp_path / f"thesaurus.{to}"
+    rows = list(csv.reader(KINDS.read_text().splitlines()))[1:]
+    if to == "jsonl":
+        path.write_bytes(jsonl({"id": word, "labels": [label]} for word, label in rows))
+    else:
+        path.write_text("".join({"csv": ",", "tsv": "\t"}[to].join(row) + "\n" for row in rows))
+    odd = {"id": '=odd, "word"', "items": {"_ grows": 9, "_ bark": 9, "_ wood": 9, "_ sheds": 9}}
+    given = {"features": "-", "stdin": FEATURES.read_bytes() + jsonl([odd]), "thesaurus": path}
+    unsure = [each["id"] for each in extend(**given).records if max([0, *each["scores"]]) < 0.87]
+    assert 1 < len(unsure) < len(EXPECTED) and odd["id"] not in unsure
+    reviewed = extend("--min-score", "0.87", "--to", to, **given).stdout
+    assert (b"'=odd" in reviewed) == (to != "jsonl")
+    path.write_bytes(path.read_bytes() + reviewed)
+    assert list(labels(extend(**given))) == unsure
+
+
+@pytest.mark.parametrize("name", ["out.rdf", "out.ttl"])
+def test_skos_output_reads_back(name, tmp_path):
+    from pyoxigraph import parse
+
+    from orepipe.formats.skos import SKOS
+
+    extend("-o", tmp_path / name, "--thesaurus", HABITATS, "--base-iri", "urn:new:")
+    triples = {tuple(part.value for part in quad.triple) for quad in parse(path=tmp_path / name)}
+    assert ("urn:new:bird", SKOS + "altLabel", "tawny owl") in triples
+    assert ("urn:new:carp", SKOS + "broader", "https://example.org/habitats/river") in triples
+    assert not any("granite" in part for triple in triples for part in triple)
+
+
+def test_markup_in_a_word_stays_text_in_skos():
+    from lxml import etree
+
+    sets = [{"id": "robin", "items": ["x"]}, {"id": '</a>&"', "items": ["x"]}]
+    root = etree.fromstring(extend("--to", "skos", features="-", stdin=sets).stdout)
+    assert [each.text for each in root.iter("{*}altLabel")] == ['</a>&"']
+    sets[1]["id"] = "bell\a"
+    assert "--to turtle" in extend("--to", "skos", features="-", stdin=sets, status=1).stderr
+
+
+def test_evaluate_compares_every_method():
+    records = extend("--evaluate", "10").records
+    rows = [(record["method"], record.get("k")) for record in records]
+    assert rows == [("concept", None), ("knn", 1), ("knn", 5), ("knn", 10), ("vote", None)]
+    assert {record["words"] for record in records} == {17}
+    table = extend("--evaluate", "10", "--method", "knn", "-k", "5", "--to", "table").text
+    figures = [f"{records[2][key]:.3f}" for key in ("precision", "recall", "f1", "top_tenth")]
+    assert table.splitlines()[1].split() == ["5-NN", *figures]
+
+
+def test_the_search_limit_flags_words():
+    records = extend("--method", "concept", "--search-limit", "1").records
+    assert [record.get("exact") for record in records] == [False] * 7 + [None]
+
+
+def test_two_sets_with_one_id_stay_two():
+    sets = [
+        {"id": word, "items": [feature]}
+        for word, feature in [("robin", "a"), ("trout", "b"), ("x", "a"), ("x", "b")]
+    ]
+    records = extend(features="-", stdin=sets).records
+    assert [record["labels"] for record in records] == [["bird"], ["fish"]]
+
+
+def test_letter_case_is_named_and_can_be_ignored(tmp_path):
+    path = tmp_path / "upper.csv"
+    path.write_text(KINDS.read_text().upper())
+    assert "'ROBIN' where they have 'robin'" in extend(thesaurus=path, status=1).stderr
+    assert labels(extend("--fold", thesaurus=path))["pike"] == ["FISH"]
+
+
+@pytest.mark.parametrize("options", ["-k 3", "--to table", "--evaluate 5 --to skos"])
+def test_options_that_do_not_go_together(options):
+    assert options.split()[-2] in extend(*options.split(), status=2).stderr
