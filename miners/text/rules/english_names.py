@@ -22,7 +22,7 @@ def own_type(spelling: str) -> str | None:
     """
     name = key(spelling)
     words = name.split()
-    if name in listed("places"):
+    if name in listed("places") or "-upon-" in name:
         return "LOC"
     if name in listed("organisations"):
         return "ORG"
