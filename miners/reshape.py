@@ -5,8 +5,9 @@ from array import array
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.arrays import ints, long_array, longs
 
 from orepipe.miners.ragged import Ragged
 
@@ -20,21 +21,25 @@ def transposed(rows: Ragged, width: cython.Py_ssize_t) -> Ragged:
     values: cython.p_int = ints(rows.values)
     starts: cython.p_longlong = longs(rows.offsets)
     height: cython.int = len(rows)
-    result = Ragged(array("i", [0]) * starts[height], array("q", [0]) * (width + 1))
-    out: cython.p_int = ints(result.values)
-    places: cython.p_longlong = longs(result.offsets)
+    offsets = array("q", [0]) * (width + 1)
+    places: cython.p_longlong = longs(offsets)
     at: cython.longlong
     row: cython.int
     with cython.nogil:
         for at in range(starts[height]):
-            places[values[at]] += 1
+            if values[at] < width:
+                places[values[at]] += 1
         for at in range(width):
             places[at + 1] += places[at]
+    result = Ragged(array("i", [0]) * places[width], offsets)
+    out: cython.p_int = ints(result.values)
+    with cython.nogil:
         # Each column is filled from its end, which leaves its place at its start.
         for row in range(height - 1, -1, -1):
             for at in range(starts[row], starts[row + 1]):
-                places[values[at]] -= 1
-                out[places[values[at]]] = row
+                if values[at] < width:
+                    places[values[at]] -= 1
+                    out[places[values[at]]] = row
     return result
 
 
@@ -47,14 +52,18 @@ def picked(rows: Ragged, indexes: Any) -> Ragged:
     values: cython.p_int = ints(rows.values)
     starts: cython.p_longlong = longs(rows.offsets)
     wanted: cython.p_int = ints(indexes)
-    out = cython.declare(vector[cython.int])
-    offsets = cython.declare(vector[cython.longlong])
-    offsets.push_back(0)
+    size: cython.Py_ssize_t = len(indexes)
+    offsets = array("q", [0]) * (size + 1)
+    places: cython.p_longlong = longs(offsets)
     at: cython.Py_ssize_t
-    for at in range(len(indexes)):
-        out.insert(out.end(), values + starts[wanted[at]], values + starts[wanted[at] + 1])
-        offsets.push_back(out.size())
-    return Ragged(int_array(out), long_array(offsets))
+    for at in range(size):
+        places[at + 1] = places[at] + starts[wanted[at] + 1] - starts[wanted[at]]
+    result = Ragged(array("i", [0]) * places[size], offsets)
+    out: cython.p_int = ints(result.values)
+    with cython.nogil:
+        for at in range(size):
+            memcpy(out + places[at], values + starts[wanted[at]], 4 * (places[at + 1] - places[at]))
+    return result
 
 
 # The rows at `start` to `end` of the order agree so far. The first `moved` hold the current column.

@@ -17,7 +17,7 @@ from orepipe.miners.tasks import Runner
 STEPS = 4
 # Patterns below σ are only a gain. They may bring the total to this many times the frequent ones,
 # within these limits.
-GROWTH, FEWEST_ALLOWED, MOST_ALLOWED = 16, 250_000, 2_000_000
+GROWTH, FEWEST_ALLOWED, MOST_ALLOWED = 32, 250_000, 2_000_000
 
 
 def shares_from(lowest: Fraction) -> list[Fraction]:
@@ -36,11 +36,11 @@ class Choice(NamedTuple):
 
 @dataclass(frozen=True)
 class Chooser:
-    """`rare` is how many of the tracked patterns are below σ."""
+    """`frequent` is how many of the tracked patterns reach σ."""
 
     tracked: Patterns
     ceiling: int
-    rare: int
+    frequent: int
     block: Transactions
     runner: Runner
 
@@ -57,7 +57,8 @@ class Chooser:
             return choice
         if not least and not (most > modest and (least := _tried(merge, highest, most))):
             return None
-        cap = min(MOST_ALLOWED, max(FEWEST_ALLOWED, GROWTH * (len(least.sets) - self.rare)))
+        frequent = self.frequent + max(0, len(least.sets) - len(self.tracked))
+        cap = min(MOST_ALLOWED, max(FEWEST_ALLOWED, GROWTH * frequent))
         for ceiling in lower if len(least.sets) < cap else ():
             if choice := _tried(merge, ceiling, cap):
                 return choice

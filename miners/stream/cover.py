@@ -18,9 +18,10 @@ from math import ceil
 from operator import neg
 
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.reshape import picked
 from orepipe.miners.stream import greedy
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.tables import firsts, lengths, mapped, places_between, take, take_rows
+from orepipe.miners.stream.tables import firsts, lengths, mapped, places_between, take
 from orepipe.miners.tasks import Runner
 
 # The pairs of one round: this many, or this many for each candidate if that is more.
@@ -64,11 +65,11 @@ class _Problem:
             sets, limits = self._queries(sample, self.candidates)
             options = self._index.find(sets, self._runner, limits)
             wanted = len(sample) if is_last else len(sample) // 2 + 1
-            picked = greedy.pick(options, len(self.candidates), wanted)
-            chosen += picked
+            best = greedy.pick(options, len(self.candidates), wanted)
+            chosen += best
             if is_last:
                 break
-            targets = self._uncovered(targets, _ascending(picked))
+            targets = self._uncovered(targets, _ascending(best))
         return _ascending(chosen)
 
     def representatives(self, targets: array[int], chosen: array[int]) -> Patterns:
@@ -108,7 +109,7 @@ class _Problem:
         """The targets' items, and how many of the leading patterns are frequent enough for each."""
         needs = take(self._needs, targets)
         limits = mapped(lambda need: bisect_right(among.lower, -need, key=neg), needs, "i")
-        return take_rows(self.candidates.items, targets), limits
+        return picked(self.candidates.items, targets), limits
 
 
 def _ascending(places: array[int]) -> array[int]:

@@ -14,7 +14,8 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, longs
 
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.stream.tables import lengths, ranking, transposed
+from orepipe.miners.reshape import transposed
+from orepipe.miners.stream.tables import lengths, ranking
 
 
 def pick(options: Ragged, candidates: cython.int, wanted: cython.Py_ssize_t) -> Any:

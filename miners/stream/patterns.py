@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.reshape import picked
 from orepipe.miners.stream.supersets import SupersetIndex
 from orepipe.miners.stream.tables import (
     filled,
@@ -16,7 +17,6 @@ from orepipe.miners.stream.tables import (
     places_between,
     ranking,
     take,
-    take_rows,
 )
 from orepipe.miners.tasks import Runner
 
@@ -37,7 +37,7 @@ class Patterns:
 
     def select(self, places: array[int]) -> Patterns:
         bounds = (take(bound, places) for bound in (self.lower, self.upper, self.reach))
-        return Patterns(self.names, take_rows(self.items, places), *bounds)
+        return Patterns(self.names, picked(self.items, places), *bounds)
 
     def reaching(self, support: int) -> Patterns:
         return self.select(places_between(self.reach, support))

@@ -128,8 +128,8 @@ class Summary:
 
     def _chooser(self, block: Transactions, runner: Runner) -> Chooser:
         needed = self.settings.threshold.rows_needed(self.merged)
-        rare = len(places_between(self.tracked.reach, 0, needed - 1))
-        return Chooser(self.tracked, self.ceiling, rare, block, runner)
+        frequent = len(places_between(self.tracked.reach, needed))
+        return Chooser(self.tracked, self.ceiling, frequent, block, runner)
 
     def _bounded(self, choice: Choice, runner: Runner) -> Patterns:
         patterns = choice.merge.bounded(choice.sets, self.settings.delta)

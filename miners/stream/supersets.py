@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.reshape import picked, transposed
 from orepipe.miners.stream import intersect
 from orepipe.miners.stream.tables import (
     filled,
@@ -15,8 +16,6 @@ from orepipe.miners.stream.tables import (
     ranking,
     relabelled,
     take,
-    take_rows,
-    transposed,
 )
 from orepipe.miners.tasks import Runner
 
@@ -58,7 +57,7 @@ class SupersetIndex:
         """The first `most` rows that contain each set."""
         places, tasks = self._tasks(sets, limits)
         parts = runner.map(intersect.list_holders, self, ((*task, most) for task in tasks))
-        return take_rows(Ragged.concat(parts), places)
+        return picked(Ragged.concat(parts), places)
 
     def _tasks(
         self, sets: Ragged, limits: array[int] | None
@@ -68,4 +67,4 @@ class SupersetIndex:
         order = intersect.lexicographic_order(ranked, len(self.numbers))
         bounds = filled("i", len(sets), len(self.rows)) if limits is None else limits
         runs = (order[at : at + SETS_PER_TASK] for at in range(0, len(order), SETS_PER_TASK))
-        return inverse(order), ((take_rows(ranked, run), take(bounds, run)) for run in runs)
+        return inverse(order), ((picked(ranked, run), take(bounds, run)) for run in runs)

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.algorithm import sort, stable_sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
@@ -32,24 +31,6 @@ def take(values: Any, places: Any) -> Any:
     for at in range(len(result)):
         taken[at] = value[place[at]]
     return result
-
-
-def take_rows(rows: Ragged, places: Any) -> Ragged:
-    size: cython.Py_ssize_t = len(places)
-    place: cython.p_int = ints(places)
-    old: cython.p_longlong = longs(rows.offsets)
-    offsets = filled("q", size + 1)
-    new: cython.p_longlong = longs(offsets)
-    at: cython.Py_ssize_t
-    for at in range(size):
-        new[at + 1] = new[at] + old[place[at] + 1] - old[place[at]]
-    values = filled("i", new[size])
-    source: cython.p_int = ints(rows.values)
-    target: cython.p_int = ints(values)
-    with cython.nogil:
-        for at in range(size):
-            memcpy(target + new[at], source + old[place[at]], 4 * (new[at + 1] - new[at]))
-    return Ragged(values, offsets)
 
 
 def lengths(rows: Ragged) -> Any:
@@ -167,30 +148,3 @@ def sort_distinct(items: cython.p_int, size: cython.Py_ssize_t) -> cython.Py_ssi
             items[kept] = items[at]
             kept += 1
     return kept
-
-
-def transposed(rows: Ragged, columns: cython.Py_ssize_t) -> Ragged:
-    """For each number below `columns`, the rows that hold it, ascending."""
-    size: cython.Py_ssize_t = len(rows)
-    source: cython.p_int = ints(rows.values)
-    old: cython.p_longlong = longs(rows.offsets)
-    offsets = filled("q", columns + 2)
-    new: cython.p_longlong = longs(offsets)
-    row: cython.Py_ssize_t
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for at in range(old[0], old[size]):
-            if source[at] < columns:
-                new[source[at] + 2] += 1
-        for at in range(columns):
-            new[at + 2] += new[at + 1]
-    values = filled("i", new[columns + 1])
-    target: cython.p_int = ints(values)
-    with cython.nogil:
-        for row in range(size):
-            for at in range(old[row], old[row + 1]):
-                if source[at] < columns:
-                    target[new[source[at] + 1]] = row
-                    new[source[at] + 1] += 1
-    offsets.pop()
-    return Ragged(values, offsets)
