@@ -5,8 +5,12 @@ from __future__ import annotations
 import codecs
 import io
 import json
+import os
 import re
+import select
+import stat
 import sys
+import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -17,6 +21,7 @@ from orepipe.miners.errors import DataError, LimitError
 
 MIB = 1 << 20
 READ_SIZE = MIB
+BURST_SECONDS = 0.01
 MAX_RECORD_BYTES = 64 * MIB
 # A compressed file is a bomb when it passes both of these.
 BOMB_BYTES = 256 * MIB
@@ -107,7 +112,7 @@ class Source:
         unfinished: list[str] = []
         unfinished_size = 0
         with self.open() as stream:
-            data = stream.read(READ_SIZE)
+            data = _read_burst(stream)
             codec = codecs.getincrementaldecoder(self.encoding or json.detect_encoding(data))
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
             while True:
@@ -121,7 +126,7 @@ class Source:
                     yield None
                 if not data:
                     break
-                data = stream.read(READ_SIZE)
+                data = _read_burst(stream)
         if unfinished_size:
             yield "".join(unfinished)
 
@@ -153,6 +158,18 @@ class Source:
         if data := text[start:].encode():
             yield Chunk(data, line)
         return line + data.count(b"\n")
+
+
+def _read_burst(stream: BinaryIO) -> bytes:
+    """A busy pipe gives 64 KiB at a time, too little to pay for a batch, so gather what follows."""
+    parts = [stream.read(READ_SIZE)]
+    if isinstance(stream, io.FileIO) and stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode):
+        deadline, size = time.monotonic() + BURST_SECONDS, len(parts[0])
+        while parts[-1] and size < READ_SIZE and (left := deadline - time.monotonic()) > 0:
+            if select.select([stream], [], [], left)[0]:
+                parts.append(stream.read(READ_SIZE - size))
+                size += len(parts[-1])
+    return b"".join(parts)
 
 
 class _Unpacked(io.RawIOBase):
