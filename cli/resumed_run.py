@@ -20,6 +20,7 @@ _OPTIONS = ("--min-support", "--delta", "--block-size", "--budget")
 
 class ResumedRun(StreamRun):
     _reading: Reading | None = None
+    _is_finished = False
 
     def resume(self, path: str) -> None:
         self._path = path
@@ -61,6 +62,7 @@ class ResumedRun(StreamRun):
 
     def snapshot(self, is_last: bool = False) -> None:
         self._save()
+        self._is_finished = is_last
         open_rows = Transactions.from_sets(self._open_rows())
         self.write(self.summary.with_rows(open_rows) if open_rows else self.summary, is_last)
 
@@ -70,7 +72,8 @@ class ResumedRun(StreamRun):
                 self.summary = self.summary.with_rows(row)
             self.settle()
             self.summarise()
-            self._save()
+            if not self._is_finished:  # the last snapshot came before the last bookmark
+                self._save()
         except Interrupted as interruption:
             if interruption.number == signal.SIGTERM:
                 for batch in filter(None, (self.uncounted, *self.feed.unclaimed())):

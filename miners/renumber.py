@@ -5,7 +5,28 @@ from array import array
 from typing import Any
 
 import cython
+from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import ints, longs
+
+
+def numbered(names: Any, index: dict[str, int]) -> tuple[Any, bool]:
+    """Each name's number in `index`, which gains the new ones; and whether no name stood twice.
+
+    >>> numbered(["b", "a"], {"a": 0})
+    (array('i', [1, 0]), True)
+    """
+    numbers = array("i", [0]) * len(names)
+    out: cython.p_int = ints(numbers)
+    is_taken = cython.declare(vector[cython.char])
+    is_taken.resize(len(index) + len(names))
+    repeats: cython.int = 0
+    at: cython.Py_ssize_t
+    for at, name in enumerate(names):
+        number = index.get(name)
+        out[at] = index.setdefault(name, len(index)) if number is None else number
+        repeats += is_taken[out[at]]
+        is_taken[out[at]] = True
+    return numbers, not repeats
 
 
 def renumbered(values: Any, numbers: Any) -> Any:

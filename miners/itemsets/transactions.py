@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import renumbered, shifted
+from orepipe.miners.renumber import numbered, renumbered, shifted
 
 
 @dataclass(frozen=True)
@@ -47,14 +47,14 @@ class Transactions:
         index: dict[str, int] = {}
         values, offsets = array("i"), array("q", [0])
         for part in parts:
-            numbers = [index.setdefault(name, len(index)) for name in part.names]
+            numbers, are_distinct = numbered(part.names, index)
             rows = part.rows
-            if len(set(numbers)) < len(numbers):
+            if not are_distinct:
                 rows = Ragged.from_rows(
                     {numbers[item]: item for item in row}.values() for row in rows
                 )
             offsets += shifted(rows.offsets[1:], len(values))
-            values += renumbered(rows.values, array("i", numbers))
+            values += renumbered(rows.values, numbers)
         return cls(list(index), Ragged(values, offsets))
 
     def slice(self, start: int, stop: int | None = None) -> Transactions:

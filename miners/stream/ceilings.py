@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from orepipe.miners.itemsets.search import Itemsets
 from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
 from orepipe.miners.stream.merge import Merge
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.tasks import Runner
@@ -31,7 +31,7 @@ def shares_from(lowest: Fraction) -> list[Fraction]:
 class Choice(NamedTuple):
     merge: Merge
     ceiling: int
-    sets: Ragged
+    sets: Itemsets
 
 
 @dataclass(frozen=True)

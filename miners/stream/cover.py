@@ -21,7 +21,17 @@ from orepipe.miners.ragged import Ragged
 from orepipe.miners.reshape import picked
 from orepipe.miners.stream import greedy
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.tables import firsts, lengths, mapped, places_between, take
+from orepipe.miners.stream.supersets import Queries
+from orepipe.miners.stream.tables import (
+    counts_below,
+    filled,
+    firsts,
+    greatest_by_place,
+    lengths,
+    mapped,
+    places_between,
+    take,
+)
 from orepipe.miners.tasks import Runner
 
 # The pairs of one round: this many, or this many for each candidate if that is more.
@@ -39,78 +49,82 @@ def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Pa
     A pattern whose bounds prove no cover stands for itself.
     """
     if not delta:
-        targets = patterns.reaching(least)
-        return targets.ranked_by(targets.lower)
+        frequent = patterns.reaching(least)
+        return frequent.select(frequent.order_by(frequent.lower))
     useful = patterns.reaching(ceil((1 - delta) * least))
-    problem = _Problem(useful.ranked_by(useful.lower), delta, runner)
-    targets = places_between(problem.candidates.reach, least)
+    candidates = useful.select(useful.order_by(useful.lower))
+    problem = _Problem(candidates, delta, runner)
+    targets = problem.targets(places_between(candidates.reach, least))
     return problem.representatives(targets, problem.choose(targets))
 
 
 class _Problem:
-    """Targets and choices are places among the candidates, in ascending order."""
+    """The place of a target, like a choice, is its place among the candidates."""
 
     def __init__(self, candidates: Patterns, delta: Fraction, runner: Runner) -> None:
-        self.candidates = candidates
+        self._candidates = candidates
         self._index = candidates.index()
         self._runner = runner
-        self._needs = mapped(lambda reach: ceil((1 - delta) * reach), candidates.reach)
+        top, bottom = (1 - delta).as_integer_ratio()
+        # How many of the leading candidates are frequent enough to cover each one.
+        self._limits = mapped(
+            lambda reach: bisect_right(candidates.lower, -top * reach // bottom, key=neg),
+            candidates.reach,
+        )
 
-    def choose(self, targets: array[int]) -> array[int]:
+    def targets(self, places: array[int]) -> Queries:
+        queries = self._index.queries(picked(self._candidates.items, places))
+        return Queries(queries.sets, take(places, queries.places))
+
+    def choose(self, targets: Queries) -> array[int]:
         chosen, targets = self._unavoidable(targets)
-        targets = self._uncovered(targets, _ascending(chosen))
+        targets = self._uncovered(targets, chosen)
         while targets:
-            sample = targets[:: self._stride(targets)]
-            is_last = len(sample) == len(targets)
-            sets, limits = self._queries(sample, self.candidates)
-            options = self._index.find(sets, self._runner, limits)
-            wanted = len(sample) if is_last else len(sample) // 2 + 1
-            best = greedy.pick(options, len(self.candidates), wanted)
+            sample = targets.spaced(self._stride(targets))
+            options = self._index.find(sample, self._runner, take(self._limits, sample.places))
+            if sample is targets:
+                return chosen + greedy.pick(options, len(self._candidates), len(sample))
+            best = greedy.pick(options, len(self._candidates), len(sample) // 2 + 1)
             chosen += best
-            if is_last:
-                break
-            targets = self._uncovered(targets, _ascending(best))
-        return _ascending(chosen)
+            targets = self._uncovered(targets, best)
+        return chosen
 
-    def representatives(self, targets: array[int], chosen: array[int]) -> Patterns:
-        assigned = greedy.assign(self._options(targets, chosen, SPARES), len(chosen))
-        reach = array("q", bytes(8 * len(self.candidates)))
-        for target, choice in zip(targets, assigned, strict=True):
-            place = target if choice < 0 else chosen[choice]
-            reach[place] = max(reach[place], self.candidates.reach[target])
-        kept = self.candidates.select(used := places_between(reach, 1))
-        return replace(kept, reach=array("q", map(max, kept.reach, take(reach, used))))
+    def representatives(self, targets: Queries, chosen: array[int]) -> Patterns:
+        chosen, reach = self._ascending(chosen), self._candidates.reach
+        options = self._options(targets, chosen, SPARES)
+        owners = greedy.assign(options, chosen, targets.places)
+        absorbed = greatest_by_place(owners, take(reach, targets.places), len(reach))
+        used = places_between(absorbed, 1)
+        raised = greatest_by_place(
+            used + used, take(absorbed, used) + take(reach, used), len(reach)
+        )
+        return replace(self._candidates, reach=raised).select(used)
 
-    def _unavoidable(self, targets: array[int]) -> tuple[array[int], array[int]]:
+    def _unavoidable(self, targets: Queries) -> tuple[array[int], Queries]:
         """The choice of each target that has only one, or none but itself; and the others."""
-        sets, limits = self._queries(targets, self.candidates)
-        options = self._index.find(sets, self._runner, limits, most=2)
+        limits = take(self._limits, targets.places)
+        options = self._index.find(targets, self._runner, limits, most=2)
         counts = lengths(options)
-        themselves = take(targets, places_between(counts, 0, 0))
+        themselves = take(targets.places, places_between(counts, 0, 0))
         only = take(firsts(options, -1), places_between(counts, 1, 1))
-        return themselves + only, take(targets, places_between(counts, 2))
+        return themselves + only, targets.select(places_between(counts, 2))
 
-    def _stride(self, targets: array[int]) -> int:
+    def _stride(self, targets: Queries) -> int:
         """The spacing of a sample whose pairs fit one round."""
-        probes = targets[:: len(targets) // PROBES + 1]
-        sets, limits = self._queries(probes, self.candidates)
-        pairs = sum(self._index.count(sets, self._runner, limits)) * len(targets) // len(probes)
-        return pairs // max(PAIRS, PAIRS_PER_CANDIDATE * len(self.candidates)) + 1
+        probes = targets.spaced(len(targets) // PROBES + 1)
+        counts = self._index.count(probes, self._runner, take(self._limits, probes.places))
+        pairs = sum(counts) * len(targets) // len(probes)
+        return pairs // max(PAIRS, PAIRS_PER_CANDIDATE * len(self._candidates)) + 1
 
-    def _uncovered(self, targets: array[int], chosen: array[int]) -> array[int]:
-        return take(targets, places_between(lengths(self._options(targets, chosen, 1)), 0, 0))
+    def _uncovered(self, targets: Queries, chosen: array[int]) -> Queries:
+        options = self._options(targets, self._ascending(chosen), 1)
+        return targets.select(places_between(lengths(options), 0, 0))
 
-    def _options(self, targets: array[int], chosen: array[int], most: int) -> Ragged:
-        among = self.candidates.select(chosen)
-        sets, limits = self._queries(targets, among)
-        return among.index().find(sets, self._runner, limits, most)
+    def _options(self, targets: Queries, chosen: array[int], most: int) -> Ragged:
+        """Each target's first options among the chosen, which ascend."""
+        limits = counts_below(chosen, take(self._limits, targets.places))
+        return self._index.narrowed(chosen).find(targets, self._runner, limits, most)
 
-    def _queries(self, targets: array[int], among: Patterns) -> tuple[Ragged, array[int]]:
-        """The targets' items, and how many of the leading patterns are frequent enough for each."""
-        needs = take(self._needs, targets)
-        limits = mapped(lambda need: bisect_right(among.lower, -need, key=neg), needs, "i")
-        return picked(self.candidates.items, targets), limits
-
-
-def _ascending(places: array[int]) -> array[int]:
-    return array("i", sorted(set(places)))
+    def _ascending(self, places: array[int]) -> array[int]:
+        marks = greatest_by_place(places, filled("q", len(places), 1), len(self._candidates))
+        return places_between(marks, 1)

@@ -56,19 +56,22 @@ def pick(options: Ragged, candidates: cython.int, wanted: cython.Py_ssize_t) -> 
     return int_array(picked)
 
 
-def assign(options: Ragged, candidates: cython.int) -> Any:
-    """One candidate for each target, or -1, after dropping those that the others make needless.
+def assign(options: Ragged, chosen: Any, defaults: Any) -> Any:
+    """One of `chosen` for each target, after dropping those that the others make needless.
 
-    Those that cover least are the first to be tried for dropping.
+    `options` are places in `chosen`, and a target with none gets its default. Those that cover
+    least are the first to be tried for dropping.
     """
+    candidates: cython.int = len(chosen)
+    choice: cython.p_int = ints(chosen)
     covers = transposed(options, candidates)
     remaining, smallest_first = lengths(options), ranking(lengths(covers), descending=False)
     left: cython.p_longlong = longs(remaining)
     order: cython.p_int = ints(smallest_first)
     target: cython.p_int = ints(covers.values)
     offsets: cython.p_longlong = longs(covers.offsets)
-    assigned = cython.declare(vector[cython.int])
-    assigned.assign(len(options), -1)
+    result = defaults[:]
+    assigned: cython.p_int = ints(result)
     turn: cython.int
     at: cython.Py_ssize_t
     with cython.nogil:
@@ -79,7 +82,7 @@ def assign(options: Ragged, candidates: cython.int) -> Any:
                 needed |= left[target[at]] == 1
             for at in range(span[0], span[1]):
                 if needed:
-                    assigned[target[at]] = order[turn]
+                    assigned[target[at]] = choice[order[turn]]
                 else:
                     left[target[at]] -= 1
-    return int_array(assigned)
+    return result

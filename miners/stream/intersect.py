@@ -133,7 +133,7 @@ class Walk:
     first_common: cython.int
     items: cython.p_int
     offsets: cython.p_longlong
-    limits: cython.p_int
+    limits: cython.p_longlong
     queries: cython.int
     # The rows in view: those of the rare item `root`, or all when it is `first_common`.
     root: cython.int
@@ -153,7 +153,11 @@ class Walk:
         self.holders, self.holder_offsets = ints(index.holders.values), longs(index.holders.offsets)
         self.common_bits = cython.cast(cython.p_ulonglong, longs(index.common_bits))
         self.rows, self.first_common = len(index.rows), index.first_common
-        self.items, self.offsets, self.limits = ints(sets.values), longs(sets.offsets), ints(limits)
+        self.items, self.offsets, self.limits = (
+            ints(sets.values),
+            longs(sets.offsets),
+            longs(limits),
+        )
         self.queries = len(sets)
         self.slots.assign(len(index.numbers), -1)
         self.root = -1
@@ -178,9 +182,10 @@ class Walk:
         for at in range(shared, size):
             self.levels[at + 1] = Level(self.column(items[at]), 0, 0)
         self.depth = size
+        limit: cython.int = self.limits[query]
         if not self.view:
-            return self.limits[query]
-        return lower_bound(self.view, self.view + self.view_size, self.limits[query]) - self.view
+            return limit
+        return lower_bound(self.view, self.view + self.view_size, limit) - self.view
 
     @cython.cfunc
     @cython.inline

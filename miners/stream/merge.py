@@ -17,7 +17,7 @@ from itertools import accumulate
 from math import ceil
 
 from orepipe.miners.errors import LimitError
-from orepipe.miners.itemsets.search import closed_itemsets
+from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
@@ -26,6 +26,7 @@ from orepipe.miners.stream.supersets import SupersetIndex
 from orepipe.miners.stream.tables import (
     added,
     filled,
+    firsts,
     lengths,
     mapped,
     places_between,
@@ -58,21 +59,20 @@ class Merge:
         self._ceiling = ceiling
         self._runner = runner
 
-    def candidates(self, ceiling: int, cap: int) -> Ragged | None:
+    def candidates(self, ceiling: int, cap: int) -> Itemsets | None:
         """The sets that may pass the new `ceiling`, or None if they are more than `cap`."""
         needed = ceiling - self._ceiling + 1
-        reaches = self.tracked.reach
-        head_starts = mapped(lambda reach: min(needed, reach - self._ceiling), reaches, "i")
-        return self.closed_sets(head_starts, needed, cap)
+        head_starts = mapped(lambda reach: min(needed, reach - self._ceiling), self.tracked.reach)
+        return self.closed_sets(array("i", head_starts), needed, cap)
 
-    def closed_sets(self, weights: array[int], needed: int, cap: int) -> Ragged | None:
+    def closed_sets(self, weights: array[int], needed: int, cap: int) -> Itemsets | None:
         """Of the block's rows, and the tracked patterns with these weights."""
         both = Transactions(self.tracked.names, Ragged.concat([self._rows, self.tracked.items]))
         each = filled("i", len(self._rows), 1) + weights if weights else None
         search = partial(closed_itemsets, both, needed, runner=self._runner, weights=each)
         parts, found = [], 0
         for batch in search():
-            parts.append(batch.items)
+            parts.append(batch)
             before, found = found, found + len(batch)
             if found > cap:
                 return None
@@ -80,29 +80,42 @@ class Merge:
                 map(cap.__lt__, accumulate(search(finish=len)))
             ):
                 return None
-        return Ragged.concat(parts)
+        return Itemsets.joined(parts)
 
     def counts(self, sets: Ragged) -> array[int]:
-        return SupersetIndex(self._rows, len(self.tracked.names)).count(sets, self._runner)
+        index = SupersetIndex(self._rows, len(self.tracked.names))
+        queries = index.queries(sets)
+        return queries.in_given_order(index.count(queries, self._runner))
 
-    def bounded(self, sets: Ragged, delta: Fraction) -> Patterns:
+    def bounded(self, found: Itemsets, delta: Fraction) -> Patterns:
         """The sets with their bounds after the block."""
-        counts = self.counts(sets)
-        by_reach = self.tracked.ranked_by(self.tracked.reach)
-        witnesses = by_reach.first_supersets(sets, self._runner)
-        reach = added(take(by_reach.reach + array("q", [self._ceiling]), witnesses), counts)
-        # A tracked set is its own first superset in this order.
-        by_lower = self.tracked.ranked_by(self.tracked.lower)
-        nearest = by_lower.first_supersets(sets, self._runner)
-        lower = added(take(by_lower.lower + array("q", [0]), nearest), counts)
-        if self.tracked.upper == self.tracked.reach:
-            return Patterns(self.tracked.names, sets, lower, reach, reach)
+        sets, tracked = found.items, self.tracked
+        if not tracked:
+            reach = added(filled("q", len(sets), self._ceiling), found.supports)
+            return Patterns(tracked.names, sets, found.supports, reach, reach)
+        counts, index = self.counts(sets), tracked.index()
+        queries = index.queries(sets)
+
+        def first_supersets(bound: array[int]) -> array[int]:
+            """For each set, its superset with the highest bound, or else one past the last."""
+            order = tracked.order_by(bound)
+            first = firsts(index.narrowed(order).find(queries, self._runner, most=1), len(order))
+            return take(order + array("i", [len(order)]), queries.in_given_order(first))
+
+        def after_block(bound: array[int], places: array[int], untracked: int = 0) -> array[int]:
+            return added(take(bound + array("q", [untracked]), places), counts)
+
+        reach = after_block(tracked.reach, first_supersets(tracked.reach), self._ceiling)
+        nearest = first_supersets(tracked.lower)  # for a tracked set, itself
+        lower = after_block(tracked.lower, nearest)
+        if tracked.upper == tracked.reach:
+            return Patterns(tracked.names, sets, lower, reach, reach)
         # A representative keeps its own upper bound, as far as that still covers its reach.
-        own = added(take(by_lower.upper + array("q", [0]), nearest), counts)
-        own_lengths = take(lengths(by_lower.items) + array("q", [0]), nearest)
+        own = after_block(tracked.upper, nearest)
+        own_lengths = take(lengths(tracked.items) + array("q", [0]), nearest)
         least = mapped(lambda bound: ceil((1 - delta) * bound), reach)
         upper = array("q", map(_upper, lengths(sets), own_lengths, own, least, reach))
-        return Patterns(self.tracked.names, sets, lower, upper, reach)
+        return Patterns(tracked.names, sets, lower, upper, reach)
 
 
 def too_many(most: int) -> LimitError:

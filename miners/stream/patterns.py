@@ -12,7 +12,6 @@ from orepipe.miners.reshape import picked
 from orepipe.miners.stream.supersets import SupersetIndex
 from orepipe.miners.stream.tables import (
     filled,
-    firsts,
     lengths,
     places_between,
     ranking,
@@ -40,24 +39,22 @@ class Patterns:
         return Patterns(self.names, picked(self.items, places), *bounds)
 
     def reaching(self, support: int) -> Patterns:
-        return self.select(places_between(self.reach, support))
+        places = places_between(self.reach, support)
+        return self if len(places) == len(self) else self.select(places)
 
-    def ranked_by(self, bound: array[int], *, longest_first: bool = False) -> Patterns:
+    def order_by(self, bound: array[int], *, longest_first: bool = False) -> array[int]:
         """The highest bound first, and by length among equals."""
         by_length = ranking(lengths(self.items), descending=longest_first)
-        return self.select(take(by_length, ranking(take(bound, by_length))))
+        return take(by_length, ranking(take(bound, by_length)))
 
     def index(self) -> SupersetIndex:
         return SupersetIndex(self.items, len(self.names))
 
-    def first_supersets(self, sets: Ragged, runner: Runner) -> array[int]:
-        """The first pattern that contains each set, or `len(self)` if none does."""
-        return firsts(self.index().find(sets, runner, most=1), len(self))
-
     def without_duplicates(self, runner: Runner) -> Patterns:
         """Leave out each pattern for which a superset of the same reach can stand."""
-        ranked = self.ranked_by(self.reach, longest_first=True)
-        witnesses = ranked.index().find(ranked.items, runner, most=1)
+        ranked = self.select(self.order_by(self.reach, longest_first=True))
+        index = ranked.index()
+        witnesses = index.find(index.queries(ranked.items), runner, most=1)
         return ranked.select(places_between(item_counts(witnesses, len(ranked)), 1))
 
     def without_unused_names(self) -> Patterns:

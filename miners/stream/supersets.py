@@ -5,6 +5,8 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
 
 from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
@@ -25,46 +27,78 @@ SETS_PER_TASK = 8192
 EVERY = 2**31 - 1
 
 
+@dataclass(frozen=True)
+class Queries:
+    """Non-empty sets in an index's own numbering and order. `places` are where each stood."""
+
+    sets: Ragged
+    places: array[int]
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def select(self, ascending: array[int]) -> Queries:
+        return Queries(picked(self.sets, ascending), take(self.places, ascending))
+
+    def spaced(self, stride: int) -> Queries:
+        return self if stride == 1 else self.select(array("i", range(0, len(self), stride)))
+
+    def in_given_order(self, answers: array[int]) -> array[int]:
+        return take(answers, inverse(self.places))
+
+
 class SupersetIndex:
     """Rows of items below `items`. A set's limit confines its search to that many leading rows.
 
     >>> index = SupersetIndex(Ragged.from_rows([[0, 1], [1], [0, 1, 2]]), 3)
-    >>> sets = Ragged.from_rows([[1], [0, 1]])
-    >>> list(index.count(sets, Runner())), list(index.find(sets, Runner(), most=2))
-    ([3, 2], [[0, 1], [0, 2]])
+    >>> queries = index.queries(Ragged.from_rows([[1], [0, 1]]))
+    >>> list(queries.in_given_order(index.count(queries, Runner())))
+    [3, 2]
     """
 
     def __init__(self, rows: Ragged, items: int) -> None:
         counts = item_counts(rows, items)
         rarest_first = ranking(counts, descending=False)
         self.numbers = inverse(rarest_first)
-        self.rows = Ragged(take(self.numbers, rows.values), rows.offsets)
         self.first_common = bisect_left(take(counts, rarest_first), len(rows) // COMMON + 1)
-        self.common_bits = intersect.bitsets(self.rows, self.first_common, items)
-        self.holders = transposed(self.rows, self.first_common)
+        self._hold(Ragged(take(self.numbers, rows.values), rows.offsets))
 
-    def count(self, sets: Ragged, runner: Runner, limits: array[int] | None = None) -> array[int]:
-        """The number of rows that contain each set, none of which may be empty."""
-        places, tasks = self._tasks(sets, limits)
-        counts = array("q")
-        for part in runner.map(intersect.count_holders, self, tasks):
-            counts += part
-        return take(counts, places)
+    def narrowed(self, places: array[int]) -> SupersetIndex:
+        """An index of some of the rows, which answers the same queries."""
+        other = copy(self)
+        other._hold(picked(self.rows, places))
+        return other
 
-    def find(
-        self, sets: Ragged, runner: Runner, limits: array[int] | None = None, most: int = EVERY
-    ) -> Ragged:
-        """The first `most` rows that contain each set."""
-        places, tasks = self._tasks(sets, limits)
-        parts = runner.map(intersect.list_holders, self, ((*task, most) for task in tasks))
-        return picked(Ragged.concat(parts), places)
-
-    def _tasks(
-        self, sets: Ragged, limits: array[int] | None
-    ) -> tuple[array[int], Iterator[tuple[Ragged, array[int]]]]:
-        """Where each set stands in lexicographic order, and the sets in runs of that order."""
+    def queries(self, sets: Ragged) -> Queries:
         ranked = relabelled(sets, self.numbers)
         order = intersect.lexicographic_order(ranked, len(self.numbers))
-        bounds = filled("i", len(sets), len(self.rows)) if limits is None else limits
-        runs = (order[at : at + SETS_PER_TASK] for at in range(0, len(order), SETS_PER_TASK))
-        return inverse(order), ((picked(ranked, run), take(bounds, run)) for run in runs)
+        return Queries(picked(ranked, order), order)
+
+    def count(
+        self, queries: Queries, runner: Runner, limits: array[int] | None = None
+    ) -> array[int]:
+        """The number of rows that contain each set."""
+        counts = array("q")
+        for part in runner.map(intersect.count_holders, self, self._tasks(queries, limits)):
+            counts += part
+        return counts
+
+    def find(
+        self, queries: Queries, runner: Runner, limits: array[int] | None = None, most: int = EVERY
+    ) -> Ragged:
+        """The first `most` rows that contain each set."""
+        tasks = ((*task, most) for task in self._tasks(queries, limits))
+        return Ragged.concat(runner.map(intersect.list_holders, self, tasks))
+
+    def _hold(self, rows: Ragged) -> None:
+        self.rows = rows
+        self.common_bits = intersect.bitsets(rows, self.first_common, len(self.numbers))
+        self.holders = transposed(rows, self.first_common)
+
+    def _tasks(
+        self, queries: Queries, limits: array[int] | None
+    ) -> Iterator[tuple[Ragged, array[int]]]:
+        bounds = filled("q", len(queries), len(self.rows)) if limits is None else limits
+        for start in range(0, len(queries), SETS_PER_TASK):
+            stop = min(len(queries), start + SETS_PER_TASK)
+            yield queries.sets.slice(start, stop), bounds[start:stop]

@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.algorithm import sort, stable_sort
+from cython.cimports.libcpp.algorithm import lower_bound, sort, stable_sort
+from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, longs
@@ -66,10 +67,30 @@ def added(values: Any, others: Any) -> Any:
     return result
 
 
-def mapped(function: Callable[[int], int], values: Any, typecode: str = "q") -> Any:
-    """`function` of each value, called once for each distinct one."""
-    table = {value: function(value) for value in set(values)}
-    return array(typecode, list(map(table.__getitem__, values)))
+def mapped(function: Callable[[int], int], values: Any) -> Any:
+    """`function` of each 64-bit value, called once for each distinct one."""
+    result = filled("q", len(values))
+    out: cython.p_longlong = longs(result)
+    value: cython.p_longlong = longs(values)
+    known = cython.declare(unordered_map[cython.longlong, cython.longlong])
+    at: cython.Py_ssize_t
+    for at in range(len(values)):
+        if not known.count(value[at]):
+            known[value[at]] = function(value[at])
+        out[at] = known[value[at]]
+    return result
+
+
+def greatest_by_place(places: Any, values: Any, size: int) -> Any:
+    """For each place below `size`, the greatest of the 64-bit values that go there, or else 0."""
+    result = filled("q", size)
+    greatest: cython.p_longlong = longs(result)
+    place: cython.p_int = ints(places)
+    value: cython.p_longlong = longs(values)
+    at: cython.Py_ssize_t
+    for at in range(len(places)):
+        greatest[place[at]] = max(greatest[place[at]], value[at])
+    return result
 
 
 def places_between(values: Any, least: cython.longlong, most: cython.longlong = 2**63 - 1) -> Any:
@@ -81,6 +102,18 @@ def places_between(values: Any, least: cython.longlong, most: cython.longlong = 
         if least <= value[at] <= most:
             found.push_back(at)
     return int_array(found)
+
+
+def counts_below(ascending: Any, bounds: Any) -> Any:
+    """How many of the 32-bit values are below each 64-bit bound."""
+    first: cython.p_int = ints(ascending)
+    end: cython.p_int = first + len(ascending)
+    result = bounds[:]
+    count: cython.p_longlong = longs(result)
+    at: cython.Py_ssize_t
+    for at in range(len(result)):
+        count[at] = lower_bound(first, end, cython.cast(cython.int, count[at])) - first
+    return result
 
 
 def ranking(values: Any, descending: cython.bint = True) -> Any:

@@ -129,6 +129,13 @@ def test_an_explosion_that_is_really_frequent_meets_the_limit():
         Stream("0.1").summary.with_rows(rows).representatives(Runner(1), 1000)
 
 
+def test_many_names_keep_apart_across_batches():
+    stream = Stream("0.0001", 0)
+    for step in (1, -1):
+        stream.update([f"n{row}"] for row in range(1000)[::step])
+    assert sorted(stream.patterns()) == sorted(((f"n{row}",), 2, 2, False) for row in range(1000))
+
+
 def test_names_that_stop_coming_are_forgotten():
     stream = streamed((["a", f"n{row // 20}"] for row in range(5001)), "0.1", block_size=500)
     assert list(stream.summary.tracked.names) == ["a"]

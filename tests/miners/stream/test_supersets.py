@@ -24,13 +24,17 @@ def test_agrees_with_comparing_all_pairs(seed, monkeypatch):
         + rows[:30]
         + [set(sorted(row)[1:]) or row for row in rows[:30]]
     )
-    limits = array("i", [rng.choice([len(rows), rng.randint(0, len(rows))]) for _ in sets])
+    limits = array("q", [rng.choice([len(rows), rng.randint(0, len(rows))]) for _ in sets])
     expected = [
         [place for place in range(limit) if each <= rows[place]]
         for each, limit in zip(sets, limits, strict=True)
     ]
     index = supersets.SupersetIndex(Ragged.from_rows(rows), items)
-    question = Ragged.from_rows(sets), Runner(2), limits
+    queries = index.queries(Ragged.from_rows(sets))
+    assert sorted(queries.places) == list(range(len(sets)))
+    assert list(queries.sets) == sorted(queries.sets)
+    expected = [expected[place] for place in queries.places]
+    question = queries, Runner(2), array("q", [limits[place] for place in queries.places])
     assert list(index.find(*question)) == expected
     assert list(index.find(*question, most=2)) == [found[:2] for found in expected]
     assert list(index.count(*question)) == list(map(len, expected))
@@ -46,7 +50,9 @@ def test_greedy_picks_the_best_and_keeps_no_needless_one(seed):
         left = [each for each in left if expected[-1] not in each]
     assert list(greedy.pick(Ragged.from_rows(options), 12, 30)) == expected
 
-    assigned = greedy.assign(Ragged.from_rows(options), 12)
+    assigned = greedy.assign(
+        Ragged.from_rows(options), array("i", range(12)), array("i", [-1] * 30)
+    )
     assert all(choice in each for choice, each in zip(assigned, options, strict=True))
     kept = set(assigned)
     assert all(any(kept & set(each) == {choice} for each in options) for choice in kept)
