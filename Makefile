@@ -7,6 +7,7 @@ export PATH := $(BIN):$(PATH)
 # Every target goes through here, so that none runs a stale kernel.
 install: .venv/installed
 	@"$(BIN)/python" setup.py --quiet build_ext --inplace
+	@"$(BIN)/python" -m compileall -q cli formats miners
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -1,5 +1,11 @@
+# cython: language_level=3
 """HTML, parsed as a browser with scripts off parses it."""
 
+from typing import Any
+
+import cython
+from cython.cimports.libcpp.pair import pair
+from cython.cimports.libcpp.vector import vector
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
@@ -15,35 +21,47 @@ _SNIFFED = 1445
 class HtmlDom:
     def __init__(self, page: Page, texts: bool, attrs: bool) -> None:
         self._parser = LexborHTMLParser(_markup(page))
-        root = self._parser.root
-        assert root is not None and root.parent is not None
-        self._index = index = {root.parent.mem_id: -1}
-        labels: list[str] = []
-        parents: list[int] = []
-        nodes = []
-        for node in root.traverse(include_text=texts):
-            tag = node.tag
-            if tag == "-text":
-                tag = TEXT
-            elif node.is_element_node:
-                index[node.mem_id] = len(labels)
-            else:
-                continue
-            labels.append(tag)  # type: ignore[arg-type]
-            parents.append(index[node.parent.mem_id])  # type: ignore[union-attr]
-            nodes.append(node)
+        self._nodes, labels, parents = _flattened(self._parser.root, texts)
         self.tree = Tree(labels, parents, page.id)
         if texts:
-            self.tree.texts = [node.text_content for node in nodes]
+            self.tree.texts = [node.text_content for node in self._nodes]
         if attrs:
-            self.tree.attrs = [_filled(node.attributes) for node in nodes]
+            self.tree.attrs = [
+                None if label is TEXT else _filled(node.attributes)
+                for node, label in zip(self._nodes, labels, strict=True)
+            ]
 
     def find(self, query: str) -> list[int]:
         try:
-            matches = self._parser.css(query)
+            matches = {node.mem_id for node in self._parser.css(query)}
         except SelectolaxError:
             raise OrepipeError(f"{query!r} is not a CSS selector", "XPath is for XML") from None
-        return sorted({self._index[node.mem_id] for node in matches if node.mem_id in self._index})
+        return [index for index, node in enumerate(self._nodes) if node.mem_id in matches]
+
+
+def _flattened(root: Any, texts: bool) -> tuple[list[Any], list[str], list[int]]:
+    nodes: list[Any] = []
+    labels: list[str] = []
+    parents: list[int] = []
+    # The path from the document to the last node: each one's address and index.
+    path = cython.declare(vector[pair[cython.size_t, cython.int]])
+    path.push_back((root.parent.mem_id, -1))
+    for node in root.traverse(include_text=texts):
+        tag: str | None = node.tag
+        # What is not an element has a tag such as "-comment", or none.
+        if tag is None or (tag[0] == "-" and tag != "-text"):
+            continue
+        parent: cython.size_t = node.parent.mem_id
+        while path.back().first != parent:
+            path.pop_back()
+        parents.append(path.back().second)
+        if tag[0] == "-":
+            tag = TEXT
+        else:
+            path.push_back(pair[cython.size_t, cython.int](node.mem_id, len(labels)))
+        labels.append(tag)
+        nodes.append(node)
+    return nodes, labels, parents
 
 
 def _filled(attributes: dict[str, str | None]) -> dict[str, str] | None:
