@@ -74,13 +74,14 @@ class JsonlScanner:
         self.id_key, self.items_key, self.needs_id = id_key, items_key, needs_id
         self.items.resize(MAX_PLAIN_ITEMS)
 
-    def scan(self, data: bytes, position: cython.Py_ssize_t) -> tuple[int, int]:
-        """Read on to the first line that is not plain. Returns its position and the lines read."""
+    def scan(
+        self, data: bytes, position: cython.Py_ssize_t, line: cython.Py_ssize_t
+    ) -> tuple[int, int]:
+        """Read on to the first line that is not plain. Returns its position and its number."""
         start: cython.p_const_char = data
         end: cython.p_const_char = start + len(data)
         at: cython.p_const_char = start + position
         line_end: cython.p_const_char
-        lines: cython.Py_ssize_t = 0
         id_key: Text = Text(self.id_key, len(self.id_key))
         items_key: Text = Text(self.items_key, len(self.items_key))
         with cython.nogil:
@@ -90,8 +91,8 @@ class JsonlScanner:
                     break
                 self.add_row()
                 at = line_end + 1
-                lines += 1
-        return at - start, lines
+                line += 1
+        return at - start, line
 
     @cython.cfunc
     @cython.nogil

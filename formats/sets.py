@@ -109,18 +109,8 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
         builder.add_set(names, None if id is None else jsonl.as_text(id, "the id"), weights)
 
-    def unusual_lines(data: bytes, line: int) -> Iterator[tuple[int, bytes]]:
-        start = 0
-        while True:
-            start, plain_lines = scanner.scan(data, start)
-            if start == len(data):
-                return
-            end = data.index(b"\n", start)
-            yield line + plain_lines, data[start:end]
-            start, line = end + 1, line + plain_lines + 1
-
     for chunk in source.chunks():
-        for _ in jsonl.parse_lines(source, unusual_lines(*chunk), add):
+        for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
             pass
         yield
 
