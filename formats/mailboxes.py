@@ -96,8 +96,9 @@ def _cut(source: Source) -> Iterator[tuple[bytes, bool]]:
     pending = b"\n"
     with source.open() as stream:
         block = stream.read(READ_SIZE).removeprefix(b"\xef\xbb\xbf")
+        ends_lines_in_cr = b"\n" not in block and b"\r" in block[:-1]
         while True:
-            pending += block
+            pending += block.replace(b"\r", b"\n") if ends_lines_in_cr else block
             settled = len(pending) - (_LOOKAHEAD if block else 0)
             position = 0
             for separator in _SEPARATOR.finditer(pending) if source.format == "mbox" else ():

@@ -1,7 +1,9 @@
 """The subject and the text of a mail, through MIME (RFC 2045 to 2047) and its character sets."""
 
+import codecs
 import re
 from base64 import b64decode
+from contextlib import suppress
 from email import errors
 from email.header import decode_header
 from email.message import Message
@@ -19,6 +21,9 @@ _BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]*+ *+\n)*+(?:[A-Za-z0-9+/]*+=++)?"
 # Pipermail drops the Content-Type header, but often keeps the parts.
 _ORPHANED_PART = re.compile(rb"\n--([!-~]{1,70})\nContent-", re.IGNORECASE)
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[bBqQ]\?[ ->@-~]*\?=(?:\s+(?==\?))?)+")
+# The email package takes quadratic time over a longer header, and over punycode.
+_LONGEST_HEADER = 8192
+_NOT_CHARSETS = ("punycode", "idna")
 _BASE64_DAMAGE = {errors.InvalidBase64CharactersDefect, errors.InvalidBase64LengthDefect}
 _DAMAGE = {
     **dict.fromkeys(_BASE64_DAMAGE, "its base64 is damaged"),
@@ -32,7 +37,7 @@ class _RawHeaders(Compat32):
     """Leaves a header's 8-bit bytes as they are, to be decoded like the body."""
 
     def header_fetch_parse(self, name: str, value: str) -> str:
-        return value
+        return value[:_LONGEST_HEADER].strip()
 
 
 _PARSER = BytesParser(policy=_RawHeaders())
@@ -149,7 +154,7 @@ class _Reading:
         # Archives drop the label, and ISO-2022-JP's escapes would run into the names beside them.
         if charset in (None, "iso-2022-jp") and b"\x1b$" in data:
             charset = "iso2022_jp_ext"
-        try:
-            return data.decode(charset or self.encoding, "replace")
-        except (LookupError, ValueError):
-            return data.decode(self.encoding, "replace")
+        with suppress(LookupError, ValueError):
+            if charset and codecs.lookup(charset).name not in _NOT_CHARSETS:
+                return data.decode(charset, "replace")
+        return data.decode(self.encoding, "replace")

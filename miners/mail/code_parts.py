@@ -22,7 +22,7 @@ _CODE_END = re.compile(rb"(?:[;{}\\]|\*/|\) at \S+:\d+)\s*(?://.*)?\Z")
 _CODE_SIGNS = re.compile(rb"""<-|[=!<>+]=|&&|\|\||\$[({]|\w\(["'\w]| = | -[A-Za-z]""")
 _WORD = re.compile(rb"""[("'`]?[A-Za-z][a-z']*[)"'`.,:;!?]*""")
 _STRING = re.compile(rb'"[^"]*"')
-_LONGEST_LINE = 1000
+_PIECE = 1000
 
 
 class CodeParts:
@@ -35,16 +35,21 @@ class CodeParts:
     def __init__(self, body: bytes) -> None:
         self._body = body
         self._bounds = list(_block_bounds(body))
+        self._verdicts: dict[int, bool] = {}
 
     def line_start(self, position: int) -> int:
-        earliest = max(0, position - _LONGEST_LINE)
+        """An endless line is judged piece by piece."""
+        earliest = max(0, (position // _PIECE - 1) * _PIECE)
         return self._body.rfind(b"\n", earliest, position) + 1 or earliest
 
     def holds(self, position: int) -> bool:
         if bisect_right(self._bounds, position) % 2:
             return True
-        line = self._body[self.line_start(position) : position + _LONGEST_LINE].partition(b"\n")[0]
-        return _is_code(_QUOTED.sub(b"", line, count=1).strip())
+        start = self.line_start(position)
+        if start not in self._verdicts:
+            line = self._body[start : start + 2 * _PIECE].partition(b"\n")[0]
+            self._verdicts[start] = _is_code(_QUOTED.sub(b"", line, count=1).strip())
+        return self._verdicts[start]
 
 
 def _is_code(line: bytes) -> bool:

@@ -129,3 +129,13 @@ def test_mangled_mailboxes_never_fail(tmp_path):
             content[at : at + rng.randrange(4)] = rng.choice(pieces)
         mails = [decode_mail(raw)[0] for raw in split(tmp_path, content)[0]]
         assert list(find_links(mails, {"lexer.py": "", "notes.py": ""}))
+
+
+@pytest.mark.parametrize("line_end", [b"\r", b"\r\n"])
+def test_other_line_ends(tmp_path, line_end):
+    clean, other = (split(tmp_path, SAMPLE.replace(b"\n", end))[0] for end in (b"\n", line_end))
+    assert list(map(decode_mail, other)) == list(map(decode_mail, clean))
+
+
+def test_space_after_a_header():
+    assert decoded(b"Content-Transfer-Encoding: base64 \n\neC5j\n")[0].body == "x.c"
