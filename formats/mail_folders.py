@@ -26,12 +26,11 @@ class MailFormats(Formats):
 
     def _in_folder(self, file: str) -> str | None:
         folder, name = os.path.split(os.path.abspath(file))
-        if os.path.basename(folder) in _MAILDIR_PARTS:
-            return "maildir"
         if os.path.basename(folder) == "tmp" and _is_maildir(os.path.dirname(folder)):
             return None
-        is_known = any(extension(name) in suffixes for suffixes in self.extensions.values())
-        return self.of(file) if is_known or name == "mbox" else None
+        if name == "mbox" or any(extension(name) in known for known in self.extensions.values()):
+            return self.of(file)
+        return "maildir" if os.path.basename(folder) in _MAILDIR_PARTS else None
 
 
 MAIL_FORMATS = MailFormats(

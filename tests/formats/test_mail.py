@@ -70,6 +70,12 @@ def test_a_maildir(tmp_path):
     assert found == [("1", "maildir"), ("2", "maildir"), ("3", "maildir")]
 
 
+def test_an_mbox_in_a_folder_named_new(tmp_path):
+    (tmp_path / "new").mkdir()
+    (tmp_path / "new" / "may.mbox").touch()
+    assert [format for _, format in MAIL_FORMATS.find(str(tmp_path))] == ["mbox"]
+
+
 @pytest.mark.parametrize("transfer", ["8bit", "base64", "quoted-printable"])
 @pytest.mark.parametrize("charset", ["utf-8", "iso-2022-jp", "euc-jp", "shift_jis"])
 def test_mime_as_the_standard_library_writes_it(charset, transfer):
