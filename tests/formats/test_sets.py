@@ -39,6 +39,12 @@ def test_items_are_text_and_count_once(tmp_path):
     ]
 
 
+def test_every_escaped_letter(tmp_path):
+    names = [f"<{chr(code)}\\" for code in (*range(0xD800), *range(0xE000, 0x10010))]
+    content = "\n".join(json.dumps([name]) for name in names)
+    assert read(tmp_path, "a.jsonl", content).names == names
+
+
 def test_weights(tmp_path):
     content = '{"items":{"a":3,"b":99999999999,"a":4}}\n{"items":{"b":0.5}}\n["c","c"]'
     assert read(tmp_path, "a.jsonl", content, weights=True).weights.tolist() == [
@@ -103,7 +109,7 @@ def test_mangled_lines_agree_with_the_standard_library(tmp_path):
     seeds = [
         '{"id":1,"x":[{"y":-1.5},true,null,"\\n\\u00e9"],"items":["a",10,"é"]}',
         '{"items": {"a": 1, "b": 20}, "z": {}}',
-        '["a", -3, "b\\"c"]',
+        '["a", -3, "b\\"c", "\\u00E9\\u6771\\\\u07ff"]',
     ]
     lines = []
     for _ in range(20_000):
