@@ -55,6 +55,7 @@ from orepipe.miners.text.document import Document
     default=1,
     help="Least number of times that a word has a context.  [default: 1]",
 )
+@click.option("--content-words", is_flag=True, help="Write no set for words such as the and of.")
 @key_option("id", "a document's id", "id")
 @key_option("text", "a document's text", "text")
 def word_features(
@@ -66,6 +67,7 @@ def word_features(
     term_files: tuple[str, ...],
     min_count: int,
     min_feature_count: int,
+    content_words: bool,
     id_key: str,
     text_key: str,
 ) -> None:
@@ -96,6 +98,6 @@ def word_features(
 
     counts = ContextCounts(documents(), recipe, run.runner)
     names = context_names(counts.names)
-    for batch in counts.by_word(min_count, min_feature_count):
+    for batch in counts.by_word(min_count, min_feature_count, content_words):
         run.write(set_lines(batch, names))
         run.count("words", len(batch.words))

@@ -41,6 +41,7 @@ def word_features(
     terms: Iterable[str] = (),
     min_count: int = 1,
     min_feature_count: int = 1,
+    content_words: bool = False,
     jobs: int | None = None,
 ) -> dict[str, dict[str, int]]:
     """Each word's contexts, with their counts. The options are those of `orepipe word-features`.
@@ -59,6 +60,6 @@ def word_features(
     counts = ContextCounts((Document("", text) for text in texts), recipe, Runner(jobs))
     return {
         word: contexts
-        for batch in counts.by_word(min_count, min_feature_count)
+        for batch in counts.by_word(min_count, min_feature_count, content_words)
         for word, contexts in batch.spelt(counts.names)
     }

@@ -26,12 +26,13 @@ def test_writes_sets_with_counts():
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_folder_gives_what_the_library_gives(language):
-    options = "--lemma --ngram 3 --min-count 3 --min-feature-count 2 --terms".split()
+    options = "--lemma --content-words --ngram 3 --min-count 3 --min-feature-count 2 --terms".split()
     outcome = orepipe("word-features", TEXTS / language, *options, TEXTS / "terms.txt")
     assert outcome.records
     assert by_word(outcome) == word_features(
         [path.read_text() for path in sorted((TEXTS / language).iterdir())],
         lemma=True,
+        content_words=True,
         ngram=3,
         min_count=3,
         min_feature_count=2,
@@ -84,3 +85,23 @@ def test_a_missing_extra_is_named(tmp_path, module, extra, arguments):
     (tmp_path / "sitecustomize.py").write_text(f"import sys; sys.modules[{module!r}] = None")
     outcome = orepipe("word-features", *arguments, env={"PYTHONPATH": str(tmp_path)}, status=1)
     assert f"needs the {extra} extra" in outcome.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("terms", "\n Barn_Owl \n"),
+        ("terms.txt", "Barn Owl\tbird\r\n"),
+        ("terms.csv", "word;label\nBarn Owl;bird\n"),
+        ("terms.jsonl", '{"id":"Barn Owl","labels":[]}\n'),
+        (
+            "terms.ttl",
+            "@prefix skos: <http://www.w3.org/2004/02/skos/core#> .\n"
+            '<urn:owl> a skos:Concept; skos:prefLabel "Barn Owl"@en .\n',
+        ),
+    ],
+)
+def test_terms_come_from_a_list_or_a_thesaurus(tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    outcome = orepipe("word-features", "--terms", tmp_path / name, stdin=[{"text": "a barn owl"}])
+    assert by_word(outcome) == {"Barn Owl": {"a _": 1}, "a": {"_ Barn Owl": 1}}

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.renumber import renumbered
 from orepipe.miners.tasks import Runner
-from orepipe.miners.text import spacy_models
+from orepipe.miners.text import function_words, spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document, batches
 from orepipe.miners.text.features.grams import GramCounts
 from orepipe.miners.text.features.streams import Recipe, final_name, stream_of
@@ -57,13 +57,16 @@ class ContextCounts:
                 self._grams.add_windows(symbols, recipe.ngram)
         self.names = list(self._symbol_of_name)
 
-    def by_word(self, min_count: int = 1, min_feature_count: int = 1) -> Iterator[WordBatch]:
+    def by_word(
+        self, min_count: int = 1, min_feature_count: int = 1, content_words: bool = False
+    ) -> Iterator[WordBatch]:
         """The words in code-point order, each with its commonest contexts first."""
         counts = self._grams.occurrences(len(self.names))
+        left_out = function_words.ENGLISH | function_words.JAPANESE if content_words else set()
         words = sorted(
             name
             for name, count in zip(self.names, counts, strict=True)
-            if count >= min_count and _is_word(name)
+            if count >= min_count and _is_word(name) and name not in left_out
         )
         word_of = array("i", [-1]) * len(self.names)
         for number, word in enumerate(words):

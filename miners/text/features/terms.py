@@ -7,7 +7,6 @@ from itertools import compress, count, pairwise
 from orepipe.miners.text import english
 from orepipe.miners.text.dictionary import english_lemma
 from orepipe.miners.text.folding import fold
-from orepipe.miners.text.japanese import is_japanese
 
 # The beginnings of a term take memory by the square of its length.
 LONGEST_TERM = 200
@@ -60,9 +59,7 @@ class Terms:
 
     def spelt(self, word: str) -> str:
         """A word of one token as the terms spell it."""
-        if not self._terms:
-            return word
-        return (self._unspaced if is_japanese(word) else self._spaced)[0].get(word, word)
+        return self._spaced[0].get(word, word)
 
     @cached_property
     def _unspaced(self) -> tuple[dict[str, str], set[str]]:

@@ -147,16 +147,6 @@ NOT_NAMES = _words(
     """tv cd dvd ep lp dj mp pc ok am pm a.m p.m gmt utc est edt ad bc bce ce gdp gnp ipo phd ph.d
     mba ba b.a m.a bsc msc m.d faq pdf html url internet web no vol"""
 )
-FUNCTION_WORDS = _words(
-    """a about above according after against all along also although among an and another any are as
-    at be because been before being below besides between both but by can could despite did do does
-    during each either even every few following for from had has have he her here his how however i
-    if in including instead into is it its many meanwhile more most much my neither nor not now of
-    on once only or other our over several she should since so some such than that the their then
-    there these they this those though through thus to today tomorrow under unless unlike until upon
-    was we were what when where whether which while who whose why with within without would
-    yesterday yet you your"""
-)
 
 MONTHS = _words(
     """january february march april may june july august september october november december jan.

@@ -8,6 +8,7 @@ a list, and last its looks. What one mention shows holds for the others in the s
 from collections.abc import Iterator
 from itertools import pairwise
 
+from orepipe.miners.text import function_words
 from orepipe.miners.text.dictionary import is_common
 from orepipe.miners.text.document import Entity
 from orepipe.miners.text.rules import cues
@@ -127,7 +128,7 @@ class Mention:
         if after[0] not in ("is", "was", ",") or after[1] not in ("a", "an", "the"):
             return None
         for word in after[2:8]:
-            if word in cues.FUNCTION_WORDS or word == ",":
+            if word in function_words.ENGLISH or word == ",":
                 break
             kind = cues.KINDS.get(word, kind)
         return kind

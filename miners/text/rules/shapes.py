@@ -14,6 +14,7 @@ import re
 from functools import lru_cache
 from unicodedata import category
 
+from orepipe.miners.text import function_words
 from orepipe.miners.text.rules import cues
 
 _NUMERALS = re.compile(
@@ -60,7 +61,7 @@ def shape(spelling: str) -> str:
     if category(spelling[0]) == "Sc":
         return "$"
     word = spelling.lower()
-    if word == spelling or word.partition("'")[0].partition("’")[0] in cues.FUNCTION_WORDS:
+    if word == spelling or word.partition("'")[0].partition("’")[0] in function_words.ENGLISH:
         return "x"
     for letter, words in (("M", cues.MONTHS), ("W", cues.WEEKDAYS)):
         if word in words:

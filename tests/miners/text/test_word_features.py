@@ -66,6 +66,11 @@ def test_numbers_are_one_context_and_no_word():
     assert word_features(["5 cats, 1,200 cats"]) == {"cats": {"<num> _": 2, "_ ,": 1}}
 
 
+def test_function_words_can_be_context_only():
+    found = word_features(["The wren", "桜が"], content_words=True)
+    assert found == {"wren": {"the _": 1}, "桜": {"_ が": 1}}
+
+
 def test_an_underscore_in_the_text_is_not_the_blank():
     assert word_features(["_ a _"]) == {"a": {"__ _": 1, "_ __": 1}}
 
