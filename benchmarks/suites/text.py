@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_lowercase
 
-from benchmarks.harness import OREPIPE, SCRIPTS, Bench, count_lines, ratio, table
+from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Timing, count_lines, ratio, table
 from orepipe.formats.documents import read_documents
 from orepipe.formats.source import Source
 from orepipe.miners.text.tagging import Tagger, tag
@@ -37,36 +37,39 @@ def _rotated(text: str, by: int) -> str:
     return text.translate(str.maketrans(plain, letters + letters.upper()))
 
 
+def _both(bench: Bench, path: Path, ngram: int) -> tuple[Timing, Timing]:
+    return (
+        bench.time("word-features", [OREPIPE, "word-features", path, "--ngram", ngram]),
+        bench.time("counter", [sys.executable, SCRIPTS / "counter_contexts.py", path, ngram]),
+    )
+
+
+def _race(bench: Bench, path: Path, ngrams: list[int]) -> None:
+    def rows():
+        for ngram in ngrams:
+            ours, peer = _both(bench, path, ngram)
+            yield ngram, count_lines(ours.output), ours, peer, ratio(peer, ours)
+
+    table(["`--ngram`", "Words", "orepipe", "Python script", "Speed"], rows())
+
+
 def against_a_counter(bench: Bench) -> None:
     reuters = bench.data(REUTERS)
-    texts = [document.text for document in _documents(reuters)]
-    copies = (_rotated(text, by) for by in range(10) for text in texts)
-    tenfold = _written(bench.scratch("reuters-tenfold.jsonl"), copies)
+    _race(bench, reuters, [2, 3])
     # The script's tokeniser is cruder, so answers are compared on text of plain words.
-    plain = (" ".join(re.findall(r"[a-z]+|[!?]\s", text.lower())) for text in texts[:2000])
-    comparable = _written(bench.scratch("reuters-plain.jsonl"), plain)
-
-    def both(path, ngram):
-        return (
-            bench.time("word-features", [OREPIPE, "word-features", path, "--ngram", ngram]),
-            bench.time("counter", [sys.executable, SCRIPTS / "counter_contexts.py", path, ngram]),
-        )
-
-    def rows():
-        for name, path, ngram in (
-            ("Reuters", reuters, 2),
-            ("Reuters", reuters, 3),
-            ("Reuters × 10", tenfold, 2),
-        ):
-            ours, peer = both(path, ngram)
-            yield name, ngram, count_lines(ours.output), ours, peer, ratio(peer, ours)
-
-    table(["Text", "`--ngram`", "Words", "orepipe", "Python script", "Speed"], rows())
+    texts = (document.text.lower() for document in _documents(reuters)[:2000])
+    plain = (" ".join(re.findall(r"[a-z]+|[!?]\s", text)) for text in texts)
     ours, peer = (
         [json.loads(line) for line in timing.output.read_bytes().splitlines()]
-        for timing in both(comparable, 3)
+        for timing in _both(bench, _written(bench.scratch("reuters-plain.jsonl"), plain), 3)
     )
     print(f"Records on plain words: {bench.agree('contexts', ours, peer)}")
+
+
+def tenfold(bench: Bench) -> None:
+    documents = _documents(bench.data(REUTERS))
+    copies = (_rotated(document.text, by) for by in range(10) for document in documents)
+    _race(bench, _written(bench.scratch("reuters-rotated.jsonl"), copies), [2])
 
 
 def options(bench: Bench) -> None:
@@ -136,4 +139,4 @@ def sentences(bench: Bench) -> None:
     table(["Corpus", "Boundaries", "F1"], rows())
 
 
-CASES = [against_a_counter, options, taggers, sentences]
+CASES = [against_a_counter, tenfold, options, taggers, sentences]

@@ -26,8 +26,8 @@ def test_writes_sets_with_counts():
 
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_folder_gives_what_the_library_gives(language):
-    options = "--lemma --content-words --ngram 3 --min-count 3 --min-feature-count 2 --terms".split()
-    outcome = orepipe("word-features", TEXTS / language, *options, TEXTS / "terms.txt")
+    options = "--lemma --content-words --ngram 3 --min-count 3 --min-feature-count 2".split()
+    outcome = orepipe("word-features", TEXTS / language, *options, "--terms", TEXTS / "terms.txt")
     assert outcome.records
     assert by_word(outcome) == word_features(
         [path.read_text() for path in sorted((TEXTS / language).iterdir())],
