@@ -18,6 +18,7 @@ from orepipe.miners.text import function_words, spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document, batches
 from orepipe.miners.text.features.grams import GramCounts
 from orepipe.miners.text.features.streams import Recipe, final_name, stream_of
+from orepipe.miners.text.features.terms import Terms
 
 BLANK = "_"
 CONTEXTS_AT_ONCE = 1 << 16
@@ -38,24 +39,35 @@ class WordBatch(NamedTuple):
             yield word, dict(zip(contexts[start:end], self.counts[start:end], strict=True))
 
 
+class _Symbols(dict[str, int]):
+    """Numbers tokens at first sight. Those that are written alike, as numbers are, share one."""
+
+    def __init__(self, terms: Terms) -> None:
+        super().__init__({"": 0})
+        self.of_name = {BLANK: 0}
+        self._terms = terms
+
+    def __missing__(self, token: str) -> int:
+        self[token] = self.of_name.setdefault(final_name(token, self._terms), len(self.of_name))
+        return self[token]
+
+
 class ContextCounts:
     """Reads the documents at once. A context is a row of indexes into `names`."""
 
     def __init__(self, documents: Iterable[Document], recipe: Recipe, runner: Runner) -> None:
         self._grams = GramCounts()
-        self._terms = recipe.terms
-        self._symbol_of_name = {BLANK: 0}
-        self._symbol_of_word = {"": 0}
+        symbols = _Symbols(recipe.terms)
         if recipe.model:
             spacy_models.pipeline(recipe.model, "parser")
         size = spacy_models.BATCH_CHARACTERS if recipe.model else BATCH_CHARACTERS
         for local, words in runner.map(stream_of, recipe, batches(documents, size), holds_gil=True):
-            symbols = renumbered(local, self._symbols(words))
+            stream = renumbered(local, array("i", map(symbols.__getitem__, words)))
             if recipe.model:
-                self._grams.add_runs(symbols)
+                self._grams.add_runs(stream)
             else:
-                self._grams.add_windows(symbols, recipe.ngram)
-        self.names = list(self._symbol_of_name)
+                self._grams.add_windows(stream, recipe.ngram)
+        self.names = list(symbols.of_name)
 
     def by_word(
         self, min_count: int = 1, min_feature_count: int = 1, content_words: bool = False
@@ -63,14 +75,16 @@ class ContextCounts:
         """The words in code-point order, each with its commonest contexts first."""
         counts = self._grams.occurrences(len(self.names))
         left_out = function_words.ENGLISH | function_words.JAPANESE if content_words else set()
-        words = sorted(
-            name
-            for name, count in zip(self.names, counts, strict=True)
-            if count >= min_count and _is_word(name) and name not in left_out
-        )
+        symbols = [
+            symbol
+            for symbol, name in enumerate(self.names)
+            if counts[symbol] >= min_count and _is_word(name) and name not in left_out
+        ]
+        symbols.sort(key=self.names.__getitem__)
+        words = [self.names[symbol] for symbol in symbols]
         word_of = array("i", [-1]) * len(self.names)
-        for number, word in enumerate(words):
-            word_of[self._symbol_of_name[word]] = number
+        for number, symbol in enumerate(symbols):
+            word_of[symbol] = number
         offsets = self._grams.list_by_word(word_of, len(words), min_feature_count)
         first = 0
         while first < len(words):
@@ -83,13 +97,6 @@ class ContextCounts:
                 *self._grams.listed(start, offsets[last]),
             )
             first = last
-
-    def _symbols(self, words: list[str]) -> array[int]:
-        of_word, of_name = self._symbol_of_word, self._symbol_of_name
-        for word in words:
-            if word not in of_word:
-                of_word[word] = of_name.setdefault(final_name(word, self._terms), len(of_name))
-        return array("i", map(of_word.__getitem__, words))
 
 
 def _is_word(name: str) -> bool:

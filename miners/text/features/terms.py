@@ -42,9 +42,8 @@ class Terms:
         spellings, beginnings = self._unspaced if japanese else self._spaced
         glue = "" if japanese else " "
         free = 0
-        for first in compress(
-            count(), map(beginnings.__contains__, map(glue.join, pairwise(words)))
-        ):
+        pairs = map(glue.join, pairwise(words))
+        for first in compress(count(), map(beginnings.__contains__, pairs)):
             if first < free:
                 continue
             key, term = words[first], None
@@ -79,9 +78,7 @@ def _spellings(keyed: Iterable[tuple[str, str]]) -> dict[str, str]:
     """Of terms that match alike, such as "Turkey", "turkeys" and "turkey", the plainest wins."""
     spellings: dict[str, str] = {}
     for key, term in keyed:
-        if key and (
-            key not in spellings or _plainness(key, term) > _plainness(key, spellings[key])
-        ):
+        if key not in spellings or _plainness(key, term) > _plainness(key, spellings[key]):
             spellings[key] = term
     return spellings
 

@@ -90,15 +90,15 @@ class Text:
         first, last, _ = span
         if last - first > 1 and not own_type(self.spelling(first, last)):
             for cut in range(first + 1, last):
-                if self.shapes[cut - 1 : cut + 1] == "CC" and self._leads(
-                    span, cut, sentence_start
-                ):
+                if self._leads(span, cut, sentence_start):
                     yield Span(first, cut, "name")
                     first = cut
                     break
         yield span._replace(first=first)
 
     def _leads(self, span: Span, cut: int, sentence_start: int) -> bool:
+        if self.shapes[cut - 1 : cut + 1] != "CC":
+            return False
         lead, rest = self.words[span.first : cut], own_type(self.spelling(cut, span.last))
         if rest == "PER":
             return bool(own_type(self.spelling(span.first, cut))) or all(map(is_common, lead))
@@ -128,9 +128,7 @@ class Text:
             return False
         if not (bridge := _BRIDGE.fullmatch(self.shapes, left.last, right.first)):
             return False
-        if key(self.spelling(left.first, right.last)) in listed("places"):
-            return True
-        if bridge[0].startswith("-"):
+        if bridge[0][0] == "-" or key(self.spelling(left.first, right.last)) in listed("places"):
             return True
         before, head = self.words[left.last - 1], self.words[right.last - 1]
         if self.shapes[left.last - 1] == "L":

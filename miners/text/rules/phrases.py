@@ -11,20 +11,18 @@ def _table(**phrases_by_type: str) -> dict[tuple[str, ...], str]:
 
 _BEFORE = _table(
     ORG="""- based | acquire | acquired | acquires | acquisition of | ceo of | employed by
-        | executive of | founded | founder of | headquarters of
-        | joined | joining | joins | merged with | owned by | shares of | stake in
-        | subsidiary of | unit of | work at | work for | worked at
-        | worked for | works at | works for""",
+        | executive of | founded | founder of | headquarters of | joined | joining | joins
+        | merged with | owned by | shares of | stake in | subsidiary of | unit of | work at
+        | work for | worked at | worked for | works at | works for""",
     PER="founded by | led by | married | written by",
     LOC="""based in | born in | capital of | died in | headquartered in | headquarters in
         | lived in | lives in | located in | moved to | native of | offices in""",
 )
 _AFTER = _table(
     ORG="""'s ceo | 's headquarters | 's shares | , based | , founded | , headquartered
-        | , which is based | , which is headquartered | acquired | announced | based in
-        | ceo | chairman | employees | employs | has its | is based | is headquartered | opened
-        | said it | shareholders | shares | spokesman | spokeswoman
-        | was acquired | was founded""",
+        | , which is based | , which is headquartered | acquired | announced | based in | ceo
+        | chairman | employees | employs | has its | is based | is headquartered | opened | said it
+        | shareholders | shares | spokesman | spokeswoman | was acquired | was founded""",
     PER="""( born | , born | , who | added | asked | born | died | graduated | lived | lives
         | married | replied | said he | said she | says | told | was born | who | works at
         | works for | wrote""",
