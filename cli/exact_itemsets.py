@@ -12,6 +12,7 @@ from orepipe.cli.options import DEFAULT_LIMIT
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.itemsets import ItemsetWriter, RuleWriter
 from orepipe.miners.errors import LimitError
+from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.itemsets.search import Itemsets, itemsets, labels_by_name
 from orepipe.miners.itemsets.transactions import Transactions
 
@@ -51,7 +52,7 @@ def write_exact(
             frequent,
             len(transactions),
             len(names),
-            min_confidence or Fraction(0),
+            MIN_CONFIDENCE if min_confidence is None else min_confidence,
             runner=run.runner,
             finish=partial(_rule_lines, rule_writer),
         )

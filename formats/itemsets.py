@@ -60,7 +60,7 @@ class _Writer:
             layout = _csv_layout(sets, figures)
         else:
             layout = _fimi_layout(sets, figures)
-        return render(len(sides[0]), layout)
+        return render(len(sides[0]), _with_constants_joined(layout))
 
 
 class ItemsetWriter(_Writer):
@@ -92,6 +92,16 @@ class RuleWriter(_Writer):
 def _spelling(name: str, to: str) -> bytes:
     text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
     return text.replace(b'"', b'""') if to == "csv" else text
+
+
+def _with_constants_joined(layout: Layout) -> Layout:
+    joined: Layout = []
+    for part in layout:
+        if isinstance(part, bytes) and joined and isinstance(joined[-1], bytes):
+            joined[-1] += part
+        else:
+            joined.append(part)
+    return joined
 
 
 def _figure(value: Any) -> bytes | Column:

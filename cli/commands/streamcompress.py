@@ -18,6 +18,7 @@ from orepipe.cli.options import (
 from orepipe.cli.run import Run
 from orepipe.formats.itemsets import ITEMSET_OUTPUTS
 from orepipe.formats.sets import SET_FORMATS
+from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK, Settings
 from orepipe.miners.threshold import Threshold
 
@@ -39,7 +40,11 @@ from orepipe.miners.threshold import Threshold
     type=click.Choice(["closed", "maximal", "all", "rules"], case_sensitive=False),
     help="Write these, exactly, in place of the summary.",
 )
-@click.option("--min-confidence", type=Share(), help="For --emit rules.")
+@click.option(
+    "--min-confidence",
+    type=Share(),
+    help=f"Least confidence, for --emit rules.  [default: {float(MIN_CONFIDENCE)}]",
+)
 @click.option(
     "--block-size",
     type=POSITIVE_COUNT,

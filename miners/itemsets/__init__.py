@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from orepipe.miners.plain import items_as_text, named, records
 
 if TYPE_CHECKING:
-    from fractions import Fraction
-
     from orepipe.miners.itemsets.search import Itemsets
     from orepipe.miners.tasks import Runner
 
 __all__ = ["Itemset", "Rule", "association_rules", "frequent_itemsets"]
+
+MIN_CONFIDENCE = Fraction(4, 5)
 
 
 class Itemset(NamedTuple):
@@ -60,7 +61,7 @@ def association_rules(
     min_support: str | float | Fraction | None = None,
     *,
     min_count: int | None = None,
-    min_confidence: str | float | Fraction,
+    min_confidence: str | float | Fraction = MIN_CONFIDENCE,
     jobs: int | None = None,
 ) -> Iterator[Rule]:
     """Each split of a frequent set into two non-empty sides that has at least `min_confidence`.

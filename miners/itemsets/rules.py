@@ -9,12 +9,12 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from orepipe.miners.itemsets.rule_table import RuleTable, Splitter
-from orepipe.miners.itemsets.search import Itemsets
+from orepipe.miners.itemsets.search import Itemsets, batch_size
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.tasks import Runner
 
 TASK_SETS = 20_000
-TASK_RULES = 20_000
+TASK_RULES = 10_000
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,8 @@ def rules(
     table = RuleTable(frequent.items, frequent.supports, ceilings, rows, items)
     sets = range(len(frequent))
     stretches = (_Stretch(sets[start : start + TASK_SETS]) for start in sets[::TASK_SETS])
-    return (runner or Runner()).search(_split_sets, (table, finish), stretches)
+    runner = runner or Runner()
+    return runner.search(_split_sets, (table, batch_size(TASK_RULES, runner), finish), stretches)
 
 
 def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) -> array[int]:
@@ -66,11 +67,11 @@ def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) 
 
 
 def _split_sets(
-    job: tuple[RuleTable, Callable[[Rules], Any] | None], stretch: _Stretch
+    job: tuple[RuleTable, int, Callable[[Rules], Any] | None], stretch: _Stretch
 ) -> tuple[Any, list[_Stretch]]:
-    table, finish = job
+    table, size, finish = job
     splitter = Splitter(table, stretch.sets.start, stretch.first_split)
-    splitter.run(stretch.sets.stop, TASK_RULES)
+    splitter.run(stretch.sets.stop, size)
     batch = Rules(*splitter.found())
     left = range(splitter.index, stretch.sets.stop)
     middle = (len(left) + 1) // 2

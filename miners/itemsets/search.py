@@ -10,6 +10,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners.itemsets.transactions import Transactions
@@ -20,7 +21,7 @@ from orepipe.miners.tasks import Runner
 if TYPE_CHECKING:
     from orepipe.miners.itemsets.extents import RowIndex
 
-# A task ends at the first of these: some tens of milliseconds, or about a megabyte of results.
+# A task ends at the first of these: some tens of milliseconds, or about a megabyte of output.
 TASK_STEPS = 50_000_000
 TASK_ITEMS = 200_000
 TASK_EXTENT_ROWS = 500_000
@@ -128,16 +129,22 @@ class _Stretch(NamedTuple):
     stop: int
 
 
+def batch_size(largest: int, runner: Runner) -> int:
+    """Each job has several batches under way, so more jobs get smaller ones."""
+    return largest // min(max(1, runner.jobs // 2), 8)
+
+
 def _search(job: _Job, min_count: int, runner: Runner | None) -> Iterator[Any]:
+    runner = runner or Runner()
     whole = [_Stretch((0,), 0, job.root.children())] if job.root.support() >= min_count else []
-    return (runner or Runner()).search(_walk, job, whole)
+    return runner.search(partial(_walk, batch_size(TASK_ITEMS, runner)), job, whole)
 
 
-def _walk(job: _Job, stretch: _Stretch) -> tuple[Any, list[_Stretch]]:
+def _walk(size: int, job: _Job, stretch: _Stretch) -> tuple[Any, list[_Stretch]]:
     walk = Walk(job.root, *stretch)
     if stretch.path == (0,) and (job.include_empty or job.root.size()):
         walk.record_root()
-    walk.run(TASK_STEPS, TASK_ITEMS, TASK_EXTENT_ROWS if job.row_index else 2**63 - 1)
+    walk.run(TASK_STEPS, size, TASK_EXTENT_ROWS if job.row_index else 2**63 - 1)
     items, supports = walk.found()
     batch = Itemsets(items, supports, job.row_index.extents(items) if job.row_index else None)
     return job.finish(batch) if job.finish else batch, list(_split(walk.unvisited()))

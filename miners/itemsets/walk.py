@@ -32,6 +32,8 @@ from cython.cimports.orepipe.miners.itemsets.node import (
 from orepipe.miners.ragged import Ragged
 
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
+# A set's line of output is about as long as this many items would make it, before it has any.
+ITEMS_PER_SET = cython.declare(cython.int, 8)
 
 
 def item_counts(rows: Ragged, items: int) -> Any:
@@ -128,7 +130,8 @@ class Walk:
                     self.record(self.newest())
                     if self.newest().candidates:
                         self.enter(self.newest())
-                if self.search.work >= work or self.items.size() >= size or self.covered >= covered:
+                found: cython.size_t = self.items.size() + ITEMS_PER_SET * self.supports.size()
+                if self.search.work >= work or found >= size or self.covered >= covered:
                     break
 
     def found(self) -> tuple[Ragged, Any]:
