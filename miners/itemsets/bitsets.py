@@ -24,6 +24,33 @@ from cython.cimports.orepipe.miners.itemsets.node import (
 SQUEEZE_CANDIDATES = cython.declare(cython.int, 16)
 
 
+def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    words: cython.Py_ssize_t = (node.rows + 63) // 64
+    node.form, node.words = BITSETS, words
+    node.heavy = cython.NULL
+    node.bits.assign(node.width * words, 0)
+    cells: cython.p_int = node.cells.data()
+    row: cython.int
+    at: cython.longlong
+    for row in range(node.rows):
+        word: cython.pointer[Word] = node.bits.data() + (row >> 6)
+        bit: Word = cython.cast(Word, 1) << (row & 63)
+        for at in range(node.row_starts[row], node.row_starts[row + 1]):
+            word[cells[at] * words] |= bit
+    return mark_heavy_rows(search, node) if search.is_weighted else 0
+
+
+@cython.cfunc
+@cython.nogil
+def mark_heavy_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    node.heavy_rows.assign(node.words, 0)
+    node.row_weights, node.heavy = node.weights.data(), node.heavy_rows.data()
+    row: cython.int
+    for row in range(node.rows):
+        node.heavy[row >> 6] |= cython.cast(Word, node.weights[row] > search.lightest) << (row & 63)
+    return 0
+
+
 def descend_bitsets(
     search: cython.pointer[Search],
     parent: cython.pointer[Node],
@@ -41,14 +68,16 @@ def descend_bitsets(
     if child.bits.size() < cython.cast(cython.size_t, parent.width * words):
         child.bits.resize(parent.width * words)
     child.form, child.words, child.width = BITSETS, words, 0
+    child.row_weights, child.heavy = parent.row_weights, parent.heavy
     child.support = parent.columns[position].support
+    child.rows = count_rows(cover, words) if parent.heavy else child.support
     keep_frequent(search, parent, 0, position, cover, child)
     child.candidates = child.width
     if search.goal == MAXIMAL or (child.candidates and search.goal != ALL):
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
     if child.candidates > 1:
         sort_candidates(child)
-    if child.candidates >= SQUEEZE_CANDIDATES and (child.support + 63) // 64 * 2 <= words:
+    if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)
     return True
 
@@ -103,9 +132,9 @@ def keep_frequent(
     width: cython.Py_ssize_t = child.width
     index: cython.int
     for index in range(first, last):
-        support: cython.int = intersect(
-            cover, bits + columns[index].place * words, kept_bits + width * words, words
-        )
+        both: cython.pointer[Word] = kept_bits + width * words
+        count: cython.int = intersect(cover, bits + columns[index].place * words, both, words)
+        support: cython.longlong = weigh(search, parent, both, count)
         if support == everywhere:
             search.added.push_back(columns[index].item)
         else:
@@ -137,14 +166,48 @@ def intersect(
 
 @cython.cfunc
 @cython.nogil
+@cython.exceptval(check=False)
+def count_rows(rows: cython.pointer[Word], words: cython.Py_ssize_t) -> cython.int:
+    count: cython.int = 0
+    word: cython.Py_ssize_t
+    for word in range(words):
+        count += popcount(rows[word])
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def weigh(
+    search: cython.pointer[Search],
+    node: cython.pointer[Node],
+    rows: cython.pointer[Word],
+    count: cython.int,
+) -> cython.longlong:
+    """The support of `count` rows. Only the heavy ones are visited."""
+    if not node.heavy:
+        return count
+    support: cython.longlong = count * search.lightest
+    word: cython.Py_ssize_t
+    for word in range(node.words):
+        heavy: Word = rows[word] & node.heavy[word]
+        while heavy:
+            support += node.row_weights[word * 64 + countr_zero(heavy)] - search.lightest
+            heavy &= heavy - 1
+    return support
+
+
+@cython.cfunc
+@cython.nogil
 def squeeze(
     search: cython.pointer[Search], node: cython.pointer[Node], cover: cython.pointer[Word]
 ) -> cython.int:
     """Number the rows of the cover from 0, which makes every bitset below this node shorter."""
     words: cython.Py_ssize_t = node.words
-    fewer: cython.Py_ssize_t = (node.support + 63) // 64
+    fewer: cython.Py_ssize_t = (node.rows + 63) // 64
     search.spare.assign(node.width * fewer + 1, 0)
-    search.work += node.width * node.support
+    search.work += node.width * cython.cast(cython.longlong, node.rows)
     place: cython.Py_ssize_t
     word: cython.Py_ssize_t
     for place in range(node.width):
@@ -159,7 +222,25 @@ def squeeze(
             row += popcount(cover[word])
     node.bits.swap(search.spare)
     node.words = fewer
-    return 0
+    return squeeze_weights(search, node, cover, words) if node.heavy else 0
+
+
+@cython.cfunc
+@cython.nogil
+def squeeze_weights(
+    search: cython.pointer[Search],
+    node: cython.pointer[Node],
+    cover: cython.pointer[Word],
+    words: cython.Py_ssize_t,
+) -> cython.int:
+    node.weights.clear()
+    word: cython.Py_ssize_t
+    for word in range(words):
+        left: Word = cover[word]
+        while left:
+            node.weights.push_back(node.row_weights[word * 64 + countr_zero(left)])
+            left &= left - 1
+    return mark_heavy_rows(search, node)
 
 
 @cython.cfunc
@@ -184,10 +265,12 @@ def look_ahead(search: cython.pointer[Search], node: cython.pointer[Node]) -> cy
     bits: cython.pointer[Word] = node.bits.data()
     search.spare.assign(2 * words, ~cython.cast(Word, 0))
     cover: cython.pointer[Word] = search.spare.data()
-    support: cython.int = node.support
+    support: cython.longlong = node.support
+    count: cython.int
     index: cython.int
     for index in range(node.candidates - 1, -1, -1):
-        support = intersect(cover, bits + node.columns[index].place * words, cover, words)
+        count = intersect(cover, bits + node.columns[index].place * words, cover, words)
+        support = weigh(search, node, cover, count)
         if support < search.min_count:
             return 0
     for index in range(node.candidates):
@@ -195,6 +278,8 @@ def look_ahead(search: cython.pointer[Search], node: cython.pointer[Node]) -> cy
     guards: cython.int = 0
     for index in range(node.candidates, node.width):
         guard: cython.pointer[Word] = bits + node.columns[index].place * words
-        guards += intersect(cover, guard, cover + words, words) >= search.min_count
+        count = intersect(cover, guard, cover + words, words)
+        guards += weigh(search, node, cover + words, count) >= search.min_count
+    # A leaf: all that is still read of its columns is whether there are any.
     node.support, node.candidates, node.width = support, 0, guards
     return 0

@@ -12,16 +12,15 @@ from cython.cimports.libc.string import memcmp
 from cython.cimports.libcpp.numeric import iota
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import ints, longs
+from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
-    BITSETS,
     LISTS,
     MAXIMAL,
     Column,
     Node,
     Search,
-    Word,
     sort_candidates,
 )
 
@@ -60,9 +59,10 @@ def make_root(
     for index in range(selection.width):
         columns[index].item = items[index]
     selection.rows, selection.columns = every_row.data(), columns.data()
-    root.support = 0
+    root.support, search.lightest = 0, 2**31
     for index in range(selection.size):
         root.support += selection.weights[index]
+        search.lightest = min(search.lightest, selection.weights[index])
     with cython.nogil:
         project(search, cython.address(selection), root)
     return 0
@@ -119,8 +119,8 @@ def project(
     bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
     if suits_masks(search, child):
         masks_from_lists(child)
-    elif not search.is_weighted and bitset_cost <= list_cost / child.width + CHILD_COST:
-        pack_bitsets(child, words)
+    elif bitset_cost <= list_cost / child.width + CHILD_COST:
+        bitsets_from_lists(search, child)
     else:
         deliver_occurrences(child)
     return True
@@ -275,20 +275,4 @@ def deliver_occurrences(node: cython.pointer[Node]) -> cython.int:
         for at in range(node.row_starts[index], node.row_starts[index + 1]):
             starts[cells[at]] -= 1
             occurrences[starts[cells[at]]] = index
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-def pack_bitsets(node: cython.pointer[Node], words: cython.Py_ssize_t) -> cython.int:
-    node.form, node.words = BITSETS, words
-    node.bits.assign(node.width * words, 0)
-    cells: cython.p_int = node.cells.data()
-    row: cython.int
-    at: cython.longlong
-    for row in range(node.rows):
-        word: cython.pointer[Word] = node.bits.data() + (row >> 6)
-        bit: Word = cython.cast(Word, 1) << (row & 63)
-        for at in range(node.row_starts[row], node.row_starts[row + 1]):
-            word[cells[at] * words] |= bit
     return 0

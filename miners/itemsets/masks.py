@@ -33,13 +33,12 @@ def suits_masks(search: cython.pointer[Search], node: cython.pointer[Node]) -> c
     # Maximality needs the support of the guards, which merging loses.
     if node.width > 64 or search.goal == MAXIMAL:
         return False
-    if search.is_weighted:  # bitsets cannot hold weights
-        return True
-    return (
-        node.support >= LEAST_ROWS
-        and node.candidates >= LEAST_CANDIDATES
-        and node.columns[LEAST_CANDIDATES - 1].support >= LEAST_DENSITY * node.support
+    if node.rows < LEAST_ROWS or node.candidates < LEAST_CANDIDATES:
+        return False
+    is_dense: cython.bint = (
+        node.columns[LEAST_CANDIDATES - 1].support >= LEAST_DENSITY * node.support
     )
+    return is_dense or search.is_weighted  # weights slow bitsets down, and cost nothing here
 
 
 def masks_from_lists(node: cython.pointer[Node]) -> cython.int:
@@ -56,17 +55,18 @@ def masks_from_lists(node: cython.pointer[Node]) -> cython.int:
 
 def masks_from_bitsets(node: cython.pointer[Node]) -> cython.int:
     words: cython.Py_ssize_t = node.words
-    empty = cython.declare(MergedRow)
-    empty.mask, empty.weight = 0, 1
     node.rows = words * 64
-    node.merged.assign(node.rows, empty)
+    node.merged.clear()
+    node.merged.resize(node.rows)
     index: cython.int
     word: cython.Py_ssize_t
     for index in range(node.width):
         for word in range(words):
             rows: Word = node.bits[node.columns[index].place * words + word]
             while rows:
-                node.merged[word * 64 + countr_zero(rows)].mask |= bit(63 - index)
+                row: cython.int = word * 64 + countr_zero(rows)
+                node.merged[row].mask |= bit(63 - index)
+                node.merged[row].weight = node.row_weights[row] if node.heavy else 1
                 rows &= rows - 1
     return sort_and_merge(node)
 

@@ -25,15 +25,19 @@ cdef struct Node:
     int width  # candidates and guards together
     Form form
     int rows
+    vector[int] weights
     # LISTS
     vector[int] cells
     vector[long long] row_starts
-    vector[int] weights
     vector[int] occurrences
     vector[long long] occurrence_starts
     # BITSETS
     vector[Word] bits
     int words
+    # With weights: those of the nearest node, up the path, that has numbered the rows.
+    int* row_weights
+    Word* heavy  # the rows that weigh more than the lightest; NULL without weights
+    vector[Word] heavy_rows
     # MASKS
     vector[MergedRow] merged
     Word common  # the bits of the columns that have joined the itemset
@@ -41,6 +45,7 @@ cdef struct Node:
 cdef struct Search:
     Goal goal
     bint is_weighted
+    long long lightest  # the least weight of a row
     long long min_count
     long long work  # steps taken: a clock that reads the same on every machine
     vector[int] added  # what the newest node has that its parent lacks

@@ -29,10 +29,11 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     extend_itemset,
 )
 
+from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.ragged import Ragged
 
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
-# A set's line of output is about as long as this many items would make it, before it has any.
+# In a line of output, the keys and figures take about as much room as this many items.
 ITEMS_PER_SET = cython.declare(cython.int, 8)
 
 
@@ -49,7 +50,10 @@ def item_counts(rows: Ragged, items: int) -> Any:
 @cython.final
 @cython.cclass
 class Root:
-    """The top of the search tree. In the results, item `i` of `rows` is called `labels[i]`."""
+    """The top of the search tree. In the results, item `i` of `rows` is called `labels[i]`.
+
+    `weights` is an `array("i")` with a number of at least 1 for each row, or None.
+    """
 
     node: Node
     search: Search
@@ -58,13 +62,14 @@ class Root:
     def __init__(self, rows: Ragged, weights: Any, labels: Any, min_count: int, goal: str) -> None:
         self.arguments = rows, weights, labels, min_count, goal
         self.search.goal, self.search.min_count = GOALS[goal], min_count
+        if weights is None:
+            rows, weights = without_repeats(rows)
         self.search.is_weighted = weights is not None
         if weights is None:
             weights = array("i", [1]) * len(rows)
-        search: Search = self.search
         nothing = cython.declare(Node)
-        make_root(cython.address(search), rows, weights, labels, cython.address(self.node))
-        settle(cython.address(search), cython.address(nothing), cython.address(self.node))
+        make_root(cython.address(self.search), rows, weights, labels, cython.address(self.node))
+        settle(cython.address(self.search), cython.address(nothing), cython.address(self.node))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Root, self.arguments
@@ -99,7 +104,10 @@ class Walk:
 
     def __init__(self, root: Root, path: tuple[int, ...], fork: int, stop: int) -> None:
         """The walk ends where the node at depth `fork` of the path reaches its child `stop`."""
-        self.root, self.search = root, root.search
+        self.root = root
+        self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
+        self.search.is_weighted = root.search.is_weighted
+        self.search.lightest = root.search.lightest
         self.offsets.push_back(0)
         self.positions.push_back(path[0])
         self.ends.push_back(0)

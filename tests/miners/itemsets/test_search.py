@@ -6,6 +6,7 @@ from random import Random
 import pytest
 
 from orepipe.miners.itemsets import search
+from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets, itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
@@ -96,6 +97,16 @@ def test_a_weight_counts_as_that_many_copies(shape):
     copies = [row for row, weight in zip(rows, weights, strict=True) for _ in range(weight)]
     found = pairs(closed_itemsets(transactions(rows), 2 * min_count, weights=weights))
     assert sorted(found) == sorted(pairs(closed_itemsets(transactions(copies), 2 * min_count)))
+
+
+@pytest.mark.parametrize("goal", GOALS)
+@pytest.mark.parametrize("shape", SHAPES)
+def test_rows_that_are_mostly_repeats(shape, goal):
+    *size, min_count = SHAPES[shape]
+    random = Random(9)
+    rows = [row for row in oracle.random_rows(9, *size) for _ in range(random.choice([4, 4, 7]))]
+    assert without_repeats(Ragged.from_rows(rows))[1] is not None
+    check(random.sample(rows, len(rows)), 5 * min_count - 1, goal)
 
 
 def test_weights_add_up_beyond_32_bits():
