@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 import orjson
@@ -23,9 +22,12 @@ class NameTable(NamedTuple):
 
     @classmethod
     def of(cls, names: Iterable[bytes]) -> NameTable:
-        parts = list(names)
-        offsets = array("q", accumulate(map(len, parts), initial=0))
-        return cls(b"".join(parts) + bytes(BLOCK), offsets)
+        # One name at a time: each result of orjson holds on to a buffer of some kilobytes.
+        text, offsets = bytearray(), array("q", [0])
+        for name in names:
+            text += name
+            offsets.append(len(text))
+        return cls(bytes(text) + bytes(BLOCK), offsets)
 
     @classmethod
     def json(cls, names: Iterable[str]) -> NameTable:
