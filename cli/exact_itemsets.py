@@ -54,7 +54,7 @@ def write_exact(
             len(names),
             MIN_CONFIDENCE if min_confidence is None else min_confidence,
             runner=run.runner,
-            finish=partial(_rule_lines, rule_writer),
+            finish=partial(rule_lines, rule_writer),
         )
     else:
         writer = ItemsetWriter(names, run.to)
@@ -94,6 +94,6 @@ def _itemset_lines(writer: ItemsetWriter, seen: int | None, batch: Itemsets) -> 
     return writer.lines(batch.items, {"support": batch.supports, **bounds}), len(batch)
 
 
-def _rule_lines(writer: RuleWriter, batch: Rules) -> Lines:
+def rule_lines(writer: RuleWriter, batch: Rules) -> Lines:
     figures = {"support": batch.supports, "confidence": batch.confidences, "lift": batch.lifts}
     return writer.lines(batch.ifs, batch.thens, figures), len(batch)

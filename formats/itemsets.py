@@ -44,16 +44,13 @@ class _Writer:
 
     def __init__(self, names: Iterable[str], to: str) -> None:
         self._to = to
-        if to == "jsonl":
-            self._names = NameTable.json(names)
-        else:
-            self._names = NameTable.of(_spelling(name, to) for name in names)
+        self._names = spelt_names(names, to)
 
     def header(self, figures: Sequence[str]) -> bytes:
         return csv_output.row([*self._SETS, *figures]) if self._to == "csv" else b""
 
     def _lines(self, sides: Sequence[Ragged], figures: Figures) -> bytearray:
-        sets = [Column.lists(side, self._names, _SEPARATORS[self._to]) for side in sides]
+        sets = [set_column(side, self._names, self._to) for side in sides]
         if self._to == "jsonl":
             layout = _json_layout(dict(zip(self._SETS, sets, strict=True)), figures)
         elif self._to == "csv":
@@ -87,6 +84,16 @@ class RuleWriter(_Writer):
 
     def lines(self, ifs: Ragged, thens: Ragged, figures: Figures) -> bytearray:
         return self._lines([ifs, thens], figures)
+
+
+def spelt_names(names: Iterable[str], to: str) -> NameTable:
+    if to == "jsonl":
+        return NameTable.json(names)
+    return NameTable.of(_spelling(name, to) for name in names)
+
+
+def set_column(sets: Ragged, names: NameTable | None, to: str) -> Column:
+    return Column.lists(sets, names, _SEPARATORS[to])
 
 
 def _spelling(name: str, to: str) -> bytes:

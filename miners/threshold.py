@@ -15,6 +15,13 @@ def exact_share(value: str | float | Fraction) -> Fraction:
     return Fraction(text[:-1].strip()) / 100 if text.endswith("%") else Fraction(text)
 
 
+def confidence_share(value: str | float | Fraction) -> Fraction:
+    share = exact_share(value)
+    if not 0 <= share <= 1:
+        raise ValueError("min_confidence must be from 0 to 1")
+    return share
+
+
 @dataclass(frozen=True)
 class Threshold:
     """Either a share of the rows or a number of rows.

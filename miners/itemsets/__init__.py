@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from orepipe.miners.plain import items_as_text, named, records
 
 if TYPE_CHECKING:
+    from orepipe.miners.itemsets.rules import Rules
     from orepipe.miners.itemsets.search import Itemsets
     from orepipe.miners.tasks import Runner
 
@@ -71,12 +72,15 @@ def association_rules(
     """
     from orepipe.miners.itemsets.rules import rules
     from orepipe.miners.itemsets.search import Itemsets
-    from orepipe.miners.threshold import exact_share
+    from orepipe.miners.threshold import confidence_share
 
-    confidence = exact_share(min_confidence)
-    if not 0 <= confidence <= 1:
-        raise ValueError("min_confidence must be from 0 to 1")
+    confidence = confidence_share(min_confidence)
     names, size, runner, batches = _search(rows, min_support, min_count, "all", jobs)
+    found = rules(Itemsets.joined(batches), size, len(names), confidence, runner=runner)
+    return named_rules(found, names)
+
+
+def named_rules(batches: Iterable[Rules], names: Sequence[str]) -> Iterator[Rule]:
     return chain.from_iterable(
         records(
             Rule,
@@ -86,7 +90,7 @@ def association_rules(
             batch.confidences,
             batch.lifts,
         )
-        for batch in rules(Itemsets.joined(batches), size, len(names), confidence, runner=runner)
+        for batch in batches
     )
 
 
