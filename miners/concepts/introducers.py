@@ -1,0 +1,54 @@
+"""The concepts that own an object or an attribute, found without the lattice.
+
+All of them are the AOC-poset. Those with enough attributes, and enough of their own, are what
+PRUNIA keeps: Dinh et al., "Discovering the Structures of Open Source Programs from Their Developer
+Mailing Lists", 2009.
+"""
+
+from __future__ import annotations
+
+from array import array
+from itertools import pairwise
+
+from orepipe.miners.concepts.context import Context
+from orepipe.miners.concepts.measures import attribute_intents, supports
+from orepipe.miners.concepts.pruning import Pruning
+from orepipe.miners.itemsets.search import Itemsets
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.reshape import equal_rows, picked
+from orepipe.miners.tasks import Runner
+
+TASK_SETS = 1_000
+
+
+def introducers(context: Context, pruning: Pruning, runner: Runner) -> Itemsets:
+    """By falling support, so that each comes before those below it."""
+    matrix = context.matrix()
+    # Attributes with equal columns belong to one concept, as do objects with equal rows.
+    attributes = _one_of_each(context.rows, len(context.columns), pruning.min_introduced)
+    frequent = array("i", [at for at in attributes if context.support(at) >= pruning.min_count])
+    parts = list(runner.map(attribute_intents, matrix, _pieces(frequent)))
+    if not pruning.min_introduced:
+        objects = _one_of_each(context.columns, len(context.rows), 1)
+        parts += [picked(context.rows, piece) for piece in _pieces(objects)]
+
+    kept: dict[bytes, tuple[int, int]] = {}
+    first = 0
+    for part, counts in zip(parts, runner.map(supports, matrix, parts), strict=True):
+        for at, (start, end) in enumerate(pairwise(part.offsets)):
+            if counts[at] >= pruning.min_count and end - start >= pruning.min_attributes:
+                kept.setdefault(part.values[start:end].tobytes(), (-counts[at], first + at))
+        first += len(part)
+    order = sorted(kept.values())
+    intents = picked(Ragged.concat(parts), array("i", [number for _, number in order]))
+    return Itemsets(intents, array("q", [-negated for negated, _ in order]))
+
+
+def _one_of_each(columns: Ragged, height: int, copies: int) -> array[int]:
+    """The first of each set of equal rows that has at least this many."""
+    groups = equal_rows(columns, height)
+    return array("i", sorted(min(group) for group in groups if len(group) >= copies))
+
+
+def _pieces(numbers: array[int]) -> list[array[int]]:
+    return [numbers[start : start + TASK_SETS] for start in range(0, len(numbers), TASK_SETS)]

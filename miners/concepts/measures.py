@@ -1,0 +1,146 @@
+# cython: language_level=3
+"""What a context says of given attributes: their support, their closure, a concept's stability.
+
+The bounds on stability are those of Buzmakov, Kuznetsov and Napoli, "Scalable Estimates of Concept
+Stability", ICFCA 2014.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.libc.math import ldexp
+from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.utility import pair
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.concepts.descent import Descent, Level, Matrix, Word
+
+from orepipe.miners.ragged import Ragged
+
+# A cover that lacks more objects than this moves a bound by less than a double can show.
+FAR = cython.declare(cython.int, 90)
+
+
+def supports(matrix: Matrix, sets: Ragged) -> Any:
+    """How many rows hold each set."""
+    descent: Descent = Descent(matrix)
+    attributes: cython.p_int = ints(sets.values)
+    starts: cython.p_longlong = longs(sets.offsets)
+    count: cython.Py_ssize_t = len(sets)
+    found = cython.declare(vector[cython.longlong])
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(count):
+            size: cython.Py_ssize_t = starts[at + 1] - starts[at]
+            found.push_back(descent.move_to(attributes + starts[at], size).size)
+    return long_array(found)
+
+
+def attribute_intents(matrix: Matrix, attributes: Any) -> Ragged:
+    """For each of an `array("i")` of attributes, those that all of its rows have, ascending."""
+    descent: Descent = Descent(matrix)
+    given: cython.p_int = ints(attributes)
+    count: cython.Py_ssize_t = len(attributes)
+    intents = cython.declare(vector[cython.int])
+    offsets = cython.declare(vector[cython.longlong])
+    index: cython.Py_ssize_t
+    at: cython.int
+    with cython.nogil:
+        offsets.push_back(0)
+        for index in range(count):
+            size: cython.longlong = descent.push(given + index, 1).size
+            descent.tally()
+            for at in range(descent.met_count if size else matrix.width):
+                attribute: cython.int = descent.met[at] if size else at
+                if descent.tallies[attribute].count == size:
+                    intents.push_back(attribute)
+            sort(intents.begin() + offsets.back(), intents.end())
+            offsets.push_back(intents.size())
+            descent.pop()
+    return Ragged(int_array(intents), long_array(offsets))
+
+
+def stability_bounds(matrix: Matrix, intents: Ragged) -> Any:
+    """For each concept a lower and then an upper bound, from its covers in the whole lattice.
+
+    A random part of the extent loses the intent just if it lies within a lower cover. For a cover
+    that lacks d objects the chance is 2^-d; that for any cover is between the largest and the sum.
+    """
+    descent: Descent = Descent(matrix)
+    attributes: cython.p_int = ints(intents.values)
+    starts: cython.p_longlong = longs(intents.offsets)
+    count: cython.Py_ssize_t = len(intents)
+    near = cython.declare(vector[pair[cython.int, cython.int]])
+    bounds = cython.declare(vector[cython.double])
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for at in range(count):
+            size: cython.Py_ssize_t = starts[at + 1] - starts[at]
+            rows: cython.longlong = descent.move_to(attributes + starts[at], size).size
+            find_near(descent, cython.address(near))
+            if near.empty():
+                # The only cover that can matter is the concept with no objects.
+                bounds.push_back(1 - ldexp(size < matrix.width, -rows))
+                bounds.push_back(bounds[bounds.size() - 1])
+            else:
+                bounds.push_back(1 - chance_in_covers(descent, cython.address(near)))
+                bounds.push_back(1 - ldexp(1, -near[0].first))
+    return double_array(bounds)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def find_near(
+    descent: Descent, near: cython.pointer[vector[pair[cython.int, cython.int]]]
+) -> cython.int:
+    """The attributes that a few of the extent's rows lack, each after how many: fewest first."""
+    descent.tally()
+    near.clear()
+    at: cython.int
+    for at in range(descent.met_count):
+        lacking: cython.int = descent.top().size - descent.tallies[descent.met[at]].count
+        if 0 < lacking <= FAR:
+            near.push_back(pair[cython.int, cython.int](lacking, descent.met[at]))
+    sort(near.begin(), near.end())
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def chance_in_covers(
+    descent: Descent, near: cython.pointer[vector[pair[cython.int, cython.int]]]
+) -> cython.double:
+    """The sum over the covers, up to 1. The covers gather at the front of `near`."""
+    found: cython.pointer[pair[cython.int, cython.int]] = near.data()
+    covers: cython.size_t = 0
+    total: cython.double = 0
+    at: cython.size_t
+    for at in range(near.size()):
+        cover: cython.size_t = 0
+        while cover < covers and not implies(descent, found[at].second, found[cover].second):
+            cover += 1
+        if cover == covers:
+            found[covers] = found[at]
+            covers += 1
+            total += ldexp(1, -found[at].first)
+            if total >= 1:
+                return 1
+    return total
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def implies(descent: Descent, one: cython.int, other: cython.int) -> cython.bint:
+    """Whether every row of the extent that has one attribute has the other."""
+    level: cython.pointer[Level] = descent.top()
+    at: cython.int
+    for at in range(level.block_count):
+        index: cython.int = level.blocks[at].index
+        rows: Word = level.blocks[at].rows & descent.matrix.word(one, index)
+        if rows & ~descent.matrix.word(other, index):
+            return False
+    return True

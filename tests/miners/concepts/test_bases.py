@@ -1,0 +1,88 @@
+import random
+from fractions import Fraction
+
+import pytest
+
+from orepipe.miners.concepts import bases, canonical_basis
+from orepipe.miners.errors import LimitError
+from tests.miners.concepts.oracle import Table, upper_covers
+from tests.miners.concepts.test_lattice import Pickling
+
+
+def basis_of(table, min_count=0):
+    return [
+        (frozenset(premise), frozenset(conclusion), support)
+        for batch in bases.implications(table.context(), min_count, 0)
+        for premise, conclusion, support in zip(batch.ifs, batch.thens, batch.supports, strict=True)
+    ]
+
+
+@pytest.mark.parametrize("min_count", [0, 1, 3])
+def test_the_canonical_basis_equals_brute_force(min_count, monkeypatch):
+    monkeypatch.setattr(bases, "BATCH_STEPS", 7)
+    draw = random.Random(min_count)
+    wider = [
+        Table([draw.sample(range(10), draw.randint(2, 8)) for _ in range(draw.randint(3, 25))], 10)
+        for _ in range(25)
+    ]
+    for table in [*map(Table.random, range(250)), *wider]:
+        expected = {
+            (premise, closure - premise, len(table.extent(premise)))
+            for premise, closure in table.pseudo_intents().items()
+            if len(table.extent(premise)) >= min_count
+        }
+        found = basis_of(table, min_count)
+        assert len(found) == len(expected) and set(found) == expected
+
+
+@pytest.mark.parametrize("width", [63, 64, 65, 130])
+def test_a_basis_over_several_words_is_canonical(width):
+    draw = random.Random(width)
+    table = Table([draw.sample(range(width), width // 2) for _ in range(6)], width)
+    closures = {premise: premise | rest for premise, rest, _ in basis_of(table)}
+    for premise, closure in closures.items():
+        assert premise < closure == table.closure(premise)
+        assert all(closures[other] <= premise for other in closures if other < premise)
+    # It is complete if it closes every intent that is given one more attribute.
+    for start in {frozenset()} | {each | {at} for each in table.intents() for at in range(width)}:
+        grown, goal = start, table.closure(start)
+        while grown != goal:
+            more = next(
+                end for premise, end in closures.items() if premise <= grown and end - grown
+            )
+            grown |= more
+
+
+def test_a_basis_stops_at_its_limits(monkeypatch):
+    rows = [set(range(40)) - {at} for at in range(40)]
+    with pytest.raises(LimitError, match=r"more than 1,000 concepts.*--min-support"):
+        list(canonical_basis(rows, limit=1000))
+    monkeypatch.setattr(bases, "MAX_BASIS_BYTES", 100)
+    with pytest.raises(LimitError, match="memory"):
+        list(canonical_basis(rows))
+
+
+@pytest.mark.parametrize(("min_count", "share"), [(0, 0), (0, Fraction(1, 2)), (3, Fraction(2, 3))])
+def test_the_luxenburger_basis_equals_brute_force(min_count, share):
+    for table in map(Table.random, range(120)):
+        count = {intent: len(table.extent(intent)) for intent in table.intents()}
+        expected = [
+            (
+                sorted(upper),
+                sorted(lower - upper),
+                count[lower],
+                count[lower] / count[upper],
+                count[lower] * len(table.rows) / (count[upper] * len(table.extent(lower - upper))),
+            )
+            for lower in count
+            for upper in upper_covers(lower, count)
+            if count[lower] >= max(1, min_count, share * count[upper])
+        ]
+        found = [
+            rule
+            for each in bases.edge_rules(table.context(), min_count, share, Pickling(1), 0)
+            for rule in zip(
+                each.ifs, each.thens, each.supports, each.confidences, each.lifts, strict=True
+            )
+        ]
+        assert sorted(found) == sorted(expected)

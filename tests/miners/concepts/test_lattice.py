@@ -1,0 +1,143 @@
+import pickle
+import random
+from array import array
+
+import pytest
+
+from orepipe.miners.concepts import concepts, details, introducers, lattice
+from orepipe.miners.concepts.details import Describer
+from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
+from orepipe.miners.concepts.pruning import Pruning
+from orepipe.miners.errors import LimitError
+from orepipe.miners.itemsets import search
+from orepipe.miners.tasks import Runner
+from tests.miners.concepts.oracle import Table, upper_covers
+
+PRUNINGS = [
+    Pruning(),
+    Pruning(min_count=1),
+    Pruning(min_count=3),
+    Pruning(min_count=20),
+    Pruning(aoc=True),
+    Pruning(aoc=True, min_count=2, min_attributes=2),
+    Pruning(min_attributes=3),
+    Pruning(min_attributes=2, min_count=2),
+    Pruning(min_introduced=1),
+    Pruning(min_attributes=3, min_introduced=2),
+]
+
+
+class Pickling(Runner):
+    """Sends what a cluster would be sent through pickle."""
+
+    def search(self, work, shared, tasks, **options):
+        work, shared = pickle.loads(pickle.dumps((work, shared)))
+        return super().search(work, shared, map(pickle.loads, map(pickle.dumps, tasks)), **options)
+
+
+def described(context, pruning, runner=None):
+    found = Concepts.joined(ordered(context, pruning, runner or Runner(1), 0))
+    return Describer(context, extents=True, stability=True).describe(found)
+
+
+def check(table, pruning, runner=None):
+    found = described(table.context(), pruning, runner)
+    intents = list(map(frozenset, found.concepts.intents))
+    expected = table.kept(pruning)
+    assert len(intents) == len(expected) and set(intents) == expected
+    for at, intent in enumerate(intents):
+        upper = found.concepts.upper[at]
+        assert upper == sorted(set(upper))
+        assert {intents[each] for each in upper} == upper_covers(intent, expected)
+        assert found.extents[at] == table.extent(intent)
+        assert found.concepts.supports[at] == len(found.extents[at])
+        assert found.own_objects[at] == table.own_objects(intent)
+        assert found.own_attributes[at] == table.own_attributes(intent)
+    streamed = unordered(table.context(), pruning, Runner(1))
+    assert [frozenset(intent) for batch in streamed for intent in batch.intents] == intents
+
+
+@pytest.mark.parametrize("pruning", PRUNINGS, ids=str)
+def test_equals_brute_force(pruning):
+    for seed in range(120):
+        check(Table.random(seed), pruning)
+
+
+@pytest.mark.parametrize("pruning", PRUNINGS, ids=str)
+def test_small_tasks_on_several_workers(pruning, monkeypatch):
+    monkeypatch.setattr(search, "TASK_ITEMS", 9)
+    monkeypatch.setattr(lattice, "TASK_MEMBERS", 3)
+    monkeypatch.setattr(lattice, "HELD_UNCOUNTED", 20)
+    monkeypatch.setattr(introducers, "TASK_SETS", 2)
+    for seed in range(200, 215):
+        check(Table.random(seed), pruning, Pickling(3))
+
+
+@pytest.mark.parametrize("pruning", [Pruning(), Pruning(min_count=2), Pruning(aoc=True)], ids=str)
+def test_contexts_of_many_words(pruning):
+    draw = random.Random(1)
+    check(Table([draw.sample(range(150), draw.randint(0, 5)) for _ in range(140)], 150), pruning)
+    # Over 4,096 rows, an attribute's words lie on several shelves.
+    rows = [draw.sample(range(5), draw.randint(0, 3)) for _ in range(9000)]
+    check(Table([*rows, [5], [0, 5]], 6), pruning)
+
+
+def test_transposing_gives_the_dual_lattice():
+    for seed in range(40):
+        table = Table.random(seed)
+        plain, dual = (described(table.context(turn), Pruning()) for turn in (False, True))
+        pairs = zip(plain.concepts.intents, plain.extents, strict=True)
+        assert sorted(pairs) == sorted(zip(dual.extents, dual.concepts.intents, strict=True))
+        assert len(plain.concepts.upper.values) == len(dual.concepts.upper.values)
+
+
+@pytest.mark.parametrize("pruning", [Pruning(), Pruning(min_count=3), Pruning(aoc=True)], ids=str)
+def test_stability_bounds_are_the_papers_and_hold(pruning):
+    for seed in range(100):
+        table = Table.random(seed, heights=(0, 1, 4, 8, 200))
+        found, intents = described(table.context(), pruning), table.intents()
+        for at, intent in enumerate(map(frozenset, found.concepts.intents)):
+            below = [other for other in intents if other > intent]
+            covers = [each for each in below if not any(other < each for other in below)]
+            size = len(table.extent(intent))
+            chances = [2.0 ** (len(table.extent(cover)) - size) for cover in covers]
+            low, high = found.stability[2 * at : 2 * at + 2]
+            expected = max(0, 1 - sum(chances)), 1 - max(chances, default=0)
+            assert (low, high) == pytest.approx(expected, abs=1e-15)
+            assert size > 8 or low <= table.stability(intent) <= high
+
+
+def test_equal_fingerprints_are_never_trusted(monkeypatch):
+    real = lattice.fingerprints
+
+    def colliding_at_first(job, intents):
+        return real(job, intents) if job[1] else array("q", [7, 1] * len(intents))
+
+    monkeypatch.setattr(lattice, "fingerprints", colliding_at_first)
+    check(Table([{0, 1}, {1, 2}, {0, 2}], 3), Pruning())
+
+
+def test_extents_come_in_bounded_batches(monkeypatch):
+    rows = Table.random(3, heights=(70,)).rows
+    whole = list(concepts(rows, extents=True))
+    monkeypatch.setattr(details, "TASK_EXTENT_ROWS", 10)
+    assert len(whole) > 1 and list(concepts(rows, extents=True)) == whole
+
+
+def test_the_limit_is_met_before_long_intents_are_held(monkeypatch):
+    monkeypatch.setattr(lattice, "HELD_UNCOUNTED", 1)
+    rows = [set(range(12)) - {at} for at in range(12)]
+    with pytest.raises(LimitError, match="more than 4,095 concepts"):
+        concepts(rows, limit=4095)
+    assert len(list(concepts(rows, limit=4096))) == 4096
+
+
+def test_prunia_never_builds_the_lattice():
+    rows = [set(range(200)) - {at} for at in range(200)]
+    assert len(list(concepts(rows, min_introduced=1, limit=200))) == 200
+    assert sum(len(each.upper) for each in concepts(rows, aoc=True, limit=400)) == 200 * 199
+
+
+def test_a_deep_chain():
+    found = list(concepts([range(size) for size in range(600)]))
+    assert [each.upper for each in found] == [(), *((at,) for at in range(599))]
