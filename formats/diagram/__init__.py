@@ -1,0 +1,1 @@
+"""Line diagrams of concept lattices, as DOT, SVG or one offline HTML page."""

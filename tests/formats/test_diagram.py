@@ -1,0 +1,95 @@
+from itertools import combinations
+
+import pygraphviz
+import pytest
+from lxml import etree
+
+from orepipe.formats.diagram import dot, labels, svg
+from orepipe.formats.diagram.layout import Box, layered
+from orepipe.miners.concepts.context import Context
+from orepipe.miners.concepts.diagram import Size, diagram_of
+from orepipe.miners.concepts.pruning import Pruning
+from orepipe.miners.errors import LimitError
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.tasks import Runner
+
+AWKWARD = ["</script>", '"]; x -> y', "[red]", "<!--", "a&amp;b", "\\N\\", "$data", "形式概念①"]
+
+
+def diagram(objects, most=svg.LARGEST, **pruning):
+    context = Context.of(Transactions.from_sets(objects.values(), list(objects)))
+    return diagram_of(context, Pruning(**pruning), Runner(1), most, stability=True)
+
+
+def awkward_diagram():
+    return diagram({f"{name} o": [name] for name in AWKWARD})
+
+
+def texts(picture, path="//*[local-name()='text']"):
+    return [each.text for each in etree.fromstring(picture).xpath(path)]
+
+
+def test_names_stay_text_in_svg():
+    picture = svg.svg_of(awkward_diagram())
+    assert sorted(texts(picture, "//*[@class='attribute']")) == sorted(AWKWARD)
+    assert len(texts(picture, "//*[@class='legend']/*[local-name()='text']")) == 6
+
+
+def test_names_stay_text_when_graphviz_draws_the_dot():
+    graph = pygraphviz.AGraph(string=dot.dot_of(awkward_diagram()))
+    assert (len(graph.nodes()), len(graph.edges())) == (len(AWKWARD) + 2, 2 * len(AWKWARD))
+    assert set(AWKWARD) <= set(texts(graph.draw(format="svg", prog="dot")))
+
+
+def test_names_that_xml_cannot_hold():
+    drawn = diagram({"": ["a\x00\x1b\n\uffff"], " ": []})
+    assert "a\\u0000\\u001b\\u000a\\uffff" in texts(svg.svg_of(drawn))
+    picture = pygraphviz.AGraph(string=dot.dot_of(drawn)).draw(format="svg", prog="dot")
+    assert "a\\u0000\\u001b\\u000a\\uffff" in texts(picture)
+
+
+def test_long_labels_are_shortened_and_whole_in_the_tooltip():
+    long = "src/" + "very/" * 40 + "deep.c"
+    picture = svg.svg_of(diagram({long: [f"m{number}" for number in range(20)]}))
+    assert texts(picture, "//*[@class='attribute']") == ["m0", "m1", "m10", "+ 17 more"]
+    [shown] = texts(picture, "//*[@class='object']")
+    assert shown.startswith("src/") and shown.endswith("deep.c") and len(shown) < 70
+    [tooltip] = texts(picture, "//*[local-name()='title']")
+    assert long in tooltip and "m19" in tooltip
+
+
+def test_prunia_is_labelled_as_on_the_slides():
+    files = {"a.c": "12349", "b.c": "12567", "c.h": "34"}
+    drawn = diagram(files, min_attributes=2, min_introduced=1)
+    assert sorted(labels.label_of(drawn, node).objects for node in drawn.nodes) == [
+        ["a.c (1/5)"],
+        ["a.c (2/2)", "b.c (2/2)"],  # lower survivors have both, so its extent is shown
+        ["b.c (3/5)"],
+        ["c.h (2/2)"],
+    ]
+
+
+def test_layers_lead_down_and_boxes_do_not_overlap():
+    boxes = {at: Box(30 + 40 * at, 20 + 9 * (at % 3), at % 4 == 0) for at in range(16)}
+    edges = [(0, 3), (0, 4), (1, 2), (1, 3), (2, 5), (0, 5), (6, 7)]
+    layout = layered(boxes, edges)
+    assert all(layout.centres[upper][1] < layout.centres[lower][1] for upper, lower in edges)
+    for one, other in combinations(boxes, 2):
+        assert any(
+            abs(layout.centres[one][axis] - layout.centres[other][axis])
+            > (boxes[one][axis] + boxes[other][axis]) / 2
+            for axis in (0, 1)
+        )
+    assert all(0 < x < layout.width and 0 < y < layout.height for x, y in layout.centres.values())
+
+
+def test_crossings_that_can_be_avoided_are():
+    edges = [(0, 1), (0, 2), (0, 3), (1, 6), (2, 4), (3, 5), (1, 5)]
+    centres = layered(dict.fromkeys(range(7), Box(30, 20, False)), edges).centres
+    for (a, b), (c, d) in combinations(edges[3:], 2):
+        assert (centres[a][0] - centres[c][0]) * (centres[b][0] - centres[d][0]) >= 0
+
+
+def test_too_many_edges_are_refused():
+    with pytest.raises(LimitError, match="more than 3 edges"):
+        diagram({"x": "a", "y": "b"}, Size(concepts=10, edges=3))
