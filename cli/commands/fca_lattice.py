@@ -1,0 +1,108 @@
+"""`orepipe fca-lattice`: sets to a concept lattice, a diagram, or a basis of implications."""
+
+from fractions import Fraction
+
+import click
+
+from orepipe.cli.command import subcommand
+from orepipe.cli.options import COUNT, Share, key_option, limit_option, threshold_options
+from orepipe.cli.run import Run
+from orepipe.formats.sets import SET_FORMATS, read_sets
+from orepipe.miners.itemsets import MIN_CONFIDENCE
+from orepipe.miners.threshold import Threshold
+
+DIAGRAMS = ("dot", "svg", "html")
+
+
+@subcommand(
+    reads=SET_FORMATS,
+    writes=("jsonl", "csv", *DIAGRAMS),
+    example="orepipe fca-lattice samples/lattice/drinks.csv --to svg",
+)
+@click.option(
+    "--emit",
+    type=click.Choice(["concepts", "implications", "rules"], case_sensitive=False),
+    default="concepts",
+    help="Concepts, the canonical basis, or the Luxenburger basis.  [default: concepts]",
+)
+@threshold_options(required=False, rows="objects")
+@click.option(
+    "--min-attributes",
+    type=COUNT,
+    default=0,
+    metavar="N",
+    help="PRUNIA: keep concepts with at least N attributes.",
+)
+@click.option(
+    "--min-introduced",
+    type=COUNT,
+    default=0,
+    metavar="N",
+    help="PRUNIA: keep concepts with at least N attributes of their own.",
+)
+@click.option("--aoc", is_flag=True, help="Keep concepts that own an object or an attribute.")
+@click.option(
+    "--min-confidence", type=Share(), help=f"For --emit rules.  [default: {MIN_CONFIDENCE * 100}%]"
+)
+@click.option("--extents", is_flag=True, help="Add each concept's objects, as `extent`.")
+@click.option("--stability", is_flag=True, help="Add bounds on each concept's stability.")
+@click.option("--no-edges", is_flag=True, help="Leave out `upper`, and stream the concepts.")
+@click.option("--transpose", is_flag=True, help="Swap objects and attributes first.")
+@limit_option
+@key_option("id", "an object's name")
+@key_option("items", "its attributes")
+def fca_lattice(
+    run: Run,
+    emit: str,
+    threshold: Threshold | None,
+    min_attributes: int,
+    min_introduced: int,
+    aoc: bool,
+    min_confidence: Fraction | None,
+    extents: bool,
+    stability: bool,
+    no_edges: bool,
+    transpose: bool,
+    limit: int,
+    id_key: str | None,
+    items_key: str | None,
+) -> None:
+    """Build the concept lattice of objects and their attributes, and write or draw it.
+
+    Reads sets, CSV tables, and cxt or cex contexts. A concept is a set of objects with the
+    attributes that they share; `upper` names the concepts just above it. The context is held in
+    memory, and so are all intents unless you give --no-edges.
+    """
+    _check_usage(emit, run.to, click.get_current_context().params)
+    from orepipe.cli import lattice_output
+    from orepipe.miners.concepts.context import Context
+    from orepipe.miners.concepts.pruning import Pruning
+
+    sets = read_sets(run.sources(), id_key=id_key, items_key=items_key, ids=True)
+    context = Context.of(sets, transpose)
+    run.count("objects", len(context.objects))
+    min_count = threshold.rows_needed(len(context.objects)) if threshold else 0
+    pruning = Pruning(min_count, min_attributes, min_introduced, aoc)
+    if emit == "implications":
+        lattice_output.write_implications(run, context, min_count, limit)
+    elif emit == "rules":
+        confidence = MIN_CONFIDENCE if min_confidence is None else min_confidence
+        lattice_output.write_rules(run, context, min_count, confidence, limit)
+    elif run.to in DIAGRAMS:
+        lattice_output.draw(run, context, pruning, limit, stability=stability)
+    else:
+        lattice_output.write_concepts(
+            run, context, pruning, limit, edges=not no_edges, extents=extents, stability=stability
+        )
+
+
+def _check_usage(emit: str, to: str, given: dict[str, object]) -> None:
+    if emit != "rules" and given["min_confidence"] is not None:
+        raise click.UsageError("--min-confidence is for --emit rules")
+    if emit != "concepts" and to in DIAGRAMS:
+        raise click.UsageError(f"{emit} cannot be drawn; use --to jsonl or --to csv")
+    if given["no_edges"] and to in DIAGRAMS:
+        raise click.UsageError("a diagram needs its edges; leave out --no-edges")
+    for name in ("min_attributes", "min_introduced", "aoc", "extents", "stability", "no_edges"):
+        if emit != "concepts" and given[name]:
+            raise click.UsageError(f"--{name.replace('_', '-')} is for concepts, not for {emit}")

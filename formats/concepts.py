@@ -1,0 +1,58 @@
+"""Writes batches of concepts as JSONL or CSV, one concept to a line."""
+
+from array import array
+
+from orepipe.formats import csv_output
+from orepipe.formats.columns import Column
+from orepipe.formats.itemsets import set_column, spelt_names
+from orepipe.formats.render import render
+from orepipe.miners.concepts.context import Context
+from orepipe.miners.concepts.details import Details
+
+
+class ConceptWriter:
+    """In CSV a list shares one cell, as the items of an itemset do."""
+
+    def __init__(self, context: Context, to: str) -> None:
+        self._to = to
+        self._objects = spelt_names(context.objects, to)
+        self._attributes = spelt_names(context.attributes, to)
+
+    def header(self, *, edges: bool, extents: bool, stability: bool) -> bytes:
+        keys = ["id", "intent", "support", *["upper"] * edges, "own_objects", "own_attributes"]
+        keys += ["extent"] * extents + ["stability_min", "stability_max"] * stability
+        return csv_output.row(keys) if self._to == "csv" else b""
+
+    def lines(self, details: Details) -> bytearray:
+        layout: list[bytes | Column] = []
+        for key, column in self._columns(details).items():
+            is_list = column.offsets is not None
+            if self._to == "csv":
+                quote = b'"' * is_list
+                layout += [b"," * bool(layout) + quote, column, quote]
+            else:
+                opening = b'%s"%s":' % (b"," if layout else b"{", key.encode())
+                layout += [opening + b"[" * is_list, column, b"]" * is_list]
+        layout.append(b"\n" if self._to == "csv" else b"}\n")
+        return render(len(details.concepts), layout)
+
+    def _columns(self, details: Details) -> dict[str, Column]:
+        batch = details.concepts
+        columns = {
+            "id": Column(array("i", range(batch.first, batch.first + len(batch)))),
+            "intent": set_column(batch.intents, self._attributes, self._to),
+            "support": Column(batch.supports),
+        }
+        if batch.upper is not None:
+            columns["upper"] = set_column(batch.upper, None, self._to)
+        columns["own_objects"] = set_column(details.own_objects, self._objects, self._to)
+        columns["own_attributes"] = set_column(details.own_attributes, self._attributes, self._to)
+        if details.extents is not None:
+            columns["extent"] = set_column(details.extents, self._objects, self._to)
+        if details.stability is not None and self._to == "jsonl":
+            pairs = array("q", range(0, 2 * len(batch) + 1, 2))
+            columns["stability"] = Column(details.stability, pairs)
+        elif details.stability is not None:
+            columns["stability_min"] = Column(details.stability[::2])
+            columns["stability_max"] = Column(details.stability[1::2])
+        return columns

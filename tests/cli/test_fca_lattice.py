@@ -1,0 +1,152 @@
+import csv
+import io
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.cli.contract import Contract
+from tests.support import ROOT, SAMPLES, jsonl, orepipe
+
+DRINKS = SAMPLES / "lattice" / "drinks.csv"
+ANIMALS = [
+    {"id": "duck", "items": ["flies", "swims"]},
+    {"id": "carp", "items": ["swims"]},
+    {"id": "bat", "items": ["flies", "fur"]},
+    {"id": "pike", "items": ["swims"]},
+]
+# Every subset of the 40 attributes is an intent.
+EXPLOSIVE = [[item for item in range(40) if item != row] for row in range(40)]
+
+CONTRACT = Contract(options=[], input=jsonl(ANIMALS), empty_results=1)
+
+
+def lattice(*arguments, stdin=ANIMALS, **options):
+    return orepipe("fca-lattice", *arguments, stdin=stdin, **options)
+
+
+def test_every_key_of_a_concept():
+    records = lattice("--extents", "--stability").records
+    assert [record["id"] for record in records] == list(range(6))
+    by_intent = {" ".join(record["intent"]): record for record in records}
+    assert by_intent["swims"] == {
+        "id": by_intent["swims"]["id"],
+        "intent": ["swims"],
+        "support": 3,
+        "upper": [0],
+        "own_objects": ["carp", "pike"],
+        "own_attributes": ["swims"],
+        "extent": ["duck", "carp", "pike"],
+        "stability": [0.75, 0.75],
+    }
+    assert (records[0]["intent"], records[-1]["extent"]) == ([], [])
+    covers = by_intent["flies swims"]["id"], by_intent["flies fur"]["id"]
+    assert records[-1]["upper"] == sorted(covers)
+
+
+def test_no_edges_changes_nothing_else():
+    records = lattice().records
+    assert all(record.pop("upper") is not None for record in records)
+    assert lattice("--no-edges").records == records
+
+
+@pytest.mark.parametrize(
+    ("options", "intents"),
+    [
+        (["--min-support", "50%"], {"", "flies", "swims"}),
+        (["--min-count", "5"], set()),
+        (["--aoc"], {"flies", "swims", "flies swims", "flies fur"}),
+        (["--min-attributes", "2"], {"flies swims", "flies fur", "flies fur swims"}),
+        (["--min-attributes", "2", "--min-introduced", "1"], {"flies fur"}),
+        (["--transpose", "--min-introduced", "2"], {"duck carp pike"}),
+    ],
+)
+def test_pruning(options, intents):
+    assert {" ".join(record["intent"]) for record in lattice(*options).records} == intents
+
+
+def test_implications_include_those_that_no_object_meets():
+    rows = [*ANIMALS, {"id": "crab", "items": ["shell", "swims"]}]
+    assert sorted(lattice("--emit", "implications", stdin=rows).text.splitlines()) == [
+        '{"if":["flies","fur","swims"],"then":["shell"],"support":0}',
+        '{"if":["flies","shell","swims"],"then":["fur"],"support":0}',
+        '{"if":["fur"],"then":["flies"],"support":1}',
+        '{"if":["shell"],"then":["swims"],"support":1}',
+    ]
+
+
+def test_confidence_is_compared_exactly():
+    rows = [["a", "b"]] * 7 + [["a"]] * 18
+    assert lattice("--emit", "rules", "--min-confidence", "0.28", stdin=rows).records == [
+        {"if": ["a"], "then": ["b"], "support": 7, "confidence": 0.28, "lift": 1.0}
+    ]
+
+
+def test_csv_is_safe_in_a_spreadsheet():
+    rows = [{"id": "=1+1", "items": ["a,b", "c"]}]
+    text = lattice("--to", "csv", "--stability", stdin=rows).text
+    assert list(csv.DictReader(io.StringIO(text))) == [
+        {
+            "id": "0",
+            "intent": '"a,b", c',
+            "support": "1",
+            "upper": "",
+            "own_objects": '"=1+1"',
+            "own_attributes": '"a,b", c',
+            "stability_min": "1.0",
+            "stability_max": "1.0",
+        }
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "written"),
+    [
+        ([], 0),
+        (["--no-edges"], 1000),
+        (["--emit", "implications"], 0),
+        (["--emit", "rules", "--min-confidence", "1"], 0),
+    ],
+)
+def test_an_explosion_stops_at_the_limit(options, written):
+    outcome = lattice("--limit", 1000, *options, stdin=EXPLOSIVE, status=1)
+    assert "more than 1,000 concepts" in outcome.stderr and "--min-support" in outcome.stderr
+    assert len(outcome.records) == written
+
+
+def test_too_large_a_diagram_gets_advice_that_works(tmp_path):
+    outcome = lattice("-o", tmp_path / "big.svg", stdin=EXPLOSIVE, status=1)
+    assert "--min-count 39 leaves 41, --aoc leaves 80" in outcome.stderr
+    assert os.listdir(tmp_path) == []
+    assert lattice("--to", "svg", "--min-count", 39, stdin=EXPLOSIVE).text.count('"node"') == 41
+
+
+def test_an_empty_diagram_is_reported():
+    assert "no concept is left" in lattice("--to", "svg", "--min-count", 9).stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "named"),
+    [
+        (["--min-confidence", "0.5"], "--emit rules"),
+        (["--emit", "implications", "--to", "svg"], "cannot be drawn"),
+        (["--emit", "implications", "--aoc"], "--aoc is for concepts"),
+        (["--no-edges", "--to", "dot"], "needs its edges"),
+    ],
+)
+def test_options_that_do_not_go_together(options, named):
+    assert named in lattice(*options, status=2).stderr
+
+
+def test_the_picture_in_the_manual_is_of_the_sample():
+    def content(svg):
+        return sorted(line for line in svg.splitlines() if line.startswith(("<text", "<title")))
+
+    drawn = lattice(DRINKS, "--to", "svg").text
+    assert content(drawn) == content((ROOT / "docs" / "lattice.svg").read_text()) != []
+
+
+@pytest.mark.skipif("OREPIPE_DATA" not in os.environ, reason="needs the public data")
+def test_mushrooms_as_a_table():
+    table = Path(os.environ["OREPIPE_DATA"], "contexts", "tables", "mushroom.csv.xz")
+    assert lattice(table, "--from", "table", "--no-edges").stdout.count(b"\n") == 238_710
