@@ -32,8 +32,11 @@ class Context:
         by_name = array("i", sorted(range(len(sets.names)), key=sets.names.__getitem__))
         names = [sets.names[item] for item in by_name]
         columns = picked(transposed(sets.rows, len(names)), by_name)
-        rows = transposed(columns, len(sets))
-        return cls(names, ids, columns, rows) if transpose else cls(ids, names, rows, columns)
+        context = cls(ids, names, transposed(columns, len(sets)), columns)
+        return context.dual() if transpose else context
+
+    def dual(self) -> Context:
+        return Context(self.attributes, self.objects, self.columns, self.rows)
 
     def support(self, attribute: int) -> int:
         return self.columns.offsets[attribute + 1] - self.columns.offsets[attribute]

@@ -41,6 +41,7 @@ cdef class Matrix:
 
     cdef int add_column(self, int attribute, int* rows, long long size) except -1 nogil
     cdef int make_root(self, long long height) except -1 nogil
+    cdef void start(self, int attribute, Level* level) noexcept nogil
     cdef inline Word word(self, int attribute, int block) noexcept nogil
 
 @cython.final

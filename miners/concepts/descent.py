@@ -18,6 +18,8 @@ from cython.cimports.orepipe.miners.concepts.descent import Block, Cell, Level, 
 from orepipe.miners.ragged import Ragged
 
 ONE = cython.declare(Word, 1)
+# Down a long chain of concepts, every level would hold nearly the whole context.
+MAX_KEPT_LEVELS = cython.declare(cython.int, 20)
 
 
 class Matrix:
@@ -66,20 +68,36 @@ class Matrix:
         root.size, root.block_count = height, (height + 63) // 64
         by_block = cython.declare(vector[vector[Cell]])
         by_block.resize(root.block_count)
-        shelf: cython.size_t
+        root.blocks.resize(root.block_count)
+        column = cython.declare(Level)
+        column.blocks.resize(root.block_count)
+        attribute: cython.int
         block: cython.int
-        for shelf in range(self.shelves.size()):
-            attribute: cython.int = shelf // self.shelves_per_attribute
-            left: Word = self.shelves[shelf].filled
-            while left:
-                block = shelf % self.shelves_per_attribute * 64 + countr_zero(left)
-                by_block[block].push_back(Cell(self.word(attribute, block), attribute))
-                left &= left - 1
+        for attribute in range(self.width):
+            self.start(attribute, cython.address(column))
+            for block in range(column.block_count):
+                found: Block = column.blocks[block]
+                by_block[found.index].push_back(Cell(found.rows, attribute))
         for block in range(root.block_count):
             rows: Word = ~cython.cast(Word, 0) >> max(0, 64 * (block + 1) - height)
-            root.blocks.push_back(Block(rows, block, by_block[block].size(), root.cells.size()))
+            root.blocks[block] = Block(rows, block, by_block[block].size(), root.cells.size())
             root.cells.insert(root.cells.end(), by_block[block].begin(), by_block[block].end())
         return 0
+
+    def start(self: Any, attribute: cython.int, level: Any) -> None:
+        """Give a level the root's blocks for one attribute, without visiting the others."""
+        level.block_count = 0
+        at: cython.int
+        for at in range(self.shelves_per_attribute):
+            shelf: Shelf = self.shelves[attribute * self.shelves_per_attribute + at]
+            while shelf.filled:
+                index: cython.int = at * 64 + countr_zero(shelf.filled)
+                block: cython.pointer[Block] = level.blocks.data() + level.block_count
+                block[0] = self.root.blocks[index]
+                block.rows, block.index = self.words[shelf.first_word], index
+                level.block_count += 1
+                shelf.first_word += 1
+                shelf.filled &= shelf.filled - 1
 
     def word(self: Any, attribute: cython.int, block: cython.int) -> Word:
         """The rows of a block that have an attribute."""
@@ -89,7 +107,7 @@ class Matrix:
 
 
 class Descent:
-    """One thread at a time may use it. A level is fit to `tally` below only if it was tallied."""
+    """One thread at a time may use it. Either every level is tallied when it is new, or none."""
 
     def __init__(self: Any, matrix: Matrix, seed: int = 0) -> None:
         self.matrix, self.seed = matrix, seed
@@ -111,7 +129,7 @@ class Descent:
         shared: cython.size_t = 0
         while shared < self.path.size() and wanted[self.path[shared]]:
             shared += 1
-        while self.path.size() > shared:
+        while self.path.size() > shared or self.depth > MAX_KEPT_LEVELS:
             self.pop()
         attribute: cython.int
         for attribute in self.path:
@@ -133,13 +151,17 @@ class Descent:
         level: cython.pointer[Level] = self.levels.data() + self.depth
         self.depth += 1
         level.path_size, level.needs_pruning, level.size = self.path.size(), False, 0
-        if level.blocks.size() < cython.cast(cython.size_t, source.block_count):
-            level.blocks.resize(source.block_count)
+        level.blocks.resize(
+            max(level.blocks.size(), cython.cast(cython.size_t, source.block_count))
+        )
         if source.path_size == level.path_size:
             level.blocks, level.block_count = source.blocks, source.block_count
         step: cython.size_t
         for step in range(source.path_size, level.path_size):
-            self.narrow(source, self.path[step], level)
+            if source == cython.address(self.matrix.root):
+                self.matrix.start(self.path[step], level)
+            else:
+                self.narrow(source, self.path[step], level)
             source = level
         at: cython.int
         for at in range(level.block_count):

@@ -7,7 +7,7 @@ Bastide, Pasquier and Lakhal, "Computing iceberg concept lattices with Titanic",
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count, pairwise
@@ -64,7 +64,7 @@ def ordered(
     context: Context, pruning: Pruning, runner: Runner, limit: int, advice: str = ADVICE
 ) -> Iterator[Concepts]:
     """The same concepts with their edges. None is given unless there are at most `limit`."""
-    batches = _held(lambda: _within(limit, advice, _search(context, pruning, runner)))
+    batches = _held(context, pruning, runner, limit, advice)
     if pruning.keeps_introducers:
         lower = _covers_within(context, Itemsets.joined(batches).items, runner)
     else:
@@ -103,14 +103,19 @@ def _long_enough(least: int, batch: Itemsets) -> Itemsets:
     return Itemsets(picked(batch.items, kept), array("q", map(batch.supports.__getitem__, kept)))
 
 
-def _held(search: Callable[[], Iterator[Itemsets]]) -> list[Itemsets]:
+def _held(
+    context: Context, pruning: Pruning, runner: Runner, limit: int, advice: str
+) -> list[Itemsets]:
     batches = []
     room = HELD_UNCOUNTED
-    for batch in search():
+    for batch in _within(limit, advice, _search(context, pruning, runner)):
         batches.append(batch)
-        if 0 <= room < len(batch.items.values):
-            # Long intents could fill the memory well before the limit: try it with nothing held.
-            for _ in search():
+        if limit and 0 <= room < len(batch.items.values):
+            # Long intents could fill the memory well before the limit, so count with nothing held.
+            # The whole lattice has as many concepts as its dual, whose intents may be far shorter.
+            is_wide = pruning == Pruning() and len(context.columns) > len(context.rows)
+            counted = context.dual() if is_wide else context
+            for _ in _within(limit, advice, _search(counted, pruning, runner)):
                 pass
         room -= len(batch.items.values)
     return batches

@@ -1,5 +1,6 @@
 import pickle
 import random
+import tracemalloc
 from array import array
 
 import pytest
@@ -124,11 +125,18 @@ def test_extents_come_in_bounded_batches(monkeypatch):
     assert len(whole) > 1 and list(concepts(rows, extents=True)) == whole
 
 
-def test_the_limit_is_met_before_long_intents_are_held(monkeypatch):
+@pytest.mark.parametrize("width", [12, 1200])
+def test_the_limit_is_met_before_long_intents_are_held(monkeypatch, width):
     monkeypatch.setattr(lattice, "HELD_UNCOUNTED", 1)
-    rows = [set(range(12)) - {at} for at in range(12)]
-    with pytest.raises(LimitError, match="more than 4,095 concepts"):
-        concepts(rows, limit=4095)
+    monkeypatch.setattr(search, "TASK_ITEMS", 5000)
+    rows = [[item for item in range(width) if item % 12 != at] for at in range(12)]
+    tracemalloc.start()
+    try:
+        with pytest.raises(LimitError, match="more than 4,095 concepts"):
+            concepts(rows, limit=4095, jobs=1)
+        assert tracemalloc.get_traced_memory()[1] < 2_000_000  # the intents take up to 10 MB
+    finally:
+        tracemalloc.stop()
     assert len(list(concepts(rows, limit=4096))) == 4096
 
 
