@@ -16,7 +16,8 @@ from orepipe.miners.errors import DataError
 from orepipe.miners.mail.message import Mail
 
 _HEADERS = re.compile(rb"(?:(?:[!-9;-~]++:|[ \t]|>?From ).*\n)*+")
-_USED_HEADER = re.compile(rb"^(?:subject|content-[a-z-]+):.*\n(?:[ \t].*\n)*", re.I | re.MULTILINE)
+_USED_HEADER = re.compile(r"^(subject|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.I | re.MULTILINE)
+_CONTAINERS = ("multipart", "message")
 _BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]*+ *+\n)*+(?:[A-Za-z0-9+/]*+=++)?")
 # Pipermail drops the Content-Type header, but often keeps the parts.
 _ORPHANED_PART = re.compile(rb"\n--([!-~]{1,70})\nContent-", re.IGNORECASE)
@@ -40,7 +41,7 @@ class _RawHeaders(Compat32):
         return value[:_LONGEST_HEADER].strip()
 
 
-_PARSER = BytesParser(policy=_RawHeaders())
+_POLICY = _RawHeaders()
 
 
 def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[DataError]]:
@@ -60,16 +61,17 @@ def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[D
 
 
 def _parsed(content: bytes) -> Message:
-    """The parser goes line by line, so it is spared unused headers and a body of one part."""
+    """The parser goes line by line, so it is spared a sound mail of one part."""
     end = _HEADERS.match(content).end()  # type: ignore[union-attr]
-    headers, body = b"".join(_USED_HEADER.findall(content, 0, end)), content[end:]
-    message = _PARSER.parsebytes(headers, headersonly=True)
-    if "Content-Type" not in message and (part := _ORPHANED_PART.search(body)):
-        headers += b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1]
-    elif body[:1] in b"\n" and message.get_content_maintype() not in ("multipart", "message"):
-        message.set_payload(body[1:].decode("ascii", "surrogateescape"))
+    message = Message(_POLICY)
+    for name, value in _USED_HEADER.findall(content[:end].decode("ascii", "surrogateescape")):
+        message.set_raw(name, value)
+    if "Content-Type" not in message and (part := _ORPHANED_PART.search(content, end)):
+        content = b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1] + content
+    elif content[end : end + 1] in b"\n" and message.get_content_maintype() not in _CONTAINERS:
+        message.set_payload(content[end + 1 :].decode("ascii", "surrogateescape"))
         return message
-    return _PARSER.parsebytes(headers + body)
+    return BytesParser(policy=_POLICY).parsebytes(content)
 
 
 def _charset(part: Message) -> str | None:

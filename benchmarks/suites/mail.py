@@ -7,26 +7,26 @@ from pathlib import Path
 
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
 
-PRUNING = "--min-attributes 15 --min-introduced 5"
-
 
 def against_mailbox(bench: Bench) -> None:
     archive, checkout = bench.data("mail/r-devel"), bench.program("r-source")
     if checkout is None:
         raise Missing("put a checkout of R's source in the peers folder, as r-source")
+    # Each with how often a mail counts in it: the archive holds most mails three times.
     archives = {
-        "r-devel": archive,
-        "each mail with its own id": _renumbered(archive, bench.scratch("mail-1"), 1),
-        "ten times that": _renumbered(archive, bench.scratch("mail-10"), 10),
+        "r-devel": (archive, 1),
+        "each mail with its own id": (_renumbered(archive, bench.scratch("mail-1"), 1), 3),
+        "ten times that": (_renumbered(archive, bench.scratch("mail-10"), 10), 30),
     }
 
     def rows():
         links = {}
-        for name, folder in archives.items():
+        for name, (folder, times) in archives.items():
+            pruning = f"--min-attributes {6 * times} --min-introduced {2 * times}"
             command = f"'{OREPIPE}' mail-links --source '{checkout}/src' '{folder}'"
             alone = bench.time("mail-links", f"{command} --to evidence")
             links[name] = count_lines(alone.output)
-            drawn = bench.time("diagram", f"{command} | '{OREPIPE}' fca-lattice {PRUNING} --to svg")
+            drawn = bench.time("diagram", f"{command} | '{OREPIPE}' fca-lattice {pruning} --to svg")
             peer = bench.time("mailbox", [sys.executable, SCRIPTS / "mailbox_parse.py", folder])
             mails = int(peer.output.read_text())
             yield name, mails, links[name], alone, drawn, peer, ratio(peer, drawn)

@@ -49,8 +49,11 @@ class SourceIndex:
         subject, body = _encoded(mail.subject) + b"\n", _encoded(mail.body) + b"\n"
         text = b"".join((subject, body, _encoded("\n".join(mail.attachments))))
         lines = find_lines(self._fingerprints, text)
+        names = list(self._names.find(text))
+        if not lines and not names:
+            return []
         places: list[dict[int, int]] = [{}, {}, {}, self._quoted(text, lines)]
-        if mentions := _settled(list(self._names.find(text)), places[QUOTE]):
+        if mentions := _settled(names, places[QUOTE]):
             code = CodeParts(text)
             source_lines = {start for start, *_ in lines}
             for file, start in mentions:
