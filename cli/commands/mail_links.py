@@ -45,7 +45,8 @@ def _four_numbers(
     reads=MAIL_FORMATS,
     writes=("jsonl", "evidence", "csv"),
     files="[MAIL]...",
-    example="orepipe mail-links --source samples/source samples/mail",
+    example="orepipe mail-links --source samples/source samples/mail |\n"
+    "  orepipe fca-lattice --min-attributes 2 --min-introduced 1 --to svg",
 )
 @click.option(
     "--source",
