@@ -33,7 +33,7 @@ class PageText:
         """Text nodes that are the value; failing that, the smallest nodes that hold it."""
         value = _comparable(value)
         whole = [node for node, text in enumerate(self._folded) if text == value]
-        return whole or self._holding(value) or self._with_attribute(value)
+        return whole or self.holding(value) or self._with_attribute(value)
 
     def nearest(self, value: str) -> str | None:
         from difflib import get_close_matches
@@ -41,7 +41,8 @@ class PageText:
         texts = sorted({text[: 2 * len(value) + 20] for text in self._folded if text})
         return next(iter(get_close_matches(value, texts, n=1, cutoff=0)), None)
 
-    def _holding(self, value: str) -> list[int]:
+    def holding(self, value: str) -> list[int]:
+        """The smallest nodes whose text holds the value."""
         # Without spaces, it does not matter where the markup breaks the value.
         text, ends = self._joined
         return sorted(
