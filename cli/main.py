@@ -1,5 +1,6 @@
 """The entry point: finds the subcommands, and turns errors into one message and an exit code."""
 
+import gc
 import os
 from importlib import import_module
 
@@ -44,6 +45,8 @@ def orepipe() -> None:
 
 def main() -> None:
     watch_for_signals()
+    # A page or a batch is thousands of objects without cycles, which need not be searched for any.
+    gc.set_threshold(100_000)
     # We run our own threads, and a library's idle ones would only spin beside them.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     try:
