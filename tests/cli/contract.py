@@ -24,6 +24,8 @@ class Contract:
     # Some jobs have no meaning without input, and some have a result even then.
     empty_status: int = 0
     empty_results: int = 0
+    # False where the result is one JSON document, laid out for people.
+    writes_lines: bool = True
 
 
 COMMANDS = group.list_commands(None)

@@ -33,7 +33,8 @@ def jsonl_subject(subject):
 def test_writes_jsonl_and_nothing_on_stderr(subject):
     outcome = subject.run("-", stdin=subject.input)
     assert outcome.stdout == subject.expected
-    assert all(isinstance(record, dict) for record in outcome.records)
+    records = outcome.records if subject.contract.writes_lines else [json.loads(outcome.stdout)]
+    assert all(isinstance(record, dict) for record in records)
     assert outcome.stderr == ""
 
 
