@@ -1,0 +1,32 @@
+"""Wrapper induction: learn where fields stand from a few example pages, then read any page.
+
+Pages are trees with texts and attributes, as `orepipe.formats.page_input.html_tree` makes them.
+`orepipe.formats.wrapper_file` saves and opens wrappers.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from orepipe.miners.wrappers.extraction import Extraction, Extractor, Record
+    from orepipe.miners.wrappers.learning import Example, Miss, learn_wrapper, misses
+    from orepipe.miners.wrappers.model import Wrapper
+
+__all__ = [
+    "Example",
+    "Extraction",
+    "Extractor",
+    "Miss",
+    "Record",
+    "Wrapper",
+    "learn_wrapper",
+    "misses",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Applying a wrapper should not pay for loading the learner.
+    if name not in __all__:
+        raise AttributeError(name)
+    is_applying = name in ("Extraction", "Extractor", "Record", "Wrapper")
+    return getattr(import_module(f"{__name__}.{'extraction' if is_applying else 'learning'}"), name)

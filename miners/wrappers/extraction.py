@@ -1,0 +1,108 @@
+"""Applies a wrapper to pages."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from orepipe.miners.trees.tree import Tree
+from orepipe.miners.wrappers.items import ItemFinder
+from orepipe.miners.wrappers.links import base_of
+from orepipe.miners.wrappers.model import Template, Values, Wrapper
+from orepipe.miners.wrappers.scoring import FieldReader, Reading, Sight
+from orepipe.miners.wrappers.survey import Survey
+from orepipe.miners.wrappers.words import word_of
+
+# A page that is less familiar is another site's. From the second on, it costs no confidence.
+FOREIGN = 0.25
+FAMILIAR = 0.6
+# Other sites use the same class names more often than the same texts.
+TEXT_WEIGHT = 1.5
+# The fields' own score counts as this many landmarks, which matters where a page has few.
+FIELDS_WEIGHT = 6
+# With less than this much of one field, a page is some other page of the site, and an item is a
+# heading or an advertisement.
+LEAST_TOTAL = 0.5
+
+
+class Record(NamedTuple):
+    fields: Values
+    confidence: float
+    index: int | None = None  # type: ignore[assignment]  # of an item on its page, from 0
+
+
+class Extraction(NamedTuple):
+    """One record for a page, or one for each item of a list page."""
+
+    records: list[Record]
+    confidence: float
+
+
+class Extractor:
+    """A page below `min_confidence` gets empty fields. `base_url` makes links absolute."""
+
+    def __init__(
+        self, wrapper: Wrapper, min_confidence: float = 0.0, base_url: str | None = None
+    ) -> None:
+        self.wrapper = wrapper
+        self.min_confidence = min_confidence
+        self.base_url = base_url
+        self._readers = [_TemplateReader(template) for template in wrapper.templates]
+
+    def __reduce__(self) -> tuple[type["Extractor"], tuple[Wrapper, float, str | None]]:
+        return Extractor, (self.wrapper, self.min_confidence, self.base_url)
+
+    def extract(self, page: Tree) -> Extraction:
+        survey = Survey(page)
+        base_url = self.base_url and base_of(page, self.base_url)
+        readings = (reader.read(survey, base_url) for reader in self._readers)
+        records, confidence = max(readings, key=lambda reading: reading.confidence)
+        if confidence < self.min_confidence:
+            records = _nothing(confidence).records
+        names = self.wrapper.field_names
+        padded = [
+            each._replace(fields={name: each.fields.get(name, []) for name in names})
+            for each in records
+        ]
+        return Extraction(padded, confidence)
+
+
+class _TemplateReader:
+    def __init__(self, template: Template) -> None:
+        self._texts = set(map(word_of, template.texts))
+        self._attributes = set(map(word_of, template.attributes))
+        self._landmarks = TEXT_WEIGHT * len(self._texts) + len(self._attributes) + FIELDS_WEIGHT
+        self._fields = FieldReader(template.fields)
+        self._finder = ItemFinder(template.items) if template.items else None
+        self._item_fields = FieldReader(template.item_fields)
+
+    def read(self, survey: Survey, base_url: str | None) -> Extraction:
+        kept = len(self._attributes.intersection(survey.attribute_words()))
+        found = TEXT_WEIGHT * len(self._texts.intersection(survey.phrase_words())) + kept
+        if found + FIELDS_WEIGHT < FOREIGN * self._landmarks:
+            return _nothing(0.0)
+        styled = kept / len(self._attributes) if self._attributes else 1.0
+        records = list(self._records(Sight(survey, styled, base_url)))
+        score = sum(record.confidence for record in records) / max(1, len(records))
+        familiarity = (found + FIELDS_WEIGHT * score) / self._landmarks
+        scale = min(1.0, familiarity / FAMILIAR)
+        if familiarity < FOREIGN:
+            return _nothing(round(score * scale, 2))
+        scaled = [each._replace(confidence=round(each.confidence * scale, 2)) for each in records]
+        return Extraction(scaled, round(score * scale, 2))
+
+    def _records(self, page: Sight) -> Iterator[Record]:
+        own = self._fields.read(page)
+        if self._finder is None:
+            yield Record({}, 0.0) if _is_stray(own) else Record(own.values, own.score)
+            return
+        sights = (Sight(item, page.styled, page.base_url) for item in self._finder.items(page))
+        readings = (each for each in map(self._item_fields.read, sights) if not _is_stray(each))
+        for index, reading in enumerate(readings):
+            yield Record(own.values | reading.values, reading.score, index)
+
+
+def _nothing(confidence: float) -> Extraction:
+    return Extraction([Record({}, confidence)], confidence)
+
+
+def _is_stray(reading: Reading) -> bool:
+    return reading.total < LEAST_TOTAL and reading.score < LEAST_TOTAL / 2

@@ -1,0 +1,140 @@
+"""From example pages to a wrapper."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle, islice
+from typing import NamedTuple
+
+from orepipe.miners.errors import DataError
+from orepipe.miners.trees.tree import Tree, fold
+from orepipe.miners.wrappers.cuts import squeezed
+from orepipe.miners.wrappers.extraction import Extractor
+from orepipe.miners.wrappers.fields import learn_fields
+from orepipe.miners.wrappers.kinship import families_of, template_of
+from orepipe.miners.wrappers.listings import learn_items
+from orepipe.miners.wrappers.model import Template, Wrapper
+from orepipe.miners.wrappers.sheets import Fields, Sheet
+from orepipe.miners.wrappers.survey import Survey
+
+# Further pages without examples would tell little more about the template.
+MAX_OTHER_PAGES = 20
+# Of many examples, each round adds so many of those that the wrapper still gets wrong.
+EXAMPLES_PER_ROUND = 12
+MAX_ROUNDS = 5
+MAX_RECORDS = 20
+
+
+@dataclass(frozen=True)
+class Example:
+    """A page with its `fields`, or a list page with the `records` of its first few items.
+
+    A field that is left out is unknown on this page, and one with no values is absent from it.
+    """
+
+    page: Tree
+    fields: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
+    records: Sequence[Mapping[str, str | Sequence[str]]] | None = None
+
+
+class Miss(NamedTuple):
+    """A field that the wrapper does not read as the example has it."""
+
+    example: Example
+    field: str
+    wanted: Sequence[str]
+    found: Sequence[str]
+
+
+def learn_wrapper(examples: Sequence[Example], other_pages: Iterable[Tree] = ()) -> Wrapper:
+    """`other_pages` help to tell the template from the data."""
+    if not any(values for each in examples for fields in _all(each) for values in fields.values()):
+        raise DataError("no example has a value", "copy the wanted values from a page or two")
+    names = {name: None for each in examples for fields in _all(each) for name in fields}
+    others = list(islice(other_pages, MAX_OTHER_PAGES))
+    used: dict[int, Example] = {}
+    wrong = {id(example): example for example in examples}
+    for _ in range(MAX_ROUNDS):
+        step = -(-len(wrong) // EXAMPLES_PER_ROUND)
+        used |= dict(islice(wrong.items(), 0, None, step))
+        wrapper = Wrapper(list(names), list(_templates(list(used.values()), others)))
+        unused = [example for example in examples if id(example) not in used]
+        wrong = {id(miss.example): miss.example for miss in misses(wrapper, unused)}
+        if not wrong:
+            break
+    for example in wrong.values():
+        _check_values(example)
+    return wrapper
+
+
+def misses(wrapper: Wrapper, examples: Iterable[Example]) -> Iterator[Miss]:
+    """Where the wrapper reads the examples otherwise. Each record is held to its closest item."""
+    extractor = Extractor(wrapper)
+    for example in examples:
+        found = [record.fields for record in extractor.extract(example.page).records] or [{}]
+        fields, *records = _all(example)
+        # Records mostly come in the page's order, and then need no search.
+        for wanted, likeliest in [(fields, found[0]), *zip(records, cycle(found))]:
+            if _differing(wanted, likeliest):
+                closest = min((_differing(wanted, each) for each in found), key=len)
+                yield from (Miss(example, name, wanted[name], closest[name]) for name in closest)
+
+
+def _differing(wanted: Fields, found: Fields) -> Fields:
+    return {
+        name: found.get(name, [])
+        for name, values in wanted.items()
+        if set(map(squeezed, values)) != set(map(squeezed, found.get(name, [])))
+    }
+
+
+def _templates(examples: Sequence[Example], other_pages: Sequence[Tree]) -> Iterator[Template]:
+    spellings: dict[int, str] = {}
+    for is_list in (False, True):
+        records = {}
+        for example in examples:
+            if (example.records is not None) == is_list:
+                fields, *given = _all(example)
+                sheet = Sheet(Survey(example.page, spellings), spellings, fields, given)
+                records[sheet] = _telling(given)
+        if not records:
+            continue
+        others = [Sheet(Survey(page, spellings), spellings, {}) for page in other_pages]
+        for family in families_of(list(records), others):
+            own = {sheet: records[sheet] for sheet in family if sheet in records}
+            template = template_of(family)
+            template.fields = learn_fields(list(own))
+            template.items, template.item_fields = learn_items(own)
+            yield template
+
+
+def _telling(records: Sequence[Fields]) -> list[Fields]:
+    """The first few, and each later one that is the first to have a field."""
+    kept: list[Fields] = []
+    seen: set[str] = set()
+    for record in records:
+        names = {name for name, values in record.items() if values}
+        if names and (len(kept) < MAX_RECORDS or not names <= seen):
+            kept.append(record)
+            seen |= names
+    return kept
+
+
+def _check_values(example: Example) -> None:
+    sheet = Sheet(Survey(example.page), {}, {})
+    for fields in _all(example):
+        for name, values in fields.items():
+            for value in values:
+                sheet.places(name, [value])
+
+
+def _all(example: Example) -> list[Fields]:
+    """The page's fields and then its records, with white space folded."""
+    return [
+        {name: _folded(values) for name, values in fields.items()}
+        for fields in (example.fields, *(example.records or ()))
+    ]
+
+
+def _folded(values: str | Sequence[str]) -> list[str]:
+    folded = map(fold, [values] if isinstance(values, str) else values)
+    return list(dict.fromkeys(filter(None, folded)))

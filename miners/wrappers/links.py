@@ -1,0 +1,33 @@
+"""Makes the links of a page absolute, as a browser does."""
+
+from contextlib import suppress
+from urllib.parse import urljoin
+
+from orepipe.miners.trees.tree import Tree
+from orepipe.miners.wrappers.model import Rule
+from orepipe.miners.wrappers.reading import attribute
+
+_LINK_ENDINGS = ("href", "src", "url", "action", "cite", "poster", "data-original")
+
+
+def reads_links(rule: Rule) -> bool:
+    """A part of a link, such as the number in `/item/12`, is no link."""
+    is_whole = not (rule.cut.after or rule.cut.number)
+    return is_whole and rule.source.startswith("@") and rule.source.endswith(_LINK_ENDINGS)
+
+
+def base_of(page: Tree, address: str) -> str:
+    """The page's own `<base href>` is taken relative to its address."""
+    if "base" not in page.labels:
+        return address
+    return absolute(address, attribute(page, page.labels.index("base"), "href").strip())
+
+
+def absolute(base: str, link: str) -> str:
+    """
+    >>> absolute("https://shop.example/a/", "../b"), absolute("https://shop.example/", "//[")
+    ('https://shop.example/b', '//[')
+    """
+    with suppress(ValueError):
+        return urljoin(base, link)
+    return link

@@ -1,0 +1,56 @@
+cimport cython
+from libcpp.vector cimport vector
+from orepipe.miners.wrappers.words cimport Speller, Word
+
+cdef struct Node:
+    Word tag
+    int parent
+    int end
+    int depth
+    int position  # from 1, among the siblings with its tag
+    int beside  # the element before it among its siblings, or -1
+    int first_attribute
+    int end_attribute
+    bint has_class
+    int text  # the first text that is not before it
+    int phrases  # how many phrases come before it
+    int distance  # how many elements that hold the last of those phrases end before it
+    Word heading
+    Word column
+    Word cell
+
+cdef struct Text:
+    int node
+    int start
+    int end
+
+@cython.final
+cdef class Survey:
+    cdef readonly object tree
+    cdef readonly list strings
+    cdef Speller speller
+    cdef vector[Node] nodes
+    cdef vector[Text] texts
+    cdef vector[Word] phrases
+    cdef vector[Word] attributes
+    cdef vector[Word] found
+    cdef vector[int] cells
+    cdef str title
+
+    cdef int add_nodes(self) except -1
+    cdef int add_text(self, int node, str text) except -1
+    cdef int link_nodes(self) except -1
+    cdef int number_siblings(self, int parent) except -1
+    cdef int number_cells(self, int row) except -1
+    cdef int head_columns(self, int table) except -1
+    cdef int find_cells(self, int row) except -1
+    cdef Word opening(self, int node) noexcept
+    cdef bint is_text(self, int node) noexcept
+    cdef bint is_candidate(self, int node, bint elements) noexcept
+    cdef int collect(self, int node) except -1
+    cdef int collect_ancestors(self, int node) except -1
+    cdef int collect_descendants(self, int node) except -1
+    cdef int collect_context(self, int node) except -1
+    cdef int collect_content(self, int node) except -1
+    cdef inline int add(self, int kind, Word word) except -1
+    cdef inline int add_attributes(self, int kind, int node) except -1

@@ -1,0 +1,199 @@
+# cython: language_level=3, infer_types=True
+"""Turns the tags, attributes and texts of a page into words: 64-bit hashes of a normal form.
+
+A word is the same number as `word_of` gives for its spelling, is never 0, and has its low
+KIND_BITS clear, so that adding a kind to it makes a clue. No string is built unless asked for.
+"""
+
+from typing import Any
+
+import cython
+from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.wrappers.words import Word
+
+KIND_BITS = 6
+WORD_BITS = cython.declare(cython.ulonglong, 2**64 - 2**KIND_BITS)
+FNV_START = cython.declare(cython.ulonglong, 0xCBF29CE484222325)
+FNV_PRIME = cython.declare(cython.ulonglong, 0x100000001B3)
+MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+# Labels are short, and the start of a longer text identifies it well enough.
+LONGEST = cython.declare(cython.int, 40)
+
+
+class Speller:
+    """Given `spellings`, it records there how each word that it makes is spelt."""
+
+    def __init__(self: Any, spellings: dict[int, str] | None = None) -> None:
+        self.state = FNV_START
+        self.spellings = spellings
+
+    def put(self: Any, letter: cython.Py_UCS4) -> cython.int:
+        self.state = (self.state ^ cython.cast(cython.uint, letter)) * FNV_PRIME
+        if self.spellings is not None:
+            self.letters.push_back(letter)
+        return 0
+
+    def put_all(
+        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        for at in range(start, end):
+            self.put(text[at])
+        return 0
+
+    def finish(self: Any) -> Word:
+        word: Word = (self.state ^ (self.state >> 32)) * MIXER & WORD_BITS or WORD_BITS
+        self.state = FNV_START
+        if self.spellings is not None:
+            if word not in self.spellings:
+                self.spellings[word] = "".join([letter for letter in self.letters])  # noqa: C416
+            self.letters.clear()
+        return word
+
+    def plain(self: Any, text: str) -> Word:
+        self.put_all(text, 0, len(text))
+        return self.finish()
+
+    def number(self: Any, value: cython.int) -> Word:
+        self.put_number(value)
+        return self.finish()
+
+    def fraction(self: Any, part: cython.int, whole: cython.int) -> Word:
+        self.put_number(part)
+        self.put_all(" of ", 0, 4)
+        return self.number(whole)
+
+    def put_number(self: Any, value: cython.int) -> cython.int:
+        """Numbers from 99 up are one."""
+        value = min(value, 99)
+        if value > 9:
+            self.put(ord("0") + value // 10)
+        return self.put(ord("0") + value % 10)
+
+    def phrase(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+        """Lower case, without outer punctuation or a plural s. 0 if that leaves nothing."""
+        while start < end and not is_alphanumeric(text[start]):
+            start += 1
+        while start < end and not is_alphanumeric(text[end - 1]):
+            end -= 1
+        if start == end:
+            return 0
+        if end - start > 4 and text[end - 1] == "s" and text[end - 2] not in "isu":
+            end -= 2 if text[end - 2] == "(" else 1
+        size: cython.int = 0
+        while start < end and size < LONGEST:
+            letter: cython.Py_UCS4 = text[start]
+            if not is_space(letter):
+                self.put(lower(letter))
+                size += 1
+            elif not is_space(text[start - 1]):
+                self.put(" ")
+            start += 1
+        return self.finish()
+
+    def first_word(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+        while start < end and not is_alphanumeric(text[start]):
+            start += 1
+        at: cython.Py_ssize_t = start
+        while at < min(end, start + LONGEST) and not ends_word(text[at]):
+            at += 1
+        return self.phrase(text, start, at)
+
+    def last_word(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+        at: cython.Py_ssize_t = end
+        while at > max(start, end - LONGEST) and not is_space(text[at - 1]):
+            at -= 1
+        return self.phrase(text, at, end)
+
+    def form(
+        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, parts: cython.int
+    ) -> Word:
+        """The first `parts` of the text's shape: `$1,299.00 each` has the shape `$9a`."""
+        last: cython.Py_UCS4 = " "
+        end = min(end, start + LONGEST)
+        for at in range(start, end):
+            part: cython.Py_UCS4 = text[at]
+            if is_space(part) or (part in ".," and at + 1 < end and is_digit(text[at + 1])):
+                continue
+            if is_digit(part):
+                part = "9"
+            elif is_alphanumeric(part):
+                part = "a"
+            if part != last:
+                if not parts:
+                    break
+                self.put(part)
+                last = part
+                parts -= 1
+        return self.finish()
+
+    def attribute(
+        self: Any, name: str, value: str, words: cython.pointer[vector[Word]]
+    ) -> cython.int:
+        """Adds `.class` for each class, `#id`, or `name=value`."""
+        size: cython.Py_ssize_t = len(value)
+        start: cython.Py_ssize_t = 0
+        if name == "class":
+            for at in range(size + 1):
+                if at == size or is_space(value[at]):
+                    if at > start:
+                        self.put(".")
+                        self.put_all(value, start, at)
+                        words.push_back(self.finish())
+                    start = at + 1
+            return 0
+        if name == "id":
+            self.put("#")
+        else:
+            self.put_all(name, 0, len(name))
+            self.put("=")
+        self.put_stem(value, 0, min(size, LONGEST))
+        words.push_back(self.finish())
+        return 0
+
+    def put_stem(
+        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    ) -> cython.int:
+        """Leaves out what differs between pages: `post-12` is `post-*`, `/tag/x` is `/tag/*`."""
+        for at in range(start, end):
+            letter: cython.Py_UCS4 = text[at]
+            if not is_digit(letter):
+                self.put(letter)
+            elif at == start or not is_digit(text[at - 1]):
+                self.put("*")
+            if letter == "?" or (letter == "/" and at > start and text[at - 1] not in ":/."):
+                return self.put("*")
+        return 0
+
+
+def word_of(spelling: str) -> int:
+    speller: Speller = Speller()
+    return speller.plain(spelling)
+
+
+def is_space(letter: cython.Py_UCS4) -> cython.bint:
+    return letter.isspace()
+
+
+def is_digit(letter: cython.Py_UCS4) -> cython.bint:
+    return "0" <= letter <= "9" if letter < 128 else letter.isdigit()
+
+
+def is_alphanumeric(letter: cython.Py_UCS4) -> cython.bint:
+    if letter < 128:
+        return "a" <= letter <= "z" or "A" <= letter <= "Z" or "0" <= letter <= "9"
+    return letter.isalnum()
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def ends_word(letter: cython.Py_UCS4) -> cython.bint:
+    return is_space(letter) or letter in ":："
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def lower(letter: cython.Py_UCS4) -> cython.Py_UCS4:
+    if letter < 128:
+        return cython.cast(cython.uint, letter) + 32 if "A" <= letter <= "Z" else letter
+    return Py_UNICODE_TOLOWER(letter)
