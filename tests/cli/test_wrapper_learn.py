@@ -1,0 +1,73 @@
+import json
+
+import pytest
+
+from tests.cli.contract import Contract
+from tests.support import SAMPLES, jsonl, orepipe
+
+SHOP = SAMPLES / "shop"
+PAGES = [
+    {"id": number, "html": f"<h1>{title}</h1><ul><li><b>ISBN</b>: {isbn}</li></ul>"}
+    for number, (title, isbn) in enumerate([("Ash", "978-1"), ("Elm", "978-22"), ("Oak", "979-3")])
+]
+EXAMPLES = [
+    {"id": 0, "fields": {"title": ["Ash"], "isbn": ["978-1"]}},
+    {"id": 1, "fields": {"title": ["Elm"], "isbn": ["978-22"]}},
+]
+
+
+def examples_option(folder, examples=EXAMPLES):
+    (folder / "examples.jsonl").write_bytes(jsonl(examples))
+    return ["--examples", folder / "examples.jsonl"]
+
+
+CONTRACT = Contract(examples_option, jsonl(PAGES), empty_status=1, writes_lines=False)
+
+
+def learn(folder, examples, status=0):
+    return orepipe("wrapper-learn", *examples_option(folder, examples), stdin=PAGES, status=status)
+
+
+def apply(folder, learned):
+    (folder / "wrapper.json").write_bytes(learned.stdout)
+    return orepipe("wrapper-apply", "--wrapper", folder / "wrapper.json", stdin=PAGES).records
+
+
+def test_a_value_after_a_nested_label(tmp_path):
+    learned = learn(tmp_path, EXAMPLES)
+    wrapper = json.loads(learned.stdout)
+    assert (wrapper["format"], wrapper["version"]) == ("orepipe-wrapper", 1)
+    assert "follows: isbn" in wrapper["templates"][0]["fields"]["isbn"]["first"][0]["clues"]
+    assert apply(tmp_path, learned)[2]["fields"] == {"title": ["Oak"], "isbn": ["979-3"]}
+
+
+@pytest.mark.parametrize("key", ["fields", "records"])
+def test_a_value_that_is_not_on_its_page(tmp_path, key):
+    wrong = {"title": ["Elms"]}
+    examples = [EXAMPLES[0], {"id": 1, key: wrong if key == "fields" else [wrong]}]
+    assert learn(tmp_path, examples, status=1).stderr == (
+        f"orepipe: {tmp_path}/examples.jsonl:2: 'Elms', a value of title, is not on the page 1; "
+        "the nearest text is 'Elm'\n"
+    )
+
+
+def test_a_field_that_is_always_empty_gets_a_warning_and_stays_empty(tmp_path):
+    learned = learn(tmp_path, [{"id": 0, "fields": {"title": "Ash", "price": []}}])
+    assert "the field price is empty in every example" in learned.stderr
+    assert apply(tmp_path, learned)[1]["fields"] == {"title": ["Elm"], "price": []}
+
+
+def test_examples_that_disagree_get_a_warning(tmp_path):
+    examples = [EXAMPLES[0], {"id": 1, "fields": {"title": ["Elm"], "isbn": []}}]
+    assert 'on 1 the wrapper reads isbn as ["978-22"], not []' in learn(tmp_path, examples).stderr
+
+
+def test_needs_a_value_and_a_page_for_each_example(tmp_path):
+    assert "no example has a value" in learn(tmp_path, [{"id": 0, "fields": {}}], 1).stderr
+    assert "7 matches no page" in learn(tmp_path, [{"id": 7, "fields": {"a": "b"}}], 1).stderr
+
+
+def test_trees_give_the_same_wrapper_as_pages():
+    trees = orepipe("dom2trees", "--text", "--attrs", SHOP / "lists").stdout
+    learning = "wrapper-learn", "--examples", SHOP / "lists.jsonl"
+    assert orepipe(*learning, stdin=trees).stdout == orepipe(*learning, SHOP / "lists").stdout

@@ -1,0 +1,66 @@
+import copy
+import json
+import random
+
+import pytest
+
+from orepipe.formats.page_input import html_tree
+from orepipe.formats.wrapper_file import dumps, loads
+from orepipe.miners.errors import DataError
+from orepipe.miners.wrappers import Extractor
+from tests.support import FIXTURES, SAMPLES
+
+TEXT = (FIXTURES / "wrapper-v1.json").read_text()
+
+
+def test_saving_loses_nothing():
+    assert json.loads(dumps(loads(TEXT))) == json.loads(TEXT)
+
+
+@pytest.mark.parametrize(
+    "old, new, message",
+    [
+        ('"version": 1', '"version": 2', "version 2, newer than the 1 that this orepipe reads"),
+        ('"version": 1', '"version": "1"', 'damaged: version is "1"'),
+        ("orepipe-wrapper", "other", "this is not a wrapper"),
+        ('"source"', '"sauce"', r'fields.name.first\[0\] has the unknown key "sauce"'),
+        ('"source": "text",', "", 'lacks "source"'),
+        ('"source": "text"', '"source": 3', "source is 3, not a string"),
+        ("tag 1: h1", "tug 1: h1", "'tug 1: h1' is no clue"),
+        ('"parents": [-1, 0', '"parents": [-1, 5', "not in preorder"),
+    ],
+)
+def test_says_what_is_wrong(old, new, message):
+    with pytest.raises(DataError, match=message):
+        loads(TEXT.replace(old, new, 1))
+
+
+def slots(value):
+    for key in range(len(value)) if isinstance(value, list) else value:
+        yield value, key
+        if isinstance(value[key], list | dict) and key not in ("clues", "texts", "attributes"):
+            yield from slots(value[key])
+
+
+def test_any_edit_is_refused_or_still_runs():
+    rng = random.Random(0)
+    pages = [
+        html_tree((SAMPLES / "shop" / name).read_bytes())
+        for name in ("products/02.html", "lists/2.html")
+    ]
+    junk = [None, True, -1, 0, 2**63, 1e308, "", "9", "@", [], [""], {}, {"a": 1}, [[]]]
+    original, refused = json.loads(TEXT), 0
+    for _ in range(300):
+        document = copy.deepcopy(original)
+        holder, key = rng.choice(list(slots(document)))
+        if rng.random() < 0.2:
+            del holder[key]
+        else:
+            holder[key] = rng.choice(junk)
+        try:
+            extractor = Extractor(loads(json.dumps(document)))
+        except DataError:
+            refused += 1
+            continue
+        assert all(0 <= extractor.extract(page).confidence <= 1 for page in pages)
+    assert 150 < refused < 300
