@@ -1,0 +1,86 @@
+"""Changes that a site might make to its pages, aimed at the places of the wanted values."""
+
+import zlib
+from html import escape
+
+from orepipe.formats import dom
+from orepipe.formats.pages import Page
+from orepipe.miners.trees.tree import fold
+
+VOID = set("area base br col embed hr img input link meta param source track wbr".split())
+RAW = {"script", "style", "iframe", "noframes", "noembed", "xmp"}
+# A div around one of these would be invalid, so it goes inside.
+BOUND = {"td", "th", "li", "dd", "dt", "caption", "body"}
+BANNER = '<div class="promo"><h2>Winter sale</h2><p>Save <b>20%</b> until Friday</p></div>'
+
+
+class Redesign:
+    """Writes a page again. A subclass changes how."""
+
+    def __init__(self, markup, values):
+        self.tree = tree = dom.parse(Page("", markup, ""), texts=True, attrs=True).tree
+        self.ends = tree.ends()
+        body = tree.labels.index("body")
+        self.values = [
+            node for node in range(body, len(tree)) if fold(tree.texts[node] or "") in values
+        ]
+        self.holders = {tree.parents[node] for node in self.values}
+
+    def __bytes__(self):
+        # The byte-order mark overrules the encoding that the page declares.
+        return ("<!DOCTYPE html>" + self.node(0)).encode("utf-8-sig")
+
+    def node(self, node):
+        tree = self.tree
+        if tree.texts[node] is not None:
+            is_raw = tree.labels[tree.parents[node]] in RAW
+            return tree.texts[node] if is_raw else escape(tree.texts[node], quote=False)
+        inner, child = [], node + 1
+        while child < self.ends[node]:
+            inner.append(self.node(child))
+            child = self.ends[child]
+        return self.element(node, tree.labels[node], dict(tree.attrs[node] or {}), "".join(inner))
+
+    def element(self, node, tag, attributes, inner):
+        written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+        return f"<{tag}{written}>" + ("" if tag in VOID else f"{inner}</{tag}>")
+
+
+class WrappingDiv(Redesign):
+    """A div around the body's content, and one around each value."""
+
+    def element(self, node, tag, attributes, inner):
+        if tag == "body" or (node in self.holders and tag in BOUND):
+            return super().element(node, tag, attributes, f'<div class="frame">{inner}</div>')
+        written = super().element(node, tag, attributes, inner)
+        return f'<div class="frame">{written}</div>' if node in self.holders else written
+
+
+class InsertedSibling(Redesign):
+    """A banner at the top, and right before each value's element another with the same tag."""
+
+    def element(self, node, tag, attributes, inner):
+        if tag == "body":
+            return super().element(node, tag, attributes, BANNER + inner)
+        sibling = f'<{tag} class="notice">New this week</{tag}>' if node in self.holders else ""
+        return sibling + super().element(node, tag, attributes, inner)
+
+
+class RenamedClasses(Redesign):
+    """Every class gets another name."""
+
+    renamed = ("class",)
+
+    def element(self, node, tag, attributes, inner):
+        for name in attributes.keys() & self.renamed:
+            codes = (zlib.crc32(word.encode()) for word in attributes[name].split())
+            attributes[name] = " ".join(f"css-{code:x}" for code in codes)
+        return super().element(node, tag, attributes, inner)
+
+
+class RenamedClassesAndIds(RenamedClasses):
+    renamed = ("class", "id")
+
+
+class AllAtOnce(WrappingDiv, InsertedSibling, RenamedClasses):
+    pass

@@ -1,0 +1,224 @@
+"""wrapper-learn and wrapper-apply on SWDE beside autoscraper, and on Debian's manuals."""
+
+import json
+import subprocess
+from pathlib import Path
+from statistics import fmean, median
+
+from benchmarks import redesigns
+from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
+from benchmarks.manuals import TASKS
+
+PEER = SCRIPTS / "autoscraper_fields.py"
+CHANGES = {
+    "A wrapping `div`": redesigns.WrappingDiv,
+    "An inserted sibling": redesigns.InsertedSibling,
+    "Renamed classes": redesigns.RenamedClasses,
+    "Renamed classes and ids": redesigns.RenamedClassesAndIds,
+    "The first three at once": redesigns.AllAtOnce,
+}
+
+
+class Site:
+    def __init__(self, folder: Path) -> None:
+        self.name = folder.name
+        lines = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+        self.truth = {folder / line["id"]: line["fields"] for line in lines}
+        self.pages = list(self.truth)
+
+    def examples(self, bench: Bench, pages) -> Path:
+        return write_examples(bench, ({"id": str(p), "fields": self.truth[p]} for p in pages))
+
+
+class Tool:
+    """orepipe, or autoscraper through its script."""
+
+    def __init__(self, bench: Bench, is_peer: bool = False) -> None:
+        self.model = bench.scratch("autoscraper.json" if is_peer else "wrapper.json")
+        self.python = is_peer and bench.python_with(
+            "autoscraper", "autoscraper==1.1.14", "beautifulsoup4==4.12.3"
+        )
+
+    def learning(self, examples, pages):
+        if self.python:
+            return [self.python, PEER, "learn", examples, self.model]
+        return [OREPIPE, "wrapper-learn", "--examples", examples, "-o", self.model, *pages]
+
+    def applying(self, pages):
+        if self.python:
+            return [self.python, PEER, "apply", self.model, *pages]
+        return [OREPIPE, "wrapper-apply", "--wrapper", self.model, *pages]
+
+    def learn(self, examples, pages):
+        subprocess.run(self.learning(examples, pages), check=True, capture_output=True)
+
+    def apply(self, pages):
+        lines = subprocess.run(self.applying(pages), check=True, capture_output=True).stdout
+        return [json.loads(line) for line in lines.splitlines()]
+
+
+def sites_of(bench: Bench) -> list[Site]:
+    return [Site(each.parent) for each in sorted(bench.data("pages").glob("*/truth.jsonl"))]
+
+
+def write_examples(bench: Bench, examples) -> Path:
+    path = bench.scratch("examples.jsonl")
+    path.write_text("".join(json.dumps(each) + "\n" for each in examples))
+    return path
+
+
+def f1(found: set, wanted: set) -> float:
+    return 2 * len(found & wanted) / (len(found) + len(wanted))
+
+
+def field_f1(records, truths, most=None) -> float:
+    """Over the (page, field, value) triples of one site, with `most` values of each field."""
+
+    def triples(pages):
+        return {
+            (number, name, value)
+            for number, fields in enumerate(pages)
+            for name, values in fields.items()
+            for value in values[:most]
+        }
+
+    return f1(triples(record["fields"] for record in records), triples(truths))
+
+
+def accuracy(bench: Bench) -> None:
+    sites = sites_of(bench)
+
+    def scores(tool, chosen, with_others):
+        by_site = []
+        for site in sites:
+            given = site.pages[chosen]
+            rest = [page for page in site.pages if page not in given]
+            tool.learn(site.examples(bench, given), site.pages if with_others else given)
+            found, truths = tool.apply(rest), [site.truth[page] for page in rest]
+            by_site.append((field_f1(found, truths, 1), field_f1(found, truths)))
+        return [f"{fmean(column):.3f}" for column in zip(*by_site, strict=True)]
+
+    def rows():
+        for name, chosen, with_others, with_peer in (
+            ("Pages 1 to 3", slice(3), False, True),
+            ("Pages 1 to 3, with the other pages as input", slice(3), True, False),
+            ("Pages 4 to 6", slice(3, 6), False, False),
+            ("Pages 8 to 10", slice(7, 10), False, False),
+            ("Page 1", slice(1), False, True),
+            ("Page 9", slice(8, 9), False, False),
+        ):
+            theirs = scores(Tool(bench, True), chosen, False) if with_peer else ["", ""]
+            yield name, *scores(Tool(bench), chosen, with_others), *theirs
+
+    header = ["First value", "All values"]
+    table(["Examples", *header, *(f"autoscraper: {each.lower()}" for each in header)], rows())
+
+
+def changed_pages(bench: Bench) -> None:
+    sites = sites_of(bench)
+    folder = bench.scratch("changed-pages")
+    folder.mkdir(exist_ok=True)
+    scores = {name: ([], []) for name in CHANGES}
+    foreign = ([], [])
+    for site in sites:
+        tested = site.pages[3:10]
+        changed = []
+        for change in CHANGES.values():
+            for page in tested:
+                values = {value for each in site.truth[page].values() for value in each}
+                changed.append(folder / f"{change.__name__}-{page.name}")
+                changed[-1].write_bytes(bytes(change(page.read_bytes(), values)))
+        # Amazon is among the sites twice, with books and with cameras.
+        brand = site.name.partition("-")[2]
+        others = [other.pages[3] for other in sites if not other.name.endswith(brand)]
+        for column, tool in enumerate((Tool(bench), Tool(bench, True))):
+            tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+            found = tool.apply(changed + others)
+            for name in CHANGES:
+                own, found = found[: len(tested)], found[len(tested) :]
+                scores[name][column].append(field_f1(own, map(site.truth.get, tested), 1))
+            foreign[column].extend(found)
+    rows = [(name, *(f"{fmean(each):.3f}" for each in both)) for name, both in scores.items()]
+    table(["Change to the test pages", "orepipe", "autoscraper"], rows)
+    with_values = (sum(any(each["fields"].values()) for each in found) for found in foreign)
+    surest = max(each["confidence"] for each in foreign[0])
+    header = ["Pages of other sites", "With a value", "autoscraper", "Highest confidence"]
+    table(header, [(len(foreign[0]), *with_values, surest)])
+
+
+def manuals(bench: Bench) -> None:
+    docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
+    tool = Tool(bench)
+
+    def score(task, truth, given):
+        if task.items:
+            page = next(page for page, records in truth.items() if len(records) >= 3)
+            examples = [{"id": str(page), "records": truth[page][:given]}]
+        else:
+            examples = [{"id": str(page), "fields": truth[page][0]} for page in truth][:given]
+        tool.learn(write_examples(bench, examples), [each["id"] for each in examples])
+        found = [(Path(each["id"]), each["fields"]) for each in tool.apply(truth)]
+        wanted = [(page, fields) for page, records in truth.items() for fields in records]
+        return f"{f1(facts(task, found), facts(task, wanted)):.3f}"
+
+    def facts(task, records):
+        """An item is known by its first field, so a value with the wrong item is wrong."""
+        key = next(iter(task.fields))
+        return {
+            (page, *(fields[key][:1] if task.items else ()), name, value)
+            for page, fields in records
+            for name, values in fields.items()
+            for value in values
+        }
+
+    def rows():
+        for task in TASKS:
+            truth = {page: task.truth(page) for page in sorted(docs.glob(task.pages))}
+            truth = {page: records for page, records in truth.items() if records}
+            if not truth:
+                raise Missing("install Debian's postgresql-doc-15, apache2-doc and python3.11-doc")
+            records = sum(map(len, truth.values()))
+            yield task.name, len(truth), records, score(task, truth, 3), score(task, truth, 1)
+
+    table(["Task", "Pages", "Records", "Three examples", "One example"], rows())
+
+
+def learning_time(bench: Bench) -> None:
+    def row(name, tool, with_others):
+        seconds = []
+        for site in sites_of(bench):
+            examples = site.examples(bench, site.pages[:3])
+            command = tool.learning(examples, site.pages if with_others else site.pages[:3])
+            seconds.append(bench.time("wrapper-learn", command).seconds)
+        return name, f"{median(seconds):.2f} s", f"{max(seconds):.2f} s"
+
+    rows = (
+        row("Three examples", Tool(bench), False),
+        row("Three examples among all the site's pages", Tool(bench), True),
+    )
+    table(["Input", "Median site", "Slowest site"], rows)
+
+
+def applying_time(bench: Bench) -> None:
+    sites = {site.name: site for site in sites_of(bench)}
+    ours, peer = Tool(bench), Tool(bench, True)
+
+    def rows():
+        for name, copies in (("book-booksamillion", (1, 10)), ("book-amazon", (50,))):
+            site = sites[name]
+            for tool in (ours, peer):
+                tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+            for pages in (site.pages * each for each in copies):
+                timings = [
+                    bench.time("wrapper-apply", ours.applying(pages)),
+                    bench.time("autoscraper", peer.applying(pages)),
+                ]
+                same = bench.agree("pages read", *(count_lines(each.output) for each in timings))
+                rates = " and ".join(f"{len(pages) / each.seconds:,.0f}" for each in timings)
+                yield name, len(pages), *timings, rates, ratio(*reversed(timings)), same
+
+    header = ["Site", "Pages", "orepipe", "autoscraper", "Pages a second", "Speed", "Page count"]
+    table(header, rows())
+
+
+CASES = [accuracy, changed_pages, manuals, learning_time, applying_time]
