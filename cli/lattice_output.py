@@ -10,7 +10,6 @@ from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import ADVICE, Pruning
-from orepipe.miners.errors import LimitError
 
 
 def write_concepts(
@@ -67,18 +66,17 @@ def write_rules(
 
 def draw(run: Run, context: Context, pruning: Pruning, limit: int, *, stability: bool) -> None:
     from orepipe.formats.diagram import dot, page, svg
-    from orepipe.miners.concepts.diagram import diagram_of
+    from orepipe.miners.concepts.diagram import TooLargeError, diagram_of
 
-    write, largest = {
+    write, most = {
         "dot": (dot.dot_of, dot.LARGEST),
         "svg": (svg.svg_of, svg.LARGEST),
         "html": (page.page_of, page.LARGEST),
     }[run.to]
-    most = largest._replace(concepts=min(largest.concepts, limit or largest.concepts))
     try:
-        diagram = diagram_of(context, pruning, run.runner, most, stability=stability)
-    except LimitError as error:
-        if most == svg.LARGEST:
+        diagram = diagram_of(context, pruning, run.runner, most, limit, stability)
+    except TooLargeError as error:
+        if run.to == "svg":
             error.fix += f"; --to html has room for {page.LARGEST.concepts:,}"
         raise
     if not diagram.nodes:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import sub
 
 from orepipe.miners.renumber import shifted
 
@@ -39,6 +40,9 @@ class Ragged:
     def slice(self, start: int, stop: int) -> Ragged:
         offsets = self.offsets[start : stop + 1]
         return Ragged(self.values[offsets[0] : offsets[-1]], shifted(offsets, -offsets[0]))
+
+    def sizes(self) -> Iterator[int]:
+        return map(sub, self.offsets[1:], self.offsets)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1

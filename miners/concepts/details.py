@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import chain
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.lattice import Concepts
@@ -14,8 +13,6 @@ from orepipe.miners.concepts.measures import stability_bounds
 from orepipe.miners.concepts.owners import ObjectIndex, own_attributes
 from orepipe.miners.itemsets.extents import RowIndex
 from orepipe.miners.ragged import Ragged
-
-TASK_EXTENT_ROWS = 500_000
 
 
 @dataclass(frozen=True)
@@ -38,18 +35,8 @@ class Describer:
         self._holders = RowIndex(context.rows, len(context.columns)) if extents else None
         self._matrix = context.matrix() if stability else None
 
-    def tasks(self, batches: Iterable[Concepts]) -> Iterator[Concepts]:
-        """The batches, cut up where their extents would be too much to hold."""
-        for batch in batches:
-            if self._holders is None:
-                yield batch
-                continue
-            before = list(accumulate(batch.supports, initial=0))
-            start = 0
-            while start < len(batch):
-                stop = min(len(batch), bisect_right(before, before[start] + TASK_EXTENT_ROWS))
-                yield batch.part(start, stop)
-                start = stop
+    def tasks(self, batches: Iterable[Concepts]) -> Iterable[Concepts]:
+        return chain.from_iterable(map(Concepts.parts, batches)) if self._holders else batches
 
     def describe(self, batch: Concepts) -> Details:
         return Details(

@@ -18,6 +18,10 @@ from orepipe.miners.tasks import Runner
 READABLE = 50
 
 
+class TooLargeError(LimitError):
+    """The diagram would be too large to read."""
+
+
 class Size(NamedTuple):
     concepts: int
     edges: int
@@ -45,17 +49,22 @@ class Diagram:
 
 
 def diagram_of(
-    context: Context, pruning: Pruning, runner: Runner, most: Size, *, stability: bool = False
+    context: Context,
+    pruning: Pruning,
+    runner: Runner,
+    most: Size,
+    limit: int = 0,
+    stability: bool = False,
 ) -> Diagram:
     """If it is larger than `most`, the error names ways to prune that have been tried out."""
     excess = f"more than {most.concepts:,} concepts"
-    if len(_some_supports(context, pruning, runner, most.concepts)) <= most.concepts:
-        concepts = Concepts.joined(ordered(context, pruning, runner, most.concepts))
+    if len(_some_supports(context, pruning, runner, limit)) <= most.concepts:
+        concepts = Concepts.joined(ordered(context, pruning, runner, limit))
         if not concepts.upper or len(concepts.upper.values) <= most.edges:
             nodes = _nodes(Describer(context, extents=True, stability=stability), concepts)
             return Diagram(context.objects, context.attributes, nodes, pruning)
         excess = f"more than {most.edges:,} edges"
-    raise LimitError(f"{excess} are too many to draw", _advice(context, pruning, runner))
+    raise TooLargeError(f"{excess} are too many to draw", _advice(context, pruning, runner))
 
 
 def _nodes(describer: Describer, concepts: Concepts) -> list[Node]:
@@ -98,7 +107,7 @@ def _advice(context: Context, pruning: Pruning, runner: Runner) -> str:
     ):
         offers[option] = len(_some_supports(context, other, runner, 2 * READABLE))
     fitting = [
-        f"{option} leaves {left}" for option, left in offers.items() if 0 < left <= 2 * READABLE
+        f"{option} leaves {left}" for option, left in offers.items() if 1 < left <= 2 * READABLE
     ]
     return (
         f"prune the lattice: {', '.join(fitting) or 'raise --min-attributes or --min-introduced'}"

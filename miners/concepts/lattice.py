@@ -7,10 +7,11 @@ Bastide, Pasquier and Lakhal, "Computing iceberg concept lattices with Titanic",
 from __future__ import annotations
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, pairwise
+from itertools import accumulate, chain, count
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.covers import ConceptIndex, fingerprints
@@ -27,6 +28,8 @@ from orepipe.miners.tasks import Runner
 # Past this many attributes in all intents, the concepts are counted before any more are held.
 HELD_UNCOUNTED = 50_000_000
 TASK_MEMBERS = 500
+TASK_EXTENT_ROWS = 500_000
+WIDE = 128
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,25 @@ class Concepts:
     def __len__(self) -> int:
         return len(self.supports)
 
-    def part(self, start: int, stop: int) -> Concepts:
-        upper = self.upper and self.upper.slice(start, stop)
-        intents = self.intents.slice(start, stop)
-        return Concepts(self.first + start, intents, self.supports[start:stop], upper)
+    def parts(self) -> Iterator[Concepts]:
+        """The batch in pieces whose extents are few enough to hold."""
+        before = list(accumulate(self.supports, initial=0))
+        start = 0
+        while start < len(self):
+            stop = min(len(self), bisect_right(before, before[start] + TASK_EXTENT_ROWS))
+            intents, upper = (
+                self.intents.slice(start, stop),
+                self.upper and self.upper.slice(start, stop),
+            )
+            yield Concepts(self.first + start, intents, self.supports[start:stop], upper)
+            start = stop
 
 
 def unordered(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Concepts]:
     """The concepts without their edges, as they are found."""
+    if _suits_dual(context, pruning):
+        dual_batches = _search(context.dual(), Pruning(pruning.min_attributes), runner)
+        return _turned(context, _numbered(dual_batches))
     return _numbered(_search(context, pruning, runner))
 
 
@@ -64,12 +78,37 @@ def ordered(
     context: Context, pruning: Pruning, runner: Runner, limit: int, advice: str = ADVICE
 ) -> Iterator[Concepts]:
     """The same concepts with their edges. None is given unless there are at most `limit`."""
+    if _suits_dual(context, pruning):
+        dual, iceberg = context.dual(), Pruning(pruning.min_attributes)
+        batches = _held(dual, iceberg, runner, limit, advice)
+        lower = _covers_in_lattice(dual, iceberg, batches, runner)
+        # What is below in the dual is above here. Transposing twice sorts each row.
+        upper = transposed(transposed(lower, len(lower)), len(lower))
+        return _turned(context, _numbered(batches, upper))
     batches = _held(context, pruning, runner, limit, advice)
     if pruning.keeps_introducers:
         lower = _covers_within(context, Itemsets.joined(batches).items, runner)
     else:
         lower = _covers_in_lattice(context, pruning, batches, runner)
     return _numbered(batches, transposed(lower, len(lower)))
+
+
+def _suits_dual(context: Context, pruning: Pruning) -> bool:
+    """A step of the search costs by the attribute, but takes 64 objects at a time.
+
+    With the two swapped, the lattice is the same upside down, and σ is a least support.
+    """
+    is_wide = len(context.columns) > max(WIDE, 2 * len(context.rows))
+    return is_wide and not pruning.min_count and not pruning.keeps_introducers
+
+
+def _turned(context: Context, dual_batches: Iterable[Concepts]) -> Iterator[Concepts]:
+    from orepipe.miners.itemsets.extents import RowIndex
+
+    index = RowIndex(context.columns, len(context.rows))
+    for batch in chain.from_iterable(map(Concepts.parts, dual_batches)):
+        supports = array("q", batch.intents.sizes())
+        yield Concepts(batch.first, index.extents(batch.intents), supports, batch.upper)
 
 
 def _numbered(batches: Iterable[Itemsets], upper: Ragged | None = None) -> Iterator[Concepts]:
@@ -92,14 +131,13 @@ def _search(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Item
         len, closed_itemsets(rows, min_count, runner=runner, include_empty=True, finish=finish)
     )
     width = len(context.attributes)
-    is_empty = all(end - start < width for start, end in pairwise(context.rows.offsets))
+    is_empty = width not in context.rows.sizes()
     if is_empty and not pruning.min_count and width >= pruning.min_attributes:
         yield Itemsets(Ragged.from_rows([range(width)]), array("q", [0]))
 
 
 def _long_enough(least: int, batch: Itemsets) -> Itemsets:
-    sizes = (end - start for start, end in pairwise(batch.items.offsets))
-    kept = array("i", [at for at, size in enumerate(sizes) if size >= least])
+    kept = array("i", [at for at, size in enumerate(batch.items.sizes()) if size >= least])
     return Itemsets(picked(batch.items, kept), array("q", map(batch.supports.__getitem__, kept)))
 
 
@@ -112,10 +150,7 @@ def _held(
         batches.append(batch)
         if limit and 0 <= room < len(batch.items.values):
             # Long intents could fill the memory well before the limit, so count with nothing held.
-            # The whole lattice has as many concepts as its dual, whose intents may be far shorter.
-            is_wide = pruning == Pruning() and len(context.columns) > len(context.rows)
-            counted = context.dual() if is_wide else context
-            for _ in _within(limit, advice, _search(counted, pruning, runner)):
+            for _ in _within(limit, advice, _search(context, pruning, runner)):
                 pass
         room -= len(batch.items.values)
     return batches

@@ -121,6 +121,10 @@ def test_too_large_a_diagram_gets_advice_that_works(tmp_path):
     assert lattice("--to", "svg", "--min-count", 39, stdin=EXPLOSIVE).text.count('"node"') == 41
 
 
+def test_the_limit_holds_for_diagrams():
+    assert "raise --limit" in lattice("--to", "svg", "--limit", 3, status=1).stderr
+
+
 def test_an_empty_diagram_is_reported():
     assert "no concept is left" in lattice("--to", "svg", "--min-count", 9).stderr
 

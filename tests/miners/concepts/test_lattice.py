@@ -5,7 +5,7 @@ from array import array
 
 import pytest
 
-from orepipe.miners.concepts import concepts, details, introducers, lattice
+from orepipe.miners.concepts import concepts, introducers, lattice
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import Pruning
@@ -83,6 +83,14 @@ def test_contexts_of_many_words(pruning):
     check(Table([*rows, [5], [0, 5]], 6), pruning)
 
 
+@pytest.mark.parametrize("least", [0, 1, 3, 99])
+def test_wide_contexts_are_searched_from_the_other_side(least, monkeypatch):
+    monkeypatch.setattr(lattice, "WIDE", 0)
+    monkeypatch.setattr(lattice, "TASK_EXTENT_ROWS", 4)
+    for seed in range(150):
+        check(Table.random(seed, heights=(0, 1, 2, 3)), Pruning(min_attributes=least))
+
+
 def test_transposing_gives_the_dual_lattice():
     for seed in range(40):
         table = Table.random(seed)
@@ -121,20 +129,19 @@ def test_equal_fingerprints_are_never_trusted(monkeypatch):
 def test_extents_come_in_bounded_batches(monkeypatch):
     rows = Table.random(3, heights=(70,)).rows
     whole = list(concepts(rows, extents=True))
-    monkeypatch.setattr(details, "TASK_EXTENT_ROWS", 10)
+    monkeypatch.setattr(lattice, "TASK_EXTENT_ROWS", 10)
     assert len(whole) > 1 and list(concepts(rows, extents=True)) == whole
 
 
-@pytest.mark.parametrize("width", [12, 1200])
-def test_the_limit_is_met_before_long_intents_are_held(monkeypatch, width):
+def test_the_limit_is_met_before_long_intents_are_held(monkeypatch):
     monkeypatch.setattr(lattice, "HELD_UNCOUNTED", 1)
     monkeypatch.setattr(search, "TASK_ITEMS", 5000)
-    rows = [[item for item in range(width) if item % 12 != at] for at in range(12)]
+    rows = [[item for item in range(120) if item % 12 != at] for at in range(12)]
     tracemalloc.start()
     try:
         with pytest.raises(LimitError, match="more than 4,095 concepts"):
             concepts(rows, limit=4095, jobs=1)
-        assert tracemalloc.get_traced_memory()[1] < 2_000_000  # the intents take up to 10 MB
+        assert tracemalloc.get_traced_memory()[1] < 400_000  # the intents take 1 MB
     finally:
         tracemalloc.stop()
     assert len(list(concepts(rows, limit=4096))) == 4096
