@@ -1,0 +1,141 @@
+"""Labelled relations for bootstrap-extract: their documents, seeds and gold records."""
+
+import json
+import random
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from benchmarks.harness import Bench
+from orepipe.formats.documents import read_documents
+from orepipe.formats.source import Source
+from orepipe.miners.extraction.index import Index
+from orepipe.miners.extraction.loop import Loop, User
+from orepipe.miners.extraction.settings import Settings
+from orepipe.miners.tasks import Runner
+
+# The soft method's weights were fitted on the tasks and on TUNING. HELD_OUT had no part in that.
+TUNING = {
+    "conll04": "Live_In Kill",
+    "redocred": "P570 P26 P69 P577 P108 P22",
+    "knowledgenet": "FOUNDED_BY DATE_FOUNDED SUBSIDIARY_OF DATE_OF_BIRTH PLACE_OF_RESIDENCE",
+    "jacred": "P27 P170 P26",
+}
+HELD_OUT = {
+    "conll04": "Located_In",
+    "redocred": "P571 P50 P54 P20 P27 P175",
+    "knowledgenet": "EDUCATED_AT SPOUSE DATE_OF_DEATH EMPLOYEE_OR_MEMBER_OF CHILD_OF",
+    "jacred": "P570 P108 P112",
+}
+# KnowledgeNet's gold records carry no types.
+UNTYPED = {
+    ("ORG", "PER"): "FOUNDED_BY",
+    ("ORG", "DATE"): "DATE_FOUNDED",
+    ("ORG", "ORG"): "SUBSIDIARY_OF",
+    ("PER", "DATE"): "DATE_OF_BIRTH DATE_OF_DEATH",
+    ("PER", "LOC"): "PLACE_OF_RESIDENCE",
+    ("PER", "ORG"): "EDUCATED_AT EMPLOYEE_OR_MEMBER_OF",
+    ("PER", "PER"): "SPOUSE CHILD_OF",
+}
+
+
+def lines(path: Path) -> list:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def read(path: Path):
+    return read_documents(Source(str(path)))
+
+
+def index_of(documents) -> Index:
+    index = Index()
+    index.update(documents)
+    return index
+
+
+def run(index: Index, seeds, judge=None, **settings):
+    return Loop(index, seeds, {}, Settings(**settings), Runner(1), User(judge)).run()
+
+
+@dataclass
+class Relation:
+    corpus: str
+    name: str
+    types: tuple[str, str]
+    draws: list[list[tuple[str, str]]]
+    documents_file: Path
+    gold: list[dict]
+
+    def documents(self) -> list:
+        marks = (each.get("annotated_for", [self.name]) for each in lines(self.documents_file))
+        documents = read(self.documents_file)
+        return [each for each, mark in zip(documents, marks, strict=True) if self.name in mark]
+
+    def index(self) -> Index:
+        return index_of(self.documents())
+
+    def matches(self, pair) -> set[int]:
+        """The gold records that a pair spells, under any alias."""
+        return self._spellings.get(tuple(pair), set())
+
+    def right(self, seeds, pairs) -> list[set[int]]:
+        """`matches` of each pair that is not an alias of a seed."""
+        known = set().union(*map(self.matches, seeds))
+        return [found for found in map(self.matches, pairs) if not found & known]
+
+    def score(self, seeds, pairs) -> tuple[float, float]:
+        """F1, and the precision of the first 20."""
+        right = self.right(seeds, pairs)
+        if not any(right):
+            return 0, 0
+        others = len(self.gold) - len(set().union(*map(self.matches, seeds)))
+        precision, recall = sum(map(bool, right)) / len(right), len(set().union(*right)) / others
+        return 2 * precision * recall / (precision + recall), sum(map(bool, right[:20])) / 20
+
+    @cached_property
+    def _spellings(self) -> dict[tuple[str, str], set[int]]:
+        spellings = defaultdict(set)
+        for number, gold in enumerate(self.gold):
+            (left, right), (lefts, rights) = gold["record"], gold.get("aliases", ([], []))
+            for pair in ((a, b) for a in {left, *lefts} for b in {right, *rights}):
+                spellings[pair].add(number)
+        return spellings
+
+
+def tasks(bench: Bench) -> list[Relation]:
+    """The relations of `tasks.jsonl`, with their ten draws of five seeds."""
+    found = []
+    for task in lines(bench.data("corpora/tasks.jsonl")):
+        draws = [list(map(tuple, draw)) for draw in task["seed_draws"]]
+        documents, gold = _files(bench, task["corpus"])
+        records = [each for each in gold if each["relation"] == task["relation"]]
+        types = tuple(task["types"])
+        found.append(Relation(task["corpus"], task["relation"], types, draws, documents, records))
+    return found
+
+
+def others(bench: Bench, names: dict[str, str], draws: int = 4) -> list[Relation]:
+    """Seeds are drawn from the records of the usual types that one sentence states."""
+    found = []
+    for corpus in names:
+        documents, gold = _files(bench, corpus)
+        for name in names[corpus].split():
+            records = [each for each in gold if each["relation"] == name]
+            given = [types for types, untyped in UNTYPED.items() if name in untyped.split()]
+            typed = [tuple(each.get("types") or given[0]) for each in records]
+            types = Counter(typed).most_common(1)[0][0]
+            pool = [
+                tuple(each["record"])
+                for each, its_types in zip(records, typed, strict=True)
+                if each["same_sentence"] and its_types == types
+            ]
+            chance = random.Random(1)
+            seeds = [chance.sample(pool, 5) for _ in range(draws)]
+            found.append(Relation(corpus, name, types, seeds, documents, records))
+    return found
+
+
+def _files(bench: Bench, corpus: str) -> tuple[Path, list[dict]]:
+    documents, gold = (bench.data(f"corpora/{corpus}.{kind}.jsonl") for kind in ("docs", "gold"))
+    return documents, lines(gold)

@@ -1,0 +1,229 @@
+"""bootstrap-extract: accuracy, the choice of documents, feedback, speed and memory."""
+
+import json
+import re
+import shlex
+from collections import defaultdict
+from importlib.util import find_spec
+from statistics import mean
+
+from benchmarks import relations
+from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, table
+from benchmarks.relations import Relation, lines, run
+from orepipe.miners.tasks import Runner
+
+REUTERS = "corpora/reuters21578.docs.jsonl"
+REUTERS_SEEDS = [
+    ("FMR Corp", "Boston"),
+    ("Fidelity International Ltd", "Bermuda"),
+    ("Astronics Corp", "Santa Monica"),
+    ("Strata Corp", "Columbus"),
+    ("Teva Pharmaceutical Industries Ltd", "Israel"),
+]
+LEARNERS = ("okapi", "slipper", "rocchio", "svm", "random")
+VARIANTS = {"soft": {}, "dipre": {"method": "dipre"}, "builtin": {"tagger": "builtin"}}
+
+
+def accuracy(bench: Bench) -> None:
+    _accuracy_table(relations.tasks(bench))
+
+
+def held_out(bench: Bench) -> None:
+    _accuracy_table(relations.others(bench, relations.HELD_OUT, draws=3))
+
+
+def _accuracy_table(chosen: list[Relation]) -> None:
+    figures = list(Runner().map(_accuracy, None, chosen, holds_gil=True))
+    totals = [*map(mean, list(zip(*figures, strict=True))[:-1]), sum(each[-1] for each in figures)]
+    names = [f"{each.corpus} {each.name}" for each in chosen]
+    table(
+        ["Relation", "F1", "Top 20", "F1, `dipre`", "F1, built-in tagger", "Empty draws"],
+        (
+            [name, *(f"{each:.2f}" for each in row[:-1]), row[-1]]
+            for name, row in zip([*names, "**All**"], [*figures, totals], strict=True)
+        ),
+    )
+
+
+def _accuracy(_: None, relation: Relation) -> tuple:
+    index, scores, empty = relation.index(), defaultdict(list), 0
+    for seeds in relation.draws:
+        for name, options in VARIANTS.items():
+            records = run(index, seeds, types=relation.types, **options).records
+            scores[name].append(relation.score(seeds, [each.record for each in records]))
+            empty += name == "soft" and not records
+    f1 = {name: mean(f1 for f1, _ in each) for name, each in scores.items()}
+    return f1["soft"], mean(top for _, top in scores["soft"]), f1["dipre"], f1["builtin"], empty
+
+
+def selection_reuters(bench: Bench) -> None:
+    """The share of the full scan's records."""
+    index = _reuters_index(bench)
+
+    def found(**options):
+        return {each.record for each in run(index, REUTERS_SEEDS, **options).records}
+
+    full = found()
+    print(f"The full scan writes {len(full)} records.\n")
+    _selection_table(
+        ("2%", "5%", "10%", "25%"),
+        lambda **options: len(found(**options) & full) / len(full),
+    )
+
+
+def selection_redocred(bench: Bench) -> None:
+    """The share of the full scan's right records, over ten draws."""
+    (relation,) = (r for r in relations.tasks(bench) if (r.corpus, r.name) == ("redocred", "P19"))
+    index = relation.index()
+
+    def right(seeds, **options):
+        records = run(index, seeds, types=relation.types, **options).records
+        return set().union(*relation.right(seeds, [each.record for each in records]))
+
+    full = [(seeds, right(seeds)) for seeds in relation.draws]
+    _selection_table(
+        ("10%", "25%", "50%"),
+        lambda **options: mean(len(right(s, **options) & all) / len(all) for s, all in full),
+    )
+
+
+def _selection_table(shares, measure) -> None:
+    table(
+        ["`--select`", *(f"{share} read" for share in shares)],
+        (
+            [learner, *(f"{measure(max_docs=share, select=learner):.0%}" for share in shares)]
+            for learner in LEARNERS
+        ),
+    )
+
+
+def feedback(bench: Bench) -> None:
+    """A record is on topic, and is accepted, if one of its documents is about acquisitions."""
+    wanted = {each["id"] for each in lines(bench.data(REUTERS)) if "acq" in each["topics"]}
+    index = _reuters_index(bench)
+
+    def on_topic(record) -> bool:
+        return not wanted.isdisjoint(record.docs)
+
+    def rows():
+        for max_docs in ("100%", "10%"):
+            for ask, rounds in ((0, 6), (5, 6), (10, 3)):
+                done = run(
+                    index, REUTERS_SEEDS, on_topic, ask=ask, rounds=rounds, max_docs=max_docs
+                )
+                good, answers = (
+                    sum(map(on_topic, done.records)),
+                    sum(r.answers for r in done.rounds),
+                )
+                share = f"{1 - good / len(done.records):.0%}"
+                yield max_docs, f"{answers} in {len(done.rounds)}" if ask else 0, good, share
+
+    table(["Documents read", "Answers, in rounds", "Records on topic", "Share off topic"], rows())
+
+
+def against_snowball(bench: Bench) -> None:
+    """Both read the same sentences with the same entities, and start from the same seeds."""
+    if (nltk_data := bench.program("nltk_data")) is None:
+        raise Missing("put nltk_data (conda-forge has it) in the peers folder")
+    snowball = bench.python_with("snowball", "snowball-extractor==1.0.5", "nltk==3.8.1").with_name(
+        "snowball"
+    )
+    (relation,) = (r for r in relations.tasks(bench) if (r.corpus, r.name) == ("redocred", "P19"))
+    seeds, once = relation.draws[0], relation.documents()
+    folder = bench.scratch("snowball")
+    folder.mkdir(exist_ok=True)
+    pairs = "".join(f"{left};{right}\n" for left, right in seeds)
+    (folder / "seeds.txt").write_text(f"e1:PER\ne2:LOC\n{pairs}")
+
+    def rows():
+        for copies in (1, 10):
+            sentences = [line for document in once for line in _marked(document)] * copies
+            (folder / "sentences.txt").write_text("".join(sentences))
+            (folder / "docs.jsonl").write_bytes(relation.documents_file.read_bytes() * copies)
+            ours = bench.time("bootstrap", _command(bench, seeds, folder / "docs.jsonl"))
+            peer = bench.time(
+                "snowball",
+                f"cd {shlex.quote(str(folder))} && rm -f *.pkl && "
+                f"NLTK_DATA={shlex.quote(str(nltk_data))} {shlex.quote(str(snowball))} "
+                "--sentences sentences.txt --positive_seeds seeds.txt "
+                "--similarity 0.6 --confidence 0.6",
+            )
+            theirs = [(r["entity_1"], r["entity_2"]) for r in lines(folder / "relationships.jsonl")]
+            found = [each["record"] for each in lines(ours.output)], list(dict.fromkeys(theirs))
+            speeds = (f"{len(sentences) / each.seconds:,.0f}/s ({each})" for each in (ours, peer))
+            scores = " against ".join(f"{relation.score(seeds, each)[0]:.2f}" for each in found)
+            yield len(sentences), *speeds, ratio(peer, ours), scores
+
+    table(["Sentences", "orepipe", "snowball-extractor", "Speed", "F1"], rows())
+
+
+def _marked(document):
+    """Each sentence on a line, with `<PER>names</PER>` in it."""
+    for start, end in document.sentences:
+        parts, at = [], start
+        for first, last, type in document.entities:
+            if at <= first and last <= end:
+                parts += document.text[at:first], f"<{type}>{document.text[first:last]}</{type}>"
+                at = last
+        yield re.sub(r"\s+", " ", "".join(parts) + document.text[at:end]) + "\n"
+
+
+def scale(bench: Bench) -> None:
+    reuters, tenfold = bench.data(REUTERS), bench.scratch("reuters-tenfold.jsonl")
+    with tenfold.open("w") as file:
+        for copy in range(10):
+            for each in lines(reuters):  # each copy differs, or its tags would come from the cache
+                text = each["text"] + " " * copy
+                print(json.dumps({"id": f"{each['id']}-{copy}", "text": text}), file=file)
+    index = bench.scratch("reuters.db")
+    index.unlink(missing_ok=True)
+    bench.time("bootstrap", _command(bench, REUTERS_SEEDS, reuters, "--index", index))
+
+    def rows():
+        for name, documents, *options in (
+            ("Reuters", reuters),
+            ("Reuters, `--max-docs 10%`", reuters, "--max-docs", "10%"),
+            ("Reuters, with its `--index` from an earlier run", reuters, "--index", index),
+            ("Ten times Reuters", tenfold),
+        ):
+            timing = bench.time("bootstrap", _command(bench, REUTERS_SEEDS, documents, *options))
+            yield name, count_lines(documents), timing, count_lines(timing.output)
+
+    table(["Run", "Documents", "Time, memory", "Records"], rows())
+
+
+def with_spacy(bench: Bench) -> None:
+    if not find_spec("en_core_web_sm"):
+        raise Missing("install the spacy extra and en_core_web_sm")
+    command = _command(
+        bench, REUTERS_SEEDS, bench.data(REUTERS), "--tagger", "spacy:en_core_web_sm"
+    )
+    full = bench.time("bootstrap-spacy", command, timeout=3600)
+    tenth = bench.time("bootstrap-spacy-tenth", [*command, "--max-docs", "10%"])
+    all, some = ({tuple(each["record"]) for each in lines(t.output)} for t in (full, tenth))
+    table(
+        ["Full scan", "`--max-docs 10%`", "Speed", "Share of the records"],
+        [[full, tenth, ratio(full, tenth), f"{len(some & all) / len(all):.0%}"]],
+    )
+
+
+def _reuters_index(bench: Bench):
+    return relations.index_of(relations.read(bench.data(REUTERS)))
+
+
+def _command(bench: Bench, seeds, *arguments) -> list:
+    file = bench.scratch("seeds.jsonl")
+    file.write_text("".join(json.dumps({"record": seed}) + "\n" for seed in seeds))
+    return [OREPIPE, "bootstrap-extract", "--seeds", file, *arguments]
+
+
+CASES = [
+    accuracy,
+    held_out,
+    selection_reuters,
+    selection_redocred,
+    feedback,
+    against_snowball,
+    scale,
+    with_spacy,
+]

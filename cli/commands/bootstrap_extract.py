@@ -1,0 +1,156 @@
+"""`orepipe bootstrap-extract`: from a few example pairs to a table of records."""
+
+import os
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack
+from itertools import chain
+from typing import Any
+
+import click
+
+from orepipe.cli.command import subcommand
+from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, Share, key_option
+from orepipe.cli.questions import questions
+from orepipe.cli.run import Run
+from orepipe.formats import csv_output
+from orepipe.formats.atomic import atomic_file
+from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
+from orepipe.formats.extraction_report import report_bytes
+from orepipe.formats.feedback import read_feedback
+from orepipe.formats.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
+from orepipe.miners.extraction.records import Record
+from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
+from orepipe.miners.text.document import Document
+
+_FILE = click.Path(dir_okay=False)
+
+
+def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...] | None:
+    return None if given is None else tuple(given.split(","))
+
+
+@subcommand(
+    reads=DOCUMENT_FORMATS,
+    writes=("jsonl", "csv"),
+    files="[DOCS]...",
+    example="orepipe bootstrap-extract --seeds samples/companies/seeds.csv \\\n"
+    "  samples/companies/news.jsonl",
+)
+@click.option("--seeds", required=True, type=EXISTING_FILE, help="Example pairs, as JSONL or CSV.")
+@click.option(
+    "--types", metavar="A,B", callback=_split, help="Entity types.  [default: those of the seeds]"
+)
+@click.option(
+    "--tagger",
+    metavar="NAME",
+    help="given, builtin or spacy:MODEL.  [default: a document's own entities, or else builtin]",
+)
+@click.option(
+    "--method",
+    type=click.Choice(METHODS, case_sensitive=False),
+    help=f"Tolerant or exact patterns.  [default: {Settings.method}]",
+)
+@click.option(
+    "--min-confidence",
+    type=Share(),
+    help="Write records from this confidence up.  [default: the best expected F1]",
+)
+@click.option("--feedback", type=_FILE, help='Answers, as lines of {"record":[...],"ok":false}.')
+@click.option(
+    "--ask",
+    type=POSITIVE_COUNT,
+    metavar="K",
+    help="Ask about K records each round, and add the answers to --feedback.",
+)
+@click.option("--max-docs", metavar="N|N%", help="Tag and read only this many documents.")
+@click.option(
+    "--rounds",
+    type=click.IntRange(1, 1000),
+    metavar="N",
+    help=f"Most rounds of reading and asking.  [default: {Settings.rounds}]",
+)
+@click.option(
+    "--select",
+    type=click.Choice(LEARNERS, case_sensitive=False),
+    help=f"The query learner for --max-docs.  [default: {Settings.select}]",
+)
+@click.option(
+    "--tau1",
+    type=Share(),
+    help=f"A document with more right records is on topic.  [default: {Settings.tau1}]",
+)
+@click.option(
+    "--tau2",
+    type=Share(),
+    help=f"One with fewer right records is off topic.  [default: {Settings.tau2}]",
+)
+@click.option("--index", type=_FILE, help="Keep the search index and the tags in this file.")
+@click.option("--report", type=_FILE, help="Write each round's queries and patterns here, as JSON.")
+@key_option("id", "a document's id", "id")
+@key_option("text", "a document's text", "text")
+def bootstrap_extract(
+    run: Run,
+    seeds: str,
+    feedback: str | None,
+    index: str | None,
+    report: str | None,
+    id_key: str,
+    text_key: str,
+    **options: Any,
+) -> None:
+    """Find new pairs that are related as a few seed pairs are.
+
+    Reads JSONL documents, text files or folders, in English or Japanese, and writes records, best
+    first. The documents wait in an index on disk; memory holds the sentences that have a pair.
+    """
+    from orepipe.formats.extraction_index import open_index
+    from orepipe.miners.extraction.loop import Loop, User
+
+    settings = _settings(options)
+    if settings.ask and not feedback:
+        raise click.UsageError("--ask needs --feedback FILE, which keeps the answers")
+    pairs = read_seeds(run.side_source(seeds, SEED_FORMATS))
+    is_new = settings.ask and feedback and not os.path.exists(feedback)
+    answers = read_feedback(feedback) if feedback and not is_new else {}
+    with ExitStack() as stack:
+        report_file = stack.enter_context(atomic_file(report)) if report else None
+        judge = stack.enter_context(questions(run, feedback)) if settings.ask and feedback else None
+        repository = stack.enter_context(open_index(index))
+        documents = _documents(run, id_key, text_key)
+        if run.paths != ("-",) or not len(repository):
+            repository.update(documents)
+        # With nothing named and nothing piped in, the index is searched as it stands.
+        elif not sys.stdin.isatty() and (first := next(documents, None)):
+            repository.update(chain([first], documents))
+        user = User(judge, run.note, run.count)
+        extraction = Loop(repository, pairs, answers, settings, run.runner, user).run()
+        if report_file:
+            report_file.write(report_bytes(extraction))
+    _write(run, extraction.records)
+
+
+def _settings(options: dict[str, Any]) -> Settings:
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValueError as error:
+        # The library's messages name its keywords.
+        message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(error))
+        raise click.UsageError(message) from None
+
+
+def _documents(run: Run, id_key: str, text_key: str) -> Iterator[Document]:
+    for source in run.sources():
+        for document in read_documents(source, id_key, text_key):
+            run.count("documents")
+            yield document
+
+
+def _write(run: Run, records: list[Record]) -> None:
+    run.count("records", len(records))
+    if run.to == "csv":
+        run.write(csv_output.row(COLUMNS) + b"".join(map(csv_row, records)))
+    else:
+        for record in records:
+            run.write_record(record._asdict())

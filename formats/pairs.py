@@ -1,0 +1,81 @@
+"""Seeds, as JSONL of `{"record":["Microsoft","Redmond"]}` or as two columns of CSV; and results."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from orepipe.formats import csv_output, jsonl
+from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.kinds import wrong_kind
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
+from orepipe.miners.extraction.records import Pair, Record, name_key
+from orepipe.miners.text.entity_types import TYPES, entity_type
+
+SEED_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "csv": (".csv", ".tsv", ".txt")})
+COLUMNS = ["left", "right", "confidence", "docs", "evidence"]
+
+# With the names of entity types, these make a first row a header.
+_HEADINGS = frozenset(
+    """left right first second subject object head tail source target name entity record value
+    会社 会社名 企業 企業名 組織 人物 人名 氏名 名前 場所 地名 所在地 本社 日付""".split()
+)
+
+
+def read_seeds(source: Source) -> list[Pair]:
+    if source.format == "csv":
+        seeds = _from_csv(source)
+    else:
+        seeds = list(jsonl.read(source, lambda value, line: parse_pair(value)))
+    if not seeds:
+        raise source.error(
+            "there are no seeds", 'write lines of {"record":["Microsoft","Redmond"]}'
+        )
+    return list(dict.fromkeys(seeds))
+
+
+def parse_pair(value: Any) -> Pair:
+    """A record, or a bare array of two names."""
+    if isinstance(value, dict) and "record" in value:
+        value = value["record"]
+    elif not isinstance(value, list) or any(isinstance(each, dict) for each in value):
+        raise wrong_kind(value, "pair")
+    if not isinstance(value, list) or len(value) != 2:
+        raise DataError(f"a record is {jsonl.brief(value)}", "it must be two names")
+    left, right = (jsonl.as_text(name, "a name").strip() for name in value)
+    if not name_key(left) or not name_key(right):
+        raise DataError(f"the record {jsonl.brief(value)} has an empty name", "give both")
+    return left, right
+
+
+def csv_row(record: Record) -> bytes:
+    return csv_output.row(
+        [*record.record, record.confidence, "|".join(record.docs), record.evidence]
+    )
+
+
+def _from_csv(source: Source) -> list[Pair]:
+    from orepipe.formats.csv_input import below_title, filled_width, read_rows
+
+    rows = [(line, row[: filled_width(row)]) for line, row in below_title(read_rows(source))]
+    if rows and [cell.lower() for cell in rows[0][1]] == COLUMNS:
+        rows = [(line, row[:2]) for line, row in rows[1:]]
+    seeds = []
+    for line, row in rows:
+        try:
+            seeds.append(parse_pair(row))
+        except DataError as error:
+            advice = "write two columns, with quotes around a name that holds the separator"
+            raise source.error(error.cause, advice, line) from None
+    return seeds[1:] if len(seeds) > 1 and _is_header(seeds[0], seeds[1:]) else seeds
+
+
+def _is_header(first: Pair, rest: Sequence[Pair]) -> bool:
+    """
+    >>> rows = ("Company", "HQ"), ("firm", "seat"), ("BP", "UK")
+    >>> [_is_header(row, [("Sony", "Tokyo")]) for row in rows]
+    [True, True, False]
+    """
+    headings = (cell.lower().rstrip(" _0123456789") for cell in first)
+    if any(cell in _HEADINGS or entity_type(cell) in TYPES for cell in headings):
+        return True
+    return all(map(str.islower, first)) and not any(name.islower() for row in rest for name in row)

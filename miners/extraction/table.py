@@ -1,0 +1,123 @@
+"""The table of records at the end of a round: the paper's user table, with figure 3's documents."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from functools import lru_cache
+
+import numpy as np
+
+from orepipe.miners.extraction.index import Stored
+from orepipe.miners.extraction.occurrences import (
+    Floats,
+    Mask,
+    Occurrences,
+    Place,
+    best_by,
+    largest_by,
+)
+from orepipe.miners.extraction.records import Record
+from orepipe.miners.extraction.scoring import Judged
+
+HIGHEST_FLOOR = 0.7
+# A document states a record if it does so with this share of the record's confidence.
+STATES = 0.5
+# A name that stands further from its evidence than this gets an ellipsis, not all that is between.
+LONGEST_EVIDENCE = 600
+
+
+def best_cutoff(confidences: Floats, of_seeds: Floats) -> float:
+    """The cut with the best expected F1, if the confidences are probabilities.
+
+    The seeds are a sample of the right records, each scored without its own help. Where they all
+    score high, right records do, and the long tail of weak pairs is not worth its errors.
+
+    >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([0.5]))
+    0.4
+    >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([1.0]))
+    0.7
+    """
+    if not len(confidences):
+        return 1
+    ranked = np.sort(confidences)[::-1]
+    expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
+    floor = HIGHEST_FLOOR * of_seeds.mean() ** 2 if len(of_seeds) else 0
+    # The best record is written whenever it is more likely right than wrong.
+    return float(max(ranked[expected.argmax()], min(floor, max(ranked[0], 0.5))))
+
+
+class Table:
+    """With no `cutoff`, the best one is chosen. Records are known by their numbers in `found`."""
+
+    def __init__(
+        self,
+        found: Occurrences,
+        confidences: Floats,
+        judged: Judged,
+        seeds: Mask,
+        cutoff: float | Fraction | None,
+    ) -> None:
+        self._found = found
+        self._best = best = best_by(found.records, confidences)
+        self._right, self._wrong = judged.right[best], judged.wrong[best]
+        open_ = ~self._right & ~self._wrong
+        self._confidences = np.where(self._right, 1, confidences[best].round(3))
+        if cutoff is None:
+            cutoff = best_cutoff(self._confidences[open_], confidences[best[seeds[best]]])
+        self._believed = open_ & (self._confidences >= float(cutoff)) & (self._confidences > 0)
+        self._written = self._believed | (self._right & ~seeds[best])
+
+        stating = confidences >= STATES * confidences[best][found.records]
+        stating &= self.covers()
+        self._documents: defaultdict[int, list[int]] = defaultdict(list)
+        for both in np.unique(found.records[stating] << 32 | found.documents[stating]).tolist():
+            self._documents[both >> 32].append(both & 0xFFFFFFFF)
+
+    def __len__(self) -> int:
+        return int(self._written.sum())
+
+    def covers(self) -> Mask:
+        """The occurrences of the records that are believed or have been judged."""
+        return (self._believed | self._right | self._wrong)[self._found.records]
+
+    def verdicts(self) -> dict[int, list[bool | None]]:
+        """For each document with records, what the user has said of them."""
+        verdicts = defaultdict(list)
+        for record, documents in self._documents.items():
+            for document in documents:
+                verdicts[document].append(
+                    None if self._believed[record] else bool(self._right[record])
+                )
+        return verdicts
+
+    def records(self, stored: Callable[[int], Stored]) -> list[Record]:
+        """Best first, without seeds and rejected records."""
+        records = self._spelt(np.flatnonzero(self._written).tolist(), stored)
+        return sorted(records, key=lambda each: (-each.confidence, -len(each.docs), each.record))
+
+    def questions(self, stored: Callable[[int], Stored]) -> Iterable[Record]:
+        """The records that nobody has judged, those in most documents first, then the newest."""
+        numbers = np.flatnonzero(self._believed).tolist()
+        latest = largest_by(self._found.records, np.arange(len(self._found), dtype=float))
+        numbers.sort(key=lambda n: (-len(self._documents[n]), -latest[n]))
+        return self._spelt(numbers, stored)
+
+    def _spelt(self, numbers: list[int], stored: Callable[[int], Stored]) -> Iterable[Record]:
+        found, stored = self._found, lru_cache(maxsize=64)(stored)
+        for number in numbers:
+            left, right = found.mentions[found.pairs[self._best[number]]].tolist()
+            left, right = Place(*left), Place(*right)
+            yield Record(
+                (found.spellings[left.name], found.spellings[right.name]),
+                float(self._confidences[number]),
+                list(dict.fromkeys(stored(document).id for document in self._documents[number])),
+                _evidence(stored(left.document).text, left, right),
+            )
+
+
+def _evidence(text: str, left: Place, right: Place) -> str:
+    """The sentence, from as far back as it takes to show both names in full."""
+    spans = sorted({(left.start, left.end), *((p.named_start, p.named_end) for p in (left, right))})
+    if left.end - spans[0][0] <= LONGEST_EVIDENCE:
+        return text[spans[0][0] : left.end]
+    return " … ".join(text[start:end] for start, end in spans)
