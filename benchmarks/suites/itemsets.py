@@ -7,6 +7,7 @@ import csv
 import math
 import shlex
 import sys
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from random import Random
@@ -96,6 +97,14 @@ def other_shapes(bench: Bench) -> None:
         path = write_rows(bench.scratch("drawn.dat"), sets)
         return f"random, {rows:,} × {items:,}, {density:.0%} full", path, "closed", count
 
+    def transposed(name, count):
+        columns = defaultdict(list)
+        for number, row in enumerate(bench.data(f"baskets/{name}.dat").read_text().splitlines()):
+            for item in row.split():
+                columns[item].append(number)
+        path = write_rows(bench.scratch(f"{name}-transposed.dat"), columns.values())
+        return f"{name}, transposed", path, "closed", count
+
     def inputs():
         yield "chess", bench.data("baskets/chess.dat"), "all", 1279
         yield "retail", bench.data("baskets/retail.dat"), "all", 4
@@ -103,6 +112,7 @@ def other_shapes(bench: Bench) -> None:
         yield "retail", bench.data("baskets/retail.dat"), "maximal", 2
         yield tenfold("retail")
         yield tenfold("connect")
+        yield transposed("mushroom", 8)
         yield drawn(100_000, 50, 0.2, 100)
         yield drawn(100, 5000, 0.1, 3)
 

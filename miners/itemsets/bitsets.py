@@ -9,6 +9,7 @@ parent's, cut down to the rows of the added column, which are called the cover.
 
 import cython
 from cython.cimports.libcpp.bit import countr_zero, popcount
+from cython.cimports.orepipe.miners.itemsets.dominance import drop_dominated
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     BITSETS,
@@ -37,6 +38,7 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
         bit: Word = cython.cast(Word, 1) << (row & 63)
         for at in range(node.row_starts[row], node.row_starts[row + 1]):
             word[cells[at] * words] |= bit
+    drop_dominated(node)
     return mark_heavy_rows(search, node) if search.is_weighted else 0
 
 
@@ -76,6 +78,7 @@ def descend_bitsets(
     if search.goal == MAXIMAL or (child.candidates and search.goal != ALL):
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
     if child.candidates > 1:
+        drop_dominated(child)
         sort_candidates(child)
     if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)
@@ -211,7 +214,8 @@ def squeeze(
     place: cython.Py_ssize_t
     word: cython.Py_ssize_t
     for place in range(node.width):
-        old: cython.pointer[Word] = node.bits.data() + place * words
+        old: cython.pointer[Word] = node.bits.data() + node.columns[place].place * words
+        node.columns[place].place = place
         new: cython.pointer[Word] = search.spare.data() + place * fewer
         row: cython.int = 0
         for word in range(words):

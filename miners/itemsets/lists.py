@@ -2,13 +2,13 @@
 """The form of a node for sparse data: each row lists its columns, and each column its rows.
 
 This is the occurrence deliver of LCM (see `node.py`). A child costs as much as its rows are long,
-however many columns there are. `search.counts` is all zeros between calls.
+however many columns there are. Between calls, `search.counts` and `search.places` are zeros.
 """
 
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memcmp
+from cython.cimports.libc.string import memcmp, memset
 from cython.cimports.libcpp.numeric import iota
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import ints, longs
@@ -21,12 +21,15 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     Column,
     Node,
     Search,
+    Word,
     sort_candidates,
 )
 
 # What a cell of a list, and a child in this form, cost in words of a bitset.
 CELL_COST = cython.declare(cython.double, 6)
 CHILD_COST = cython.declare(cython.double, 100)
+# This many counts are cleared in a block in the time that one is through its cell.
+COUNTS_PER_CELL = cython.declare(cython.int, 16)
 
 # The rows of a parent that pass to a child. Columns from `position` on cannot be its candidates.
 Selection: Any = cython.struct(
@@ -35,6 +38,7 @@ Selection: Any = cython.struct(
     weights=cython.p_int,
     rows=cython.p_int,
     size=cython.int,
+    length=cython.longlong,  # of those rows together, once they are counted
     columns=cython.pointer[Column],
     width=cython.int,
     position=cython.int,
@@ -107,10 +111,11 @@ def project(
 ) -> cython.int:
     if search.counts.size() <= cython.cast(cython.size_t, selection.width):
         search.counts.resize(selection.width + 1)
-        search.touched.resize(selection.width + 1)
+        search.frequent.resize(selection.width + 1)
         search.places.resize(selection.width + 1)
-    touched: cython.int = count_columns(search, selection)
-    is_ours: cython.bint = choose_columns(search, selection, touched, child)
+    frequent: cython.int = count_columns(search, selection)
+    is_ours: cython.bint = choose_columns(search, selection, frequent, child)
+    clear_counts(search, selection)
     if not is_ours or not child.candidates:
         return is_ours
     sort_candidates(child)
@@ -132,24 +137,45 @@ def project(
 def count_columns(
     search: cython.pointer[Search], selection: cython.pointer[Selection]
 ) -> cython.int:
-    """Count the selected rows of each column. Returns how many columns were touched."""
+    """Count the selected rows of each column. Returns how many columns are frequent."""
     counts: cython.p_longlong = search.counts.data()
-    touched: cython.p_int = search.touched.data()
+    frequent: cython.p_int = search.frequent.data()
+    too_few: cython.longlong = search.min_count - 1
     cells: cython.p_int = selection.cells
     found: cython.Py_ssize_t = 0
+    selection.length = 0
     index: cython.int
     at: cython.longlong
     for index in range(selection.size):
         row: cython.p_longlong = selection.row_starts + selection.rows[index]
-        weight: cython.int = weight_of(search, selection, index)
-        search.work += 4 * (row[1] - row[0])
+        weight: Word = weight_of(search, selection, index)
+        selection.length += row[1] - row[0]
         for at in range(row[0], row[1]):
             column: cython.int = cells[at]
             count: cython.longlong = counts[column]
             counts[column] = count + weight
-            touched[found] = column
-            found += count == 0
+            frequent[found] = column
+            found += cython.cast(Word, too_few - count) < weight  # only as it becomes frequent
+    search.work += 4 * selection.length
     return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def clear_counts(
+    search: cython.pointer[Search], selection: cython.pointer[Selection]
+) -> cython.void:
+    counts: cython.p_longlong = search.counts.data()
+    if selection.width // COUNTS_PER_CELL <= selection.length:
+        memset(counts, 0, selection.width * cython.sizeof(cython.longlong))
+        return
+    index: cython.int
+    at: cython.longlong
+    for index in range(selection.size):
+        row: cython.p_longlong = selection.row_starts + selection.rows[index]
+        for at in range(row[0], row[1]):
+            counts[selection.cells[at]] = 0
 
 
 @cython.cfunc
@@ -167,28 +193,24 @@ def weight_of(
 def choose_columns(
     search: cython.pointer[Search],
     selection: cython.pointer[Selection],
-    touched: cython.int,
+    frequent: cython.int,
     child: cython.pointer[Node],
 ) -> cython.int:
-    """Sort the touched columns into added items, candidates and guards, and clear the counts.
+    """Sort the frequent columns into added items, candidates and guards.
 
     Until `copy_rows`, a column's place is the one that it has in the parent.
     """
-    if child.columns.size() < cython.cast(cython.size_t, touched):
-        child.columns.resize(touched)
+    if child.columns.size() < cython.cast(cython.size_t, frequent):
+        child.columns.resize(frequent)
     columns: cython.pointer[Column] = child.columns.data()
     is_ours: cython.bint = True
     candidates: cython.int = 0
-    first_guard: cython.int = touched
+    first_guard: cython.int = frequent
     column = cython.declare(Column)
     index: cython.int
-    for index in range(touched):
-        column.place = search.touched[index]
+    for index in range(frequent):
+        column.place = search.frequent[index]
         column.support = search.counts[column.place]
-        search.counts[column.place] = 0
-        search.places[column.place] = -1
-        if column.support < search.min_count:
-            continue
         column.item = selection.columns[column.place].item
         is_everywhere: cython.bint = column.support == child.support and search.goal != ALL
         if column.place < selection.position:
@@ -203,7 +225,7 @@ def choose_columns(
             columns[first_guard] = column
     child.candidates = child.width = candidates
     if candidates or search.goal == MAXIMAL:
-        for index in range(first_guard, touched):
+        for index in range(first_guard, frequent):
             columns[child.width] = columns[index]
             child.width += 1
     return is_ours
@@ -222,8 +244,7 @@ def copy_rows(
     total: cython.size_t = 1
     index: cython.int
     for index in range(child.width):
-        places[child.columns[index].place] = index
-        child.columns[index].place = index
+        places[child.columns[index].place] = index + 1
         total += min(child.columns[index].support, selection.size)
     if child.cells.size() < total:
         child.cells.resize(total)
@@ -241,7 +262,7 @@ def copy_rows(
         end: cython.longlong = starts[rows]
         lowest: cython.uint = candidates
         for at in range(row[0], row[1]):
-            place: cython.int = places[cells[at]]
+            place: cython.int = places[cells[at]] - 1
             copied[end] = place
             end += place >= 0
             lowest = min(lowest, cython.cast(cython.uint, place))
@@ -251,6 +272,9 @@ def copy_rows(
             rows += 1
             starts[rows] = end
     child.rows = rows
+    for index in range(child.width):
+        places[child.columns[index].place] = 0
+        child.columns[index].place = index
     return pairs * CELL_COST
 
 

@@ -51,7 +51,7 @@ cdef struct Search:
     vector[int] added  # what the newest node has that its parent lacks
     # Scratch space
     vector[long long] counts
-    vector[int] touched
+    vector[int] frequent
     vector[int] places
     vector[Word] spare
 

@@ -62,6 +62,20 @@ def test_a_dense_cluster_among_many_columns(goal):
     check(cluster + others + oracle.random_rows(4, 2000, 12, 0.1), 400, goal)
 
 
+@pytest.mark.parametrize("min_count", [1, 3, 6])
+def test_few_rows_of_many_items_give_the_intersections_of_the_rows(min_count):
+    rows = [frozenset(row) for row in oracle.random_rows(min_count, 10, 900, 0.5)]
+    meets = set()
+    for row in rows:
+        meets |= {row, *(row & meet for meet in meets)}
+    counts = {meet: sum(meet <= row for row in rows) for meet in meets if meet}
+    closed = [meet for meet, count in counts.items() if count >= min_count]
+    maximal = [meet for meet in closed if not any(meet < other for other in closed)]
+    for goal, expected in ("closed", closed), ("maximal", maximal):
+        found = pairs(itemsets(transactions(rows), min_count, goal))
+        assert sorted(found) == sorted((tuple(sorted(meet)), counts[meet]) for meet in expected)
+
+
 @pytest.mark.parametrize("goal", GOALS)
 @pytest.mark.parametrize("shape", SHAPES)
 def test_the_order_depends_on_neither_tasks_nor_jobs(shape, goal, monkeypatch):
