@@ -1,0 +1,182 @@
+"""streamcompress: the size of its summaries, its speed beside PARASOL, and its memory.
+
+PARASOL is the program `parasol` in the peers folder.
+"""
+
+import json
+import random
+import re
+from collections import Counter
+from itertools import combinations
+from pathlib import Path
+
+from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, table
+
+COMMAND = [OREPIPE, "streamcompress"]
+
+
+def the_papers_experiment(bench: Bench) -> None:
+    rng = random.Random(0)
+    rows = [rng.sample(range(12), rng.randint(1, 10)) for _ in range(10_000)]
+    path = _written(bench, "paper.dat", (" ".join(map(str, row)) for row in rows))
+    counts = Counter(subset for row in rows for subset in _subsets(row))
+    frequent = [subset for subset, count in counts.items() if count >= 500]
+
+    def cells(block_size, *options):
+        settings = ["--min-support", "5%", "--delta", "0.4", "--block-size", block_size]
+        written = _records(bench.time("paper", [*COMMAND, path, *settings, *options]).output)
+        best = Counter()
+        for record in written:
+            items = tuple(sorted(map(int, record["items"])))
+            for subset in _subsets(items):
+                best[subset] = max(best[subset], counts[items])
+        covered = sum(5 * best[subset] >= 3 * counts[subset] for subset in frequent)
+        return len(written), f"{covered / len(frequent):.1%}"
+
+    reported = {500: 786, 1000: 878, 5000: 897, 10_000: 896}
+    table(
+        [
+            "Block size",
+            "Frequent sets",
+            "The paper",
+            "Patterns",
+            "Covered",
+            "--budget 0",
+            "Covered",
+        ],
+        (
+            (size, len(frequent), theirs, *cells(size), *cells(size, "--budget", 0))
+            for size, theirs in reported.items()
+        ),
+    )
+
+
+def ten_blocks_against_one(bench: Bench) -> None:
+    def rows():
+        for name, support in (("mushroom", "5%"), ("chess", "70%"), ("retail", "0.1%")):
+            lines = bench.data(f"baskets/{name}.dat").read_text().splitlines()
+            random.Random(0).shuffle(lines)
+            command = [*COMMAND, _written(bench, "shuffled.dat", lines), "--min-support", support]
+            closed = count_lines(bench.time("closed", [*command, "--emit", "closed"]).output)
+            for delta in ("0.1", "0.2"):
+                one, ten = (
+                    count_lines(
+                        bench.time(
+                            "blocks", [*command, "--delta", delta, "--block-size", size]
+                        ).output
+                    )
+                    for size in (len(lines), -(-len(lines) // 10))
+                )
+                yield (
+                    name,
+                    support,
+                    delta,
+                    closed,
+                    one,
+                    ten,
+                    f"{ten / one:.3f}",
+                    f"{closed / ten:.1f}x",
+                )
+
+    header = [
+        "Data",
+        "σ",
+        "δ",
+        "Closed sets",
+        "One block",
+        "Ten blocks",
+        "Ten / one",
+        "Compression",
+    ]
+    table(header, rows())
+
+
+def a_million_closed_sets(bench: Bench) -> None:
+    def rows():
+        for name, count in (("chess", 1279), ("connect", 13512), ("retail", 2)):
+            command = [*COMMAND, bench.data(f"baskets/{name}.dat"), "--min-count", count]
+            closed = count_lines(bench.time("closed", [*command, "--emit", "closed"]).output)
+            timing = bench.time("cover", command)
+            yield name, count, closed, count_lines(timing.output), timing
+
+    table(["Data", "--min-count", "Closed sets", "Patterns at δ 0.1", "Whole run"], rows())
+
+
+def against_parasol(bench: Bench) -> None:
+    """PARASOL's `-e` is its error. A tenth of σ is usual; 0.4% is about as loose as our ceiling."""
+    if not (parasol := bench.program("parasol")):
+        raise Missing("put `parasol` in the peers folder")
+    retail = bench.data("baskets/retail.dat").read_text().splitlines()
+
+    def rows():
+        for error, size in ((0.0005, 15_000), (0.004, len(retail))):
+            lines, answer = retail[:size], bench.scratch("parasol")
+            as_json = _written(bench, "retail.jsonl", map(_as_json, lines))
+            ours = bench.time("piped", _piped(f"cat '{as_json}'"))
+            # It sets up its whole table first, at 30 KB an entry, so -k keeps that small.
+            options = ["-s", 0.005, "-e", error, "-k", 50_000 if error < 0.001 else 5_000]
+            path = _written(bench, "retail.dat", lines)
+            peer = bench.time("parasol", [parasol, "-i", path, *options, "-o", answer])
+            found = re.findall(r"^<([\d.]+)\.>", Path(f"{answer}.ans").read_text(), re.MULTILINE)
+            missed = _not_contained(_records(ours.output), [each.split(".") for each in found])
+            same = bench.agree("frequent sets that PARASOL lacks", missed, 0)
+            speeds = (round(size / timing.seconds) for timing in (ours, peer))
+            yield size, f"{error:.2%}", *speeds, ratio(peer, ours), same
+
+    header = ["Rows", "PARASOL's error", "orepipe, rows/s", "PARASOL, rows/s", "Speed", "Answers"]
+    table(header, rows())
+
+
+def memory_on_a_long_pipe(bench: Bench) -> None:
+    retail = bench.data("baskets/retail.dat").read_text().splitlines()
+    rng = random.Random(0)
+    million = _written(bench, "million.jsonl", map(_as_json, rng.choices(retail, k=1_000_000)))
+    with_new_name = r"""| awk '{ print substr($0, 1, length - 2) ",\"new" NR "\"]}" }'"""
+
+    def rows():
+        for name, stage in (("retail", ""), ("retail, and a new item in each row", with_new_name)):
+            short, long = (
+                bench.time("memory", _piped("cat " + f"'{million}' " * copies + stage))
+                for copies in (1, 10)
+            )
+            yield name, short, long, f"{long.megabytes / short.megabytes:.2f}"
+
+    table(["Rows drawn from", "1 million", "10 million", "Memory ratio"], rows())
+
+
+def _piped(producer: str) -> str:
+    return f"{producer} | '{OREPIPE}' streamcompress --min-support 0.5%"
+
+
+def _as_json(line: str) -> str:
+    return json.dumps({"items": line.split()}, separators=(",", ":"))
+
+
+def _written(bench: Bench, name: str, lines) -> Path:
+    path = bench.scratch(name)
+    path.write_text("".join(f"{line}\n" for line in lines))
+    return path
+
+
+def _records(path: Path) -> list[dict]:
+    return [json.loads(line) for line in path.read_text().splitlines()]
+
+
+def _subsets(items):
+    return (each for size in range(len(items)) for each in combinations(sorted(items), size + 1))
+
+
+def _not_contained(records: list[dict], theirs: list[list[str]]) -> int:
+    """How many of our surely frequent patterns lie within none of the peer's."""
+    held = {subset for items in theirs for subset in _subsets(items)}
+    frequent = (each for each in records if 200 * each["support"] >= each["seen"])
+    return sum(tuple(each["items"]) not in held for each in frequent)
+
+
+CASES = [
+    the_papers_experiment,
+    ten_blocks_against_one,
+    a_million_closed_sets,
+    against_parasol,
+    memory_on_a_long_pipe,
+]
