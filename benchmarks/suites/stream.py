@@ -109,12 +109,12 @@ def against_parasol(bench: Bench) -> None:
     retail = bench.data("baskets/retail.dat").read_text().splitlines()
 
     def rows():
-        for error, size in ((0.0005, 15_000), (0.004, len(retail))):
+        for error, size in ((0.0005, 10_000), (0.004, len(retail))):
             lines, answer = retail[:size], bench.scratch("parasol")
             as_json = _written(bench, "retail.jsonl", map(_as_json, lines))
             ours = bench.time("piped", _piped(f"cat '{as_json}'"))
             # It sets up its whole table first, at 30 KB an entry, so -k keeps that small.
-            options = ["-s", 0.005, "-e", error, "-k", 50_000 if error < 0.001 else 5_000]
+            options = ["-s", 0.005, "-e", error, "-k", 50_000 if error < 0.001 else 10_000]
             path = _written(bench, "retail.dat", lines)
             peer = bench.time("parasol", [parasol, "-i", path, *options, "-o", answer])
             found = re.findall(r"^<([\d.]+)\.>", Path(f"{answer}.ans").read_text(), re.MULTILINE)

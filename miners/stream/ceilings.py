@@ -44,21 +44,24 @@ class Chooser:
     block: Transactions
     runner: Runner
 
-    def choose(self, ceilings: Sequence[int], most: int = 0) -> Choice | None:
-        """None if even the highest of the ceilings explodes, to more than `most` sets."""
+    def choose(self, ceilings: Sequence[int], new: int, most: int = 0) -> Choice | None:
+        """None if the highest of the ceilings explodes too.
+
+        That is to more than `new` sets beyond twice the tracked ones, or than `most` if given.
+        """
         *lower, highest = sorted(set(ceilings))
         merge = Merge(self.tracked, self.ceiling, self.block, min(ceilings), self.runner)
-        is_small = lower and len(self.tracked) < FEWEST_ALLOWED
-        if is_small and (choice := _tried(merge, lower[0], FEWEST_ALLOWED)):
+        modest = new + 2 * len(self.tracked)
+        small = min(modest, FEWEST_ALLOWED)
+        if lower and len(self.tracked) < small and (choice := _tried(merge, lower[0], small)):
             return choice
-        modest = FEWEST_ALLOWED + 2 * len(self.tracked)
         least = _tried(merge, highest, min(modest, most or modest))
         if not least and (choice := self._without_the_weakest(highest, modest)):
             return choice
         if not least and not (most > modest and (least := _tried(merge, highest, most))):
             return None
         frequent = self.frequent + max(0, len(least.sets) - len(self.tracked))
-        cap = min(MOST_ALLOWED, max(FEWEST_ALLOWED, GROWTH * frequent))
+        cap = min(MOST_ALLOWED, max(small, GROWTH * frequent))
         for ceiling in lower if len(least.sets) < cap else ():
             if choice := _tried(merge, ceiling, cap):
                 return choice

@@ -58,9 +58,14 @@ class Patterns:
         return ranked.select(places_between(item_counts(witnesses, len(ranked)), 1))
 
     def without_unused_names(self) -> Patterns:
-        used = places_between(item_counts(self.items, len(self.names)), 1)
-        numbers = filled("i", len(self.names))
-        for number, old in enumerate(used):
-            numbers[old] = number
-        items = Ragged(take(numbers, self.items.values), self.items.offsets)
-        return replace(self, names=[self.names[old] for old in used], items=items)
+        names, items = used_names(self.names, self.items)
+        return replace(self, names=names, items=items)
+
+
+def used_names(names: Sequence[str], rows: Ragged) -> tuple[list[str], Ragged]:
+    """The names that stand in some row, in their old order, and the rows over those."""
+    used = places_between(item_counts(rows, len(names)), 1)
+    numbers = filled("i", len(names))
+    for number, old in enumerate(used):
+        numbers[old] = number
+    return [names[old] for old in used], Ragged(take(numbers, rows.values), rows.offsets)

@@ -16,20 +16,21 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from math import ceil, floor
+from itertools import accumulate
+from math import ceil, floor, isqrt
 
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.stream.ceilings import Choice, Chooser, shares_from
 from orepipe.miners.stream.cover import cover
 from orepipe.miners.stream.merge import too_many
-from orepipe.miners.stream.patterns import Patterns
+from orepipe.miners.stream.patterns import Patterns, used_names
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.tables import places_between
 from orepipe.miners.tasks import Runner
 
-# A pattern that dips under the ceiling in one block loses its exact count, so track a little lower.
-MARGIN = Fraction(9, 10)
-# A block that would explode waits for more rows, until it has this many.
+# A block explodes if it brings more new patterns than these allow. The first may bring the most.
+SOME_NEW, NEW_PER_ROW, MOST_NEW = 5000, 4, 250_000
+# It then waits for more rows, until it has this many.
 MOST_WAITING = 1_000_000
 # A block smaller than this is gathered with the next ones, to pay for a pass over the patterns.
 SMALL_BLOCK = 256
@@ -78,7 +79,7 @@ class Summary:
         """The patterns over all rows seen, as far below σ as a representative may be."""
         shares = shares_from(1 - self.settings.delta)
         ceilings = [max(self.ceiling, ceil(share * self.least) - 1) for share in shares]
-        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, most)
+        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, MOST_NEW, most)
         if choice is None:
             raise too_many(most)
         return self._bounded(choice, runner)
@@ -97,34 +98,44 @@ class Summary:
         size, waiting, settings = self._due(), self.waiting_rows(), self.settings
         rows = self.merged + size
         chooser = self._chooser(waiting.slice(0, size), runner)
-        choice = chooser.choose(self._ceilings_at(rows))
+        new = min(MOST_NEW, SOME_NEW + NEW_PER_ROW * size) if self.merged else MOST_NEW
+        choice = chooser.choose(self._ceilings_at(rows), new)
         if choice is None and size < MOST_WAITING:
             return replace(self, waiting=(waiting,), put_off=size)
-        choice = choice or chooser.choose([settings.threshold.rows_needed(rows) - 1], most)
+        choice = choice or chooser.choose([settings.threshold.rows_needed(rows) - 1], new, most)
         if choice is None:
             raise too_many(most)
         ceiling, tracked = choice.ceiling, self._bounded(choice, runner)
         compresses = settings.delta > 0 and len(tracked) > settings.budget
         if compresses:
             tracked = cover(tracked, ceiling + 1, settings.delta, runner)
+        rest = waiting.slice(size)
+        if len(rest.names) > len(rest.rows.values):  # or every name ever seen would be carried
+            rest = Transactions(*used_names(rest.names, rest.rows))
         return replace(
             self,
             tracked=tracked.without_unused_names(),
             ceiling=ceiling,
             merged=rows,
-            waiting=(waiting.slice(size),),
+            waiting=(rest,),
             put_off=0,
             compressed=self.compressed or compresses,
         )
 
     def _ceilings_at(self, rows: int) -> list[int]:
-        """The choices for the next ceiling. Each adds a share of σ for each of the new rows."""
+        """The choices for the next ceiling. Each adds a share of σ for each of the new rows.
+
+        A pattern that dips under the ceiling in one block loses its exact count. So the lowest
+        share is below 1 - δ by one standard deviation of a block's count, from a tenth to a half.
+        """
         threshold = self.settings.threshold
         highest = threshold.rows_needed(rows) - 1
-        shares = shares_from(MARGIN * (1 - self.settings.delta))
-        rates = (share * (threshold.share or 0) for share in shares)
+        sigma, kept = threshold.share or 0, 1 - self.settings.delta
+        deviation = isqrt(floor(kept * sigma * (rows - self.merged)))
+        margin = Fraction(1, min(max(deviation, 2), 10))
+        rates = (share * sigma for share in shares_from((1 - margin) * kept))
         rises = (floor(rate * rows) - floor(rate * self.merged) for rate in rates)
-        return [min(highest, self.ceiling + rise) for rise in rises]
+        return [min(highest, self.ceiling + rise) for rise in accumulate(rises, max)]
 
     def _chooser(self, block: Transactions, runner: Runner) -> Chooser:
         needed = self.settings.threshold.rows_needed(self.merged)

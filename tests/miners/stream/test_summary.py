@@ -34,6 +34,7 @@ def tuning(request, monkeypatch):
         monkeypatch.setattr(summary, "SMALL_BLOCK", 1)
     if request.param == "tiny caps":
         monkeypatch.setattr(summary, "MOST_WAITING", 8)
+        monkeypatch.setattr(summary, "MOST_NEW", 6)
         monkeypatch.setattr(ceilings, "FEWEST_ALLOWED", 6)
         monkeypatch.setattr(ceilings, "GROWTH", 2)
         for name, value in {"PAIRS": 10, "PAIRS_PER_CANDIDATE": 0, "SPARES": 2}.items():
@@ -114,8 +115,7 @@ def test_a_small_budget_carries_fewer_patterns():
 
 
 @pytest.mark.parametrize("block_size", [1, 100])
-def test_a_burst_of_long_rows_waits_until_it_is_rare(block_size, monkeypatch):
-    monkeypatch.setattr(ceilings, "FEWEST_ALLOWED", 2000)
+def test_a_burst_of_long_rows_waits_until_it_is_rare(block_size):
     # Every subset of these rows has an intersection of its own: 2^30 closed sets.
     long = [[f"x{item}" for item in range(61) if item != row] for row in range(30)]
     stream = streamed(long + [["a", "b"]] * 3000, "0.05", block_size=block_size)
@@ -139,6 +139,7 @@ def test_many_names_keep_apart_across_batches():
 def test_names_that_stop_coming_are_forgotten():
     stream = streamed((["a", f"n{row // 20}"] for row in range(5001)), "0.1", block_size=500)
     assert list(stream.summary.tracked.names) == ["a"]
+    assert list(stream.summary.waiting_rows().names) == ["a", "n250"]
 
 
 @pytest.mark.parametrize(
