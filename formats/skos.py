@@ -15,6 +15,8 @@ from orepipe.miners.errors import DataError
 SKOS = "http://www.w3.org/2004/02/skos/core#"
 RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 MAX_XML_BYTES = 512 * MIB
+# SKOS has no use for them, and the parser overflows its stack on deeply nested ones.
+MAX_TRIPLE_TERMS = 2000
 
 _XL = "http://www.w3.org/2008/05/skos-xl#"
 _IS_PREFERRED = {
@@ -114,6 +116,10 @@ def _names(terms: dict[Any, list[_Term]], parents: dict[Any, list[Any]]) -> dict
 def _triples(source: Source) -> Iterator[tuple[Any, str, Any]]:
     is_xml = source.format == "skos"
     content = _plain_xml(source) if is_xml else b"".join(each.data for each in source.chunks())
+    if content.count(b"<<(") > MAX_TRIPLE_TERMS:
+        raise source.error(
+            f"more than {MAX_TRIPLE_TERMS:,} triple terms", "export it without RDF 1.2 annotations"
+        )
     syntax = RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE
     try:
         for quad in parse(content, syntax, base_iri=Path(source.path).absolute().as_uri()):

@@ -19,7 +19,6 @@ _LABEL_HEADING = re.compile(
 )
 _LIST_HEADINGS = {"labels", "categories", "classes", "concepts", "synsets"}
 _SCORE = re.compile(r"0([.,]\d+)?|1([.,]0*)?")
-_UNSPLIT_PROPOSAL = re.compile(r"^id[,\t]label[,\t]score|[,\t](true|false)$")
 _MOST_TITLE_ROWS = 10
 
 
@@ -31,6 +30,7 @@ class _Layout(NamedTuple):
     width: int
 
 
+_PROPOSAL_HEADER = ["id", "label", "score"]
 _PROPOSALS = _Layout(0, {1: False}, 7)
 
 
@@ -38,8 +38,10 @@ def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
     rows = read_rows(source)
     top = list(islice(rows, _MOST_TITLE_ROWS))
     own, start = _find_table([cells for _, cells in top])
+    if start and top[start - 1][1][:3] == _PROPOSAL_HEADER:
+        start = 0  # what stands above appended proposals is no title
     for line, cells in chain(top[start:], rows):
-        if cells[:3] == ["id", "label", "score"]:
+        if cells[:3] == _PROPOSAL_HEADER:
             continue
         layout = _PROPOSALS if _is_proposal(cells, own) else own
         _check(source, line, cells, layout)
@@ -88,10 +90,10 @@ def _is_proposal(cells: list[str], own: _Layout) -> bool:
 
 def _check(source: Source, line: int, cells: list[str], layout: _Layout) -> None:
     width = filled_width(cells)
-    if _UNSPLIT_PROPOSAL.search(cells[0]) or _UNSPLIT_PROPOSAL.search(cells[width - 1]):
+    if len(cells) == 1 and re.search(r"[,;\t]", cells[0]):
         raise source.error(
-            "these proposals have another separator than the rest of the thesaurus",
-            "append --to csv only to a file with commas, and --to tsv to one with tabs",
+            "the row has another separator than other rows",
+            "use one throughout: --to csv writes commas, and --to tsv tabs",
             line,
         )
     if width > layout.width:

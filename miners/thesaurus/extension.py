@@ -88,7 +88,11 @@ def _nothing_shared(name: str, entries: Entries, ids: Sequence[str]) -> DataErro
     """Shows a pair that differs only in case or Unicode form, if there is one."""
     labelled = {fold(word): word for word, labels in entries.items() if labels}
     if not labelled:
-        return DataError("the thesaurus has no word with a label", "add some", file=name)
+        return DataError(
+            "the thesaurus has no word with a label",
+            "give each word a label, in CSV in a second column",
+            file=name,
+        )
     for word in ids:
         if (theirs := labelled.get(fold(word))) is not None:
             # Two Unicode forms may look the same, so their code points are shown.

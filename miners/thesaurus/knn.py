@@ -1,6 +1,6 @@
 """The baseline of Ikeda et al. (2013): all the labels of the k nearest words by Jaccard."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from orepipe.miners.tasks import Runner
@@ -54,14 +54,5 @@ def _unite(
         [problem.label_names[label] for label in labels],
         [round(scores[label], SCORE_DIGITS) for label in labels],
         [words.ids[neighbour] for neighbour in shown],
-        _shared_features(words, word, shown)[:explain] if shown else (),
+        words.shared_features(word, shown)[:explain],
     )
-
-
-def _shared_features(words: Words, word: int, others: list[int]) -> list[str]:
-    """Those that most of the others have come first."""
-    own = set(words.features.rows[word])
-    shared: Counter[int] = Counter()
-    for other in others:
-        shared.update(sorted(own.intersection(words.features.rows[other])))
-    return [words.feature_names[feature] for feature, _ in shared.most_common()]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -56,6 +57,14 @@ class Words:
     def holders(self) -> Matrix:
         """For each feature, the words that have it."""
         return transposed(self.features)
+
+    def shared_features(self, word: int, others: Sequence[int]) -> list[str]:
+        """Those that most of the others have come first."""
+        own = set(self.features.rows[word] if others else ())
+        shared: Counter[int] = Counter()
+        for other in others:
+            shared.update(sorted(own.intersection(self.features.rows[other])))
+        return [self.feature_names[feature] for feature, _ in shared.most_common()]
 
     def __len__(self) -> int:
         return len(self.ids)

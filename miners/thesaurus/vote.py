@@ -152,18 +152,24 @@ def _propose_some(job: _Job, task: tuple[int, Sequence[int]]) -> tuple[int, list
                 words.ids[word],
                 [label_names[label] for label, _ in labels],
                 [round(chance, SCORE_DIGITS) for _, chance in labels],
-                *(_explanation(words, spelt, why, row, explain) if why else ()),
+                *(_explanation(words, word, spelt, why, row, explain) if why else ()),
             )
         )
     return index, proposals
 
 
 def _explanation(
-    words: Words, spelt: list[tuple[Spelling, float]], why: list[_Reasons], row: int, explain: int
+    words: Words,
+    word: int,
+    spelt: list[tuple[Spelling, float]],
+    why: list[_Reasons],
+    row: int,
+    explain: int,
 ) -> tuple[list[str], list[str], list[str]]:
     """Neighbours, features and spellings. Witnesses of the cues make up for missing neighbours."""
     (features, by_feature), (near, _), *by_spelling = why
-    because = features.rows[row]
+    because = [words.feature_names[feature] for feature in features.rows[row]]
+    because = because or words.shared_features(word, near.rows[row])[:explain]
     telling = [
         (votes * trust, spelling.shown(cue), witnesses[row][0])
         for (spelling, trust), (found, witnesses) in zip(spelt, by_spelling, strict=True)
@@ -173,7 +179,7 @@ def _explanation(
     telling.sort(key=itemgetter(0), reverse=True)
     alike = [*near.rows[row], *map(itemgetter(2), telling), *by_feature[row]]
     return (
-        list(dict.fromkeys(words.ids[word] for word in alike))[:explain],
-        [words.feature_names[feature] for feature in because],
+        list(dict.fromkeys(words.ids[other] for other in alike))[:explain],
+        because,
         [shown for _, shown, _ in telling[:explain]],
     )

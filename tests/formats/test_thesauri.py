@@ -59,7 +59,9 @@ def test_a_later_row_that_looks_like_a_header_is_an_entry(read):
     [
         ("t.csv", "robin,bird\nbat,mammal,club\n", "t.csv:2: the row has 3 cells"),
         ("t.csv", "bat,mammal\n,club\n", "t.csv:2: the row has no word"),
-        ("t.tsv", "a\tb\nc\td\nid,label,score,neighbours\n", "t.tsv:3: these proposals have"),
+        ("t.tsv", "a\tb\nc\td\nid,label,score,neighbours\n", "t.tsv:3: the row has another sep"),
+        ("t.csv", "a;b\nid,label,score\nc,d,0.5\n", "t.csv:1: the row has another separator"),
+        pytest.param("t.ttl", "<a> <b> " + "<<( <a> <b> " * 3000, "triple terms", id="nested"),
         ("t.jsonl", '{"id":"a","items":[]}', "t.jsonl:1: expected a thesaurus entry"),
         ("t.jsonl", '{"labels":["a"]}', 't.jsonl:1: the entry has no "id"'),
         ("t.jsonl", '{"id":"a","labels":[null]}', "t.jsonl:1: a label is null"),
