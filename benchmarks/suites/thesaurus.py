@@ -31,7 +31,7 @@ def against_concepts(bench: Bench) -> None:
     python = bench.python_with("concepts", "concepts==0.9.2")
 
     def rows():
-        for name, words in (("en-bigram.lexname", 150), ("ja-case.wlsp", 600)):
+        for name, words in (("en-bigram.lexname", 100), ("ja-case.wlsp", 400)):
             sets, entries = (_read(path)[:words] for path in _benchmark(bench, name))
             features = _write(bench, "subset", sets)
             thesaurus = _write(bench, "subset-thesaurus", _without_every(10, entries))
@@ -82,7 +82,7 @@ def against_sklearn(bench: Bench) -> None:
                 "sklearn", [python, SCRIPTS / "sklearn_neighbours.py", features, thesaurus]
             )
             yield words, "scikit-learn", peer, "", _first_label_right(peer.output, topics)
-            for method in METHODS if words == 10_000 else METHODS[:2]:
+            for method in METHODS[:2]:
                 ours = bench.time(method, _extend(features, [thesaurus], "--method", method))
                 yield (
                     words,

@@ -46,9 +46,9 @@ DEFAULT_EXPLAIN = 5
 TELLING_SPELLING = 1
 
 # One entry per input of a ballot. Until the known words show otherwise, a label is as likely as
-# its share of the features' and the neighbours' votes, and spelling means nothing. More votes
+# the features' and the neighbours' votes make it, and spelling means nothing. More votes
 # never count against a label, whatever a small or odd thesaurus suggests.
-_PRIOR = np.array([-4, 0, 0, *[0, 3, 0] * 2, *[0, 0, 0] * 3], dtype=float)
+_PRIOR = np.array([-5, 0, 0, *[1.5, 2.5, 0] * 2, *[0, 0, 0] * 3], dtype=float)
 _FLOORS = np.array([*[-np.inf] * 3, *[0, 0.1, -np.inf] * 2, *[0, 0, -np.inf] * 3])
 
 
