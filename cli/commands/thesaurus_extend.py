@@ -135,12 +135,15 @@ def thesaurus_extend(
     run.count("words", len(sets))
     entries = {name: thesaurus.labels for name, thesaurus in thesauri.items()}
     extension = Extension(sets, entries, run.runner, fold)
+    for hint in extension.hints():
+        run.note(hint)
 
+    several = len(paths_of_thesauri) > 1
     lines: Iterable[bytes]
     if folds:
         methods = [replace(each, search_limit=search_limit) for each in compared(method, k)]
         evaluations = extension.evaluations(folds, methods, float(min_score))
-        lines = evaluation_lines(evaluations, run.to, len(thesauri) > 1)
+        lines = evaluation_lines(evaluations, run.to, several)
     else:
         settings = Settings(method or METHODS[0], k or DEFAULT_K, search_limit, explain)
         proposals = _counted(run, extension.proposals(settings, float(min_score)))
@@ -151,7 +154,7 @@ def thesaurus_extend(
                 skos_document(proposals, thesauri, sets.ids or (), base_iri, run.to == "turtle")
             ]
         else:
-            lines = proposal_lines(proposals, run.to, len(thesauri) > 1)
+            lines = proposal_lines(proposals, run.to, several)
     for line in lines:
         run.write(line)
 

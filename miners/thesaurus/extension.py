@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
@@ -16,6 +16,8 @@ from orepipe.miners.thesaurus.settings import Settings
 
 Entries = Mapping[str, Sequence[str]]
 
+_FOLD = "ignore letter case and Unicode form with --fold"
+
 
 class Extension:
     """`thesauri` maps a name to entries. With `folded`, case and Unicode form are ignored."""
@@ -25,6 +27,8 @@ class Extension:
     ) -> None:
         self._words = Words.of(sets)
         self._runner = runner
+        self._thesauri = thesauri
+        self._is_folded = folded
         self._names = list(thesauri)
         self._keys = [fold(word) for word in self._words.ids] if folded else self._words.ids
         self._problems = []
@@ -33,6 +37,16 @@ class Extension:
             if self._keys and not problem.known:
                 raise _nothing_shared(name, entries, self._words.ids)
             self._problems.append(problem)
+
+    def hints(self) -> Iterator[str]:
+        """Name each thesaurus that has most of its words only in another case or Unicode form."""
+        for (name, entries), problem in zip(self._thesauri.items(), self._problems, strict=True):
+            known = len(problem.known)
+            if 2 * known < len(self._keys) and not self._is_folded:
+                near = _near_matches(entries, (self._keys[word] for word in problem.targets))
+                if len(near) > known:
+                    example = _example(*near[0])
+                    yield f"{name} matches only {known:,} of the words: {example}; {_FOLD}"
 
     def proposals(self, settings: Settings, min_score: float = 0) -> Iterator[tuple[str, Proposal]]:
         """The name of each thesaurus in turn, with a proposal for each word that it lacks."""
@@ -84,23 +98,26 @@ def _folded(entries: Entries) -> Entries:
     return merged
 
 
-def _nothing_shared(name: str, entries: Entries, ids: Sequence[str]) -> DataError:
-    """Shows a pair that differs only in case or Unicode form, if there is one."""
+def _near_matches(entries: Entries, words: Iterable[str]) -> list[tuple[str, str]]:
+    """(entry, word) where the two are one once folded."""
     labelled = {fold(word): word for word, labels in entries.items() if labels}
-    if not labelled:
-        return DataError(
-            "the thesaurus has no word with a label",
-            "give each word a label, in CSV in a second column",
-            file=name,
-        )
-    for word in ids:
-        if (theirs := labelled.get(fold(word))) is not None:
-            # Two Unicode forms may look the same, so their code points are shown.
-            show = repr if theirs.lower() == word.lower() else ascii
-            example = f"it has {show(theirs)} where they have {show(word)}"
-            fix = "ignore letter case and Unicode form with --fold"
-            break
+    return [(labelled[key], word) for word in words if (key := fold(word)) in labelled]
+
+
+def _example(entry: str, word: str) -> str:
+    # Two Unicode forms may look the same, so their code points are shown.
+    show = repr if entry.lower() == word.lower() else ascii
+    return f"it has {show(entry)} where the features have {show(word)}"
+
+
+def _nothing_shared(name: str, entries: Entries, ids: Sequence[str]) -> DataError:
+    entry = next((word for word, labels in entries.items() if labels), None)
+    if entry is None:
+        fix = "give each word a label, in CSV in a second column"
+        return DataError("the thesaurus has no word with a label", fix, file=name)
+    if near := _near_matches(entries, ids):
+        example, fix = _example(*near[0]), _FOLD
     else:
-        example = f"it has {next(iter(labelled.values()))!r}, and they have {ids[0]!r}"
+        example = f"it has {entry!r}, and the features have {ids[0]!r}"
         fix = "the id of a set must be a word, spelt as in the thesaurus (see --id-key)"
     return DataError(f"the thesaurus shares no word with the features: {example}", fix, file=name)

@@ -23,6 +23,9 @@ from orepipe.miners import reshape
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.thesaurus.matrix import Matrix
 
+# Keeps the ratio of the largest count to the smallest within the range of a double.
+LEAST_COUNT = cython.declare(cython.double, 1e-100)
+
 
 def view_of(matrix: Any) -> View:
     view = cython.declare(View)
@@ -117,7 +120,7 @@ def association(counts: Matrix) -> Matrix:
     at: cython.longlong
     with cython.nogil:
         for at in range(view.offsets[view.height]):
-            view.weights[at] = sqrt(view.weights[at])
+            view.weights[at] = sqrt(max(view.weights[at], LEAST_COUNT))
             column_sums[view.columns[at]] += view.weights[at]
             total += view.weights[at]
         for row in range(view.height):

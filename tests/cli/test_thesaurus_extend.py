@@ -114,8 +114,10 @@ def test_two_sets_with_one_id_stay_two():
 def test_letter_case_is_named_and_can_be_ignored(tmp_path):
     path = tmp_path / "upper.csv"
     path.write_text(KINDS.read_text().upper())
-    assert "'ROBIN' where they have 'robin'" in extend(thesaurus=path, status=1).stderr
+    assert "'ROBIN' where the features have 'robin'" in extend(thesaurus=path, status=1).stderr
     assert labels(extend("--fold", thesaurus=path))["pike"] == ["FISH"]
+    path.write_text(KINDS.read_text().upper() + "pike,FISH\n")
+    assert "matches only 1 of the words: it has 'ROBIN'" in extend(thesaurus=path).stderr
 
 
 @pytest.mark.parametrize("options", ["-k 3", "--to table", "--evaluate 5 --to skos"])

@@ -67,9 +67,10 @@ def test_weights_decide_even_beyond_32_bits():
 
 
 def test_extreme_weights_give_scores_that_are_numbers():
-    features = {"a": {"x": 1e300, "y": 5e-324}, "b": {"z": 1e-300}, "c": {"x": 5e-324, "y": 1e300}}
+    features = {"a": {"x": 1e300, "y": 5e-324}, "b": {"z": 5e-324}, "c": {"x": 5e-324, "y": 1e300}}
+    features["b"]["x"] = 5e-324
     [proposal] = extend(features, {"a": "one", "b": "two"})
-    assert proposal.labels == ["one"] and 0 < proposal.scores[0] < 1
+    assert proposal.labels[0] == "one" and 0 < proposal.scores[0] < 1
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -97,9 +98,9 @@ def test_a_word_with_two_senses_gets_both():
 @pytest.mark.parametrize(
     "theirs, ours, shown",
     [
-        ("Robin", "robin", "it has 'Robin' where they have 'robin'; ignore"),
-        ("cafe\u0301", "caf\xe9", r"it has 'cafe\u0301' where they have 'caf\xe9'; ignore"),
-        ("oak", "robin", "it has 'oak', and they have 'robin'"),
+        ("Robin", "robin", "it has 'Robin' where the features have 'robin'; ignore"),
+        ("cafe\u0301", "caf\xe9", r"it has 'cafe\u0301' where the features have 'caf\xe9'; ignore"),
+        ("oak", "robin", "it has 'oak', and the features have 'robin'"),
     ],
 )
 def test_no_shared_word_shows_one_from_each_side(theirs, ours, shown):
