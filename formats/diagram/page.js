@@ -14,6 +14,7 @@ const view = { x: 0, y: 0, scale: 1 };
 function show(x, y, scale) {
   Object.assign(view, { x, y, scale });
   byId("view").setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+  canvas.classList.toggle("far", scale < 0.2);
 }
 
 function centreOn(x, y, scale) {
@@ -81,6 +82,21 @@ function list(id, noun, names, members, own) {
   }));
 }
 
+// In a large diagram the next concept may be far off, so each edge is a button too.
+function stepButton(arrow, target, more, fewer) {
+  const shared = new Set(fewer.intent);
+  const names = more.intent.filter((each) => !shared.has(each)).map((each) => attributes[each]);
+  const button = document.createElement("button");
+  button.textContent = `${arrow} ${names.slice(0, 3).join(", ")}${names.length > 3 ? ", …" : ""}`;
+  button.addEventListener("click", () => visit(target));
+  return button;
+}
+
+function visit(id) {
+  select(id);
+  bringIntoView(id);
+}
+
 // Shows a concept with those above and below it; -1 shows none.
 function select(id) {
   const chosen = nodes[id];
@@ -100,6 +116,10 @@ function select(id) {
   const extent = new Set([...below].flatMap((each) => nodes[each].lowest));
   list("intent", "attribute", attributes, chosen.intent, chosen.own);
   list("extent", "object", objects, [...extent].sort((a, b) => a - b), chosen.lowest);
+  byId("neighbours").replaceChildren(
+    ...chosen.upper.map((each) => stepButton("↑ without", each, chosen, nodes[each])),
+    ...chosen.lower.map((each) => stepButton("↓ with", each, nodes[each], chosen)),
+  );
   const bounds = chosen.stability?.map((bound) => bound.toFixed(3));
   byId("stability").textContent = bounds ? `Stability: ${bounds.join(" to ")}` : "";
 }
@@ -136,8 +156,7 @@ function search() {
 byId("search").addEventListener("input", search);
 byId("search").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing || !matches.length) return;
-  select(matches[0]);
-  bringIntoView(matches[0]);
+  visit(matches[0]);
   matches.push(matches.shift());
 });
 

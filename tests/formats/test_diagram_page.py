@@ -60,8 +60,11 @@ def test_a_click_shows_the_whole_concept(show):
     page = show(diagram(ANIMALS))
     ActionChains(page).click(card(page, "swims")).perform()
     assert (texts(page, "#intent li"), texts(page, "#extent li")) == (["swims"], ["duck", "鯉"])
+    assert texts(page, "#neighbours button") == ["↑ without swims", "↓ with flies"]
     assert texts(page, "#extent-heading, #stability") == ["2 objects", "Stability: 0.500 to 0.500"]
     assert sorted(texts(page, ".node.unrelated .attribute")) == ["flies", "fur"]
+    find(page, "#neighbours button:last-child").click()
+    assert texts(page, "#extent li") == ["duck"]
     ActionChains(page).send_keys(Keys.ESCAPE).perform()
     assert not find(page, "#details").is_displayed()
 
