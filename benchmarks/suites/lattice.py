@@ -137,12 +137,16 @@ def against_python(bench: Bench) -> None:
     script = SCRIPTS / "python_lattice.py"
 
     def rows():
-        for name in ("fcatools-contexts/music_en", "concepts-examples/bob-ross"):
+        for name in (
+            "fcatools-contexts/music_en",
+            "conexp-clj/Booth",
+            "concepts-examples/bob-ross",
+        ):
             path = bench.data(f"contexts/{name}.cxt")
             ours = bench.time("library", [sys.executable, script, "orepipe", path])
             lines = sorted(ours.output.read_bytes().splitlines())
             for library, python in pythons.items():
-                other = bench.time(library, [python, script, library, path], timeout=40)
+                other = bench.time(library, [python, script, library, path], timeout=20)
                 theirs = sorted(other.output.read_bytes().splitlines())
                 same = bench.agree(f"{library}, {name}", lines, theirs) if other.finished else ""
                 yield path.stem, len(lines), ours, library, other, ratio(other, ours), same
