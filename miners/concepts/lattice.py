@@ -29,7 +29,7 @@ from orepipe.miners.tasks import Runner
 HELD_UNCOUNTED = 50_000_000
 TASK_MEMBERS = 500
 TASK_EXTENT_ROWS = 500_000
-WIDE = 128
+WIDE = 128  # up to this many attributes, either side is quick to search
 
 
 @dataclass(frozen=True)
@@ -58,10 +58,8 @@ class Concepts:
         start = 0
         while start < len(self):
             stop = min(len(self), bisect_right(before, before[start] + TASK_EXTENT_ROWS))
-            intents, upper = (
-                self.intents.slice(start, stop),
-                self.upper and self.upper.slice(start, stop),
-            )
+            intents = self.intents.slice(start, stop)
+            upper = self.upper and self.upper.slice(start, stop)
             yield Concepts(self.first + start, intents, self.supports[start:stop], upper)
             start = stop
 
@@ -69,7 +67,7 @@ class Concepts:
 def unordered(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Concepts]:
     """The concepts without their edges, as they are found."""
     if _suits_dual(context, pruning):
-        dual_batches = _search(context.dual(), Pruning(pruning.min_attributes), runner)
+        dual_batches = _search(context.dual(), Pruning(min_count=pruning.min_attributes), runner)
         return _turned(context, _numbered(dual_batches))
     return _numbered(_search(context, pruning, runner))
 
@@ -79,7 +77,7 @@ def ordered(
 ) -> Iterator[Concepts]:
     """The same concepts with their edges. None is given unless there are at most `limit`."""
     if _suits_dual(context, pruning):
-        dual, iceberg = context.dual(), Pruning(pruning.min_attributes)
+        dual, iceberg = context.dual(), Pruning(min_count=pruning.min_attributes)
         batches = _held(dual, iceberg, runner, limit, advice)
         lower = _covers_in_lattice(dual, iceberg, batches, runner)
         # What is below in the dual is above here. Transposing twice sorts each row.
