@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install demo test lint bench clean
+.PHONY: install demo test test-install lint bench clean
 
 # Every target goes through here, so that none runs a stale kernel.
 install: .venv/installed
@@ -18,10 +18,13 @@ install: .venv/installed
 	touch $@
 
 demo: install
-	$(MAKE) -C samples
+	@$(MAKE) --no-print-directory -C samples show
 
 test: install
 	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)
+
+test-install: install
+	tests/install.sh wheel sdist git
 
 # mypy needs the folders under their installed names.
 lint: .venv/installed

@@ -37,7 +37,9 @@ def unusual_lines(
     chunk: Chunk, scan: Callable[[bytes, int, int], tuple[int, int]]
 ) -> Iterator[tuple[int, bytes]]:
     """The lines that a kernel leaves. `scan(data, position, line)` says where it stopped."""
-    data, line = chunk
+    from orepipe.formats.json_letters import with_plain_letters
+
+    data, line = with_plain_letters(chunk.data), chunk.first_line
     start, line = scan(data, 0, line)
     while start < len(data):
         end = data.index(b"\n", start)

@@ -6,11 +6,10 @@ from typing import Any
 from orepipe.formats import jsonl
 from orepipe.formats.csv_input import CSV_EXTENSIONS
 from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
-from orepipe.formats.json_letters import with_plain_letters
 from orepipe.formats.kinds import wrong_kind
 from orepipe.formats.set_builder import SetBuilder
 from orepipe.formats.set_scan import JsonlScanner, scan_fimi
-from orepipe.formats.source import Chunk, Source
+from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError, OrepipeError
 from orepipe.miners.itemsets.transactions import Transactions
 
@@ -110,8 +109,7 @@ def _read_jsonl(source: Source, builder: SetBuilder, id_key: str, items_key: str
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
         builder.add_set(names, None if id is None else jsonl.as_text(id, "the id"), weights)
 
-    for data, line in source.chunks():
-        chunk = Chunk(with_plain_letters(data), line)
+    for chunk in source.chunks():
         for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
             pass
         yield
