@@ -6,6 +6,7 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.arrays import long_array
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
@@ -21,53 +22,55 @@ _SNIFFED = 1445
 class HtmlDom:
     def __init__(self, page: Page, texts: bool, attrs: bool) -> None:
         self._parser = LexborHTMLParser(_markup(page))
-        self._nodes, labels, parents = _flattened(self._parser.root, texts)
-        self.tree = Tree(labels, parents, page.id)
-        if texts:
-            self.tree.texts = [node.text_content for node in self._nodes]
-        if attrs:
-            self.tree.attrs = [
-                None if label is TEXT else _filled(node.attributes)
-                for node, label in zip(self._nodes, labels, strict=True)
-            ]
+        self.tree, self._addresses = _flattened(self._parser.root, texts, attrs)
+        self.tree.id = page.id
 
     def find(self, query: str) -> list[int]:
         try:
             matches = {node.mem_id for node in self._parser.css(query)}
         except SelectolaxError:
             raise OrepipeError(f"{query!r} is not a CSS selector", "XPath is for XML") from None
-        return [index for index, node in enumerate(self._nodes) if node.mem_id in matches]
+        return [index for index, address in enumerate(self._addresses) if address in matches]
 
 
-def _flattened(root: Any, texts: bool) -> tuple[list[Any], list[str], list[int]]:
-    nodes: list[Any] = []
+def _flattened(root: Any, with_texts: cython.bint, with_attrs: cython.bint) -> tuple[Tree, Any]:
+    """With each node's address. No node object is kept, so the next can reuse its memory."""
     labels: list[str] = []
     parents: list[int] = []
+    texts: list[str | None] = []
+    attrs: list[dict[str, str] | None] = []
+    addresses = cython.declare(vector[cython.longlong])
     # The path from the document to the last node: each one's address and index.
-    path = cython.declare(vector[pair[cython.size_t, cython.int]])
+    path = cython.declare(vector[pair[cython.longlong, cython.int]])
     path.push_back((root.parent.mem_id, -1))
-    for node in root.traverse(include_text=texts):
-        tag: str | None = node.tag
-        # What is not an element has a tag such as "-comment", or none.
-        if tag is None or (tag[0] == "-" and tag != "-text"):
+    for node in root.traverse(include_text=with_texts):
+        text: str | None = node.text_content if with_texts else None
+        tag: str | None = node.tag if text is None else TEXT
+        # What is neither text nor an element has a tag such as "-comment", or none.
+        if tag is None or tag[0] == "-":
             continue
-        parent: cython.size_t = node.parent.mem_id
+        parent: cython.longlong = node.parent.mem_id
         while path.back().first != parent:
             path.pop_back()
         parents.append(path.back().second)
-        if tag[0] == "-":
-            tag = TEXT
-        else:
-            path.push_back(pair[cython.size_t, cython.int](node.mem_id, len(labels)))
+        addresses.push_back(node.mem_id if text is None else 0)
+        if text is None:
+            path.push_back(pair[cython.longlong, cython.int](addresses.back(), len(labels)))
         labels.append(tag)
-        nodes.append(node)
-    return nodes, labels, parents
+        texts.append(text)
+        attrs.append(_filled(node.attributes) if with_attrs and text is None else None)
+    tree = Tree(
+        labels, parents, "", {}, texts if with_texts else None, attrs if with_attrs else None
+    )
+    return tree, long_array(addresses)
 
 
-def _filled(attributes: dict[str, str | None]) -> dict[str, str] | None:
-    if None in attributes.values():
-        return {name: value or "" for name, value in attributes.items()}
-    return attributes or None  # type: ignore[return-value]
+@cython.cfunc
+def _filled(attributes: dict[str, Any]) -> dict[str, str] | None:
+    for name, value in attributes.items():
+        if value is None:
+            attributes[name] = ""
+    return attributes or None
 
 
 def _markup(page: Page) -> bytes:
