@@ -9,6 +9,7 @@ from orepipe.miners.wrappers.links import base_of
 from orepipe.miners.wrappers.model import Template, Values, Wrapper
 from orepipe.miners.wrappers.scoring import FieldReader, Reading, Sight
 from orepipe.miners.wrappers.survey import Survey
+from orepipe.miners.wrappers.tally import Index
 from orepipe.miners.wrappers.words import word_of
 
 # A page that is less familiar is another site's. From the second on, it costs no confidence.
@@ -67,19 +68,20 @@ class Extractor:
 
 class _TemplateReader:
     def __init__(self, template: Template) -> None:
-        self._texts = set(map(word_of, template.texts))
-        self._attributes = set(map(word_of, template.attributes))
-        self._landmarks = TEXT_WEIGHT * len(self._texts) + len(self._attributes) + FIELDS_WEIGHT
+        self._texts = Index([*map(word_of, template.texts)])
+        self._attributes = Index([*map(word_of, template.attributes)])
+        self._styles = len(template.attributes)
+        self._landmarks = TEXT_WEIGHT * len(template.texts) + self._styles + FIELDS_WEIGHT
         self._fields = FieldReader(template.fields)
         self._finder = ItemFinder(template.items) if template.items else None
         self._item_fields = FieldReader(template.item_fields)
 
     def read(self, survey: Survey, base_url: str | None) -> Extraction:
-        kept = len(self._attributes.intersection(survey.attribute_words()))
-        found = TEXT_WEIGHT * len(self._texts.intersection(survey.phrase_words())) + kept
+        kept = len(self._attributes.among_attributes(survey))
+        found = TEXT_WEIGHT * len(self._texts.among_phrases(survey)) + kept
         if found + FIELDS_WEIGHT < FOREIGN * self._landmarks:
             return _nothing(0.0)
-        styled = kept / len(self._attributes) if self._attributes else 1.0
+        styled = kept / self._styles if self._styles else 1.0
         records = list(self._records(Sight(survey, styled, base_url)))
         score = sum(record.confidence for record in records) / max(1, len(records))
         familiarity = (found + FIELDS_WEIGHT * score) / self._landmarks

@@ -1,7 +1,7 @@
 """Finds the nodes of a page that pass a wrapper's rules."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from orepipe.miners.wrappers.clues import key_of, kind_of, word_in
@@ -11,7 +11,7 @@ from orepipe.miners.wrappers.model import HOLDS, PATTERN, TEXT_NODE, Field, Rule
 from orepipe.miners.wrappers.patterns import PatternMatcher
 from orepipe.miners.wrappers.reading import twins_after, values_at
 from orepipe.miners.wrappers.survey import Survey
-from orepipe.miners.wrappers.tally import Tally
+from orepipe.miners.wrappers.tally import Index, Tally
 
 # No node that scores less is looked at, and of those only the best few where one is wanted.
 FLOOR = 0.15
@@ -23,6 +23,8 @@ SKIP_MARGIN = 0.015
 # Further values need less where the first scores less, and more where there is no first.
 LEAST_SCALE = 0.85
 WITHOUT_FIRST = 1.1
+
+_SCORE = itemgetter(0)
 
 
 class Hit(NamedTuple):
@@ -39,7 +41,7 @@ class Reading(NamedTuple):
 
 
 # A rule's hits on one page, given the scale of the score that they need.
-Ranking = Callable[[Rule, float], list[Hit]]
+Ranking = Callable[[Rule, float], Iterator[Hit]]
 
 
 class Sight:
@@ -56,10 +58,6 @@ class Sight:
             return [absolute(self.base_url, value) for value in values]
         return values
 
-    @cached_property
-    def attributes(self) -> frozenset[int]:
-        return frozenset(self.survey.attribute_words())
-
 
 class _Judge:
     def __init__(self, rule: Rule) -> None:
@@ -74,40 +72,42 @@ class _Judge:
             for key, weight in self.weights.items()
             if weight > 0 and kind_of(key).family is Family.ATTRIBUTE
         ]
+        self.attribute_index = Index(list({word: None for word, _, _ in self.attributes}))
 
     def hits(
         self, sight: Sight, ranked: Sequence[tuple[float, int]], marked: Sequence[int], scale: float
-    ) -> list[Hit]:
+    ) -> Iterator[Hit]:
         """Those that pass, best first. `scale` lowers the scores that they need."""
         rule, total, unnamed_total = self.rule, 1.0, 1.0 - self.name_weight
         if sight.styled < 1:
             # A class that is gone says less against a node, the more of the site's classes are.
+            present = self.attribute_index.among_attributes(sight.survey)
             for word, weight, is_name in self.attributes:
-                if word not in sight.attributes:
+                if word not in present:
                     total -= weight * (1 - sight.styled)
                     unnamed_total -= 0 if is_name else weight * (1 - sight.styled)
         total, unnamed_total = max(total, FLOOR), max(unnamed_total, FLOOR)
-        hits = []
         for score, node, named_by in self._scored(sight.survey, ranked, marked):
             passes_named = rule.names and score >= rule.named_score * total
             passes = rule.score is not None and score >= scale * rule.score * unnamed_total
             is_named = bool(passes_named) and self._is_named(sight.survey, named_by, marked)
             if passes or is_named:
-                hits.append(Hit(score / total, node, is_named))
-        return sorted(hits, key=lambda hit: (-hit.score, hit.node))
+                yield Hit(score / total, node, is_named)
 
     def _scored(
         self, survey: Survey, ranked: Sequence[tuple[float, int]], marked: Sequence[int]
     ) -> list[tuple[float, int, int]]:
-        """Each score and node, with the node whose names count for it."""
+        """Each score and node, best first, with the node whose names count for it."""
         scored = [(score + self.pattern_weight * (n in marked), n, n) for score, n in ranked]
+        scored.sort(key=_SCORE, reverse=True)
         if self.rule.skips and scored:
-            score, best, _ = max(scored, key=lambda each: each[0])
+            score, best, _ = scored[0]
             if score < SURE and (node := survey.text_after(best)) is not None:
                 clues = survey.clues(node) - self.approach | survey.clues(best) & self.approach
                 score = sum(weight for clue, weight in self.weights.items() if clue in clues)
                 score += self.pattern_weight * (node in marked) - SKIP_MARGIN
                 scored.append((score, node, best))
+                scored.sort(key=_SCORE, reverse=True)
         return scored
 
     def _is_named(self, survey: Survey, node: int, marked: Sequence[int]) -> bool:
@@ -129,7 +129,7 @@ class Scorer:
             if chosen := [each for each in limits if (each[0].source != TEXT_NODE) == elements]:
                 rules = [rule for rule, _ in chosen]
                 weights = [self._judges[id(rule)].weights for rule in rules]
-                tally = Tally(weights, [FLOOR] * len(rules), [limit for _, limit in chosen])
+                tally = Tally(weights, FLOOR, [limit for _, limit in chosen])
                 self._tallies.append((elements, rules, tally))
 
     def rank(self, sight: Sight) -> Ranking:
@@ -141,7 +141,7 @@ class Scorer:
         marked = self._matcher.marked(sight.survey) if self._with_pattern else []
         by_rule = dict(zip(map(id, self._with_pattern), marked, strict=True))
 
-        def hits(rule: Rule, scale: float = 1.0) -> list[Hit]:
+        def hits(rule: Rule, scale: float) -> Iterator[Hit]:
             key = id(rule)
             return self._judges[key].hits(sight, ranked[key], by_rule.get(key, ()), scale)
 
@@ -177,7 +177,7 @@ def _read_field(field: Field, sight: Sight, ranking: Ranking) -> tuple[list[str]
         score = min(1.0, hit.score)
         further = dict.fromkeys(twins_after(sight.survey, hit.node) if rule.twins else (), rule)
     for other in field.further:
-        hits = ranking(other, max(score, LEAST_SCALE) if firsts else WITHOUT_FIRST)
+        hits = list(ranking(other, max(score, LEAST_SCALE) if firsts else WITHOUT_FIRST))
         further |= {each.node: other for each in hits if not firsts or each.node != hit.node}
         if hits and not firsts:
             score = max(score, min(1.0, hits[0].score))

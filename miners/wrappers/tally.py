@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.algorithm import partial_sort
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.wrappers.survey import Survey
@@ -17,44 +17,71 @@ from cython.cimports.orepipe.miners.wrappers.words import Word
 
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 # Most clues are known to no rule, and in a sparse table their first probe says so.
-SLOTS_PER_CLUE = 8
+SLOTS_PER_KEY = 16
+
+
+@cython.final
+@cython.cclass
+class Index:
+    """Numbers words or clues in their order. An open-addressing hash table."""
+
+    keys: vector[Word]
+    numbers: vector[cython.int]
+    shift: cython.int
+
+    def __init__(self, keys: Sequence[int]) -> None:
+        bits = (SLOTS_PER_KEY * len(keys) + 1).bit_length()
+        self.shift = 64 - bits
+        self.keys.resize(1 << bits)
+        self.numbers.resize(1 << bits, -1)
+        for number, key in enumerate(keys):
+            slot: cython.size_t = self.slot_of(key)
+            self.keys[slot] = key
+            self.numbers[slot] = number
+
+    def among_phrases(self, survey: Survey) -> set[int]:
+        return {word for word in survey.phrases if self.number_of(word) >= 0}
+
+    def among_attributes(self, survey: Survey) -> set[int]:
+        return {word for word in survey.attributes if self.number_of(word) >= 0}
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def number_of(self, key: Word) -> cython.int:
+        return self.numbers[self.slot_of(key)]
+
+    @cython.cfunc
+    @cython.exceptval(check=False)
+    def slot_of(self, key: Word) -> cython.size_t:
+        """Where the key is, or the empty slot where it would be."""
+        slot: cython.size_t = key * MIXER >> self.shift
+        while self.keys[slot] and self.keys[slot] != key:
+            slot = (slot + 1) & (self.keys.size() - 1)
+        return slot
 
 
 @cython.final
 @cython.cclass
 class Tally:
-    """Each rule keeps its `limits[i]` best nodes among those that score at least `floors[i]`."""
+    """Each rule keeps its `limits[i]` best nodes among those that score at least `floor`."""
 
-    slot_clues: vector[Word]
-    slot_rows: vector[cython.int]
-    shift: cython.int
+    rows: Index
     weights: vector[cython.double]
-    floors: vector[cython.double]
+    floor: cython.double
     limits: vector[cython.size_t]
 
     def __init__(
-        self,
-        rules: Sequence[Mapping[int, float]],
-        floors: Sequence[float],
-        limits: Sequence[int],
+        self, rules: Sequence[Mapping[int, float]], floor: float, limits: Sequence[int]
     ) -> None:
-        self.floors = floors
-        self.limits = limits
         clues = sorted({clue for rule in rules for clue in rule})
-        bits = (SLOTS_PER_CLUE * len(clues) + 1).bit_length()
-        self.shift = 64 - bits
-        self.slot_clues.resize(1 << bits)
-        self.slot_rows.resize(1 << bits)
-        for row, clue in enumerate(clues):
-            slot: cython.size_t = self.slot_of(clue)
-            self.slot_clues[slot] = clue
-            self.slot_rows[slot] = row
-            for rule in rules:
-                self.weights.push_back(rule.get(clue, 0.0))
+        self.rows = Index(clues)
+        self.weights = [rule.get(clue, 0.0) for clue in clues for rule in rules]
+        self.floor = floor
+        self.limits = limits
 
     def best(self, survey: Survey, elements: cython.bint) -> list[Any]:
         """For each rule, (score, node) of elements or of text nodes: best, then earliest, first."""
-        rules: cython.size_t = self.floors.size()
+        rules: cython.size_t = self.limits.size()
         ranked = cython.declare(vector[vector[pair[cython.double, cython.int]]])
         ranked.resize(rules)
         scores = cython.declare(vector[cython.double])
@@ -68,26 +95,18 @@ class Tally:
             survey.collect(node)
             scores.assign(rules, 0.0)
             for clue in survey.found:
-                slot: cython.size_t = self.slot_of(clue)
-                if self.slot_clues[slot] and counted_for[self.slot_rows[slot]] != node:
-                    counted_for[self.slot_rows[slot]] = node
+                row = self.rows.number_of(clue)
+                if row >= 0 and counted_for[row] != node:
+                    counted_for[row] = node
                     for rule in range(rules):
-                        scores[rule] += self.weights[self.slot_rows[slot] * rules + rule]
+                        scores[rule] += self.weights[row * rules + rule]
             for rule in range(rules):
-                if scores[rule] >= self.floors[rule]:
+                if scores[rule] >= self.floor:
                     ranked[rule].push_back(pair[cython.double, cython.int](-scores[rule], node))
         best = []
         for rule in range(rules):
-            sort(ranked[rule].begin(), ranked[rule].end())
-            ranked[rule].resize(min(ranked[rule].size(), self.limits[rule]))
+            kept = min(ranked[rule].size(), self.limits[rule])
+            partial_sort(ranked[rule].begin(), ranked[rule].begin() + kept, ranked[rule].end())
+            ranked[rule].resize(kept)
             best.append([(-entry.first, entry.second) for entry in ranked[rule]])
         return best
-
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def slot_of(self, clue: Word) -> cython.size_t:
-        """Where the clue is, or the empty slot where it would be."""
-        slot: cython.size_t = clue * MIXER >> self.shift
-        while self.slot_clues[slot] and self.slot_clues[slot] != clue:
-            slot = (slot + 1) & (self.slot_clues.size() - 1)
-        return slot

@@ -137,7 +137,7 @@ class Weighing:
     def _rivals(self, weights: Weights, own_nodes: int) -> list[_Rival]:
         own = {(place.sheet, place.node) for place in self._places}
         limit = RIVALS_PER_SHEET * (3 + own_nodes)
-        tally = Tally([{clue: each for clue, each in weights.items() if clue}], [0.0], [limit])
+        tally = Tally([{clue: each for clue, each in weights.items() if clue}], 0.0, [limit])
         rivals = []
         for sheet in self._sheets:
             found = 0

@@ -26,7 +26,7 @@ def test_scores_are_the_sums_of_shared_clues(seed):
         counts = {clue: sum(clue in each for each in clues.values()) for clue in every}
         assert survey.frequencies(is_elements) == counts
         rules = [{clue: rng.randint(-2, 5) for clue in rng.sample(every, 15)} for _ in range(3)]
-        found = Tally(rules, [2] * 3, [5] * 3).best(survey, is_elements)
+        found = Tally(rules, 2, [5] * 3).best(survey, is_elements)
         for rule, best in zip(rules, found, strict=True):
             scores = [(sum(rule.get(clue, 0) for clue in clues[node]), node) for node in nodes]
             ranked = sorted(scores, key=lambda each: (-each[0], each[1]))
