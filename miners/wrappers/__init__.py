@@ -1,7 +1,7 @@
 """Wrapper induction: learn where fields stand from a few example pages, then read any page.
 
-Pages are trees with texts and attributes, as `orepipe.formats.page_input.html_tree` makes them.
-`orepipe.formats.wrapper_file` saves and opens wrappers.
+Pages are trees with texts and attributes. docs/wrapper-learn.md shows how to make them from HTML,
+and how to save a wrapper.
 """
 
 from importlib import import_module
