@@ -57,7 +57,9 @@ class ResumedRun(StreamRun):
 
     def accept(self, batch: Transactions) -> bool:
         if self._reading:
-            self._reading.advance(batch)
+            new = self._reading.advance(batch)
+            self.position += len(batch) - len(new)
+            batch = new
         return super().accept(batch)
 
     def snapshot(self, is_last: bool = False) -> None:
@@ -86,7 +88,7 @@ class ResumedRun(StreamRun):
         self._saved_seen, self._saved_position = self._seen(), self.position
 
     def _open_rows(self) -> list[list[str]]:
-        return [mark.open_row for mark in self._bookmarks if mark.open_row is not None]
+        return [row for mark in self._bookmarks for row in mark.uncounted_rows()]
 
     def _seen(self) -> int:
         return self.summary.seen + len(self._open_rows())

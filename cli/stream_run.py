@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from orepipe.cli.feed import Feed
@@ -16,10 +18,22 @@ from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
 
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+
 
 def is_file(source: Source) -> bool:
     """Whether it can be read again, as a pipe cannot. A missing file is left to its reader."""
     return source.path != "-" and (os.path.isfile(source.path) or not os.path.exists(source.path))
+
+
+@cache
+def _keep_arrays_off_the_heap() -> None:
+    """Left alone, glibc keeps freed arrays in each thread's heap, and memory creeps up."""
+    import ctypes
+
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_TRIM_THRESHOLD, 1 << 19)
+        mallopt(_M_MMAP_THRESHOLD, 1 << 19)
 
 
 class StreamRun:
@@ -90,6 +104,8 @@ class StreamRun:
         return bool(rows)
 
     def settle(self) -> None:
+        if self.summary.seen > self.summary.settings.block_size:
+            _keep_arrays_off_the_heap()
         with self.feed.interruptible():
             self.summary = self.summary.settled(self.run.runner, self._writer.most_candidates)
 

@@ -28,7 +28,8 @@ class Bookmark:
     """`digest` is of the `rows` counted, and `head` of the first of them.
 
     A last line with no line feed may be half written. It is the `open_row`: part of every result,
-    but kept out of the summary, and read again when the file has changed.
+    but kept out of the summary, and read again when the file has changed. If other files follow
+    first, it has to be counted as it stands, and is passed over when it is read again.
     """
 
     path: str
@@ -38,10 +39,14 @@ class Bookmark:
     digest: int = 0
     head: int = 0
     open_row: list[str] | None = None
+    open_row_is_counted: bool = False
     last_reported_line: int = 0
     # The size and time of change of a file that was read to its end.
     stamp: list[int] = field(default_factory=list)
     is_replaced: bool = False
+
+    def uncounted_rows(self) -> list[list[str]]:
+        return [] if self.open_row is None or self.open_row_is_counted else [self.open_row]
 
     def advance(self, batch: Transactions) -> None:
         digests = running_digests(batch, self.digest)
@@ -54,16 +59,15 @@ def close_rows(bookmarks: Iterable[Bookmark], named: Iterable[Source]) -> Iterat
     """The open rows of the files that are no longer named, which are as whole as they will be."""
     paths = {os.path.realpath(source.path) for source in named}
     for mark in bookmarks:
-        if mark.open_row is not None and (mark.is_replaced or mark.path not in paths):
-            row = Transactions.from_sets([mark.open_row])
-            mark.advance(row)
-            mark.open_row = None
+        if mark.uncounted_rows() and (mark.is_replaced or mark.path not in paths):
+            row = Transactions.from_sets(mark.uncounted_rows())
+            mark.open_row_is_counted = True
             yield row
 
 
 class Reading:
-    """A file from its bookmark on. The caller advances `mark` by each row of `batches` that it
-    counts, and then calls `finish`. A line that is not written to its end yet goes to `defer`."""
+    """A file from its bookmark on. The caller passes the rows of `batches` through `advance`, and
+    then calls `finish`. A line that is not written to its end yet goes to `defer`."""
 
     def __init__(
         self,
@@ -77,8 +81,10 @@ class Reading:
         status = os.stat(source.path)
         self._inode, self._stamp = status.st_ino, [status.st_size, status.st_mtime_ns]
         self._unfinished_line: int | None = None
+        self._has_deferred = False
         self._open_row: list[str] | None = None
-        own = next((m for m in bookmarks if m.path == self._path and not m.is_replaced), None)
+        here = [mark for mark in bookmarks if mark.path == self._path and not mark.is_replaced]
+        own = here[-1] if here else None
         rest: Iterator[Transactions]
         if own and (own.inode, own.stamp) == (self._inode, self._stamp):
             self.mark, self._open_row, rest = own, own.open_row, iter(())
@@ -90,9 +96,12 @@ class Reading:
             mark.path, mark.inode, mark.stamp, mark.is_replaced = self._path, self._inode, [], False
         self.batches = self._without_open_row(rest)
 
-    def advance(self, batch: Transactions) -> None:
-        self.mark.open_row = None
+    def advance(self, batch: Transactions) -> Transactions:
+        """Returns the rows that are new."""
+        new = batch.slice(1) if self.mark.open_row_is_counted else batch
+        self.mark.open_row, self.mark.open_row_is_counted = None, False
         self.mark.advance(batch)
+        return new
 
     def finish(self) -> bool:
         """Returns whether the open row has changed."""
@@ -103,9 +112,9 @@ class Reading:
     def _find_place(
         self, bookmarks: list[Bookmark], own: Bookmark | None
     ) -> tuple[Bookmark, Iterator[Transactions]]:
-        heads = self._heads(self._source) if bookmarks else set()
-        alike = [mark for mark in bookmarks if mark.head in heads]
-        for mark in sorted(alike, key=lambda mark: (mark is not own, -mark.rows)):
+        heads = _heads(self._opening(self._source)) if bookmarks else set()
+        alike = [mark for mark in bookmarks if mark.head in heads and (mark.rows or mark.open_row)]
+        for mark in sorted(alike, key=lambda mark: (-mark.rows, mark is not own)):
             if (mark is own or self._was_renamed(mark)) and (rest := self._after(mark)):
                 return mark, rest
         if own and own.head in heads and own.rows > HEAD_ROWS:
@@ -116,15 +125,14 @@ class Reading:
         bookmarks.append(mark := Bookmark(self._path, self._source.format))
         return mark, self._read(self._watched(mark))
 
-    def _heads(self, source: Source) -> set[int]:
-        """The fingerprints of the first row, the first two, and so on."""
-        heads = [0]
+    def _opening(self, source: Source) -> Transactions:
+        parts: list[Transactions] = []
         with suppress(OrepipeError):  # reported when the file is read in earnest
             for batch in self._read(replace(source, skip=lambda error: None)):
-                heads += running_digests(batch.slice(0, HEAD_ROWS), heads[-1])
-                if len(heads) > HEAD_ROWS:
+                parts.append(batch.slice(0, HEAD_ROWS))
+                if sum(map(len, parts)) >= HEAD_ROWS:
                     break
-        return set(heads)
+        return Transactions.concat(parts)
 
     def _was_renamed(self, mark: Bookmark) -> bool:
         """As logs are rotated: moved, or copied to a name with the same stem, and then gone."""
@@ -132,27 +140,31 @@ class Reading:
             return False
         if mark.is_replaced:
             return mark.path != self._path
-        original = replace(self._source, path=mark.path, format=mark.format)
-        return not os.path.isfile(mark.path) or mark.head not in self._heads(original)
+        if not os.path.isfile(mark.path):
+            return True
+        has_moved = os.stat(mark.path).st_ino != mark.inode
+        if has_moved and mark.inode == self._inode:
+            return True
+        original = self._opening(replace(self._source, path=mark.path, format=mark.format))
+        if mark.rows == 0 and mark.open_row:
+            return has_moved or not _continues(mark.open_row, original)
+        return mark.head not in _heads(original)
 
     def _after(self, mark: Bookmark) -> Iterator[Transactions] | None:
         """The rows after the bookmark, if those before it are the ones that it counted."""
-        self._unfinished_line = None
+        self._unfinished_line, self._has_deferred = None, False
         batches = self._read(self._watched(mark))
         passed = Bookmark(mark.path, mark.format)
         rest = Transactions.from_sets([])
         while not rest and (batch := next(batches, None)) is not None:
-            counted, rest = (
-                batch.slice(0, mark.rows - passed.rows),
-                batch.slice(mark.rows - passed.rows),
-            )
-            if counted:
+            old = mark.rows - passed.rows
+            rest = batch.slice(old)
+            if counted := batch.slice(0, old):
                 passed.advance(counted)
         if (passed.rows, passed.digest) != (mark.rows, mark.digest):
             return None
-        if mark.open_row is not None and not (
-            rest and _continues(mark.open_row, next(rest.sets()))
-        ):
+        is_comparable = rest or not self._has_deferred
+        if mark.open_row is not None and is_comparable and not _continues(mark.open_row, rest):
             return None
         return chain([rest] if rest else [], batches)
 
@@ -161,7 +173,7 @@ class Reading:
             if error.line is not None and error.line <= mark.last_reported_line:
                 return
             if error.line is not None and error.line == self._unfinished_line:
-                self._unfinished_line = None
+                self._unfinished_line, self._has_deferred = None, True
                 self._defer(error)
             elif self._source.skip is None:
                 raise error
@@ -192,9 +204,16 @@ def _stem(path: str) -> str:
     return os.path.basename(path).partition(".")[0]
 
 
-def _continues(begun: list[str], row: list[str]) -> bool:
-    """Whether `row` can be what the line of `begun` has become."""
+def _heads(opening: Transactions) -> set[int]:
+    """The fingerprints of no row, the first row, the first two, and so on."""
+    return {0, *running_digests(opening, 0)}
+
+
+def _continues(begun: list[str], rows: Transactions) -> bool:
+    """Whether the first of `rows` can be what the line of `begun` has become."""
+    if (row := next(rows.sets(), None)) is None:
+        return False
     cut_short = set(begun) - set(row)
-    return not cut_short or (
-        len(cut_short) == 1 and any(item.startswith(min(cut_short)) for item in row)
+    return len(cut_short) <= 1 and all(
+        any(item.startswith(part) for item in row) for part in cut_short
     )

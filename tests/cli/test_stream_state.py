@@ -108,6 +108,27 @@ def test_a_half_written_line_is_read_again(counts, tmp_path):
     (other := tmp_path / "other.dat").write_text("tea\n")
     counts([*rows, ["tea"]], other)
     counts([*rows, ["tea"]], other, log)
+    log.write_text("tea jam\ntea jam bun\nbun tea\njam\n")
+    counts([*rows, ["tea"], ["jam"]], log)
+
+
+def test_a_log_of_half_a_line_is_followed_through_rotation(counts, tmp_path):
+    log, old = tmp_path / "log.dat", tmp_path / "log.1.dat"
+    log.write_text("tea")
+    counts([["tea"]], log)
+    log.write_text("tea jam\n")
+    log.rename(old)
+    log.write_text("tea bun\n")
+    counts([["tea", "jam"], ["tea", "bun"]], old, log)
+
+
+def test_a_line_that_grows_into_half_a_character_counts_once(counts, state, tmp_path):
+    log = tmp_path / "log.dat"
+    for text in (b"tea\ncaf", b"tea\ncaf\xc3"):
+        log.write_bytes(text)
+        summarise("--state", state, log)
+    log.write_bytes("tea\ncafé\n".encode())
+    counts([["tea"], ["café"]], log)
 
 
 def test_half_a_line_of_json_waits_for_the_next_run(counts, state, log):
