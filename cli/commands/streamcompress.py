@@ -101,8 +101,8 @@ def streamcompress(
     The default output is a summary, not every frequent itemset: each of those has a superset in
     it that is at most --delta rarer. For exact itemsets or association rules, use --emit.
 
-    One block of rows and the tracked patterns are in memory. With --emit or --min-count the whole
-    input is one block.
+    A block and a half of rows and the tracked patterns are in memory. With --emit or --min-count
+    the whole input is one block.
     """
     from orepipe.cli.snapshots import SnapshotWriter
     from orepipe.cli.stream_run import StreamRun, is_file

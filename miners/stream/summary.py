@@ -28,8 +28,9 @@ from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.tables import places_between
 from orepipe.miners.tasks import Runner
 
-# A block explodes if it brings more new patterns than these allow. The first may bring the most.
-SOME_NEW, NEW_PER_ROW, MOST_NEW = 5000, 4, 250_000
+# A block explodes if it brings more new patterns than these allow. The first has nothing to
+# be compared with, and may bring many.
+SOME_NEW, NEW_PER_ROW, MANY_NEW = 5000, 4, 250_000
 # It then waits for more rows, until it has this many.
 MOST_WAITING = 1_000_000
 # A block smaller than this is gathered with the next ones, to pay for a pass over the patterns.
@@ -66,9 +67,12 @@ class Summary:
         return self.waiting[0] if len(self.waiting) == 1 else Transactions.concat(self.waiting)
 
     def settled(self, runner: Runner, most: int) -> Summary:
-        """Merge each block that a row has followed, so that a lone block is never compressed."""
+        """Merge each block that over half a block has followed.
+
+        So a lone block stays exact, and a snapshot has enough rows to tell a burst from a trend.
+        """
         summary = self
-        while summary.seen - summary.merged > summary._due():
+        while summary.seen - summary.merged > summary._due() * 3 // 2:
             summary = summary._after_block(runner, most)
         return summary
 
@@ -79,7 +83,7 @@ class Summary:
         """The patterns over all rows seen, as far below σ as a representative may be."""
         shares = shares_from(1 - self.settings.delta)
         ceilings = [max(self.ceiling, ceil(share * self.least) - 1) for share in shares]
-        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, MOST_NEW, most)
+        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, MANY_NEW, most)
         if choice is None:
             raise too_many(most)
         return self._bounded(choice, runner)
@@ -98,11 +102,13 @@ class Summary:
         size, waiting, settings = self._due(), self.waiting_rows(), self.settings
         rows = self.merged + size
         chooser = self._chooser(waiting.slice(0, size), runner)
-        new = min(MOST_NEW, SOME_NEW + NEW_PER_ROW * size) if self.merged else MOST_NEW
-        choice = chooser.choose(self._ceilings_at(rows), new)
+        new = (SOME_NEW if self.merged else MANY_NEW) + NEW_PER_ROW * size
+        ceilings = self._ceilings_at(rows)
+        choice = chooser.choose(ceilings, new)
         if choice is None and size < MOST_WAITING:
             return replace(self, waiting=(waiting,), put_off=size)
-        choice = choice or chooser.choose([settings.threshold.rows_needed(rows) - 1], new, most)
+        highest = settings.threshold.rows_needed(rows) - 1
+        choice = choice or chooser.choose([*ceilings, highest], new, most)
         if choice is None:
             raise too_many(most)
         ceiling, tracked = choice.ceiling, self._bounded(choice, runner)
@@ -110,7 +116,8 @@ class Summary:
         if compresses:
             tracked = cover(tracked, ceiling + 1, settings.delta, runner)
         rest = waiting.slice(size)
-        if len(rest.names) > len(rest.rows.values):  # or every name ever seen would be carried
+        # Or every name ever seen would be carried. Not for each small block of a long batch.
+        if len(rest) <= 2 * size or len(rest.names) > len(rest.rows.values):
             rest = Transactions(*used_names(rest.names, rest.rows))
         return replace(
             self,

@@ -34,7 +34,8 @@ def tuning(request, monkeypatch):
         monkeypatch.setattr(summary, "SMALL_BLOCK", 1)
     if request.param == "tiny caps":
         monkeypatch.setattr(summary, "MOST_WAITING", 8)
-        monkeypatch.setattr(summary, "MOST_NEW", 6)
+        for name, value in {"SOME_NEW": 3, "NEW_PER_ROW": 0, "MANY_NEW": 6}.items():
+            monkeypatch.setattr(summary, name, value)
         monkeypatch.setattr(ceilings, "FEWEST_ALLOWED", 6)
         monkeypatch.setattr(ceilings, "GROWTH", 2)
         for name, value in {"PAIRS": 10, "PAIRS_PER_CANDIDATE": 0, "SPARES": 2}.items():
@@ -120,7 +121,13 @@ def test_a_burst_of_long_rows_waits_until_it_is_rare(block_size):
     long = [[f"x{item}" for item in range(61) if item != row] for row in range(30)]
     stream = streamed(long + [["a", "b"]] * 3000, "0.05", block_size=block_size)
     assert [pattern.items for pattern in stream.patterns()] == [("a", "b")]
-    assert stream.summary.merged > 2000
+    assert stream.summary.merged > 1000
+
+
+def test_a_burst_just_after_a_block_is_not_taken_for_a_trend():
+    long = [[f"x{item}" for item in range(61) if item != row] for row in range(30)]
+    stream = streamed([["a", "b"]] * 1000 + long, "0.04", block_size=1000)
+    assert [pattern.items for pattern in stream.patterns()] == [("a", "b")]
 
 
 def test_an_explosion_that_is_really_frequent_meets_the_limit():
@@ -137,9 +144,9 @@ def test_many_names_keep_apart_across_batches():
 
 
 def test_names_that_stop_coming_are_forgotten():
-    stream = streamed((["a", f"n{row // 20}"] for row in range(5001)), "0.1", block_size=500)
+    stream = streamed((["a", f"n{row // 20}"] for row in range(5260)), "0.1", block_size=500)
     assert list(stream.summary.tracked.names) == ["a"]
-    assert list(stream.summary.waiting_rows().names) == ["a", "n250"]
+    assert list(stream.summary.waiting_rows().names) == ["a", *(f"n{n}" for n in range(250, 263))]
 
 
 @pytest.mark.parametrize(
