@@ -54,11 +54,12 @@ class Questions:
 @contextmanager
 def questions(run: Run, feedback: str) -> Iterator[Questions | None]:
     """None where nobody could answer: under cron, or in the background."""
-    append_feedback(feedback, {})  # a file that cannot be written must fail before any answer
     with ExitStack() as stack:
         try:
             terminal = stack.enter_context(open("/dev/tty", "r+b", 0))
             attended = os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
         except OSError:
             attended = False
+        if attended:
+            append_feedback(feedback, {})  # a file that cannot be written fails before any answer
         yield Questions(run, terminal, feedback) if attended else None

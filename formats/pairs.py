@@ -1,6 +1,5 @@
 """Seeds, as JSONL of `{"record":["Microsoft","Redmond"]}` or as two columns of CSV; and results."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from orepipe.formats import csv_output, jsonl
@@ -9,14 +8,14 @@ from orepipe.formats.kinds import wrong_kind
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError
 from orepipe.miners.extraction.records import Pair, Record, name_key
-from orepipe.miners.text.entity_types import TYPES, entity_type
 
 SEED_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "csv": (".csv", ".tsv", ".txt")})
 COLUMNS = ["left", "right", "confidence", "docs", "evidence"]
 
-# With the names of entity types, these make a first row a header.
+# One of these makes a first row a header. Words that are also names, such as Target, are left out.
 _HEADINGS = frozenset(
-    """left right first second subject object head tail source target name entity record value
+    """left subject object name entity seed record org organisation organization company per person
+    loc location place city country headquarters date year
     会社 会社名 企業 企業名 組織 人物 人名 氏名 名前 場所 地名 所在地 本社 日付""".split()
 )
 
@@ -54,28 +53,32 @@ def csv_row(record: Record) -> bytes:
 
 
 def _from_csv(source: Source) -> list[Pair]:
+    """Under a header, further columns are passed over. Without one they may be a stray comma."""
     from orepipe.formats.csv_input import below_title, filled_width, read_rows
 
     rows = [(line, row[: filled_width(row)]) for line, row in below_title(read_rows(source))]
-    if rows and [cell.lower() for cell in rows[0][1]] == COLUMNS:
-        rows = [(line, row[:2]) for line, row in rows[1:]]
+    while rows and not any(row[0] for _, row in rows):
+        rows = [(line, row[1:]) for line, row in rows]
+    width = 2
+    if rows and _is_header(rows[0][1], [row for _, row in rows[1:]]):
+        width = len(rows.pop(0)[1])
     seeds = []
     for line, row in rows:
         try:
-            seeds.append(parse_pair(row))
+            seeds.append(parse_pair(row[:2] if len(row) <= width else row))
         except DataError as error:
             advice = "write two columns, with quotes around a name that holds the separator"
             raise source.error(error.cause, advice, line) from None
-    return seeds[1:] if len(seeds) > 1 and _is_header(seeds[0], seeds[1:]) else seeds
+    return seeds
 
 
-def _is_header(first: Pair, rest: Sequence[Pair]) -> bool:
+def _is_header(first: list[str], rest: list[list[str]]) -> bool:
     """
-    >>> rows = ("Company", "HQ"), ("firm", "seat"), ("BP", "UK")
-    >>> [_is_header(row, [("Sony", "Tokyo")]) for row in rows]
+    >>> rows = ["Company", "HQ"], ["firm", "seat"], ["Target", "Minneapolis"]
+    >>> [_is_header(row, [["Sony", "Tokyo"]]) for row in rows]
     [True, True, False]
     """
-    headings = (cell.lower().rstrip(" _0123456789") for cell in first)
-    if any(cell in _HEADINGS or entity_type(cell) in TYPES for cell in headings):
+    if not _HEADINGS.isdisjoint(cell.lower().rstrip(" _0123456789") for cell in first):
         return True
-    return all(map(str.islower, first)) and not any(name.islower() for row in rest for name in row)
+    names = [name for row in rest for name in row[:2]]
+    return bool(names) and all(map(str.islower, first)) and not any(map(str.islower, names))

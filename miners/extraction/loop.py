@@ -6,7 +6,7 @@ documents), asks about the records in most documents, and learns the queries for
 """
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
@@ -46,8 +46,8 @@ class User:
     """How a run talks to whoever started it. `judge` may answer None, for no opinion."""
 
     judge: Callable[[Record], bool | None] | None = None
-    warn: Callable[[str], None] = field(default=lambda message: None)
-    count: Callable[[str, int], None] = field(default=lambda noun, number: None)
+    warn: Callable[[str], None] = lambda message: None
+    count: Callable[[str, int], None] = lambda noun, number: None
 
 
 class Loop:

@@ -86,9 +86,9 @@ def sentences_with_pairs(
         for entity in entities[begin:done]:
             at = bisect_right(tokens.ends, entity.start, first, stop)
             after = bisect_left(tokens.starts, entity.end, first, stop)
-            if at < after:
-                spelling = text[entity.start : entity.end]
-                key, name = name_key(spelling), None
+            spelling = text[entity.start : entity.end]
+            key, name = name_key(spelling), None
+            if at < after and key:
                 if entity.type in types:
                     name = names.of(entity.type, spelling, key, tokens.words[at:after], span)
                     name.aliases.update(anchored.get(entity, ()))

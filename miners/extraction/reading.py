@@ -11,14 +11,12 @@ from orepipe.miners.extraction.mentions import Sentence, sentences_with_pairs
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.records import Pair
 from orepipe.miners.tasks import Runner
+from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document
 from orepipe.miners.text.tagging import Tagger, tag
 from orepipe.miners.text.tokens import tokenise
 
 Result = TypeVar("Result")
-
-# A model is slow enough for small tasks, and a round's few documents must fill every core.
-MODEL_BATCH_CHARACTERS = 24 << 10
 
 
 class Sighting(NamedTuple):
@@ -66,7 +64,7 @@ class Reader:
             yield size, result
 
     def _batches(self, documents: Sequence[int]) -> Iterator[list[_Task]]:
-        limit = MODEL_BATCH_CHARACTERS if self._tagger.model else BATCH_CHARACTERS
+        limit = spacy_models.BATCH_CHARACTERS if self._tagger.model else BATCH_CHARACTERS
         batch, size = [], 0
         for number in documents:
             stored = self._index.stored(number)

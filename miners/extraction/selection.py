@@ -81,7 +81,7 @@ class Selector:
             found = self._index.search(query)
             best = max(found.values(), default=1)
             for document, score in found.items():
-                scores[document] += weight * (1 + score / best)
+                scores[document] += weight * score / best
         unread = (document for document in scores if document not in read)
         return sorted(unread, key=lambda document: (-scores[document], document))
 

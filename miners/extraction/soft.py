@@ -52,12 +52,15 @@ def probability(signals: Signals, weights: Mapping[str, float]) -> Floats:
 
 
 class Evidence:
+    """The signals, by name. Each has a value for every occurrence."""
+
     def __init__(self, found: Occurrences, judged: Judged, population: Floats) -> None:
         self._found = found
         self._judged = judged
         self._population = population
         self.contexts = contexts = Contexts(found, population)
         self._pattern_sizes = group_sizes(contexts.patterns)
+        # The more pairs a typical document holds, the fewer of them are of any one relation.
         crowding = self._mean(np.log(group_sizes(found.documents)))
         self.layout: Signals = {
             "constant": np.ones(len(found)),
@@ -71,6 +74,7 @@ class Evidence:
         }
 
     def from_examples(self, prior: Floats) -> Signals:
+        """`prior` says which of a seed's occurrences is likely to be the one that states it."""
         contexts, (right, wrong) = self.contexts, self._judged
         examples = right * self._shares((prior / (1 - prior)) ** 2)
         examples /= max(1, examples.sum() / EXAMPLE_WEIGHT)
@@ -81,7 +85,9 @@ class Evidence:
         )
         leads = self._found.column("start")[:, 0] == 0
         seeds_lead = examples[leads].sum() / (examples.sum() + 1)
-        pattern_share = self._in_pattern(self._population)
+        # A pattern so common that some seed should have it, though none does.
+        unused = np.log1p(20 * self._in_pattern(self._population))
+        unused /= 1 + 5 * self._in_pattern(examples)
         return self.layout | {
             "near like seeds": contexts.near.cosine(examples),
             "middle like seeds": middle,
@@ -90,18 +96,19 @@ class Evidence:
             "near like misses": contexts.near.likeness(misses, doubt=3),
             "middle like misses": contexts.middle.likeness(misses, doubt=3),
             "common middle": contexts.middle.commonness(examples),
-            "pattern without seeds": np.log1p(20 * pattern_share)
-            / (1 + 5 * self._in_pattern(examples)),
+            "pattern without seeds": unused,
             "ordinary seeds": np.full(len(prior), self._rank(near + middle + words, examples)),
         }
 
     def from_beliefs(self, own: Floats) -> Signals:
+        """`own` is what the pass before made of each occurrence."""
         contexts, records, (right, wrong) = self.contexts, self._found.records, self._judged
         beliefs = np.where(right, 1, own * ~wrong)
         in_record = largest_by(records, beliefs)[records]
         confident = in_record**3 * self._shares(np.sqrt(own / (1 - own + 1e-9))) * ~right
         # A sure record in a wording that is not yet believed is how new patterns are found.
         news = np.maximum(in_record - own, 0) * in_record**2
+        # How sure an occurrence's record would be without it.
         runner_up = largest_by(records, beliefs * (beliefs < in_record))[records]
         confirmation = np.where(right | (beliefs < in_record), in_record, runner_up) ** 2
         voices = self._pattern_sizes + 3

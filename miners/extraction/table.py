@@ -61,7 +61,7 @@ class Table:
         self._best = best = best_by(found.records, confidences)
         self._right, self._wrong = judged.right[best], judged.wrong[best]
         open_ = ~self._right & ~self._wrong
-        self._confidences = np.where(self._right, 1, confidences[best].round(3))
+        self._confidences = np.where(self._right, 1, confidences[best].round(3).clip(max=0.999))
         if cutoff is None:
             cutoff = best_cutoff(self._confidences[open_], confidences[best[seeds[best]]])
         self._believed = open_ & (self._confidences >= float(cutoff)) & (self._confidences > 0)

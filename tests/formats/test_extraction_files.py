@@ -26,6 +26,7 @@ def seeds(tmp_path, name, text):
         ("a.jsonl", '{"record":["Ax, Inc","Oslo"],"docs":[]}\n["Bo",1999]\n["Bo","1999"]'),
         ("a.csv", '"Ax, Inc",Oslo\nBo,1999\n'),
         ("a.csv", "My seeds;;\n\nCompany;Home town;\nAx, Inc;Oslo;\n;;\n Bo ;1999;\n"),
+        ("a.csv", ',Name,Seat,Note\n,"Ax, Inc",Oslo,new\n,Bo,1999,\n'),
         ("a.tsv", "firm\tseat\nAx, Inc\tOslo\nBo\t1999"),
         ("a.csv", '会社名,所在地\n"Ax, Inc",Oslo\nBo,1999\n'),
     ],

@@ -17,8 +17,8 @@ CANDIDATE_WORDS = 20
 LONGEST_QUERY = 3
 QUERIES = 20
 COST = 0.05
-# The hyperplane, and half way to the others' margin: from few documents the first is too strict.
-LEVELS = 0, -0.5
+# The hyperplane, and two steps towards the others' margin: with few documents it is too strict.
+LEVELS = 0, -0.5, -0.8
 
 
 def learn(bags: Bags, relevant: Mask) -> list[Query]:
