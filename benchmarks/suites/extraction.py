@@ -21,6 +21,9 @@ REUTERS_SEEDS = [
     ("Teva Pharmaceutical Industries Ltd", "Israel"),
 ]
 LEARNERS = ("okapi", "slipper", "rocchio", "svm", "random")
+# Its defaults, but for the support: with 4, five seeds give it no pattern and it stops early.
+SNOWBALL_SETTINGS = """min_pattern_support=1 context_window_size=2 min_tokens_away=1
+    max_tokens_away=6 alpha=0 beta=1 gamma=0 wNeg=2 wUnk=0 wUpdt=0.5 use_reverb=yes"""
 VARIANTS = {"soft": {}, "dipre": {"method": "dipre"}, "builtin": {"tagger": "builtin"}}
 
 
@@ -73,7 +76,7 @@ def selection_reuters(bench: Bench) -> None:
 
 def selection_redocred(bench: Bench) -> None:
     """The share of the full scan's right records, over ten draws."""
-    (relation,) = (r for r in relations.tasks(bench) if (r.corpus, r.name) == ("redocred", "P19"))
+    relation = _redocred(bench, "P19")
     index = relation.index()
 
     def right(seeds, **options):
@@ -128,12 +131,13 @@ def against_snowball(bench: Bench) -> None:
     snowball = bench.python_with("snowball", "snowball-extractor==1.0.5", "nltk==3.8.1").with_name(
         "snowball"
     )
-    (relation,) = (r for r in relations.tasks(bench) if (r.corpus, r.name) == ("redocred", "P19"))
+    relation = _redocred(bench, "P569")
     seeds, once = relation.draws[0], relation.documents()
     folder = bench.scratch("snowball")
     folder.mkdir(exist_ok=True)
     pairs = "".join(f"{left};{right}\n" for left, right in seeds)
-    (folder / "seeds.txt").write_text(f"e1:PER\ne2:LOC\n{pairs}")
+    (folder / "seeds.txt").write_text(f"e1:PER\ne2:DATE\n{pairs}")
+    (folder / "settings.txt").write_text("\n".join(SNOWBALL_SETTINGS.split()) + "\n")
 
     def rows():
         for copies in (1, 10):
@@ -143,10 +147,10 @@ def against_snowball(bench: Bench) -> None:
             ours = bench.time("bootstrap", _command(bench, seeds, folder / "docs.jsonl"))
             peer = bench.time(
                 "snowball",
-                f"cd {shlex.quote(str(folder))} && rm -f *.pkl && "
+                f"cd {shlex.quote(str(folder))} && rm -f *.pkl && : >relationships.jsonl && "
                 f"NLTK_DATA={shlex.quote(str(nltk_data))} {shlex.quote(str(snowball))} "
                 "--sentences sentences.txt --positive_seeds seeds.txt "
-                "--similarity 0.6 --confidence 0.6",
+                "--config settings.txt --similarity 0.6 --confidence 0.6",
             )
             theirs = [(r["entity_1"], r["entity_2"]) for r in lines(folder / "relationships.jsonl")]
             found = [each["record"] for each in lines(ours.output)], list(dict.fromkeys(theirs))
@@ -205,6 +209,10 @@ def with_spacy(bench: Bench) -> None:
         ["Full scan", "`--max-docs 10%`", "Speed", "Share of the records"],
         [[full, tenth, ratio(full, tenth), f"{len(some & all) / len(all):.0%}"]],
     )
+
+
+def _redocred(bench: Bench, name: str) -> Relation:
+    return next(r for r in relations.tasks(bench) if (r.corpus, r.name) == ("redocred", name))
 
 
 def _reuters_index(bench: Bench):
