@@ -12,14 +12,10 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks import relations
 from benchmarks.harness import Bench
-from orepipe.miners.extraction import seeding, soft
-from orepipe.miners.extraction.occurrences import Occurrences, group_sizes
-from orepipe.miners.extraction.reading import Reader
+from orepipe.miners.extraction import soft
+from orepipe.miners.extraction.occurrences import group_sizes
 from orepipe.miners.extraction.records import pair_key
 from orepipe.miners.extraction.scoring import Judged
-from orepipe.miners.extraction.settings import Settings
-from orepipe.miners.tasks import Runner
-from orepipe.miners.text.tagging import Tagger
 from tests.planted import RELATIONS, planted
 
 
@@ -27,10 +23,7 @@ class Draw:
     """One run's occurrences, with their labels and their weights in the fit."""
 
     def __init__(self, index, seeds, types, is_right, importance=1.0):
-        seeds_in = seeding.by_document(seeding.search(index, seeds))
-        reader = Reader(index, Tagger(), Runner(1), seeds_in)
-        parts = reader.occurrences(range(len(index)), Settings(types).entity_types)
-        found = Occurrences.joined(part for _, part in parts)
+        found = relations.occurrences(index, seeds, types)
         known = found.stating(set(map(pair_key, seeds)))
         judged = Judged(known, np.zeros_like(known))
         self.evidence = soft.Evidence(found, judged, np.full(len(found), 1 / len(found)))

@@ -10,10 +10,14 @@ from pathlib import Path
 from benchmarks.harness import Bench
 from orepipe.formats.documents import read_documents
 from orepipe.formats.source import Source
+from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.index import Index
 from orepipe.miners.extraction.loop import Loop, User
+from orepipe.miners.extraction.occurrences import Occurrences
+from orepipe.miners.extraction.reading import Reader
 from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.tasks import Runner
+from orepipe.miners.text.tagging import Tagger
 
 # The soft method's weights were fitted on the tasks and on TUNING. HELD_OUT had no part in that.
 TUNING = {
@@ -56,6 +60,13 @@ def index_of(documents) -> Index:
 
 def run(index: Index, seeds, judge=None, **settings):
     return Loop(index, seeds, {}, Settings(**settings), Runner(1), User(judge)).run()
+
+
+def occurrences(index: Index, seeds, types) -> Occurrences:
+    seeds_in = seeding.by_document(seeding.search(index, seeds))
+    reader = Reader(index, Tagger(), Runner(1), seeds_in)
+    parts = reader.occurrences(range(len(index)), Settings(types).entity_types)
+    return Occurrences.joined(part for _, part in parts)
 
 
 @dataclass

@@ -10,6 +10,7 @@ from statistics import mean
 from benchmarks import relations
 from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, table
 from benchmarks.relations import Relation, lines, run
+from orepipe.miners.extraction.mentions import Form
 from orepipe.miners.tasks import Runner
 
 REUTERS = "corpora/reuters21578.docs.jsonl"
@@ -40,7 +41,7 @@ def _accuracy_table(chosen: list[Relation]) -> None:
     totals = [*map(mean, list(zip(*figures, strict=True))[:-1]), sum(each[-1] for each in figures)]
     names = [f"{each.corpus} {each.name}" for each in chosen]
     table(
-        ["Relation", "F1", "Top 20", "F1, `dipre`", "F1, built-in tagger", "Empty draws"],
+        ["Relation", "F1", "Top 20", "Built-in tagger", "`dipre`", "Near pairs", "Empty draws"],
         (
             [name, *(f"{each:.2f}" for each in row[:-1]), row[-1]]
             for name, row in zip([*names, "**All**"], [*figures, totals], strict=True)
@@ -56,7 +57,17 @@ def _accuracy(_: None, relation: Relation) -> tuple:
             scores[name].append(relation.score(seeds, [each.record for each in records]))
             empty += name == "soft" and not records
     f1 = {name: mean(f1 for f1, _ in each) for name, each in scores.items()}
-    return f1["soft"], mean(top for _, top in scores["soft"]), f1["dipre"], f1["builtin"], empty
+    top = mean(top for _, top in scores["soft"])
+    pairs = _near_pairs(index, relation.types)
+    near = mean(relation.score(seeds, pairs)[0] for seeds in relation.draws)
+    return f1["soft"], top, f1["builtin"], f1["dipre"], near, empty
+
+
+def _near_pairs(index, types) -> set[tuple[str, str]]:
+    """The baseline that needs no seeds: every typed pair with at most eight tokens between."""
+    found = relations.occurrences(index, (), types)
+    near = (found.last - found.first <= 9) & (found.column("form") == Form.NAMED).all(axis=1)
+    return {(found.spellings[a], found.spellings[b]) for a, b in found.column("name")[near]}
 
 
 def selection_reuters(bench: Bench) -> None:

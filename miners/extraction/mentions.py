@@ -86,7 +86,7 @@ def sentences_with_pairs(
         for entity in entities[begin:done]:
             at = bisect_right(tokens.ends, entity.start, first, stop)
             after = bisect_left(tokens.starts, entity.end, first, stop)
-            spelling = text[entity.start : entity.end]
+            spelling = text[max(entity.start, span[0]) : min(entity.end, span[1])]
             key, name = name_key(spelling), None
             if at < after and key:
                 if entity.type in types:

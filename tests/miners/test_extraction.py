@@ -228,3 +228,10 @@ def test_one_endless_sentence_of_names_costs_linear_work():
     line = " ".join(f"[O{n} ORG] in [L{n} LOC]" for n in range(500))
     done = run([line], [("O1", "L1"), ("O2", "L2")], min_confidence=0)
     assert 0 < len(done.records) < 500 * 30
+
+
+def test_text_outside_the_given_sentences_is_in_no_name():
+    entities = [Entity(0, 6, "ORG"), Entity(19, 23, "LOC")]
+    cut = Document("c", "Old Du is based in Nice.", entities, [(4, 24)])
+    documents = [*(tagged(n, line) for n, line in enumerate(STATED)), cut]
+    assert pairs(extract(documents, SEEDS)) == [("Du", "Nice")]
