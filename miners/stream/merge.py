@@ -10,6 +10,7 @@ row is its head start over the old ceiling, so one search for frequent closed se
 from __future__ import annotations
 
 from array import array
+from collections.abc import Iterable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -74,11 +75,8 @@ class Merge:
         for batch in search():
             parts.append(batch)
             before, found = found, found + len(batch)
-            if found > cap:
-                return None
-            if before <= HELD_ON_TRUST < found and any(
-                map(cap.__lt__, accumulate(search(finish=len)))
-            ):
+            is_doubtful = before <= HELD_ON_TRUST < found
+            if found > cap or (is_doubtful and _passes(search(finish=len), cap)):
                 return None
         return Itemsets.joined(parts)
 
@@ -123,6 +121,10 @@ def too_many(most: int) -> LimitError:
         f"more than {most:,} closed itemsets to summarise",
         "raise --min-support or --min-count, or raise --limit",
     )
+
+
+def _passes(sizes: Iterable[int], cap: int) -> bool:
+    return any(total > cap for total in accumulate(sizes))
 
 
 def _upper(length: int, own_length: int, own: int, least: int, reach: int) -> int:

@@ -38,6 +38,7 @@ def tuning(request, monkeypatch):
             monkeypatch.setattr(summary, name, value)
         monkeypatch.setattr(ceilings, "FEWEST_ALLOWED", 6)
         monkeypatch.setattr(ceilings, "GROWTH", 2)
+        monkeypatch.setattr("orepipe.miners.stream.merge.HELD_ON_TRUST", 8)
         for name, value in {"PAIRS": 10, "PAIRS_PER_CANDIDATE": 0, "SPARES": 2}.items():
             monkeypatch.setattr(cover, name, value)
 
@@ -130,7 +131,9 @@ def test_a_burst_just_after_a_block_is_not_taken_for_a_trend():
     assert [pattern.items for pattern in stream.patterns()] == [("a", "b")]
 
 
-def test_an_explosion_that_is_really_frequent_meets_the_limit():
+@pytest.mark.parametrize("held", [10, 10_000])
+def test_an_explosion_that_is_really_frequent_meets_the_limit(held, monkeypatch):
+    monkeypatch.setattr("orepipe.miners.stream.merge.HELD_ON_TRUST", held)
     rows = Transactions.from_sets(combinations("abcdefghijklmnop", 15))
     with pytest.raises(LimitError, match="more than 1,000 closed itemsets"):
         Stream("0.1").summary.with_rows(rows).representatives(Runner(1), 1000)
