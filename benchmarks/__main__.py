@@ -39,4 +39,5 @@ def main() -> None:
         sys.exit("The answers differ: " + ", ".join(bench.disagreements))
 
 
-main()
+if __name__ == "__main__":
+    main()

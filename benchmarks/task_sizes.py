@@ -19,6 +19,8 @@ def weigh(key: str, value: object) -> None:
 
 
 class MeasuringRunner(Runner):
+    is_local = False
+
     def _runs_inline(self, waiting_tasks: int) -> bool:
         return True
 

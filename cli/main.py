@@ -58,6 +58,8 @@ def main() -> None:
             raise
         say(f"orepipe: {_message(error)}")
         exit_now(1)
+    finally:
+        gc.freeze()  # spares the collections on the way out
 
 
 def _message(error: Exception) -> str:

@@ -1,6 +1,6 @@
 """Groups unparsed records, such as pages and mails, into tasks."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from typing import Protocol, TypeVar
 
 from orepipe.miners.tasks import grouped
@@ -12,7 +12,7 @@ BATCH_RECORDS = 256
 
 class Unparsed(Protocol):
     @property
-    def content(self) -> bytes | str: ...
+    def content(self) -> Sized: ...
 
 
 Record = TypeVar("Record", bound=Unparsed)

@@ -16,6 +16,7 @@ class Dom(Protocol):
 
 
 def parse(page: Page, *, texts: bool = False, attrs: bool = False) -> Dom:
+    page = page.loaded()
     if page.is_xml:
         from orepipe.formats.xml_dom import XmlDom
 

@@ -1,12 +1,10 @@
 # cython: language_level=3
 """HTML, parsed as a browser with scripts off parses it."""
 
+from functools import cached_property
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.pair import pair
-from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import long_array
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
@@ -22,47 +20,61 @@ _SNIFFED = 1445
 class HtmlDom:
     def __init__(self, page: Page, texts: bool, attrs: bool) -> None:
         self._parser = LexborHTMLParser(_markup(page))
-        self.tree, self._addresses = _flattened(self._parser.root, texts, attrs)
+        self.tree = _flattened(self._parser.root, texts, attrs)
         self.tree.id = page.id
 
     def find(self, query: str) -> list[int]:
         try:
-            matches = {node.mem_id for node in self._parser.css(query)}
+            matches = self._parser.css(query)
         except SelectolaxError:
             raise OrepipeError(f"{query!r} is not a CSS selector", "XPath is for XML") from None
-        return [index for index, address in enumerate(self._addresses) if address in matches]
+        return sorted({self._index[node.mem_id] for node in matches if node.mem_id in self._index})
+
+    @cached_property
+    def _index(self) -> dict[int, int]:
+        root: Any = self._parser.root
+        addresses = [node.mem_id for node in root.traverse() if node.is_element_node]
+        elements = [index for index, label in enumerate(self.tree.labels) if label is not TEXT]
+        return dict(zip(addresses, elements, strict=True))
 
 
-def _flattened(root: Any, with_texts: cython.bint, with_attrs: cython.bint) -> tuple[Tree, Any]:
-    """With each node's address. No node object is kept, so the next can reuse its memory."""
+def _flattened(root: Any, with_texts: cython.bint, with_attrs: cython.bint) -> Tree:
+    """Each step makes a Python object, so the walk asks no node for its parent."""
     labels: list[str] = []
     parents: list[int] = []
     texts: list[str | None] = []
     attrs: list[dict[str, str] | None] = []
-    addresses = cython.declare(vector[cython.longlong])
-    # The path from the document to the last node: each one's address and index.
-    path = cython.declare(vector[pair[cython.longlong, cython.int]])
-    path.push_back((root.parent.mem_id, -1))
-    for node in root.traverse(include_text=with_texts):
-        text: str | None = node.text_content if with_texts else None
-        tag: str | None = node.tag if text is None else TEXT
-        # What is neither text nor an element has a tag such as "-comment", or none.
-        if tag is None or tag[0] == "-":
+    text_label, node = TEXT, root
+    parent: Any = -1  # one object for all of an element's children
+    # For each open element, the node that follows it.
+    waiting: list[Any] = []
+    while node is not None or waiting:
+        if node is None:
+            node, parent = waiting.pop(), parents[parent]
             continue
-        parent: cython.longlong = node.parent.mem_id
-        while path.back().first != parent:
-            path.pop_back()
-        parents.append(path.back().second)
-        addresses.push_back(node.mem_id if text is None else 0)
-        if text is None:
-            path.push_back(pair[cython.longlong, cython.int](addresses.back(), len(labels)))
-        labels.append(tag)
-        texts.append(text)
-        attrs.append(_filled(node.attributes) if with_attrs and text is None else None)
-    tree = Tree(
+        tag: str | None = node.tag
+        # What is not an element has a tag such as "-comment", or none.
+        if tag is not None and tag[0] != "-":
+            if with_texts:
+                texts.append(None)
+            if with_attrs:
+                attrs.append(_filled(node.attributes))
+            parents.append(parent)
+            parent = len(labels)
+            labels.append(tag)
+            waiting.append(node.next if waiting else None)
+            node = node.first_child
+            continue
+        if with_texts and tag == "-text":
+            texts.append(node.text_content)
+            if with_attrs:
+                attrs.append(None)
+            parents.append(parent)
+            labels.append(text_label)
+        node = node.next
+    return Tree(
         labels, parents, "", {}, texts if with_texts else None, attrs if with_attrs else None
     )
-    return tree, long_array(addresses)
 
 
 @cython.cfunc
@@ -74,7 +86,7 @@ def _filled(attributes: dict[str, Any]) -> dict[str, str] | None:
 
 
 def _markup(page: Page) -> bytes:
-    markup = page.content
+    markup: Any = page.content
     if isinstance(markup, bytes):
         header = page.charset and f"text/html; charset={page.charset}"
         markup = html_to_unicode(header, markup)[1]

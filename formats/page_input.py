@@ -34,9 +34,11 @@ class Line:
             raise DataError(error.cause, error.fix, file=self.file, line=self.number) from None
 
 
-def read_inputs(source: Source, id_key: str = "id") -> Iterator[Page | Line]:
+def read_inputs(
+    source: Source, id_key: str = "id", *, lazily: bool = False
+) -> Iterator[Page | Line]:
     if source.format != "jsonl":
-        yield from read_pages(source)
+        yield from read_pages(source, lazily=lazily)
         return
     for number, line in source.lines():
         if line and not line.isspace():

@@ -31,6 +31,8 @@ def _run_sealed(work: Callable[[Any], Any], task: _Sealed) -> Any:
 class ClusterRunner(Runner):
     """A context manager. The scheduler and the workers need this version of orepipe too."""
 
+    is_local = False
+
     def __init__(self, address: str) -> None:
         distributed = import_extra("distributed", "cluster")
         try:

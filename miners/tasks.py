@@ -93,6 +93,8 @@ class Runner:
     [1, 2, 4, 8, 16]
     """
 
+    is_local = True  # the workers see this machine's files
+
     def __init__(self, jobs: int | None = None) -> None:
         self.jobs = jobs or usable_cores()
 

@@ -83,7 +83,7 @@ def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> No
 
     def pages() -> Iterator[Page]:
         for source in run.sources():
-            for page in read_pages(source, id_key):
+            for page in read_pages(source, id_key, lazily=run.runner.is_local):
                 run.count("pages")
                 if recipe.examples and (example := recipe.examples.of(page.id)):
                     matched.add(example.line)

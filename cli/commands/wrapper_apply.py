@@ -79,7 +79,10 @@ def wrapper_apply(
     extractor = Extractor(wrapper, min_confidence=float(min_confidence), base_url=base_url)
     output = FieldLines(wrapper.field_names, wrapper.has_lists, run.to == "csv")
     run.write(output.header())
-    inputs = (each for source in run.sources() for each in read_inputs(source, id_key))
+    lazily = run.runner.is_local
+    inputs = (
+        each for source in run.sources() for each in read_inputs(source, id_key, lazily=lazily)
+    )
     pages = low = 0
     for outcomes in run.runner.map(_extract, (extractor, output), batches(inputs), holds_gil=True):
         for outcome in outcomes:

@@ -1,3 +1,4 @@
+# cython: language_level=3, annotation_typing=False, wraparound=True, boundscheck=True
 """From a node that a rule has chosen to its values."""
 
 import re

@@ -1,3 +1,4 @@
+# cython: language_level=3, annotation_typing=False, wraparound=True, boundscheck=True
 """Finds the nodes of a page that pass a wrapper's rules."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence

@@ -116,9 +116,13 @@ class Survey:
         return self.opening(node)
 
     def labels_with(self: Any, labels_of_phrases: dict[int, str]) -> list[str]:
-        """The tree's labels, but for the text nodes that have one of these phrases."""
+        """The tree's labels, but for blank text and the text that has one of these phrases."""
         labels = list(self.tree.labels)
         wanted = cython.declare(vector[Word], labels_of_phrases)
+        node: cython.int
+        for node in range(len(labels)):
+            if self.nodes[node].tag == TEXT_TAG and not self.is_text(node):
+                labels[node] = ""
         for text in self.texts:
             if is_among(self.opening(text.node), cython.address(wanted)):
                 labels[text.node] = labels_of_phrases[self.opening(text.node)]
