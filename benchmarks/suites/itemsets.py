@@ -16,10 +16,11 @@ from statistics import geometric_mean
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, Timing, count_lines, ratio, table
 
 LARGE = {"chess": 1279, "connect": 13512, "retail": 2, "T10I4D100K": 2, "onlineretail": 45}
-C_PEERS = {"fpgrowth": "FP-growth", "eclat": "Eclat", "lcm": "LCM"}
+C_PEERS = {"lcm": "LCM", "eclat": "Eclat", "fpgrowth": "FP-growth"}
 LCM_MODES = {"closed": "Cf_", "maximal": "Mf_", "all": "Ff_"}
 BORGELT_MODES = {"closed": "-tc", "maximal": "-tm", "all": "-ts"}
-MLXTEND_GIGABYTES = 4
+PEER_SECONDS = 6
+PEER_GIGABYTES = 4
 
 LIBRARY = """
 import sys
@@ -43,23 +44,37 @@ def fingerprint(output: Path) -> int:
         return sum(hash(frozenset(words)) for words in map(bytes.split, file) if len(words) > 1)
 
 
+def limited(command: list[object]) -> str:
+    return f"ulimit -v {PEER_GIGABYTES * 2**20}; {shlex.join(map(str, command))}"
+
+
+def time_c_peer(bench: Bench, name: str, path: Path, count: int, kind: str) -> Timing | None:
+    """None if it runs out of memory."""
+    if not (program := bench.program(name)):
+        raise Missing(f"{name} is not in the peers folder")
+    if name == "lcm":
+        command = [program, LCM_MODES[kind], path, count, "-"]
+    else:
+        command = [program, BORGELT_MODES[kind], f"-s-{count}", "-v (%a)", path, "-"]
+    try:
+        return bench.time(name, limited(command), timeout=PEER_SECONDS)
+    except RuntimeError:
+        if "not enough memory" in bench.scratch(f"{name}.err").read_text():
+            return None
+        raise
+
+
 def against_c(bench: Bench, path: Path, count: int, kind: str, ours: Timing) -> tuple[list, float]:
-    """The cells for the peers, and the speed against the fastest of them."""
-    peers = []
-    for name in C_PEERS:
-        if not (program := bench.program(name)):
-            raise Missing(f"{name} is not in the peers folder")
-        if name == "lcm":
-            command = [program, LCM_MODES[kind], path, count, "-"]
-        else:
-            command = [program, BORGELT_MODES[kind], f"-s-{count}", "-v (%a)", path, "-"]
-        # A peer is stopped once it cannot be the fastest.
-        patience = min((math.ceil(2 * peer.seconds + 1) for peer in peers), default=60)
-        peers.append(bench.time(name, command, timeout=patience))
-    fastest = min(peers, key=lambda peer: peer.seconds)
-    answers = {fingerprint(peer.output) for peer in peers if peer.finished}
-    same = bench.agree(f"{kind} sets of {path.name}", {fingerprint(ours.output)}, answers)
-    return [*peers, ratio(fastest, ours), same], fastest.seconds / ours.seconds
+    """The cells for the peers, and the speed against the fastest, whose sets are compared."""
+    peers = [time_c_peer(bench, name, path, count, kind) for name in C_PEERS]
+    fastest = min(filter(None, peers), key=lambda peer: peer.seconds)
+    same = "no peer finished"
+    if fastest.finished:
+        same = bench.agree(
+            f"{kind} of {path.name}", fingerprint(ours.output), fingerprint(fastest.output)
+        )
+    cells = [peer or f"over {PEER_GIGABYTES} GiB" for peer in peers]
+    return [*cells, ratio(fastest, ours), same], fastest.seconds / ours.seconds
 
 
 def closed(bench: Bench) -> None:
@@ -182,19 +197,15 @@ def against_mlxtend(bench: Bench) -> None:
 def many_rules(bench: Bench) -> None:
     """The rules of mushroom at 813 are too many to keep, so both sides have them counted."""
     path = bench.data("baskets/mushroom.dat")
-
-    def counted(command):
-        return shlex.join(map(str, command)) + " | wc -l"
-
     options = ["--emit", "rules", "--min-confidence", 1, "--to", "fimi", "--limit", 0]
-    ours = bench.time("many-rules", counted(mine(path, 813, *options)))
-    command = counted(mlxtend_command(bench, path, "rules", 813, 1))
-    peer = bench.time("mlxtend", f"ulimit -v {MLXTEND_GIGABYTES * 2**20}; {command}", ok=(0, 1))
+    ours = bench.time("many-rules", limited(mine(path, 813, *options)) + " | wc -l")
+    command = limited(mlxtend_command(bench, path, "rules", 813, 1))
+    peer = bench.time("mlxtend", command + " | wc -l", ok=(0, 1))
     table(
-        ["Program", "Rules written", "Time and memory"],
+        [f"Program, given {PEER_GIGABYTES} GiB", "Rules written", "Time and memory"],
         [
             ("orepipe", int(ours.output.read_text()), ours),
-            (f"mlxtend, given {MLXTEND_GIGABYTES} GiB", int(peer.output.read_text()), peer),
+            ("mlxtend", int(peer.output.read_text()), peer),
         ],
     )
 
