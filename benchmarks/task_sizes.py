@@ -9,12 +9,12 @@ from orepipe.cli import command
 from orepipe.cli.main import orepipe
 from orepipe.miners.tasks import Runner
 
-totals = {"tasks": 0, "task_seconds": 0.0, "task_bytes": 0, "shared_bytes": 0, "weighing": 0.0}
+totals = {"tasks": 0, "task_seconds": 0.0, "task_bytes": 0, "weighing": 0.0}
 
 
-def weigh(key: str, value: object) -> None:
+def weigh(value: object) -> None:
     started = time.perf_counter()
-    totals[key] += len(pickle.dumps(value))
+    totals["task_bytes"] += len(pickle.dumps(value))
     totals["weighing"] += time.perf_counter() - started
 
 
@@ -30,10 +30,9 @@ class MeasuringRunner(Runner):
             outcome = work(shared, task)
             totals["tasks"] += 1
             totals["task_seconds"] += time.perf_counter() - started
-            weigh("task_bytes", (task, outcome))
+            weigh((task, outcome))
             return outcome
 
-        weigh("shared_bytes", shared)
         return super().search(measured, shared, tasks)
 
 

@@ -2,30 +2,66 @@
 
 from __future__ import annotations
 
+import io
 import pickle
-from collections.abc import Callable, Iterator
+from array import array
+from collections import ChainMap, deque
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from hashlib import sha256
 from typing import Any, Self
 from warnings import catch_warnings
 
+from orepipe.miners.bundles import Bundle, Bundler, run_bundle
 from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extras import import_extra
 from orepipe.miners.tasks import Runner, Step, Submit
 
 CONNECT_SECONDS = 3
 WORKER_SECONDS = 10
+# The large arrays of the last few steps stay on the workers, where the next step may want them.
+LARGE_ARRAY_BYTES = 1 << 18
+STEPS_KEPT = 4
 
 
-class _Sealed:
-    """Keeps Dask from reading lists, tuples and strings as parts of its task graph."""
+class _Parcel(pickle.Pickler):
+    """A pickle that leaves out its large arrays, and lists them by their content."""
 
-    def __init__(self, content: Any) -> None:
-        self.content = content
+    def __init__(self, value: Any) -> None:
+        self.arrays: dict[str, array[Any]] = {}
+        file = io.BytesIO()
+        super().__init__(file)
+        self.dump(value)
+        self.rest = file.getvalue()
+
+    def persistent_id(self, value: Any) -> str | None:
+        if not isinstance(value, array) or len(value) * value.itemsize < LARGE_ARRAY_BYTES:
+            return None
+        key = value.typecode + sha256(value).hexdigest()
+        self.arrays[key] = value
+        return key
 
 
-def _run_sealed(work: Callable[[Any], Any], task: _Sealed) -> Any:
-    return work(task.content)
+class _Unopened:
+    """On a worker: a parcel's function, which is unpickled once, when its arrays are there."""
+
+    def __init__(self, rest: bytes, keys: str) -> None:
+        self._rest, self._keys = rest, keys
+        self._work: Any = None
+
+    def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
+        return _Unopened, (self._rest, self._keys)
+
+    def run(self, bundle: Bundle, *arrays: array[Any]) -> Any:
+        by_key = dict(zip(self._keys.split(), arrays, strict=True))
+
+        class Opener(pickle.Unpickler):
+            def persistent_load(self, key: str) -> array[Any]:
+                return by_key[key]
+
+        self._work = self._work or Opener(io.BytesIO(self._rest)).load()
+        return self._work(bundle)
 
 
 class ClusterRunner(Runner):
@@ -53,6 +89,7 @@ class ClusterRunner(Runner):
                 f"start some with `dask worker {address}`",
             ) from None
         super().__init__(sum(self._client.nthreads().values()))
+        self._sent: deque[dict[str, Any]] = deque(maxlen=STEPS_KEPT)
 
     def __enter__(self) -> Self:
         return self
@@ -60,19 +97,35 @@ class ClusterRunner(Runner):
     def __exit__(self, *exception: object) -> None:
         self._client.close()
 
+    def search(
+        self, work: Step, shared: Any, tasks: Iterable[Any], *, holds_gil: bool = False
+    ) -> Iterator[Any]:
+        bundler = Bundler()
+        for results in super().search(partial(run_bundle, work), shared, bundler.bundles(tasks)):
+            yield from bundler.unpacked(results)
+
     def _runs_inline(self, waiting_tasks: int) -> bool:
         return False
 
     @contextmanager
     def _workers(self, work: Step, shared: Any, holds_gil: bool) -> Iterator[Submit]:
-        # Scattered data is lost with its last holder, but the scheduler can rerun a task.
-        with catch_warnings(action="ignore"):  # that the graph is large
-            bound = self._client.submit(
-                pickle.loads, pickle.dumps(partial(work, shared)), pure=False
-            )
-        self._client.replicate([bound])
+        work_there, *arrays = self._on_every_worker(partial(work, shared))
         pool = self._client.get_executor(pure=False)
         try:
-            yield lambda task: pool.submit(_run_sealed, bound, _Sealed(task))
+            yield lambda bundle: pool.submit(_Unopened.run, work_there, bundle, *arrays)
         finally:
             pool.shutdown(wait=False)
+
+    def _on_every_worker(self, value: Any) -> list[Any]:
+        """Sent as tasks: scattered data is lost with its last holder, but a task can be rerun."""
+        parcel, there = _Parcel(value), ChainMap(*self._sent)
+        submit = partial(self._client.submit, pure=False)
+        with catch_warnings(action="ignore"):  # that the graph is large
+            arrays = {
+                key: there[key] if key in there else submit(pickle.loads, pickle.dumps(content))
+                for key, content in parcel.arrays.items()
+            }
+            parts = [submit(_Unopened, parcel.rest, " ".join(arrays)), *arrays.values()]
+        self._sent.append(arrays)
+        self._client.replicate(parts)
+        return parts

@@ -41,11 +41,11 @@ def usable_cores() -> int:
 
 
 def grouped(
-    records: Iterable[Task], size_of: Callable[[Task], int], size: int, most: int | None = None
+    records: Iterable[Task], size_of: Callable[[Task], float], size: int, most: int | None = None
 ) -> Iterator[list[Task]]:
     """Tasks of several records, each closed once it reaches `size` or holds `most`."""
     batch: list[Task] = []
-    filled = 0
+    filled = 0.0
     try:
         for record in records:
             batch.append(record)

@@ -1,29 +1,11 @@
-"""How each tool's work falls into tasks, and what a task costs on a Dask cluster."""
+"""How each tool's work falls into tasks, and its time on a Dask cluster on this machine."""
 
 import json
 import sys
-import time
+from filecmp import cmp
 
 from benchmarks.harness import HERE, OREPIPE, Bench, table
 from benchmarks.suites.extraction import REUTERS, REUTERS_SEEDS
-
-TRIVIAL_TASKS = 2000
-
-
-def seconds_per_task() -> float:
-    """With two workers on loopback and tasks that do nothing."""
-    from distributed import LocalCluster
-
-    from orepipe.miners.cluster import ClusterRunner
-
-    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
-    with (
-        LocalCluster(n_workers=2, **settings) as cluster,
-        ClusterRunner(cluster.scheduler_address) as runner,
-    ):
-        started = time.perf_counter()
-        assert sum(runner.map(pow, 1, range(TRIVIAL_TASKS))) == TRIVIAL_TASKS
-        return (time.perf_counter() - started) / TRIVIAL_TASKS
 
 
 def runs(bench: Bench) -> dict[str, list]:
@@ -37,11 +19,13 @@ def runs(bench: Bench) -> dict[str, list]:
     wrapper = bench.time("wrapper", [OREPIPE, "wrapper-learn", "--examples", examples, site]).output
     trees = bench.time("trees", [OREPIPE, "dom2trees", site]).output
     connect, words = bench.data("baskets/connect.dat"), bench.data("words/en-bigram.features.jsonl")
-    lexnames = bench.data("words/en-bigram.lexname.jsonl")
+    lexnames = bench.scratch("two-thirds.jsonl")
+    entries = bench.data("words/en-bigram.lexname.jsonl").read_text().splitlines(keepends=True)
+    lexnames.write_text("".join(entries[::3] + entries[1::3]))
     return {
         "5,000 pages": ["dom2trees", *[site] * 10],
         "the same pages": ["wrapper-apply", "--wrapper", wrapper, *[site] * 10],
-        "500 pages, size 5": ["treemine", trees, "--min-support", "90%", "--max-size", 5],
+        "500 pages, size 5": ["treemine", trees, "--min-support", "100%", "--max-size", 5],
         "connect, `--delta 0`": ["streamcompress", connect, "--min-count", 13512, "--delta", 0],
         "connect, `--delta 0.1`": ["streamcompress", connect, "--min-count", 13512],
         "mushroom": ["fca-lattice", bench.data("contexts/large/mushroom.cxt")],
@@ -50,8 +34,6 @@ def runs(bench: Bench) -> dict[str, list]:
             words,
             "--thesaurus",
             lexnames,
-            "--evaluate",
-            10,
             "--method",
             "concept",
         ],
@@ -60,38 +42,37 @@ def runs(bench: Bench) -> dict[str, list]:
             words,
             "--thesaurus",
             lexnames,
-            "--evaluate",
-            10,
-            "--method",
-            "vote",
         ],
         "Reuters, built-in tagger": ["bootstrap-extract", bench.data(REUTERS), "--seeds", seeds],
     }
 
 
 def task_sizes(bench: Bench) -> None:
-    overhead = seconds_per_task()
-    print(f"One task costs {overhead * 1000:.1f} ms on the cluster.\n")
+    from distributed import LocalCluster
 
-    def rows():
+    def rows(address):
         for name, arguments in runs(bench).items():
             timing = bench.time("task-sizes", [sys.executable, HERE / "task_sizes.py", *arguments])
             totals = json.loads(timing.output.read_text())
             tasks, in_tasks, seconds = totals["tasks"], totals["task_seconds"], totals["seconds"]
-            # With any number of workers, the client still does the rest and hands out every task.
-            ceiling = seconds / (seconds - in_tasks + tasks * overhead)
+            local = bench.time("local", [OREPIPE, *arguments, "--jobs", 2])
+            remote = bench.time("remote", [OREPIPE, *arguments, "--cluster", address])
             yield (
                 f"`{arguments[0]}`",
                 name,
-                tasks,
-                f"{1000 * in_tasks / tasks:.0f} ms, {totals['task_bytes'] / tasks / 1000:,.0f} kB",
-                f"{totals['shared_bytes'] / 1e6:.1f} MB",
-                f"{in_tasks / seconds:.0%} of {seconds:.1f} s",
-                f"{ceiling:.1f}x",
+                f"{tasks:,} of {1000 * in_tasks / tasks:,.0f} ms",
+                f"{totals['task_bytes'] / 1e6 / in_tasks:,.0f} MB",
+                f"{in_tasks / seconds:.1%}",
+                f"{min(tasks, seconds / (seconds - in_tasks)):.0f}x",
+                f"{local.seconds:.1f} s",
+                f"{remote.seconds:.1f} s",
+                bench.agree(name, cmp(local.output, remote.output, shallow=False), True),
             )
 
-    header = ["Tool", "Input", "Tasks", "Mean task", "Shared", "Time in tasks", "Ceiling"]
-    table(header, rows())
+    header = ["Tool", "Input", "Tasks", "Data per second of work", "Time in tasks", "Ceiling"]
+    settings = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=2, **settings) as cluster:
+        table([*header, "`-j 2`", "Two workers", "Output"], rows(cluster.scheduler_address))
 
 
 CASES = [task_sizes]
