@@ -3,7 +3,8 @@
 from collections import Counter
 from typing import NamedTuple
 
-from orepipe.formats.csv_input import filled_width, title_rows
+from orepipe.formats.csv_input import SAMPLE_ROWS, filled_width, title_rows
+from orepipe.formats.csv_scan import Rows
 from orepipe.formats.jsonl import brief
 from orepipe.formats.layout_scan import NO, YES
 from orepipe.formats.source import Source
@@ -100,6 +101,21 @@ def _looks_like_baskets(header: list[str], body: Sample) -> bool:
     longer = sum(rows for each, rows in widths.items() if each > width)
     recurs = any(names.intersection(row) for row in body if row != header)
     return recurs or (len(widths) > 1 and longer > len(body) / 4)
+
+
+def looks_like_heading(rows: Rows) -> bool:
+    """Of baskets: words set apart by an empty row, or `Item 1,Item 2,...`, that no row repeats."""
+    first, *body = map(rows.row, range(min(len(rows), SAMPLE_ROWS)))
+    names = first[: filled_width(first)]
+    if len(body) < 2 or any(set(names).intersection(row) - {""} for row in body):
+        return False
+    if len(names) == 1:
+        gaps = [rows.line(row + 1) - rows.line(row) for row in (0, 1)]
+        return " " in names[0] and gaps[0] > 1 and gaps[1] == 1
+    stem = names[0].removesuffix("1")
+    is_numbered = names == [f"{stem}{number}" for number in range(1, len(names) + 1)]
+    has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
+    return is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body))
 
 
 def _find(header: list[str], key: str) -> int | None:

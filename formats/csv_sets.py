@@ -4,7 +4,14 @@ from collections.abc import Iterator
 from itertools import chain
 
 from orepipe.formats.csv_input import SAMPLE_ROWS, filled_width, read_batches, title_rows
-from orepipe.formats.csv_layouts import MARKS, Columns, Sample, evident_layout, find_columns
+from orepipe.formats.csv_layouts import (
+    MARKS,
+    Columns,
+    Sample,
+    evident_layout,
+    find_columns,
+    looks_like_heading,
+)
 from orepipe.formats.csv_scan import Rows
 from orepipe.formats.jsonl import brief
 from orepipe.formats.layout_scan import Cross, Long, Table, add_baskets
@@ -25,8 +32,15 @@ def read_csv(
         if layout == "csv":
             layout = evident_layout(source, sample, id_key, items_key)
     if layout == "baskets":
-        for rows in batches:
-            add_baskets(builder, rows)
+        for number, rows in enumerate(batches):
+            is_heading = not number and looks_like_heading(rows)
+            if is_heading:
+                source.reject(
+                    f"{brief(rows.row(0))} looks like a title or a header, which baskets lack",
+                    "use --skip-bad or delete it; if it is a basket, move it down",
+                    rows.line(0),
+                )
+            add_baskets(builder, rows, is_heading)
             yield
         return
 

@@ -23,11 +23,11 @@ YES = ("x", "1", "true", "yes", "1.0", "×", "✓", "✔")
 NO = ("", "0", "false", "no", "0.0", ".", "-")
 
 
-def add_baskets(builder: SetBuilder, rows: Rows) -> None:
+def add_baskets(builder: SetBuilder, rows: Rows, first: cython.size_t) -> None:
     row: cython.size_t
     cell: cython.Py_ssize_t
     with cython.nogil:
-        for row in range(rows.lines.size()):
+        for row in range(first, rows.lines.size()):
             for cell in range(rows.starts[row], rows.starts[row + 1]):
                 if rows.cells[cell].size:
                     builder.add_name(rows.cells[cell].start, rows.cells[cell].size, 1)

@@ -180,8 +180,11 @@ def test_reads_the_pages_of_a_warc(tmp_path):
         {"id": "http://a.example/2", "text": "second page"},
     ]
     cut = orepipe("dom2trees", "--from", "warc", stdin=b"".join(records)[:-9], status=1)
-    assert "record 4 is damaged or cut short" in cut.stderr
+    assert "record 4 is cut short" in cut.stderr
     assert len(cut.records) == 1
+    cut = orepipe("dom2trees", "--from", "warc", stdin=records[0][:-6], status=1)
+    assert "record 1 is cut short" in cut.stderr
+    assert "not a WARC" in orepipe("dom2trees", "--from", "warc", "/dev/zero", status=1).stderr
     assert "not a WARC" in orepipe("dom2trees", "--from", "warc", stdin="<p>", status=1).stderr
 
 

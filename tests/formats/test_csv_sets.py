@@ -135,3 +135,21 @@ def test_a_stub_below_full_rows_is_refused(tmp_path):
     content = "a,b,c\n1,2,3\n4,5,\nPrinted on Monday\n"
     assert ":4: the row ends after cell 1" in refusal(tmp_path, "a.csv", content, "table")
     assert sets_of(tmp_path, "a.csv", content.replace("5,", "5"), "table")[1] == ["a=4", "b=5"]
+
+
+@pytest.mark.parametrize("heading", ["Orders in March\n\n", "Item 1,Item 2,Item 3\n"])
+def test_a_heading_above_baskets_is_not_counted_as_one(tmp_path, heading):
+    baskets = "tea,jam\ntea\nbun,tea,jam\n"
+    errors = []
+    found = read_sets(
+        [saved(tmp_path, "a.csv", heading + baskets, format="baskets", skip=errors.append)]
+    )
+    assert list(found.sets()) == [["tea", "jam"], ["tea"], ["bun", "tea", "jam"]]
+    assert [(error.line, "looks like a title" in error.cause) for error in errors] == [(1, True)]
+
+
+@pytest.mark.parametrize(
+    "baskets", ["green tea\ntea\njam\n", "p1,p2,p3\np4\np5,p6\n", "1,2\n3\n4\n"]
+)
+def test_a_first_basket_is_not_taken_for_a_heading(tmp_path, baskets):
+    assert len(read_sets([saved(tmp_path, "a.csv", baskets, format="baskets")])) == 3
