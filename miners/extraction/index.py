@@ -113,6 +113,11 @@ class Index:
         query = "SELECT id, notes, text FROM documents WHERE number = ?"
         return Stored(*self._db.execute(query, (self._numbers[place],)).fetchone())
 
+    def lengths(self) -> list[int]:
+        """Of each document's text."""
+        query = "SELECT length(text) FROM places JOIN documents USING (number) ORDER BY place"
+        return [length for (length,) in self._db.execute(query)]
+
     def tags(self, stored: Stored, tagger: str) -> bytes | None:
         query = "SELECT entities FROM tags WHERE digest = ? AND tagger = ?"
         row = self._db.execute(query, (stored.digest, tagger)).fetchone()

@@ -3,6 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Callable, Collection
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -18,6 +19,8 @@ from orepipe.miners.extraction.training import Training
 LARGEST_CLASS = 1500
 # How many queries of each list are joined with AND.
 JOINED = 6
+# A long document matches more queries by chance, and takes longer to tag.
+LENGTH_PENALTY = 0.15
 
 Learner = Callable[[Bags, Mask], list[Query]]
 _BOOLEAN_LEARNERS: dict[str, Learner] = {
@@ -83,7 +86,13 @@ class Selector:
             for document, score in found.items():
                 scores[document] += weight * score / best
         unread = (document for document in scores if document not in read)
-        return sorted(unread, key=lambda document: (-scores[document], document))
+        return sorted(
+            unread, key=lambda document: (-scores[document] / self._costs[document], document)
+        )
+
+    @cached_property
+    def _costs(self) -> list[float]:
+        return [(length + 1) ** LENGTH_PENALTY for length in self._index.lengths()]
 
 
 def _joined(firsts: list[Query], seconds: list[Query]) -> list[Query]:

@@ -17,8 +17,11 @@ from orepipe.miners.extraction.scoring import Judged
 WORTH_A_LOOK = 0.1
 FEWEST_ANSWERS = 3
 FOLDS = 20
+# A few rejections show only some of the other topics, so this many average documents join them.
+AVERAGES = 10
 # Right and wrong records must differ in topic by this many standard errors for it to count.
 SIGNIFICANT = 2
+BORDER_WIDTH = 0.1
 
 
 def on_topic(found: Occurrences, judged: Judged, confidences: Floats, bags: BagMaker) -> Floats:
@@ -45,20 +48,22 @@ def on_topic(found: Occurrences, judged: Judged, confidences: Floats, bags: BagM
     right = judged.right[answered][first]
 
     # Ranks among the documents, since a few near copies of an example outscore the rest by far.
-    scores = vectors @ _direction(examples, right, np.ones_like(right))
+    scores = vectors @ _direction(examples, right, np.ones_like(right), vectors)
     ranks = _cross_validated(examples, right, vectors)
     calibrated = partial(_calibrated, right=ranks[right], wrong=ranks[~right])
     factors[looked_at] = calibrated(_ranks(scores, scores))[rows]
     factors[~looked_at] = factors.min()
+    factors[judged.right] = 1
     wrong = judged.wrong[answered]
     factors[judged.wrong] = calibrated(ranks)[members[wrong]]
     return factors
 
 
-def _direction(examples: Matrix, right: Mask, used: Mask) -> Floats:
+def _direction(examples: Matrix, right: Mask, used: Mask, documents: Matrix) -> Floats:
     """The difference of the two centroids, sharpened so that words that differ by chance fade."""
     one, other = right & used, ~right & used
-    difference = (one / one.sum() - other / other.sum()) @ examples
+    against = (other @ examples + AVERAGES * documents.mean(axis=0)) / (other.sum() + AVERAGES)
+    difference = one @ examples / one.sum() - against
     return difference * np.sqrt(np.abs(difference))
 
 
@@ -67,7 +72,7 @@ def _cross_validated(examples: Matrix, right: Mask, documents: Matrix) -> Floats
     folds = np.where(right, right.cumsum(), (~right).cumsum()) % FOLDS
     ranks = np.zeros(len(right))
     for fold in np.unique(folds):
-        direction, left_out = _direction(examples, right, folds != fold), folds == fold
+        direction, left_out = _direction(examples, right, folds != fold, documents), folds == fold
         ranks[left_out] = _ranks((examples @ direction)[left_out], documents @ direction)
     return ranks
 
@@ -76,14 +81,12 @@ def _ranks(scores: Floats, among: Floats) -> Floats:
     return np.searchsorted(np.sort(among), scores) / len(among)
 
 
-def _calibrated(scores: Floats, right: Floats, wrong: Floats) -> Floats:
-    """Linear discriminant analysis, scaled so that a typical right record keeps its confidence."""
-    gap = right.mean() - wrong.mean()
-    variance = (right.var(ddof=1) + wrong.var(ddof=1)) / 2 + 1e-12
-    standard_errors = gap / np.sqrt(variance * (1 / len(right) + 1 / len(wrong)))
-    if standard_errors <= SIGNIFICANT:
-        return np.ones(len(scores))
-    slope = gap / variance * (1 - (SIGNIFICANT / standard_errors) ** 2)
-    middle = right.mean() - gap / 2
-    chances = 1 + np.tanh(slope * (scores - middle) / 2)
-    return np.minimum(1, chances / (1 + np.tanh(slope * gap / 4)))
+def _calibrated(ranks: Floats, right: Floats, wrong: Floats) -> Floats:
+    """A soft step at the rank where the topic begins, given those of right and wrong records."""
+    error = np.sqrt(right.var(ddof=1) / len(right) + wrong.var(ddof=1) / len(wrong))
+    if right.mean() - wrong.mean() <= SIGNIFICANT * error:
+        return np.ones(len(ranks))
+    # The topic's documents fill the ranks from there up to 1, so right records lie half way.
+    # Those ranks err on the low side, so the border stays above the classes' midpoint too.
+    border = max(2 * right.mean() - 1, (right.mean() + wrong.mean()) / 2)
+    return (1 + np.tanh((ranks - border) / BORDER_WIDTH)) / 2
