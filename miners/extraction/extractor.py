@@ -46,7 +46,7 @@ def tabulate(
     if not wrong.any():
         return table, patterns
 
-    on_topic = topics.on_topic(found, judged, confidences, bags)
+    on_topic = topics.on_topic(found, judged, confidences * table.covers(), bags)
     # A rejection that the topic does not explain is the fault of the patterns.
     if (blamed := wrong & (on_topic >= OFF_TOPIC)).any():
         confidences, patterns = score(Judged(right, blamed))

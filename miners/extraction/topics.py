@@ -13,11 +13,9 @@ from orepipe.miners.extraction.bags import BagMaker, Matrix
 from orepipe.miners.extraction.occurrences import Floats, Mask, Occurrences
 from orepipe.miners.extraction.scoring import Judged
 
-# Occurrences with less confidence would not be written anyway, so their documents are not read.
-WORTH_A_LOOK = 0.1
 FEWEST_ANSWERS = 3
 FOLDS = 20
-# A few rejections show only some of the other topics, so this many average documents join them.
+# A few rejections show only some of the other topics, so up to so many average documents join in.
 AVERAGES = 10
 # Right and wrong records must differ in topic by this many standard errors for it to count.
 SIGNIFICANT = 2
@@ -27,13 +25,14 @@ BORDER_WIDTH = 0.1
 def on_topic(found: Occurrences, judged: Judged, confidences: Floats, bags: BagMaker) -> Floats:
     """A factor from 0 to 1 for each occurrence. All are 1 unless topic explains the answers.
 
-    That of a rejected record comes from the other answers alone.
+    Only the documents of occurrences with a confidence are compared.
+    The factor of a rejected record comes from the other answers alone.
     """
     factors = np.ones(len(found))
     answered = judged.right | judged.wrong
     if min(len(np.unique(found.records[each])) for each in judged) < FEWEST_ANSWERS:
         return factors
-    looked_at = answered | (confidences > WORTH_A_LOOK)
+    looked_at = answered | (confidences > 0)
     documents, rows = np.unique(found.documents[looked_at], return_inverse=True)
     vectors = bags.of(documents.tolist()).weighted()
 
@@ -52,7 +51,6 @@ def on_topic(found: Occurrences, judged: Judged, confidences: Floats, bags: BagM
     ranks = _cross_validated(examples, right, vectors)
     calibrated = partial(_calibrated, right=ranks[right], wrong=ranks[~right])
     factors[looked_at] = calibrated(_ranks(scores, scores))[rows]
-    factors[~looked_at] = factors.min()
     factors[judged.right] = 1
     wrong = judged.wrong[answered]
     factors[judged.wrong] = calibrated(ranks)[members[wrong]]
@@ -62,7 +60,8 @@ def on_topic(found: Occurrences, judged: Judged, confidences: Floats, bags: BagM
 def _direction(examples: Matrix, right: Mask, used: Mask, documents: Matrix) -> Floats:
     """The difference of the two centroids, sharpened so that words that differ by chance fade."""
     one, other = right & used, ~right & used
-    against = (other @ examples + AVERAGES * documents.mean(axis=0)) / (other.sum() + AVERAGES)
+    averages = min(AVERAGES, documents.shape[0] // 25)
+    against = (other @ examples + averages * documents.mean(axis=0)) / (other.sum() + averages)
     difference = one @ examples / one.sum() - against
     return difference * np.sqrt(np.abs(difference))
 
