@@ -3,8 +3,8 @@
 import zlib
 from html import escape
 
-from orepipe.formats import dom
-from orepipe.formats.pages import Page
+from orepipe.formats.pages import dom
+from orepipe.formats.pages.reader import Page
 from orepipe.miners.trees.tree import fold
 
 VOID = set("area base br col embed hr img input link meta param source track wbr".split())

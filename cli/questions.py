@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from typing import BinaryIO
 
 from orepipe.cli.run import Run
-from orepipe.formats.feedback import append_feedback
+from orepipe.formats.extraction.feedback import append_feedback
 from orepipe.formats.terminal import printable
 from orepipe.miners.extraction.records import Record
 

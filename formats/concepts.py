@@ -4,8 +4,8 @@ from array import array
 
 from orepipe.formats import csv_output
 from orepipe.formats.columns import Column
-from orepipe.formats.itemsets import set_column, spelt_names
 from orepipe.formats.render import render
+from orepipe.formats.sets.itemsets import set_column, spelt_names
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Details
 

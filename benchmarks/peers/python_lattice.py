@@ -23,7 +23,7 @@ def with_caspailleur(path):
 
 
 def with_orepipe(path):
-    from orepipe.formats.sets import read_sets
+    from orepipe.formats.sets.reader import read_sets
     from orepipe.formats.source import Source
     from orepipe.miners.concepts import concepts
 

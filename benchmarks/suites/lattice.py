@@ -15,7 +15,7 @@ from statistics import geometric_mean
 import orjson
 
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
-from orepipe.formats.sets import read_sets
+from orepipe.formats.sets.reader import read_sets
 from orepipe.formats.source import Source
 
 LARGE = ("mushroom", "nursery", "votes")

@@ -7,7 +7,7 @@ from benchmarks.harness import SCRIPTS, Bench, ratio, table
 
 OURS = """
 import sys
-from orepipe.formats.sets import read_sets
+from orepipe.formats.sets.reader import read_sets
 from orepipe.formats.source import Source
 
 format, path, *keys = sys.argv[1:]

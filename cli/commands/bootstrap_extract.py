@@ -17,9 +17,9 @@ from orepipe.cli.run import Run
 from orepipe.formats import csv_output
 from orepipe.formats.atomic import atomic_file
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
-from orepipe.formats.extraction_report import report_bytes
-from orepipe.formats.feedback import read_feedback
-from orepipe.formats.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
+from orepipe.formats.extraction.feedback import read_feedback
+from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
+from orepipe.formats.extraction.report import report_bytes
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
 from orepipe.miners.text.document import Document
@@ -105,7 +105,7 @@ def bootstrap_extract(
     Reads JSONL documents, text files or folders, in English or Japanese, and writes records, best
     first. The documents wait in an index on disk; memory holds the sentences that have a pair.
     """
-    from orepipe.formats.extraction_index import open_index
+    from orepipe.formats.extraction.index import open_index
     from orepipe.miners.extraction.loop import Loop, User
 
     settings = _settings(options)

@@ -11,10 +11,10 @@ from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.formats import jsonl
 from orepipe.formats.batches import batches
-from orepipe.formats.examples import Examples
-from orepipe.formats.page_trees import Recipe, documents_of, trees_of
-from orepipe.formats.pages import PAGE_FORMATS, Page, read_pages
-from orepipe.formats.trees import tree_record
+from orepipe.formats.pages.examples import Examples
+from orepipe.formats.pages.page_trees import Recipe, documents_of, trees_of
+from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_pages
+from orepipe.formats.trees.records import tree_record
 from orepipe.miners.errors import DataError
 
 

@@ -7,7 +7,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, Share, key_option, limit_option, threshold_options
 from orepipe.cli.run import Run
-from orepipe.formats.sets import SET_FORMATS, read_sets
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.threshold import Threshold
 

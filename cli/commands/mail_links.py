@@ -14,11 +14,11 @@ from orepipe.cli.options import EXISTING_FILE
 from orepipe.cli.run import Run
 from orepipe.formats import csv_output
 from orepipe.formats.discovery import Formats
-from orepipe.formats.mail_folders import MAIL_FORMATS
+from orepipe.formats.mail.folders import MAIL_FORMATS
 from orepipe.miners.mail.confidence import Model, fit_model
 
 if TYPE_CHECKING:
-    from orepipe.formats.mail_links import Pair
+    from orepipe.formats.mail.links import Pair
     from orepipe.miners.mail.evidence import SourceIndex
 
 _LABEL_FORMATS = Formats({"csv": (".csv", ".tsv")})
@@ -81,8 +81,8 @@ def mail_links(
     Message-IDs; --to evidence shows each link with its reasons. Memory holds an index of the
     source's lines, the Message-IDs and the links.
     """
-    from orepipe.formats.mail_links import CSV_HEADER, read_labels
-    from orepipe.formats.source_tree import read_source_tree
+    from orepipe.formats.mail.links import CSV_HEADER, read_labels
+    from orepipe.formats.mail.source_tree import read_source_tree
 
     if fit and (weights or bias is not None):
         raise click.UsageError("--fit finds the weights and the bias, so give neither")
@@ -114,8 +114,8 @@ def mail_links(
 
 def _pairs(run: Run, index: SourceIndex) -> Iterator[Pair]:
     from orepipe.formats.batches import batches
-    from orepipe.formats.mail_links import find_pairs
-    from orepipe.formats.mailboxes import distinct_mails
+    from orepipe.formats.mail.links import find_pairs
+    from orepipe.formats.mail.mailboxes import distinct_mails
 
     mails = distinct_mails(run.sources(), run.skip, lambda fault: run.note(str(fault)))
     job = index, run.encoding
@@ -127,7 +127,7 @@ def _pairs(run: Run, index: SourceIndex) -> Iterator[Pair]:
 
 
 def _fitted(run: Run, pairs: list[Pair], labels: dict[tuple[str, str], bool]) -> Model:
-    from orepipe.formats.mail_links import label_key
+    from orepipe.formats.mail.links import label_key
 
     rivals = {label_key(pair.file, pair.mail): pair.candidate.rivals for pair in pairs}
     examples = [(rivals[key], is_link) for key, is_link in labels.items() if key in rivals]

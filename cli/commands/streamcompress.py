@@ -16,8 +16,8 @@ from orepipe.cli.options import (
     threshold_options,
 )
 from orepipe.cli.run import Run
-from orepipe.formats.itemsets import ITEMSET_OUTPUTS
-from orepipe.formats.sets import SET_FORMATS
+from orepipe.formats.sets.itemsets import ITEMSET_OUTPUTS
+from orepipe.formats.sets.reader import SET_FORMATS
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK, Settings
 from orepipe.miners.threshold import Threshold
@@ -104,8 +104,8 @@ def streamcompress(
     A block and a half of rows and the tracked patterns are in memory. With --emit or --min-count
     the whole input is one block.
     """
-    from orepipe.cli.snapshots import SnapshotWriter
-    from orepipe.cli.stream_run import StreamRun, is_file
+    from orepipe.cli.stream.snapshots import SnapshotWriter
+    from orepipe.cli.stream.stream_run import StreamRun, is_file
 
     _check(click.get_current_context().params)
     if exact and not all(map(is_file, run.sources())):
@@ -114,7 +114,7 @@ def streamcompress(
     settings = Settings(threshold, DELTA if delta is None else delta, size, budget)
     plan = run, settings, SnapshotWriter(run, limit, emit, min_confidence), keys, every, skip_rows
     if state is not None:
-        from orepipe.cli.resumed_run import ResumedRun
+        from orepipe.cli.stream.resumed_run import ResumedRun
 
         ResumedRun(*plan).resume(state)
     elif exact:

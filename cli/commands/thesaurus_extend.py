@@ -12,8 +12,8 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, key_option
 from orepipe.cli.run import Run
-from orepipe.formats.sets import SET_FORMATS, read_sets
-from orepipe.formats.thesauri import THESAURUS_FORMATS, read_thesaurus
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets
+from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
 from orepipe.miners.thesaurus.settings import (
     DEFAULT_K,
     DEFAULT_SEARCH_LIMIT,
@@ -123,7 +123,7 @@ def thesaurus_extend(
     Reads sets, each a word with its features, as word-features writes them. All of them are held
     in memory. --to skos (RDF/XML) and turtle are for proposals, and --to table is for --evaluate.
     """
-    from orepipe.formats.proposals import evaluation_lines, proposal_lines
+    from orepipe.formats.thesauri.proposals import evaluation_lines, proposal_lines
     from orepipe.miners.thesaurus.extension import Extension
 
     _check_usage(run.to, method, k, folds)
@@ -148,7 +148,7 @@ def thesaurus_extend(
         settings = Settings(method or METHODS[0], k or DEFAULT_K, search_limit, explain)
         proposals = _counted(run, extension.proposals(settings, float(min_score)))
         if run.to in _RDF:
-            from orepipe.formats.skos_output import skos_document
+            from orepipe.formats.thesauri.skos_output import skos_document
 
             lines = [
                 skos_document(proposals, thesauri, sets.ids or (), base_iri, run.to == "turtle")

@@ -10,8 +10,8 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, POSITIVE_COUNT, key_option, limit_option, threshold_options
 from orepipe.cli.run import LimitedWriter, Run
-from orepipe.formats.forest import TREE_FORMATS, read_forest
-from orepipe.formats.patterns import (
+from orepipe.formats.trees.forest import TREE_FORMATS, read_forest
+from orepipe.formats.trees.patterns import (
     DrawingWriter,
     HeldPatterns,
     Items,

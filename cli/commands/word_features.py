@@ -77,8 +77,8 @@ def word_features(
     word, such as {"id":"robin","items":{"_ sings":3}}. Memory holds each different n-gram once,
     and none of the text.
     """
-    from orepipe.formats.terms import TERM_FORMATS, read_terms
-    from orepipe.formats.word_sets import context_names, set_lines
+    from orepipe.formats.sets.word_sets import context_names, set_lines
+    from orepipe.formats.thesauri.terms import TERM_FORMATS, read_terms
     from orepipe.miners.text.features.counting import ContextCounts
     from orepipe.miners.text.features.streams import Recipe
 

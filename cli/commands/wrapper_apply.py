@@ -9,9 +9,9 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import Share, key_option
 from orepipe.cli.run import Run
 from orepipe.formats.batches import batches
-from orepipe.formats.field_output import FieldLines
-from orepipe.formats.page_input import Line, read_inputs, tree_of
-from orepipe.formats.pages import PAGE_FORMATS, Page
+from orepipe.formats.pages.reader import PAGE_FORMATS, Page
+from orepipe.formats.wrappers.field_output import FieldLines
+from orepipe.formats.wrappers.page_input import Line, read_inputs, tree_of
 from orepipe.miners.errors import DataError
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def wrapper_apply(
     Reads pages as dom2trees does, or the trees of dom2trees --text --attrs. Only a few pages are
     in memory at a time.
     """
-    from orepipe.formats.wrapper_file import read_wrapper
+    from orepipe.formats.wrappers.wrapper_file import read_wrapper
     from orepipe.miners.wrappers.extraction import Extractor
 
     if wrapper_file == "-" and "-" in run.paths:

@@ -7,9 +7,9 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
-from orepipe.formats.examples import Examples
 from orepipe.formats.jsonl import brief
-from orepipe.formats.pages import PAGE_FORMATS
+from orepipe.formats.pages.examples import Examples
+from orepipe.formats.pages.reader import PAGE_FORMATS
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
@@ -40,7 +40,7 @@ def wrapper_learn(run: Run, examples_file: str, id_key: str) -> None:
     example help to tell the template from the data. The examples' pages and 20 others are kept
     in memory.
     """
-    from orepipe.formats.wrapper_file import dumps
+    from orepipe.formats.wrappers.wrapper_file import dumps
     from orepipe.miners.wrappers.learning import learn_wrapper, misses
 
     given = Examples(run.side_source(examples_file))
@@ -63,7 +63,7 @@ def wrapper_learn(run: Run, examples_file: str, id_key: str) -> None:
 
 
 def _read(run: Run, given: Examples, id_key: str) -> tuple[dict[int, "Example"], list[Tree]]:
-    from orepipe.formats.page_input import Line, read_inputs, tree_of
+    from orepipe.formats.wrappers.page_input import Line, read_inputs, tree_of
     from orepipe.miners.wrappers.learning import MAX_OTHER_PAGES, Example
 
     examples: dict[int, Example] = {}

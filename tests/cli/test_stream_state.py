@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from orepipe.formats import stream_state
+from orepipe.formats.stream import state as stream_state
 from orepipe.miners.errors import DataError
 from tests.cli.test_streamcompress import (
     ROWS,

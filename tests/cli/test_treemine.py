@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from orepipe.formats.trees import tree_record
+from orepipe.formats.trees.records import tree_record
 from tests.cli.contract import Contract
 from tests.miners.trees import oracle
 from tests.support import ENVIRONMENT, OREPIPE, jsonl, orepipe, shell

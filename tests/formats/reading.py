@@ -2,7 +2,7 @@
 
 import pytest
 
-from orepipe.formats.sets import SET_FORMATS, read_sets
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError
 

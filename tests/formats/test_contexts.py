@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from orepipe.formats.sets import SET_FORMATS, read_sets
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.source import Source
 from tests.formats.reading import read, refusal
 

@@ -6,7 +6,7 @@ import pytest
 
 from orepipe.formats import source as source_module
 from orepipe.formats.csv_input import below_title, read_rows
-from orepipe.formats.sets import read_sets
+from orepipe.formats.sets.reader import read_sets
 from tests.formats.reading import read, refusal, saved, sets_of
 
 

@@ -5,9 +5,9 @@ from contextlib import closing
 
 import pytest
 
-from orepipe.formats.extraction_index import open_index
-from orepipe.formats.feedback import append_feedback, read_feedback
-from orepipe.formats.pairs import SEED_FORMATS, csv_row, read_seeds
+from orepipe.formats.extraction.feedback import append_feedback, read_feedback
+from orepipe.formats.extraction.index import open_index
+from orepipe.formats.extraction.pairs import SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.source import Source
 from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extraction import Record

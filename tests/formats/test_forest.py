@@ -4,9 +4,9 @@ import random
 import pytest
 
 from orepipe.formats import jsonl
-from orepipe.formats.forest import read_forest
 from orepipe.formats.source import Source
-from orepipe.formats.trees import parse_tree, tree_record
+from orepipe.formats.trees.forest import read_forest
+from orepipe.formats.trees.records import parse_tree, tree_record
 from orepipe.miners.errors import DataError
 from orepipe.miners.tasks import Runner
 from tests.miners.trees.oracle import random_tree

@@ -5,7 +5,7 @@ from array import array
 
 import pytest
 
-from orepipe.formats.itemsets import Flags, ItemsetWriter, RuleWriter
+from orepipe.formats.sets.itemsets import Flags, ItemsetWriter, RuleWriter
 from orepipe.miners.ragged import Ragged
 
 AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]

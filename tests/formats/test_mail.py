@@ -4,9 +4,9 @@ from email.message import EmailMessage
 
 import pytest
 
-from orepipe.formats import mailboxes
-from orepipe.formats.mail_folders import MAIL_FORMATS
-from orepipe.formats.mime import decode_mail
+from orepipe.formats.mail import mailboxes
+from orepipe.formats.mail.folders import MAIL_FORMATS
+from orepipe.formats.mail.mime import decode_mail
 from orepipe.formats.source import Source
 from orepipe.miners.mail import find_links
 from tests.support import SAMPLES

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from orepipe.formats.sets import SET_FORMATS, read_sets, stream_sets
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets, stream_sets
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError
 from orepipe.miners.itemsets.transactions import Transactions

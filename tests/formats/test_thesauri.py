@@ -1,7 +1,7 @@
 import pytest
 
 from orepipe.formats.source import Source
-from orepipe.formats.thesauri import THESAURUS_FORMATS, read_thesaurus
+from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
 from orepipe.miners.errors import DataError
 
 ENTRIES = {"robin": ["bird"], "bat": ["mammal", "club"]}

@@ -124,6 +124,8 @@ def _type(text: str, start: int, end: int, classes: str) -> str | None:
     name = text[start:end]
     if classes[0] == "n":
         is_specific = len(classes) > 1 and len(name) > 3 and "P" not in classes
+        if name.endswith("会社") and not name.endswith("株式会社"):
+            return None  # a kind of company, such as 運送会社
         return "ORG" if is_specific and _ORGANISATION.search(name) else None
     if _ORGANISATION.search(name) and "L." not in classes and "P" not in classes[1:]:
         return "ORG"

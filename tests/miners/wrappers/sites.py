@@ -1,6 +1,6 @@
 """Generated sites whose right answers are known."""
 
-from orepipe.formats.page_input import html_tree
+from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
 
 WORDS = (

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from orepipe.formats.page_input import html_tree
+from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.errors import DataError
 from tests.miners.wrappers.sites import fields, filled, learned, page, product
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from orepipe.formats.page_input import html_tree
+from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.wrappers.clues import key_of, spelt
 from orepipe.miners.wrappers.survey import Survey
 from orepipe.miners.wrappers.tally import Tally

@@ -1,0 +1,1 @@
+"""The seeds, feedback, index and report of `bootstrap-extract`."""

@@ -1,0 +1,1 @@
+"""Mail, source trees, and the links between them."""

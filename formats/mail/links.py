@@ -1,0 +1,104 @@
+"""Links between mails and files: finding them in raw mail, their records, and labels for them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from orepipe.formats import jsonl
+from orepipe.formats.csv_input import below_title, read_rows
+from orepipe.formats.mail.mailboxes import RawMail
+from orepipe.formats.mail.mime import decode_mail
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
+from orepipe.miners.mail.confidence import Model
+from orepipe.miners.mail.evidence import KINDS, Candidate, SourceIndex
+
+CSV_HEADER = ("file", "mail", "title", "confidence", *KINDS)
+
+_LABEL_KEYS = ("file", "mail", "ok")
+_ANSWERS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
+    ("false", "no", "n", "0"), False
+)
+
+
+class Pair(NamedTuple):
+    """A mail and a file, with some evidence between them."""
+
+    file: str
+    mail: str
+    subject: str
+    candidate: Candidate
+
+    def record(self, model: Model) -> dict[str, Any]:
+        _, rivals, excerpts = self.candidate
+        return {
+            "file": self.file,
+            "mail": self.mail,
+            "title": self.subject,
+            "confidence": float(model.confidence(rivals)),
+            "evidence": [
+                {"kind": kind, "files": files, "line": line}
+                for kind, files, line in zip(KINDS, rivals, excerpts, strict=True)
+                if files
+            ],
+        }
+
+    def row(self, model: Model) -> list[str | float]:
+        confidence = float(model.confidence(self.candidate.rivals))
+        return [self.file, self.mail, self.subject, confidence, *self.candidate.excerpts]
+
+
+def find_pairs(
+    job: tuple[SourceIndex, str | None], mails: list[RawMail]
+) -> tuple[int, list[Pair], list[DataError]]:
+    """A task: the number of mails, their pairs, and what is wrong with them."""
+    index, encoding = job
+    pairs, faults = [], []
+    for raw in mails:
+        mail, damage = decode_mail(raw, encoding)
+        faults += damage
+        pairs += [
+            Pair(index.paths[candidate.file], mail.id, mail.subject, candidate)
+            for candidate in index.candidates(mail)
+        ]
+    return len(mails), pairs, faults
+
+
+def label_key(file: str, mail: str) -> tuple[str, str]:
+    """People copy a Message-ID with or without its brackets."""
+    return file, mail.strip().strip("<>")
+
+
+def read_labels(source: Source) -> dict[tuple[str, str], bool]:
+    """Whether each pair is a true link. A later line corrects an earlier one."""
+    labels = _csv_labels(source) if source.format == "csv" else jsonl.read(source, _label)
+    return {key: answer for key, answer in labels if answer is not None}
+
+
+def _label(record: Any, line: int) -> tuple[tuple[str, str], bool | None]:
+    if not isinstance(record, dict) or not record.keys() >= {"file", "mail"}:
+        raise DataError(
+            'expected a label, with "file", "mail" and "ok"',
+            'add "ok":true or "ok":false to lines of --to evidence',
+        )
+    key = label_key(*(jsonl.as_text(record[key], f'"{key}"') for key in ("file", "mail")))
+    if record.get("ok") in (None, ""):
+        return key, None
+    answer = _ANSWERS.get(str(record["ok"]).lower())
+    if answer is None:
+        raise DataError(f'"ok" is {jsonl.brief(record["ok"])}', "it must be true or false")
+    return key, answer
+
+
+def _csv_labels(source: Source) -> Iterator[tuple[tuple[str, str], bool | None]]:
+    rows = below_title(read_rows(source))
+    line, header = next(rows, (1, []))
+    header = [name.lower() for name in header]
+    if not set(header) >= set(_LABEL_KEYS):
+        raise source.error(
+            "expected the columns file, mail and ok", "add a column ok to --to csv", line
+        )
+    for line, cells in rows:
+        try:
+            yield _label(dict(zip(header, cells, strict=False)), line)
+        except DataError as error:
+            raise source.error(error.cause, error.fix, line) from None

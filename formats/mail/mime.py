@@ -1,0 +1,162 @@
+"""The subject and the text of a mail, through MIME (RFC 2045 to 2047) and its character sets."""
+
+import codecs
+import re
+from base64 import b64decode
+from contextlib import suppress
+from email import errors
+from email.header import decode_header
+from email.message import Message
+from email.parser import BytesParser
+from email.policy import Compat32
+from typing import Any
+
+from orepipe.formats.mail.mailboxes import RawMail
+from orepipe.miners.errors import DataError
+from orepipe.miners.mail.message import Mail
+
+_HEADERS = re.compile(rb"(?:(?:[!-9;-~]++:|[ \t]|>?From ).*\n)*+")
+_USED_HEADER = re.compile(r"^(subject|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.I | re.MULTILINE)
+_CONTAINERS = ("multipart", "message")
+_BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]*+ *+\n)*+(?:[A-Za-z0-9+/]*+=++)?")
+# Pipermail drops the Content-Type header, but often keeps the parts.
+_ORPHANED_PART = re.compile(rb"\n--([!-~]{1,70})\nContent-", re.IGNORECASE)
+_ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[bBqQ]\?[ ->@-~]*\?=(?:\s+(?==\?))?)+")
+# The email package takes quadratic time over a longer header, and over punycode.
+_LONGEST_HEADER = 8192
+_NOT_CHARSETS = ("punycode", "idna")
+_BASE64_DAMAGE = {errors.InvalidBase64CharactersDefect, errors.InvalidBase64LengthDefect}
+_DAMAGE = {
+    **dict.fromkeys(_BASE64_DAMAGE, "its base64 is damaged"),
+    errors.NoBoundaryInMultipartDefect: "its MIME boundary is not declared",
+    errors.StartBoundaryNotFoundDefect: "its MIME parts are missing",
+    errors.MissingHeaderBodySeparatorDefect: "its headers are damaged",
+}
+
+
+class _RawHeaders(Compat32):
+    """Leaves a header's 8-bit bytes as they are, to be decoded like the body."""
+
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        return value[:_LONGEST_HEADER].strip()
+
+
+_POLICY = _RawHeaders()
+
+
+def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[DataError]]:
+    """As much as can be read, and what is wrong with it. `encoding` is for undeclared text."""
+    reading = _Reading(encoding or "utf-8")
+    content = raw.content.replace(b"\r\n", b"\n") if b"\r" in raw.content else raw.content
+    content = content.removesuffix(b"\r").removesuffix(b"\n") + b"\n"
+    try:
+        message = _parsed(content)
+        subject = reading.header(message.get("Subject", ""), _charset(message))
+        reading.add(message)
+    except (RecursionError, ValueError, TypeError):  # the email package, on mangled parameters
+        subject, reading.body = "", [reading.text(content, None)]
+        reading.faults.add("its MIME structure cannot be read")
+    mail = Mail(raw.id, subject, "\n".join(reading.body), reading.attachments)
+    return mail, [raw.fault(cause, "the rest of it is used") for cause in sorted(reading.faults)]
+
+
+def _parsed(content: bytes) -> Message:
+    """The parser goes line by line, so it is spared a sound mail of one part."""
+    end = _HEADERS.match(content).end()  # type: ignore[union-attr]
+    message = Message(_POLICY)
+    for name, value in _USED_HEADER.findall(content[:end].decode("ascii", "surrogateescape")):
+        message.set_raw(name, value)
+    if "Content-Type" not in message and (part := _ORPHANED_PART.search(content, end)):
+        content = b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1] + content
+    elif content[end : end + 1] in b"\n" and message.get_content_maintype() not in _CONTAINERS:
+        message.set_payload(content[end + 1 :].decode("ascii", "surrogateescape"))
+        return message
+    return BytesParser(policy=_POLICY).parsebytes(content)
+
+
+def _charset(part: Message) -> str | None:
+    charset = part.get_content_charset()
+    return None if charset in ("us-ascii", "x-unknown", "unknown-8bit") else charset
+
+
+def _salvaged(data: bytes) -> bytes:
+    """Base64 that is cut short or runs into a footer: its whole lines, and the rest as it is."""
+    lines = _BASE64_LINES.match(data)[0]  # type: ignore[index]
+    letters = lines.translate(None, b"= \n")
+    return b64decode(letters[: -1 if len(letters) % 4 == 1 else None] + b"==") + data[len(lines) :]
+
+
+class _Reading:
+    def __init__(self, encoding: str) -> None:
+        self.encoding = encoding
+        self.body: list[str] = []
+        self.attachments: list[str] = []
+        self.faults: set[str] = set()
+
+    def add(self, part: Any) -> None:
+        if part.is_multipart():
+            parts = part.get_payload()
+            if part.get_content_subtype() == "alternative":
+                plain = [each for each in parts if each.get_content_type() == "text/plain"]
+                parts = plain[:1] or parts[-1:]
+            self._add_loose(part.preamble)
+            for each in parts:
+                self.add(each)
+            self._add_loose(part.epilogue)
+        else:
+            self._add_leaf(part)
+        self.faults.update(_DAMAGE[type(each)] for each in part.defects if type(each) in _DAMAGE)
+
+    def _add_loose(self, text: str | None) -> None:
+        if text:
+            self.body.append(self.text(text.encode("ascii", "surrogateescape"), None))
+
+    def _add_leaf(self, part: Any) -> None:
+        data, charset = part.get_payload(decode=True) or b"", _charset(part)
+        if _BASE64_DAMAGE.intersection(map(type, part.defects)):
+            data = _salvaged(part.get_payload().encode("ascii", "replace"))
+        kind, name = part.get_content_type(), part.get_filename()
+        if name:
+            self.attachments.append(self.header(name, None))
+        if b"\0" in data and not kind.startswith("text/"):
+            return
+        text = self.text(data, charset)
+        if name or not (kind in ("text/plain", "text/html") or kind.startswith("multipart/")):
+            self.attachments.append(text)
+        else:
+            self.body.append(self._visible(text) if kind == "text/html" else text)
+
+    def _visible(self, html: str) -> str:
+        from orepipe.formats.pages import dom
+        from orepipe.formats.pages.reader import Page
+        from orepipe.miners.trees.visible_text import visible_text
+
+        try:
+            return visible_text(dom.parse(Page("", html, ""), texts=True).tree)
+        except DataError as error:
+            self.faults.add(error.cause)
+            return html
+
+    def header(self, value: str, charset: str | None) -> str:
+        text = self.text(value.encode("utf-8", "surrogateescape"), charset)
+        return " ".join(_ENCODED_WORDS.sub(self._encoded_words, text).split())
+
+    def _encoded_words(self, words: re.Match[str]) -> str:
+        try:
+            parts = decode_header(words[0])
+        except errors.HeaderParseError:
+            self.faults.add("an encoded header is damaged")
+            return words[0]
+        return "".join(
+            self.text(data, charset) if isinstance(data, bytes) else data for data, charset in parts
+        )
+
+    def text(self, data: bytes, charset: str | None) -> str:
+        """File names are ASCII in nearly every encoding, so an unknown one loses little."""
+        # Archives drop the label, and ISO-2022-JP's escapes would run into the names beside them.
+        if charset in (None, "iso-2022-jp") and b"\x1b$" in data:
+            charset = "iso2022_jp_ext"
+        with suppress(LookupError, ValueError):
+            if charset and codecs.lookup(charset).name not in _NOT_CHARSETS:
+                return data.decode(charset, "replace")
+        return data.decode(self.encoding, "replace")

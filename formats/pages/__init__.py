@@ -1,0 +1,1 @@
+"""Pages: HTML, XML and WARC in, trees and documents out."""

@@ -1,0 +1,1 @@
+"""What `streamcompress` saves between runs."""

@@ -1,0 +1,1 @@
+"""Thesauri, and the labels that are proposed for them."""

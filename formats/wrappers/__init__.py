@@ -1,0 +1,1 @@
+"""Wrappers, the pages that they read and the fields that they write."""

@@ -1,0 +1,72 @@
+"""Pages or tree records, as the trees with texts and attributes that wrappers work on."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from orepipe.formats import jsonl
+from orepipe.formats.pages import dom
+from orepipe.formats.pages.reader import Page, parse_page, read_pages
+from orepipe.formats.source import Source
+from orepipe.formats.trees.records import parse_tree
+from orepipe.miners.errors import DataError
+from orepipe.miners.trees.tree import Tree
+
+_UNSPACED = "\u2e80-\U0003ffff"
+_TIGHT = re.compile(f"[-/(\\[{{“‘$€£¥#@{_UNSPACED}].|.[-/.,;:!?)\\]}}”’%{_UNSPACED}]", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Line:
+    """A line of JSONL that holds a page or a tree. It is left for a worker to parse."""
+
+    content: bytes
+    file: str
+    number: int
+    id_key: str
+
+    def parsed(self) -> Page | Tree:
+        try:
+            value = jsonl.loads(self.content)
+            if not (isinstance(value, dict) and "parents" in value):
+                return parse_page(value, Source(self.file), self.number, self.id_key)
+            return _spaced(parse_tree(value, self.number, self.id_key))
+        except DataError as error:
+            raise DataError(error.cause, error.fix, file=self.file, line=self.number) from None
+
+
+def read_inputs(
+    source: Source, id_key: str = "id", *, lazily: bool = False
+) -> Iterator[Page | Line]:
+    if source.format != "jsonl":
+        yield from read_pages(source, lazily=lazily)
+        return
+    for number, line in source.lines():
+        if line and not line.isspace():
+            yield Line(line, source.name, number, id_key)
+
+
+def tree_of(given: Page | Line | Tree) -> Tree:
+    given = given.parsed() if isinstance(given, Line) else given
+    return dom.parse(given, texts=True, attrs=True).tree if isinstance(given, Page) else given
+
+
+def html_tree(markup: str | bytes, id: str = "page") -> Tree:
+    """
+    >>> html_tree("<p>Hello").texts
+    [None, None, None, None, 'Hello']
+    """
+    return tree_of(Page(id, markup, id))
+
+
+def _spaced(tree: Tree) -> Tree:
+    """A record's texts are trimmed, so the spaces between them go back where writing has them."""
+    if tree.texts is None:
+        raise DataError('the tree has no "texts"', "make trees with dom2trees --text --attrs")
+    previous = ""
+    for node, text in enumerate(tree.texts):
+        if text:
+            if previous and not _TIGHT.match(previous[-1] + text[0]):
+                tree.texts[node] = " " + text
+            previous = text
+    return tree
