@@ -222,6 +222,8 @@ def _adopt(work: Step, shared: Any) -> None:
 
     global _adopted
     _adopted = partial(work, shared)
+    # Once it has freed a large block, glibc stops returning each task's memory to the system.
+    bytes(16 << 20)
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)

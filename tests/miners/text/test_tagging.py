@@ -47,6 +47,7 @@ def unmarked(text):
         "[Stripe|ORG] is based in [Zelmont|LOC], and [Zorblax|ORG]'s headquarters are too.",
         "Police told [Quill|PER], who works for [Initrode|ORG], of [Kobe|LOC]-based [Vantix|ORG].",
         "[青空商事|ORG]の本社は[大阪|LOC]にあり、[ゾルブラ|ORG]は[神戸市|LOC]に本社を置く。",
+        "[青空商事|ORG]は[神戸市|LOC]の運送会社である。",
         "[Zelmont|LOC] is the capital, not [Stratford-upon-Avon|LOC].",
         "It was [New\nYork|LOC] at last.",
         "[山田太郎|PER]は[1951年9月20日|DATE]に[静岡県|LOC]で生まれ、[東京大学|ORG]で学んだ。",
