@@ -13,7 +13,7 @@ KERNEL_MARK = "# cython: language_level=3"
 INCLUDE = Path("build/include")
 CORES = os.cpu_count() or 1
 
-COMPILER_FLAGS = ["-O3", "-g0", "-std=c++20"]
+COMPILER_FLAGS = ["-O3", "-g0", "-std=c++20", "-Wno-unused-function"]
 if platform.machine() == "x86_64":
     COMPILER_FLAGS.append("-mpopcnt")  # part of x86-64-v2, which NumPy needs too
 

@@ -97,7 +97,12 @@ class Bench:
         while len(seconds) < self._runs and sum(seconds) < REPEAT_SECONDS:
             with output.open("wb") as out, (WORK / f"{name}.err").open("wb") as err:
                 process = subprocess.Popen(
-                    launch, stdin=subprocess.DEVNULL, stdout=out, stderr=err, process_group=0
+                    launch,
+                    stdin=subprocess.DEVNULL,
+                    stdout=out,
+                    stderr=err,
+                    process_group=0,
+                    cwd=WORK,
                 )
                 try:
                     process.wait(timeout)

@@ -67,6 +67,8 @@ def _message(error: Exception) -> str:
         return str(error)
     if isinstance(error, MemoryError):
         return "out of memory; use a higher threshold, less input or fewer --jobs"
+    if type(error).__name__ in ("BrokenProcessPool", "KilledWorker"):  # both are slow to import
+        return "a worker process died; if it ran out of memory, use fewer --jobs"
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return (

@@ -1,10 +1,10 @@
 """What a subcommand is handed: its input, its output, its workers and its way to report."""
 
 import signal
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.progress import Progress
@@ -14,6 +14,8 @@ from orepipe.formats.source import Source
 from orepipe.formats.terminal import printable
 from orepipe.miners.errors import DataError, LimitError
 from orepipe.miners.tasks import Runner
+
+Record = TypeVar("Record")
 
 
 @dataclass
@@ -62,6 +64,13 @@ class Run:
     def count(self, noun: str, number: int = 1) -> None:
         """Add to a figure of the live progress and the summary."""
         self.progress.counts[noun] += number
+
+    def counted(self, noun: str, read: Callable[[Source], Iterable[Record]]) -> Iterator[Record]:
+        """The records of all the sources, counted as they are read."""
+        for source in self.sources():
+            for record in read(source):
+                self.count(noun)
+                yield record
 
     def note(self, message: str) -> None:
         """Tell the user something that they must know, under cron and --quiet too."""

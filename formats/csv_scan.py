@@ -79,8 +79,9 @@ class Rows:
             strip(cython.address(cell))
             self.cells.push_back(cell)
             filled += cell.size
+            ends_row: cython.bint = at[0] == b"\n"
             at += 1
-            if at[-1] == b"\n":
+            if ends_row:
                 break
         if filled:
             self.starts.push_back(self.cells.size())

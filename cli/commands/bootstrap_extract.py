@@ -3,7 +3,6 @@
 import os
 import re
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from typing import Any
@@ -22,7 +21,6 @@ from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, rea
 from orepipe.formats.extraction.report import report_bytes
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
-from orepipe.miners.text.document import Document
 
 _FILE = click.Path(dir_okay=False)
 
@@ -118,7 +116,9 @@ def bootstrap_extract(
         report_file = stack.enter_context(atomic_file(report)) if report else None
         judge = stack.enter_context(questions(run, feedback)) if settings.ask and feedback else None
         repository = stack.enter_context(open_index(index))
-        documents = _documents(run, id_key, text_key)
+        documents = run.counted(
+            "documents", lambda source: read_documents(source, id_key, text_key)
+        )
         if run.paths != ("-",) or not len(repository):
             repository.update(documents)
         # With nothing named and nothing piped in, the index is searched as it stands.
@@ -138,13 +138,6 @@ def _settings(options: dict[str, Any]) -> Settings:
         # The library's messages name its keywords.
         message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(error))
         raise click.UsageError(message) from None
-
-
-def _documents(run: Run, id_key: str, text_key: str) -> Iterator[Document]:
-    for source in run.sources():
-        for document in read_documents(source, id_key, text_key):
-            run.count("documents")
-            yield document
 
 
 def _write(run: Run, records: list[Record]) -> None:

@@ -1,14 +1,11 @@
 """`orepipe word-features`: documents to words with their contexts."""
 
-from collections.abc import Iterator
-
 import click
 
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import POSITIVE_COUNT, key_option
 from orepipe.cli.run import Run
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
-from orepipe.miners.text.document import Document
 
 
 @subcommand(
@@ -90,13 +87,8 @@ def word_features(
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--parser") from None
 
-    def documents() -> Iterator[Document]:
-        for source in run.sources():
-            for document in read_documents(source, id_key, text_key):
-                run.count("documents")
-                yield document
-
-    counts = ContextCounts(documents(), recipe, run.runner)
+    documents = run.counted("documents", lambda source: read_documents(source, id_key, text_key))
+    counts = ContextCounts(documents, recipe, run.runner)
     names = context_names(counts.names)
     for batch in counts.by_word(min_count, min_feature_count, content_words):
         run.write(set_lines(batch, names))
