@@ -57,12 +57,12 @@ def test_greedy_patterns_are_maximal_and_exact(marks):
     rng = random.Random(marks)
     for _ in range(ROUNDS):
         trees, options = random_case(rng, marks)
-        options |= {"min_size": 0, "by_root": False}
-        found = as_dict(frequent_subtrees(trees, greedy=2, **options))
+        options |= {"min_size": 0}
+        found = as_dict(frequent_subtrees(trees, greedy=2, min_group=1, **options))
         maximal = oracle.frequent(trees, maximal=True, **options)
         assert found.items() <= maximal.items(), (trees, options)
         assert bool(found) == bool(maximal), (trees, options)
-        assert len(found) <= 2
+        assert len(found) <= 2 or options["by_root"]
 
 
 @pytest.mark.parametrize("marks", [0, 2])
