@@ -9,6 +9,7 @@ from typing import Any, BinaryIO
 
 import click
 
+from orepipe.cli.options import Whole
 from orepipe.cli.progress import Progress
 from orepipe.cli.run import Run
 from orepipe.formats.atomic import atomic_file
@@ -50,7 +51,8 @@ def subcommand(
             run.progress.summarise()
 
         lines = "".join(f"\n  {line}" for line in example.splitlines())
-        command = click.command(name, epilog=f"\b\nExample:{lines}")(invoke)
+        summary = (function.__doc__ or "").partition("\n")[0]
+        command = click.command(name, short_help=summary, epilog=f"\b\nExample:{lines}")(invoke)
         command.params += _shared_parameters(reads, writes, files)
         return command
 
@@ -126,7 +128,7 @@ def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> lis
         click.Option(["--skip-bad"], is_flag=True, help="Report bad records, and go on."),
         click.Option(
             ["-j", "--jobs"],
-            type=click.IntRange(1, 1024),
+            type=Whole(1, 1024),
             metavar="N",
             help="Cores to use.  [default: all]",
         ),

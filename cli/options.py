@@ -13,11 +13,25 @@ from orepipe.miners.threshold import Threshold, exact_share
 Function = Callable[..., None]
 
 DEFAULT_LIMIT = 20_000_000
-COUNT = click.IntRange(0, 2**31 - 1)
-POSITIVE_COUNT = click.IntRange(1, 2**31 - 1)
 EXISTING_FILE = click.Path(exists=True, dir_okay=False)
 
 _SHARE = re.compile(r"\s*(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?\s*%?\s*")
+
+
+class Whole(click.ParamType[int]):
+    """As `click.IntRange`, which would clutter the help with bounds that nobody meets."""
+
+    name = "integer"
+
+    def __init__(self, least: int, most: int | None = None) -> None:
+        self._range = click.IntRange(least, most)
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return self._range.convert(click.INT.convert(value, param, ctx), param, ctx)
+
+
+COUNT = Whole(0, 2**31 - 1)
+POSITIVE_COUNT = Whole(1, 2**31 - 1)
 
 
 class Share(click.ParamType[Fraction]):
@@ -59,7 +73,7 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
             function(*args, threshold=threshold, **options)
 
         count = click.option(
-            "--min-count", type=click.IntRange(1), metavar="N", help=f"Least number of {rows}."
+            "--min-count", type=Whole(1), metavar="N", help=f"Least number of {rows}."
         )
         support = click.option(
             "--min-support",
@@ -73,7 +87,7 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
 
 limit_option = click.option(
     "--limit",
-    type=click.IntRange(0),
+    type=Whole(0),
     metavar="N",
     default=DEFAULT_LIMIT,
     help=f"Fail after this many results; 0 for no limit.  [default: {DEFAULT_LIMIT:,}]",

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, Share, key_option
+from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, Share, Whole, key_option
 from orepipe.cli.questions import questions
 from orepipe.cli.run import Run
 from orepipe.formats import csv_output
@@ -65,7 +65,7 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
 @click.option("--max-docs", metavar="N|N%", help="Tag and read only this many documents.")
 @click.option(
     "--rounds",
-    type=click.IntRange(1, 1000),
+    type=Whole(1, 1000),
     metavar="N",
     help=f"Most rounds of reading and asking.  [default: {Settings.rounds}]",
 )

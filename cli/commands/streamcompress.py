@@ -11,6 +11,7 @@ from orepipe.cli.options import (
     COUNT,
     POSITIVE_COUNT,
     Share,
+    Whole,
     key_option,
     limit_option,
     threshold_options,
@@ -72,7 +73,7 @@ from orepipe.miners.threshold import Threshold
 )
 @click.option(
     "--skip-rows",
-    type=click.IntRange(0),
+    type=Whole(0),
     default=0,
     metavar="N",
     help="Pass over the first N rows.",

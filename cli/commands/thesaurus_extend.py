@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, key_option
+from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, Whole, key_option
 from orepipe.cli.run import Run
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
@@ -59,7 +59,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option(
     "--evaluate",
     "folds",
-    type=click.IntRange(2, 100),
+    type=Whole(2, 100),
     metavar="FOLDS",
     help="Instead, cross-validate every method, or the one named.",
 )
@@ -71,7 +71,7 @@ def _choice(*names: str) -> click.Choice[str]:
 )
 @click.option(
     "--search-limit",
-    type=click.IntRange(1, 2**62),
+    type=Whole(1, 2**62),
     metavar="STEPS",
     default=DEFAULT_SEARCH_LIMIT,
     help=f"What concept may spend on one word.  [default: {DEFAULT_SEARCH_LIMIT:,}]",

@@ -3,7 +3,7 @@
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import POSITIVE_COUNT, key_option
+from orepipe.cli.options import POSITIVE_COUNT, Whole, key_option
 from orepipe.cli.run import Run
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 
@@ -21,7 +21,7 @@ from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 )
 @click.option(
     "--ngram",
-    type=click.IntRange(2, 5),
+    type=Whole(2, 5),
     metavar="N",
     default=2,
     help="Longest n-gram, the word included: 2 to 5.  [default: 2]",

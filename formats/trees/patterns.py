@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import orjson
@@ -131,8 +132,11 @@ class HeldPatterns:
             holders.values.extend(batch.trees.values)
         self._names = NameTable.of(names)
         self._held = transposed(holders, distinct_trees)
+        self._items = lru_cache(256)(self._rendered)  # a few shapes often make up most trees
 
-    def set_line(self, id: str, distinct_tree: int) -> bytearray:
+    def set_line(self, id: str, distinct_tree: int) -> bytes:
+        return b'{"id":%b,"items":[%b]}\n' % (orjson.dumps(id), self._items(distinct_tree))
+
+    def _rendered(self, distinct_tree: int) -> bytes:
         offsets = self._held.offsets[distinct_tree : distinct_tree + 2]
-        items = Column(self._held.values, offsets, self._names)
-        return render(1, (b'{"id":%b,"items":[' % orjson.dumps(id), items, b"]}\n"))
+        return bytes(render(1, [Column(self._held.values, offsets, self._names)]))

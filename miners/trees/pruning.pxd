@@ -15,6 +15,7 @@ cdef class Pruner:
     cdef int strays_from(self, int tree) except -1 nogil
     cdef int is_shadowed(self, vector[int]& trees) except -1 nogil
     cdef int always_fits(self, Insertion insertion, vector[int]& trees) except -1 nogil
+    cdef bint is_pinned(self, int part, int tree) noexcept nogil
     cdef bint fits_above(self, int label, int image) noexcept nogil
     cdef bint fits_around(self, Insertion insertion, int image) noexcept nogil
     cdef bint takes_side(self, int first, int last, char side) noexcept nogil

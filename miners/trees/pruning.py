@@ -72,6 +72,8 @@ class Pruner:
         for tree in trees:
             if not is_open and not self.grown.fit(tree):
                 return False
+            if not is_open and self.is_pinned(part, tree):
+                continue
             self.plain.fit(tree)
             self.plain.narrow()
             for at in range(self.plain.places_of[part].first, self.plain.places_of[part].last):
@@ -91,6 +93,18 @@ class Pruner:
                 if not fits:
                     return False
         return True
+
+    def is_pinned(self: Any, part: cython.int, tree: cython.int) -> cython.bint:
+        """Whether the labels of a part and of its open child leave each just one node."""
+        own: cython.int = self.plain.labels[part]
+        child: cython.int = self.plain.labels[
+            self.plain.children[self.plain.children_of[part].last - 1]
+        ]
+        labels: cython.p_int = self.plain.nodes.labels
+        count: cython.int = 0
+        for node in range(self.plain.nodes.offsets[tree], self.plain.nodes.offsets[tree + 1]):
+            count += (labels[node] == own) | (labels[node] == child)
+        return count == 2
 
     def fits_above(self: Any, label: cython.int, image: cython.int) -> cython.bint:
         above: cython.int = self.plain.nodes.parents[image]

@@ -11,6 +11,7 @@ _BLOCKS = frozenset(
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
     "nav ol optgroup option p pre search section select summary table td textarea th tr ul".split()
 )
+_BREAK = "\0"  # outlives the folding of white space, and no parsed page holds it
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
@@ -22,36 +23,38 @@ def visible_text(tree: Tree, *, is_html: bool = True) -> str:
     >>> visible_text(Tree(labels, [-1, 0, 0, 2, 0, 4], texts=texts))
     'a bc\n\nd'
     """
+    labels, ends, attrs = tree.labels, tree.ends(), tree.attrs if is_html else None
     texts = tree.texts or [None] * len(tree)
-    ends = tree.ends()
-    has_text = {tree.parents[node] for node, text in enumerate(texts) if text and text.strip()}
-    blocks: list[list[str]] = [[""]]  # each a list of lines
+    inline_in = (
+        ()
+        if is_html
+        else {tree.parents[at] for at, text in enumerate(texts) if text and text.strip()}
+    )
+    pieces: list[str] = []
     block_ends: set[int] = set()
-    preformatted_end = node = 0
-    while node < len(tree):
-        label, text = tree.labels[node], texts[node]
-        if node in block_ends:
-            blocks.append([""])
-        if text is not None:
-            first, *more = text.split("\n") if node < preformatted_end else (text,)
-            blocks[-1][-1] += first
-            blocks[-1] += more
-        elif is_html and (label in _UNSEEN or (tree.attrs and _is_hidden(tree.attrs[node]))):
-            node = ends[node]
+    preformatted_end = unseen_end = 0
+    for node, text in enumerate(texts):
+        if node < unseen_end:
             continue
-        elif is_html and label == "br":
-            blocks[-1].append("")
-        elif label in _BLOCKS if is_html else tree.parents[node] not in has_text:
-            blocks.append([""])
+        if node in block_ends:
+            pieces.append(_BREAK * 2)
+        if text is not None:
+            pieces.append(text.replace("\n", _BREAK) if node < preformatted_end else text)
+        elif (is_html and labels[node] in _UNSEEN) or (attrs and _is_hidden(attrs[node])):
+            unseen_end = ends[node]
+        elif is_html and labels[node] == "br":
+            pieces.append(_BREAK)
+        elif labels[node] in _BLOCKS if is_html else tree.parents[node] not in inline_in:
+            pieces.append(_BREAK * 2)
             block_ends.add(ends[node])
-            if label == "pre":
+            if labels[node] == "pre":
                 preformatted_end = max(preformatted_end, ends[node])
-        node += 1
-    joined = "\n\n".join("\n".join(map(fold, lines)) for lines in blocks)
-    return re.sub(r"\n{3,}", "\n\n", joined).strip()
+    folded = fold("".join(pieces)).replace(f" {_BREAK}", _BREAK).replace(f"{_BREAK} ", _BREAK)
+    return re.sub(r"\n\n\n+", "\n\n", folded.replace(_BREAK, "\n")).strip()
 
 
 def _is_hidden(attributes: Mapping[str, str] | None) -> bool:
     if not attributes:
         return False
-    return "hidden" in attributes or bool(_NOT_DISPLAYED.search(attributes.get("style", "")))
+    style = attributes.get("style")
+    return "hidden" in attributes or bool(style and _NOT_DISPLAYED.search(style))
