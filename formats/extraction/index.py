@@ -24,7 +24,8 @@ def open_index(path: str | None) -> Iterator[Index]:
     """A temporary index if there is no path. The file is this run's alone until the end."""
     try:
         # An absolute path cannot be taken for one of SQLite's special names.
-        connection = sqlite3.connect(os.path.abspath(path) if path else "", 0, isolation_level=None)
+        file = os.path.abspath(path) if path else ""
+        connection = sqlite3.connect(file, timeout=0, isolation_level=None)
         with closing(connection):
             if path:
                 _claim(connection, path)
