@@ -31,11 +31,14 @@ class Ragged:
 
     @classmethod
     def concat(cls, parts: Iterable[Ragged]) -> Ragged:
-        values, offsets = array("i"), array("q", [0])
+        whole = cls.from_rows(())
         for part in parts:
-            offsets += shifted(part.offsets[1:], len(values))
-            values += part.values
-        return cls(values, offsets)
+            whole.extend(part)
+        return whole
+
+    def extend(self, rows: Ragged) -> None:
+        self.offsets.extend(shifted(rows.offsets[1:], len(self.values)))
+        self.values.extend(rows.values)
 
     def slice(self, start: int, stop: int) -> Ragged:
         offsets = self.offsets[start : stop + 1]

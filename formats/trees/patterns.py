@@ -121,15 +121,13 @@ class HeldPatterns:
     """For each distinct tree of one group, the patterns that it holds."""
 
     def __init__(self, batches: Iterable[Items], distinct_trees: int) -> None:
-        from orepipe.miners.renumber import shifted
         from orepipe.miners.reshape import transposed
 
         names: list[bytes] = []
         holders = Ragged.from_rows(())
         for batch in batches:
             names += batch.names
-            holders.offsets.extend(shifted(batch.trees.offsets[1:], len(holders.values)))
-            holders.values.extend(batch.trees.values)
+            holders.extend(batch.trees)
         self._names = NameTable.of(names)
         self._held = transposed(holders, distinct_trees)
         self._items = lru_cache(256)(self._rendered)  # a few shapes often make up most trees

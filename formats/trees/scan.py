@@ -25,7 +25,7 @@ PER_NODE = cython.declare(cython.int, 8)  # `texts` or `attrs`, of which only th
 @cython.cclass
 class TreeScanner:
     builder: TreeBuilder
-    id_name: bytes
+    id_name: bytes  # owns the text that `id_key` points into
     id_key: Text
     id: Text
     at: cython.p_const_char

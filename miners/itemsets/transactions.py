@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import numbered, renumbered, shifted
+from orepipe.miners.renumber import numbered, renumbered
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ class Transactions:
         [[0], [1, 0]]
         """
         index: dict[str, int] = {}
-        values, offsets = array("i"), array("q", [0])
+        whole = Ragged.from_rows(())
         for part in parts:
             numbers, are_distinct = numbered(part.names, index)
             rows = part.rows
@@ -53,9 +53,8 @@ class Transactions:
                 rows = Ragged.from_rows(
                     {numbers[item]: item for item in row}.values() for row in rows
                 )
-            offsets += shifted(rows.offsets[1:], len(values))
-            values += renumbered(rows.values, numbers)
-        return cls(list(index), Ragged(values, offsets))
+            whole.extend(Ragged(renumbered(rows.values, numbers), rows.offsets))
+        return cls(list(index), whole)
 
     def slice(self, start: int, stop: int | None = None) -> Transactions:
         """Some of the rows, over the same names.

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.miners.errors import LimitError
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import count_up, renumbered, shifted
+from orepipe.miners.renumber import count_up, numbered, renumbered
 from orepipe.miners.trees.tree import Tree
 
 MAX_MARKS = 256
@@ -64,9 +64,8 @@ class Forest:
                     check_mark_count(len(marks) + 1)
                     marks[name] = array("i", [MISSING]) * len(labels)
                 marks[name] += part.marks.get(name) or array("i", [MISSING]) * len(part)
-            numbers = array("i", [index.setdefault(name, len(index)) for name in part.names])
-            labels.offsets.extend(shifted(part.labels.offsets[1:], len(parents)))
-            labels.values.extend(renumbered(part.labels.values, numbers))
+            numbers, _ = numbered(part.names, index)
+            labels.extend(Ragged(renumbered(part.labels.values, numbers), part.labels.offsets))
             parents += part.parents
             ids += part.ids
         return cls(list(index), labels, parents, dict(sorted(marks.items())), ids)
