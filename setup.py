@@ -33,6 +33,14 @@ def dotted(path):
     return ".".join(("orepipe", *path.with_suffix("").parts))
 
 
+def remove_former_kernels(names):
+    """A binary from an earlier build would be imported in place of the module's source."""
+    for root in (Path(), *Path("build").glob("lib*/orepipe")):
+        for binary in [path for layer in LAYERS for path in (root / layer).rglob("*.so")]:
+            if dotted(binary.relative_to(root).with_suffix("")) not in names:
+                binary.unlink()
+
+
 def kernels():
     # A cimport looks for a .pxd under its package name, which the source folders do not spell.
     for header in files("*.pxd"):
@@ -44,6 +52,7 @@ def kernels():
         for path in files("*.py")
         if path.read_text(encoding="utf-8").startswith(KERNEL_MARK)
     ]
+    remove_former_kernels({extension.name for extension in extensions})
     return cythonize(
         extensions,
         build_dir="build/cython",

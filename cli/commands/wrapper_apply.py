@@ -11,7 +11,7 @@ from orepipe.cli.run import Run
 from orepipe.formats.batches import batches
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page
 from orepipe.formats.wrappers.field_output import FieldLines
-from orepipe.formats.wrappers.page_input import Line, read_inputs, tree_of
+from orepipe.formats.wrappers.page_input import Line, packed_of, read_inputs
 from orepipe.miners.errors import DataError
 
 if TYPE_CHECKING:
@@ -109,7 +109,7 @@ def _extract(
     outcomes: list[_Written | DataError] = []
     for each in inputs:
         try:
-            page = tree_of(each)
+            page = packed_of(each)
         except DataError as error:
             outcomes.append(error)
             continue

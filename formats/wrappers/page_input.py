@@ -6,10 +6,12 @@ from dataclasses import dataclass
 
 from orepipe.formats import jsonl
 from orepipe.formats.pages import dom
+from orepipe.formats.pages.html_dom import packed_html
 from orepipe.formats.pages.reader import Page, parse_page, read_pages
 from orepipe.formats.source import Source
 from orepipe.formats.trees.records import parse_tree
 from orepipe.miners.errors import DataError
+from orepipe.miners.trees.packed import PackedTree, packed
 from orepipe.miners.trees.tree import Tree
 
 _UNSPACED = "\u2e80-\U0003ffff"
@@ -49,6 +51,18 @@ def read_inputs(
 def tree_of(given: Page | Line | Tree) -> Tree:
     given = given.parsed() if isinstance(given, Line) else given
     return dom.parse(given, texts=True, attrs=True).tree if isinstance(given, Page) else given
+
+
+def packed_of(given: Page | Line) -> PackedTree:
+    page = given.parsed() if isinstance(given, Line) else given
+    if isinstance(page, Page) and not page.is_xml:
+        return packed_html(page.loaded())
+    return packed(tree_of(page))
+
+
+def html_page(markup: str | bytes, id: str = "page") -> PackedTree:
+    """What an `Extractor` reads fastest."""
+    return packed_of(Page(id, markup, id))
 
 
 def html_tree(markup: str | bytes, id: str = "page") -> Tree:

@@ -1,20 +1,15 @@
 # cython: language_level=3, infer_types=True
 """Finds given patterns in one tree after another."""
 
-from __future__ import annotations
-
-from array import array
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import cython
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.orepipe.miners.arrays import ints
+from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.trees.matching import Matcher
+from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
-from orepipe.miners.renumber import count_up
-from orepipe.miners.trees.forest import Forest
-from orepipe.miners.trees.reduction import reduce
 from orepipe.miners.trees.tree import Tree
 
 
@@ -27,58 +22,70 @@ class Locator:
     [[[0], [1, 3], [3, 4]]]
     """
 
-    def __init__(self, patterns: Sequence[Tree], *, induced: bool = False) -> None:
-        forest = Forest.of([replace(pattern, marks={}) for pattern in patterns])
-        nothing, _ = reduce(forest, count_up(0), 1, induced=induced, anchored=False)
-        # The last label stands for all that no pattern has.
-        names = [*forest.names, ""]
-        self._blank = replace(nothing, names=names, plain_labels=len(names))
-        self._label_of = {name: label for label, name in enumerate(forest.names)}
-        self._patterns = [
-            (array("i", labels), array("i", pattern.parents))
-            for labels, pattern in zip(forest.labels, patterns, strict=True)
-        ]
+    def __init__(self: Any, patterns: Sequence[Tree], *, induced: bool = False) -> None:
+        numbers: dict[str, int] = {}
+        for pattern in patterns:
+            pattern.check()
+            labels = [numbers.setdefault(label, len(numbers)) for label in pattern.labels]
+            self.labels.push_back(labels)
+            self.parents.push_back(pattern.parents)
+        self.numbers_of_labels: dict[str, int] = numbers
+        self.induced = induced
 
-    def images(self, tree: Tree) -> list[list[list[int]]]:
+    def images(self: Any, tree: Tree) -> list[list[list[int]]]:
         """For each pattern and each of its nodes, the nodes that some embedding maps it to."""
-        size: cython.int = len(tree.labels)
-        labels, parents, ends = array("i", [0]) * size, array("i", tree.parents), count_up(size)
-        label_at: cython.p_int = ints(labels)
-        parent_at: cython.p_int = ints(parents)
-        end_at: cython.p_int = ints(ends)
-        next_alike = array("i", [0]) * size
-        first_with = array("i", [INT_MAX]) * len(self._blank.names)
-        next_alike_at: cython.p_int = ints(next_alike)
-        first_with_at: cython.p_int = ints(first_with)
-        label_of: dict[str, int] = self._label_of
-        names: list[str] = tree.labels
-        other = len(label_of)
-        if len(parents) != size:
+        host = cython.declare(Host, Host(self))
+        host.labels = [self.numbers_of_labels.get(label, -1) for label in tree.labels]
+        host.parents = tree.parents
+        if host.labels.empty() or host.parents.size() != host.labels.size():
             tree.check()
-        for node in range(size - 1, -1, -1):
-            label_at[node] = label_of.get(names[node], other)
-            next_alike_at[node] = first_with_at[label_at[node]]
-            first_with_at[label_at[node]] = node
-            end_at[node] = max(end_at[node], node + 1)
-            if node and 0 <= parent_at[node] < node:
-                end_at[parent_at[node]] = max(end_at[parent_at[node]], end_at[node])
-            elif node:
+        for node in range(host.parents.size()):
+            if node and not 0 <= host.parents[node] < cython.cast(cython.int, node):
                 tree.check()
-        matcher: Matcher = Matcher(
-            replace(
-                self._blank,
-                offsets=array("q", [0, size]),
-                labels=labels,
-                parents=parents,
-                ends=ends,
-                next_mark=array("i", [INT_MAX]),
-                next_alike=next_alike,
-                can_root=array("i", [1]) * size,
-                largest_tree=size,
-            )
-        )
-        found = []
-        for pattern in self._patterns:
-            matcher.set_pattern(*pattern)
-            found.append(matcher.images(0))
-        return found
+        host.link()
+        return [host.images(each, 0, self.labels[each].size()) for each in range(self.labels.size())]
+
+
+class Host:
+    """One tree in which to look. Fill in its `labels` and `parents`, and then `link` it.
+
+    A label is one of the locator's numbers, or -1.
+    """
+
+    def __init__(self: Any, locator: Locator) -> None:
+        self.locator = locator
+        self.matcher = Matcher.__new__(Matcher)
+
+    def link(self: Any) -> cython.int:
+        size: cython.int = self.labels.size()
+        first_with = cython.declare(vector[cython.int])
+        first_with.assign(len(self.locator.numbers_of_labels) + 1, INT_MAX)
+        self.next_alike.resize(size)
+        self.ends.resize(size)
+        self.can_root.assign(size, 1)
+        for node in range(size - 1, -1, -1):
+            self.next_alike[node] = first_with[self.labels[node] + 1]
+            first_with[self.labels[node] + 1] = node
+            self.ends[node] = max(self.ends[node], node + 1)
+            if node:
+                self.ends[self.parents[node]] = max(self.ends[self.parents[node]], self.ends[node])
+        self.offsets[1] = size
+        self.next_mark = INT_MAX
+        nodes: cython.pointer[Nodes] = cython.address(self.matcher.nodes)
+        nodes.offsets = self.offsets
+        nodes.labels = self.labels.data()
+        nodes.parents = self.parents.data()
+        nodes.ends = self.ends.data()
+        nodes.next_alike = self.next_alike.data()
+        nodes.can_root = self.can_root.data()
+        nodes.next_mark = cython.address(self.next_mark)
+        nodes.plain_labels = INT_MAX
+        nodes.induced = self.locator.induced
+        return 0
+
+    def images(
+        self: Any, pattern: cython.int, first_part: cython.int, end_part: cython.int
+    ) -> list[list[int]]:
+        labels: cython.pointer[vector[cython.int]] = cython.address(self.locator.labels[pattern])
+        self.matcher.load(labels.data(), self.locator.parents[pattern].data(), labels.size())
+        return self.matcher.images(0, first_part, end_part)

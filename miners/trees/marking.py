@@ -7,9 +7,7 @@ from functools import cached_property
 from itertools import accumulate
 from unicodedata import normalize
 
-from orepipe.miners.trees.tree import Tree, fold
-
-CODE_TAGS = ("script", "style")
+from orepipe.miners.trees.tree import CODE_TAGS, Tree, fold
 
 
 def _comparable(text: str) -> str:

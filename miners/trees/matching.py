@@ -9,7 +9,7 @@ can. A place is an *image* if the rest of the pattern fits around it too.
 from __future__ import annotations
 
 from array import array
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import cython
 from cython.cimports.libc.limits import INT_MAX
@@ -18,7 +18,8 @@ from cython.cimports.orepipe.miners.arrays import int_array, ints
 from cython.cimports.orepipe.miners.trees.matching import Place, Span
 from cython.cimports.orepipe.miners.trees.nodes import nodes_of
 
-from orepipe.miners.trees.forest import Reduced
+if TYPE_CHECKING:
+    from orepipe.miners.trees.forest import Reduced
 
 
 class Matcher:
@@ -39,16 +40,21 @@ class Matcher:
             enough: cython.bint = self.is_held_by(held, needed)
         return int_array(held) if enough else None
 
-    def images(self: Any, tree: cython.int) -> list[list[int]]:
-        """For each part, the nodes of the tree that some embedding maps it to."""
-        images: list[list[int]] = [[] for _ in range(self.labels.size())]
-        if self.fit(tree):
-            self.narrow()
-            for part in range(self.labels.size()):
-                for at in range(self.places_of[part].first, self.places_of[part].last):
-                    if self.places[at].is_image:
-                        images[part].append(self.places[at].node - self.nodes.offsets[tree])
-        return images
+    def images(
+        self: Any, tree: cython.int, first_part: cython.int, end_part: cython.int
+    ) -> list[list[int]]:
+        """For each of these parts, the nodes of the tree that some embedding maps it to."""
+        if not self.fit(tree):
+            return [[] for _ in range(first_part, end_part)]
+        self.narrow()
+        return [
+            [
+                self.places[at].node - self.nodes.offsets[tree]
+                for at in range(self.places_of[part].first, self.places_of[part].last)
+                if self.places[at].is_image
+            ]
+            for part in range(first_part, end_part)
+        ]
 
     def load(
         self: Any, labels: cython.p_const_int, parents: cython.p_const_int, size: cython.int

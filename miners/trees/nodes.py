@@ -1,11 +1,16 @@
 # cython: language_level=3, infer_types=True
 """A reduced forest as the kernels see it. It is valid for as long as the forest lives."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import cython
 from cython.cimports.orepipe.miners.arrays import ints, longs
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
-from orepipe.miners.trees.forest import Reduced
+if TYPE_CHECKING:
+    from orepipe.miners.trees.forest import Reduced
 
 
 def nodes_of(reduced: Reduced) -> Nodes:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from orepipe.miners.errors import DataError
 
 TEXT = "#text"
+CODE_TAGS = ("script", "style")
 
 
 def fold(text: str) -> str:

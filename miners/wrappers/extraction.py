@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.items import ItemFinder
 from orepipe.miners.wrappers.links import base_of
@@ -51,9 +52,9 @@ class Extractor:
     def __reduce__(self) -> tuple[type["Extractor"], tuple[Wrapper, float, str | None]]:
         return Extractor, (self.wrapper, self.min_confidence, self.base_url)
 
-    def extract(self, page: Tree) -> Extraction:
+    def extract(self, page: PackedTree | Tree) -> Extraction:
         survey = Survey(page)
-        base_url = self.base_url and base_of(page, self.base_url)
+        base_url = self.base_url and base_of(survey.page, self.base_url)
         readings = (reader.read(survey, base_url) for reader in self._readers)
         records, confidence = max(readings, key=lambda reading: reading.confidence)
         if confidence < self.min_confidence:

@@ -4,9 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from orepipe.miners.trees.tree import TEXT, Tree
+from orepipe.miners.trees.packed import PackedTree
+from orepipe.miners.trees.tree import TEXT
 from orepipe.miners.wrappers.model import Rule
-from orepipe.miners.wrappers.reading import attribute, children
+from orepipe.miners.wrappers.reading import children
 from orepipe.miners.wrappers.scoring import Scorer, Sight
 from orepipe.miners.wrappers.survey import Survey
 
@@ -36,7 +37,7 @@ class ItemFinder:
 
 
 def _can_start(sight: Sight, node: int, rule: Rule) -> bool:
-    tag = sight.survey.tree.labels[node]
+    tag = sight.survey.page.label(node)
     return node > 0 and (tag == TEXT or f"tag 1: {tag}" in rule.clues)
 
 
@@ -48,12 +49,11 @@ def item_at(
     spellings: dict[int, str] | None = None,
 ) -> Survey:
     """The item at `start`, of at most so many sibling nodes. It ends where another begins."""
-    tree = survey.tree
-    parent = tree.parents[start]
+    parent = survey.page.parent(start)
     last = list(islice(children(survey, parent, start), siblings))[-1]
     following = bisect_right(starts, start)
     end = min((survey.end_of(last), *starts[following : following + 1]))
-    item = Survey(tree.restricted([parent, *range(start, end)]), spellings)
+    item = Survey(survey.page.part(parent, start, end), spellings)
     item.take_columns(survey, start)
     return item
 
@@ -65,7 +65,7 @@ def _without_wrappings(survey: Survey, scores: dict[int, float]) -> list[int]:
     for node in sorted(scores):
         while open_items and survey.end_of(open_items[-1]) <= node:
             open_items.pop()
-        if open_items and not _are_of_one_class(survey.tree, open_items[-1], node):
+        if open_items and not _are_of_one_class(survey.page, open_items[-1], node):
             if scores[node] <= scores[open_items[-1]]:
                 continue
             del kept[open_items.pop()]
@@ -74,7 +74,7 @@ def _without_wrappings(survey: Survey, scores: dict[int, float]) -> list[int]:
     return list(kept)
 
 
-def _are_of_one_class(tree: Tree, outer: int, inner: int) -> bool:
-    name = attribute(tree, outer, "class")
-    is_same = tree.labels[outer] == tree.labels[inner] and name == attribute(tree, inner, "class")
-    return is_same and (bool(name) or tree.labels[outer] == "li")
+def _are_of_one_class(page: PackedTree, outer: int, inner: int) -> bool:
+    tag, name = page.label(outer), page.attribute(outer, "class")
+    is_same = tag == page.label(inner) and name == page.attribute(inner, "class")
+    return is_same and (bool(name) or tag == "li")

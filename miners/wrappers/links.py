@@ -3,9 +3,8 @@
 from contextlib import suppress
 from urllib.parse import urljoin
 
-from orepipe.miners.trees.tree import Tree
+from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.wrappers.model import Rule
-from orepipe.miners.wrappers.reading import attribute
 
 _LINK_ENDINGS = ("href", "src", "url", "action", "cite", "poster", "data-original")
 
@@ -16,11 +15,10 @@ def reads_links(rule: Rule) -> bool:
     return is_whole and rule.source.startswith("@") and rule.source.endswith(_LINK_ENDINGS)
 
 
-def base_of(page: Tree, address: str) -> str:
+def base_of(page: PackedTree, address: str) -> str:
     """The page's own `<base href>` is taken relative to its address."""
-    if "base" not in page.labels:
-        return address
-    return absolute(address, attribute(page, page.labels.index("base"), "href").strip())
+    base = page.first_with("base")
+    return address if base is None else absolute(address, page.attribute(base, "href").strip())
 
 
 def absolute(base: str, link: str) -> str:

@@ -1,15 +1,18 @@
-# cython: language_level=3, annotation_typing=False, wraparound=True, boundscheck=True
+# cython: language_level=3, infer_types=True
 """From a node that a rule has chosen to its values."""
 
 import re
 from collections.abc import Iterator
-from itertools import islice
+from typing import Any
 
-from orepipe.miners.trees.tree import TEXT, Tree, fold
+import cython
+from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, PackedTree
+from cython.cimports.orepipe.miners.wrappers.survey import Survey
+
+from orepipe.miners.trees.tree import TEXT, fold
 from orepipe.miners.trees.visible_text import visible_text
 from orepipe.miners.wrappers.cuts import apply_cut
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Markup, Rule
-from orepipe.miners.wrappers.survey import Survey
 
 _INLINE = frozenset(
     f"{TEXT} a abbr acronym b cite code em i kbd mark q samp strong sub tt u var wbr".split()
@@ -20,90 +23,111 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 _LISTED = ("a", "li")
 
 
-def text_at(survey: Survey, node: int, source: str) -> str:
-    tree = survey.tree
+def text_at(survey: Survey, node: cython.int, source: str) -> str:
     if source == TEXT_NODE:
-        return fold(survey.strings[node])
+        return fold(survey.page.text(node))
     if source != ELEMENT:
-        return fold(attribute(tree, node, source[1:]))
-    return _joined(tree, node, node + 1, survey.end_of(node))
+        return fold(survey.page.attribute(node, source[1:]))
+    return _joined(survey.page, node, node + 1, survey.nodes[node].end)
 
 
-def values_at(survey: Survey, node: int, rule: Rule) -> list[str]:
+def values_at(survey: Survey, node: cython.int, rule: Rule) -> list[str]:
     text = rule.markup and _text_through(survey, node, rule.markup)
     return apply_cut(rule.cut, text or text_at(survey, node, rule.source))
 
 
-def _text_through(survey: Survey, node: int, markup: Markup) -> str | None:
+@cython.cfunc
+def _text_through(survey: Survey, node: cython.int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
-    tree = survey.tree
+    page: PackedTree = survey.page
     inline = _INLINE_IN_PROSE if markup.is_prose else _INLINE
-    element = tree.parents[node]
-    while element > 0 and tree.labels[element] != markup.within and tree.labels[element] in inline:
-        node, element = element, tree.parents[element]
-    start, end = element + 1 if markup.from_start else node, survey.end_of(element)
-    # A span within other markup, as in <code><span>, only styles it.
-    is_inline = all(
-        tree.labels[each] in inline
-        or (tree.labels[each] == "span" and tree.parents[each] != element)
-        for each in range(start, end)
-    )
+    element: cython.int = page.parent(node)
+    while element > 0 and page.label(element) != markup.within and page.label(element) in inline:
+        node, element = element, page.parent(element)
+    if element < 0:
+        return None
+    start: cython.int = element + 1 if markup.from_start else node
+    end: cython.int = survey.nodes[element].end
+    if end - start <= 1:
+        return None
+    for each in range(start, end):
+        # A span within other markup, as in <code><span>, only styles it.
+        is_styling = page.label(each) == "span" and page.parent(each) != element
+        if page.label(each) not in inline and not is_styling:
+            return None
     # A link after the last word, such as "Map", is no part of a short value.
-    ends_in_link = not markup.is_prose and tree.labels[[*children(survey, element)][-1]] == "a"
-    if end - start > 1 and is_inline and not ends_in_link:
-        return _joined(tree, element, start, end)
-    return None
+    if not markup.is_prose and page.label(max(children(survey, element))) == "a":
+        return None
+    return _joined(page, element, start, end)
 
 
-def _joined(tree: Tree, element: int, start: int, end: int) -> str:
-    part = tree.restricted([element, *range(start, end)])
+@cython.cfunc
+def _joined(page: Any, element: cython.int, start: cython.int, end: cython.int) -> str:
+    part = page.part(element, start, end).unpacked(attrs=False)
     # The element was chosen, so it is read even if a browser would hide it.
-    part.labels[0], part.attrs = "div", None
+    part.labels[0] = "div"
     return fold(visible_text(part))
 
 
-def attribute(tree: Tree, node: int, name: str) -> str:
-    return ((tree.attrs and tree.attrs[node]) or {}).get(name, "")
-
-
-def children(survey: Survey, parent: int, start: int | None = None) -> Iterator[int]:
+def children(survey: Survey, parent: cython.int, start: int | None = None) -> Iterator[int]:
     """From the first, or from the child `start`. Blank text is passed over."""
-    texts, end = survey.strings, survey.end_of(parent)
-    child = parent + 1 if start is None else start
-    while child < end:
-        if texts[child] is None or texts[child].strip():
-            yield child
-        child = survey.end_of(child)
+    child: cython.int = _child_from(survey, parent, parent + 1 if start is None else start)
+    while child >= 0:
+        yield child
+        child = _child_from(survey, parent, survey.nodes[child].end)
 
 
-def is_only_child(survey: Survey, node: int) -> bool:
-    return node > 0 and list(islice(children(survey, survey.tree.parents[node]), 2)) == [node]
+@cython.cfunc
+@cython.exceptval(check=False)
+def _child_from(survey: Survey, parent: cython.int, child: cython.int) -> cython.int:
+    """The first from this one on that is not blank text, or -1."""
+    while child < survey.nodes[parent].end:
+        if survey.page.nodes[child].label != TEXT_LABEL or survey.is_text(child):
+            return child
+        child += 1
+    return -1
 
 
-def is_last_child(survey: Survey, node: int) -> bool:
-    return list(islice(children(survey, survey.tree.parents[node], node), 2)) == [node]
+@cython.ccall
+def is_only_child(survey: Survey, node: cython.int) -> cython.bint:
+    parent: cython.int = survey.page.parent(node)
+    return is_last_child(survey, node) and _child_from(survey, parent, parent + 1) == node
 
 
-def twins_after(survey: Survey, node: int) -> Iterator[int]:
+@cython.ccall
+def is_last_child(survey: Survey, node: cython.int) -> cython.bint:
+    return node > 0 and _child_from(survey, survey.page.parent(node), survey.nodes[node].end) < 0
+
+
+def twins_after(survey: Survey, node: cython.int) -> list[int]:
     """The node's counterparts in the like elements that follow: `<a>A</a>, <a>B</a>`."""
-    tree, top = survey.tree, node
+    page: PackedTree = survey.page
+    top: cython.int = node
     while is_only_child(survey, top):
-        top = tree.parents[top]
-    if top == 0 or tree.labels[top] == TEXT:
-        return
-    path = tree.labels[top : node + 1]
+        top = page.parent(top)
+    twins: list[int] = []
+    if top == 0 or page.label(top) == TEXT:
+        return twins
+    is_listed = page.label(top) in _LISTED
     is_separated = False
-    for sibling in children(survey, tree.parents[top], survey.end_of(top)):
-        if tree.labels[sibling] == TEXT:
-            if not (is_separated := bool(_SEPARATOR.fullmatch(fold(survey.strings[sibling])))):
-                return
-        elif (
-            (is_separated or path[0] in _LISTED)
-            and tree.labels[sibling : sibling + len(path)] == path
-            and survey.end_of(sibling) - sibling == survey.end_of(top) - top
-            and attribute(tree, sibling, "class") == attribute(tree, top, "class")
-        ):
+    for sibling in children(survey, page.parent(top), survey.nodes[top].end):
+        if page.label(sibling) == TEXT:
+            if not (is_separated := bool(_SEPARATOR.fullmatch(fold(page.text(sibling))))):
+                break
+        elif (is_separated or is_listed) and _are_alike(survey, top, sibling, node - top):
             is_separated = False
-            yield sibling + node - top
+            twins.append(sibling + node - top)
         else:
-            return
+            break
+    return twins
+
+
+@cython.cfunc
+def _are_alike(survey: Survey, one: cython.int, other: cython.int, reach: cython.int) -> cython.bint:
+    """In size, in class, and in the tags as far as `reach` nodes on."""
+    if survey.nodes[one].end - one != survey.nodes[other].end - other:
+        return False
+    for step in range(reach + 1):
+        if survey.nodes[one + step].tag != survey.nodes[other + step].tag:
+            return False
+    return survey.page.attribute(one, "class") == survey.page.attribute(other, "class")

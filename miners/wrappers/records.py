@@ -9,7 +9,7 @@ from math import log
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import TEXT
-from orepipe.miners.wrappers.reading import attribute, children
+from orepipe.miners.wrappers.reading import children
 from orepipe.miners.wrappers.sheets import Fields, Place, Sheet
 
 # How many of the tightest ways to place the first record are followed up.
@@ -243,10 +243,10 @@ class _ListPage:
         return set(self._paths[node : self._sheet.survey.end_of(node)])
 
     def _classes(self, node: int) -> frozenset[str]:
-        return frozenset(attribute(self._tree, node, "class").split())
+        return frozenset(self._sheet.survey.page.attribute(node, "class").split())
 
     def _id(self, node: int) -> str:
-        return attribute(self._tree, node, "id").rstrip("0123456789")
+        return self._sheet.survey.page.attribute(node, "id").rstrip("0123456789")
 
 
 def _nodes(places: Sequence[Place]) -> list[int]:

@@ -9,7 +9,7 @@ from orepipe.miners.wrappers.clues import key_of, kind_of, word_in
 from orepipe.miners.wrappers.kinds import APPROACH, Family
 from orepipe.miners.wrappers.links import absolute, reads_links
 from orepipe.miners.wrappers.model import HOLDS, PATTERN, TEXT_NODE, Field, Rule, Values
-from orepipe.miners.wrappers.patterns import PatternMatcher
+from orepipe.miners.wrappers.pattern_matcher import PatternMatcher
 from orepipe.miners.wrappers.reading import twins_after, values_at
 from orepipe.miners.wrappers.survey import Survey
 from orepipe.miners.wrappers.tally import Index, Tally
@@ -123,7 +123,7 @@ class Scorer:
     def __init__(self, single: Sequence[Rule], many: Sequence[Rule] = ()) -> None:
         self._judges = {id(rule): _Judge(rule) for rule in (*single, *many)}
         self._with_pattern = [rule for rule in single if rule.pattern]
-        self._matcher = PatternMatcher(rule.pattern for rule in self._with_pattern if rule.pattern)
+        self._matcher = PatternMatcher([rule.pattern for rule in single if rule.pattern])
         limits = [(rule, SHORTLIST) for rule in single] + [(rule, EVERY) for rule in many]
         self._tallies = []
         for elements in (False, True):

@@ -14,7 +14,7 @@ from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.wrappers.cuts import Span, find_span, squeezed
 from orepipe.miners.wrappers.links import absolute
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
-from orepipe.miners.wrappers.reading import attribute, text_at
+from orepipe.miners.wrappers.reading import text_at
 from orepipe.miners.wrappers.survey import Survey
 
 Fields = Mapping[str, Sequence[str]]
@@ -44,7 +44,7 @@ class Sheet:
         fields: Fields,
         records: Sequence[Fields] = (),
     ) -> None:
-        self.tree: Tree = survey.tree
+        self.tree: Tree = survey.page.unpacked()
         self.fields = fields
         self.is_example = bool(fields or records)
         self._values = {
@@ -92,10 +92,10 @@ class Sheet:
         """How sure it is, from their looks alone, that phrases are labels."""
         labels: dict[int, float] = {}
         for node, following in pairwise([*self.text_nodes, 0]):
-            text = fold(self.survey.strings[node])
+            text = fold(self.survey.page.text(node))
             if len(text) > LONGEST_LABEL or self.is_value(text):
                 continue
-            after = self.survey.strings[following] or ""
+            after = self.survey.page.text(following)
             if text.endswith(COLONS) or after.lstrip().startswith(COLONS):
                 sureness = 1.0
             else:
@@ -144,7 +144,7 @@ class Sheet:
         return f"the nearest text is {nearest!r}" if nearest else "the page has no text"
 
     def _holders(self, value: str) -> list[tuple[int, str]]:
-        texts = self.survey.strings
+        texts = self.tree.texts or []
         holding = sorted(self._text.holding(value), key=lambda node: len(texts[node] or value))
         in_text = [
             (node, TEXT_NODE if self.tree.labels[node] == TEXT else ELEMENT)
@@ -159,13 +159,13 @@ class Sheet:
         return in_text + in_attributes[:MAX_PLACES]
 
     def _label_look(self, element: int) -> float:
-        if _LABEL_CLASS.search(attribute(self.tree, element, "class")):
+        if _LABEL_CLASS.search(self.survey.page.attribute(element, "class")):
             return 0.7
         return _LABEL_TAGS.get(self.tree.labels[element], 0.0)
 
     @cached_property
     def _elements(self) -> int:
-        return self.survey.strings.count(None)
+        return len(self.tree) - self.tree.labels.count(TEXT)
 
     @cached_property
     def _text(self) -> PageText:

@@ -1,5 +1,6 @@
 cimport cython
 from libcpp.vector cimport vector
+from orepipe.miners.trees.packed cimport PackedTree, Span
 from orepipe.miners.wrappers.words cimport Speller, Word
 
 cdef struct Node:
@@ -21,24 +22,24 @@ cdef struct Node:
 
 cdef struct Text:
     int node
-    int start
-    int end
+    Span span  # without the white space around it
 
 @cython.final
 cdef class Survey:
-    cdef readonly object tree
-    cdef readonly list strings
+    cdef readonly PackedTree page
     cdef Speller speller
+    cdef vector[Word] tags  # for each of the page's names
     cdef vector[Node] nodes
     cdef vector[Text] texts
     cdef vector[Word] phrases
     cdef vector[Word] attributes
     cdef vector[Word] found
     cdef vector[int] cells
-    cdef str title
+    cdef Span title
 
     cdef int add_nodes(self) except -1
-    cdef int add_text(self, int node, str text) except -1
+    cdef int add_attributes_of(self, int node, int class_name, int id_name) except -1
+    cdef int add_text(self, int node) except -1
     cdef int link_nodes(self) except -1
     cdef int number_siblings(self, int parent) except -1
     cdef int number_cells(self, int row) except -1
@@ -52,5 +53,6 @@ cdef class Survey:
     cdef int collect_descendants(self, int node) except -1
     cdef int collect_context(self, int node) except -1
     cdef int collect_content(self, int node) except -1
+    cdef bint is_in_title(self, Span span) noexcept
     cdef inline int add(self, int kind, Word word) except -1
     cdef inline int add_attributes(self, int kind, int node) except -1

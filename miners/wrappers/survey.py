@@ -9,15 +9,15 @@ what a subtree holds is the difference between the counts at its root and at its
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.algorithm import sort, unique
+from cython.cimports.libcpp.algorithm import search, sort, unique
 from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, PackedNode, PackedTree, Span
 from cython.cimports.orepipe.miners.wrappers.survey import Node, Text
-from cython.cimports.orepipe.miners.wrappers.words import Speller, Word, is_space
+from cython.cimports.orepipe.miners.wrappers.words import Content, Speller, Word
 
-from orepipe.miners.errors import DataError
-from orepipe.miners.trees import marking
-from orepipe.miners.trees.tree import TEXT, Tree
+from orepipe.miners.trees.packed import packed
+from orepipe.miners.trees.tree import CODE_TAGS, TEXT, Tree
 from orepipe.miners.wrappers.kinds import NUMBERS
 from orepipe.miners.wrappers.words import word_of
 
@@ -63,30 +63,32 @@ TITLE = cython.declare(Word, word_of("title"))
 TABLE = cython.declare(Word, word_of("table"))
 ROW = cython.declare(Word, word_of("tr"))
 HEADER_CELL = cython.declare(Word, word_of("th"))
-CODE = cython.declare(vector[Word], [word_of(tag) for tag in marking.CODE_TAGS])
+CODE = cython.declare(vector[Word], [word_of(tag) for tag in CODE_TAGS])
 HEADINGS = cython.declare(vector[Word], [word_of(f"h{level}") for level in range(1, 7)])
+# Numbers from the last on are one.
+NUMERALS = cython.declare(vector[Word], [word_of(str(each)) for each in range(100)])
+_SPELLINGS = {word_of(each): each for each in ("yes", "no", *map(str, range(100)))}
 
 
 class Survey:
-    """The tree needs its `texts`. Given `spellings`, the words of all clues are recorded there."""
+    """A `Tree` needs its `texts`. Given `spellings`, the words of all clues are recorded there."""
 
-    def __init__(self: Any, tree: Tree, spellings: dict[int, str] | None = None) -> None:
-        if tree.texts is None:
-            raise DataError(f"the tree {tree.id} has no texts")
-        self.tree = tree
+    def __init__(
+        self: Any, page: PackedTree | Tree, spellings: dict[int, str] | None = None
+    ) -> None:
+        self.page = packed(page) if isinstance(page, Tree) else page
         self.speller = Speller(spellings)
-        self.strings: list[Any] = tree.texts
-        self.title = ""
+        self.speller.text = self.page.letters.data()
         if spellings is not None:
-            spellings |= {YES: "yes", NO: "no"}
+            spellings |= _SPELLINGS
         self.add_nodes()
         self.link_nodes()
 
     def take_columns(self: Any, page: Any, start: cython.int) -> None:
         """For a part of the page whose second node is the page's `start`."""
         whole: Survey = page
-        for node in range(1, len(self.strings)):
-            self.nodes[node].column = whole.nodes[start + node - 1].column  # type: ignore[attr-defined]
+        for node in range(1, self.page.nodes.size()):
+            self.nodes[node].column = whole.nodes[start + node - 1].column
 
     def clues(self: Any, node: cython.int) -> set[int]:
         self.collect(node)
@@ -96,7 +98,7 @@ class Survey:
         """How many text nodes, or elements, have each clue."""
         counts = cython.declare(unordered_map[Word, cython.int])
         node: cython.int
-        for node in range(len(self.strings)):
+        for node in range(len(self.page)):
             if self.is_candidate(node, elements):
                 self.collect(node)
                 sort(self.found.begin(), self.found.end())
@@ -115,19 +117,6 @@ class Survey:
         """The first phrase in the node, or 0."""
         return self.opening(node)
 
-    def labels_with(self: Any, labels_of_phrases: dict[int, str]) -> list[str]:
-        """The tree's labels, but for blank text and the text that has one of these phrases."""
-        labels = list(self.tree.labels)
-        wanted = cython.declare(vector[Word], labels_of_phrases)
-        node: cython.int
-        for node in range(len(labels)):
-            if self.nodes[node].tag == TEXT_TAG and not self.is_text(node):
-                labels[node] = ""
-        for text in self.texts:
-            if is_among(self.opening(text.node), cython.address(wanted)):
-                labels[text.node] = labels_of_phrases[self.opening(text.node)]
-        return labels
-
     def text_nodes(self: Any) -> list[int]:
         return [text.node for text in self.texts]
 
@@ -139,50 +128,63 @@ class Survey:
         return self.nodes[node].end
 
     def add_nodes(self: Any) -> cython.int:
-        labels: list = self.tree.labels  # type: ignore[type-arg]
-        parents: list = self.tree.parents  # type: ignore[type-arg]
-        attrs: list = list(self.tree.attrs or [None] * len(labels))  # type: ignore[type-arg]
-        self.nodes.resize(len(labels) + 1)
-        index: cython.int
-        for index in range(len(labels) + 1):
+        page: PackedTree = self.page
+        size: cython.int = page.nodes.size()
+        class_name: cython.int = page.numbers_of_names.get("class", -1)
+        id_name: cython.int = page.numbers_of_names.get("id", -1)
+        for name in page.name_spans:
+            self.tags.push_back(self.speller.plain(name))
+        self.nodes.resize(size + 1)
+        self.attributes.reserve(2 * page.attributes.size())
+        for index in range(size + 1):
             node: cython.pointer[Node] = cython.address(self.nodes[index])
             node.end = index + 1
             node.beside = -1
             node.text = self.texts.size()
             node.phrases = self.phrases.size()
             node.first_attribute = node.end_attribute = self.attributes.size()
-            if index == len(labels):
+            if index == size:
                 break
-            node.parent = parents[index]
+            label: cython.int = page.nodes[index].label
+            node.tag = self.tags[label]
+            node.parent = page.nodes[index].parent
             node.depth = self.nodes[node.parent].depth + 1 if index else 0
-            if index and self.strings[index] is not None:
-                node.tag = TEXT_TAG
-                if not is_among(self.nodes[node.parent].tag, cython.address(CODE)):
-                    self.add_text(index, self.strings[index])
-                continue
-            node.tag = self.speller.plain(labels[index])
-            if attrs[index] is not None:
-                for name, value in cython.cast(dict, attrs[index]).items():
-                    self.speller.attribute(name, value, cython.address(self.attributes))
-                    node.has_class |= name == "class"
-                node.end_attribute = self.attributes.size()
-                node.end_attribute = min(node.end_attribute, node.first_attribute + MAX_ATTRIBUTES)
+            if label != TEXT_LABEL:
+                self.add_attributes_of(index, class_name, id_name)
+            elif index:
+                self.add_text(index)
         return 0
 
-    def add_text(self: Any, node: cython.int, text: str) -> cython.int:
-        start: cython.int = 0
-        end: cython.int = len(text)
-        while start < end and is_space(text[start]):
-            start += 1
-        while start < end and is_space(text[end - 1]):
-            end -= 1
-        if start < end:
-            self.texts.push_back(Text(node, start, end))
-            phrase: Word = self.speller.phrase(text, start, end)
+    def add_attributes_of(
+        self: Any, index: cython.int, class_name: cython.int, id_name: cython.int
+    ) -> cython.int:
+        node: cython.pointer[Node] = cython.address(self.nodes[index])
+        given: cython.pointer[PackedNode] = cython.address(self.page.nodes[index])
+        for at in range(given.first_attribute, given.end_attribute):
+            name: cython.int = self.page.attributes[at].name
+            value: Span = self.page.attributes[at].value
+            if name == class_name:
+                node.has_class = True
+                self.speller.classes(value, cython.address(self.attributes))
+            elif name == id_name:
+                self.attributes.push_back(self.speller.identifier(value))
+            else:
+                self.attributes.push_back(self.speller.attribute(self.page.name_spans[name], value))
+        node.end_attribute = self.attributes.size()
+        node.end_attribute = min(node.end_attribute, node.first_attribute + MAX_ATTRIBUTES)
+        return 0
+
+    def add_text(self: Any, node: cython.int) -> cython.int:
+        whole: Span = self.page.nodes[node].text
+        span: Span = self.speller.trimmed(whole)
+        within: Word = self.nodes[self.nodes[node].parent].tag
+        if span.start < span.end and not is_among(within, cython.address(CODE)):
+            self.texts.push_back(Text(node, span))
+            phrase: Word = self.speller.phrase(span.start, span.end)
             if phrase:
                 self.phrases.push_back(phrase)
-            if self.nodes[self.nodes[node].parent].tag == TITLE and not self.title:
-                self.title = text[:MAX_TITLE]
+            if within == TITLE and not self.title.end:
+                self.title = Span(whole.start, min(whole.end, whole.start + MAX_TITLE))
         return 0
 
     def link_nodes(self: Any) -> cython.int:
@@ -299,15 +301,15 @@ class Survey:
         leads: cython.int = 0
         beside: cython.int = self.nodes[node].beside
         if self.nodes[node].tag == TEXT_TAG:
-            self.add(TEXT_POSITION, self.speller.number(self.nodes[node].position))
+            self.add(TEXT_POSITION, number(self.nodes[node].position))
             node = self.nodes[node].parent
         self.add(HAS_CLASS, YES if self.nodes[node].has_class else NO)
-        self.add(DEPTH, self.speller.number(self.nodes[node].depth))
+        self.add(DEPTH, number(self.nodes[node].depth))
         for level in range(min(MAX_LEVELS, self.nodes[node].depth + 1)):
             above: cython.pointer[Node] = cython.address(self.nodes[node])
             if level < POSITION - TAG:
                 self.add(TAG + level, above.tag)
-                self.add(POSITION + level, self.speller.number(above.position))
+                self.add(POSITION + level, number(above.position))
             if level < LED_BY - ATTRIBUTE:
                 self.add_attributes(ATTRIBUTE + level, node)
                 if beside < 0:
@@ -340,7 +342,7 @@ class Survey:
         after: cython.size_t = self.nodes[self.nodes[node].end].phrases
         if before:
             self.add(FOLLOWS, self.phrases[before - 1])
-            self.add(DISTANCE, self.speller.number(self.nodes[node].distance))
+            self.add(DISTANCE, number(self.nodes[node].distance))
         for at in range(max(0, before - 3), before):
             self.add(SOON_AFTER, self.phrases[at])
         if after < self.phrases.size():
@@ -353,18 +355,23 @@ class Survey:
         """An element is judged by its first text."""
         if self.nodes[node].text == self.nodes[self.nodes[node].end].text:
             return 0
-        span: Text = self.texts[self.nodes[node].text]
-        text: str = self.strings[span.node]
-        self.add(WHOLE_TEXT, self.opening(span.node))
-        self.add(FIRST_WORD, self.speller.first_word(text, span.start, span.end))
-        self.add(LAST_WORD, self.speller.last_word(text, span.start, span.end))
-        self.add(FORM, self.speller.form(text, span.start, span.end, 6))
-        self.add(FORM_STARTS, self.speller.form(text, span.start, span.end, 1))
-        size: cython.int = span.end - span.start
-        self.add(LENGTH, self.speller.number(8 if size <= 8 else 30 if size <= 30 else 99))
-        if 3 < size <= len(self.title) and text[span.start : span.end] in self.title:
+        text: Text = self.texts[self.nodes[node].text]
+        content: Content = self.speller.content(text.span)
+        self.add(WHOLE_TEXT, self.opening(text.node))
+        self.add(FIRST_WORD, content.first_word)
+        self.add(LAST_WORD, content.last_word)
+        self.add(FORM, content.form)
+        self.add(FORM_STARTS, content.form_start)
+        size: cython.Py_ssize_t = text.span.end - text.span.start
+        self.add(LENGTH, number(8 if size <= 8 else 30 if size <= 30 else 99))
+        if size > 3 and self.is_in_title(text.span):
             self.add(IN_TITLE, YES)
         return 0
+
+    def is_in_title(self: Any, span: Span) -> cython.bint:
+        letters = self.speller.text
+        end = letters + self.title.end
+        return search(letters + self.title.start, end, letters + span.start, letters + span.end) < end
 
     def add(self: Any, kind: cython.int, word: Word) -> cython.int:
         if word:
@@ -375,6 +382,13 @@ class Survey:
         for at in range(self.nodes[node].first_attribute, self.nodes[node].end_attribute):
             self.found.push_back(self.attributes[at] + kind)
         return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def number(value: cython.size_t) -> Word:
+    return NUMERALS[min(value, NUMERALS.size() - 1)]
 
 
 @cython.cfunc

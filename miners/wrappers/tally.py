@@ -13,50 +13,38 @@ from cython.cimports.libcpp.algorithm import partial_sort
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.wrappers.survey import Survey
+from cython.cimports.orepipe.miners.wrappers.tally import Slot
 from cython.cimports.orepipe.miners.wrappers.words import Word
 
-MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 # Most clues are known to no rule, and in a sparse table their first probe says so.
 SLOTS_PER_KEY = 16
 
 
-@cython.final
-@cython.cclass
 class Index:
     """Numbers words or clues in their order. An open-addressing hash table."""
 
-    keys: vector[Word]
-    numbers: vector[cython.int]
-    shift: cython.int
-
-    def __init__(self, keys: Sequence[int]) -> None:
+    def __init__(self: Any, keys: Sequence[int]) -> None:
         bits = (SLOTS_PER_KEY * len(keys) + 1).bit_length()
         self.shift = 64 - bits
-        self.keys.resize(1 << bits)
-        self.numbers.resize(1 << bits, -1)
+        self.slots.resize(1 << bits, Slot(0, -1))
         for number, key in enumerate(keys):
-            slot: cython.size_t = self.slot_of(key)
-            self.keys[slot] = key
-            self.numbers[slot] = number
+            self.slots[self.slot_of(key)] = Slot(key, number)
 
-    def among_phrases(self, survey: Survey) -> set[int]:
+    def among_phrases(self: Any, survey: Survey) -> set[int]:
         return {word for word in survey.phrases if self.number_of(word) >= 0}
 
-    def among_attributes(self, survey: Survey) -> set[int]:
+    def among_attributes(self: Any, survey: Survey) -> set[int]:
         return {word for word in survey.attributes if self.number_of(word) >= 0}
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def number_of(self, key: Word) -> cython.int:
-        return self.numbers[self.slot_of(key)]
+    def number_of(self: Any, key: Word) -> cython.int:
+        return self.slots[self.slot_of(key)].number
 
-    @cython.cfunc
-    @cython.exceptval(check=False)
-    def slot_of(self, key: Word) -> cython.size_t:
+    def slot_of(self: Any, key: Word) -> cython.size_t:
         """Where the key is, or the empty slot where it would be."""
-        slot: cython.size_t = key * MIXER >> self.shift
-        while self.keys[slot] and self.keys[slot] != key:
-            slot = (slot + 1) & (self.keys.size() - 1)
+        slot: cython.size_t = key >> self.shift ^ key & (self.slots.size() - 1)
+        # One test in place of two, since whether a key is known cannot be predicted.
+        while min(self.slots[slot].key, self.slots[slot].key ^ key):
+            slot = (slot + 1) & (self.slots.size() - 1)
         return slot
 
 
@@ -89,7 +77,7 @@ class Tally:
         counted_for.resize(self.weights.size() // rules if rules else 0, -1)
         node: cython.int
         rule: cython.size_t
-        for node in range(len(survey.strings)):
+        for node in range(len(survey.page)):
             if not survey.is_candidate(node, elements):
                 continue
             survey.collect(node)

@@ -15,7 +15,8 @@ from orepipe.miners.wrappers.beliefs import CONSTANT, LABEL, Beliefs
 from orepipe.miners.wrappers.clues import kind_of, spelt, word_in
 from orepipe.miners.wrappers.kinds import APPROACH, KINDS, LOOKS, NUMBERS, Kind
 from orepipe.miners.wrappers.model import PATTERN, TEXT_NODE, Rule
-from orepipe.miners.wrappers.patterns import PatternMatcher, has_text, shared_pattern
+from orepipe.miners.wrappers.pattern_matcher import PatternMatcher
+from orepipe.miners.wrappers.patterns import has_text, shared_pattern
 from orepipe.miners.wrappers.sheets import Place, Sheet
 from orepipe.miners.wrappers.tally import Tally
 
@@ -84,7 +85,7 @@ class Weighing:
 
     def rule_for_one(self) -> Rule:
         """For the one best node of a page."""
-        pattern = shared_pattern([(p.sheet.survey, p.node) for p in self._places], self._constant)
+        pattern = shared_pattern(self._places, self._constant)
         base = self._base_weights()
         if pattern:
             matcher = PatternMatcher([pattern])

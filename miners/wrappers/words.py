@@ -10,7 +10,8 @@ from typing import Any
 import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.wrappers.words import Word
+from cython.cimports.orepipe.miners.trees.packed import Span
+from cython.cimports.orepipe.miners.wrappers.words import Content, Word
 
 KIND_BITS = 6
 WORD_BITS = cython.declare(cython.ulonglong, 2**64 - 2**KIND_BITS)
@@ -22,7 +23,7 @@ LONGEST = cython.declare(cython.int, 40)
 
 
 class Speller:
-    """Given `spellings`, it records there how each word that it makes is spelt."""
+    """Reads spans of `text`. Given `spellings`, it records there how each word is spelt."""
 
     def __init__(self: Any, spellings: dict[int, str] | None = None) -> None:
         self.state = FNV_START
@@ -34,11 +35,9 @@ class Speller:
             self.letters.push_back(letter)
         return 0
 
-    def put_all(
-        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.int:
+    def put_all(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         for at in range(start, end):
-            self.put(text[at])
+            self.put(self.text[at])
         return 0
 
     def finish(self: Any) -> Word:
@@ -50,18 +49,16 @@ class Speller:
             self.letters.clear()
         return word
 
-    def plain(self: Any, text: str) -> Word:
-        self.put_all(text, 0, len(text))
-        return self.finish()
-
-    def number(self: Any, value: cython.int) -> Word:
-        self.put_number(value)
+    def plain(self: Any, span: Span) -> Word:
+        self.put_all(span.start, span.end)
         return self.finish()
 
     def fraction(self: Any, part: cython.int, whole: cython.int) -> Word:
         self.put_number(part)
-        self.put_all(" of ", 0, 4)
-        return self.number(whole)
+        for letter in " of ":
+            self.put(letter)
+        self.put_number(whole)
+        return self.finish()
 
     def put_number(self: Any, value: cython.int) -> cython.int:
         """Numbers from 99 up are one."""
@@ -70,8 +67,16 @@ class Speller:
             self.put(ord("0") + value // 10)
         return self.put(ord("0") + value % 10)
 
-    def phrase(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+    def trimmed(self: Any, span: Span) -> Span:
+        while span.start < span.end and is_space(self.text[span.start]):
+            span.start += 1
+        while span.start < span.end and is_space(self.text[span.end - 1]):
+            span.end -= 1
+        return span
+
+    def phrase(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
         """Lower case, without outer punctuation or a plural s. 0 if that leaves nothing."""
+        text = self.text
         while start < end and not is_alphanumeric(text[start]):
             start += 1
         while start < end and not is_alphanumeric(text[end - 1]):
@@ -91,24 +96,31 @@ class Speller:
             start += 1
         return self.finish()
 
-    def first_word(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
-        while start < end and not is_alphanumeric(text[start]):
+    def content(self: Any, span: Span) -> Content:
+        return Content(
+            self.first_word(span.start, span.end),
+            self.last_word(span.start, span.end),
+            self.form(span.start, span.end, 6),
+            self.form(span.start, span.end, 1),
+        )
+
+    def first_word(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+        while start < end and not is_alphanumeric(self.text[start]):
             start += 1
         at: cython.Py_ssize_t = start
-        while at < min(end, start + LONGEST) and not ends_word(text[at]):
+        while at < min(end, start + LONGEST) and not ends_word(self.text[at]):
             at += 1
-        return self.phrase(text, start, at)
+        return self.phrase(start, at)
 
-    def last_word(self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
+    def last_word(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
         at: cython.Py_ssize_t = end
-        while at > max(start, end - LONGEST) and not is_space(text[at - 1]):
+        while at > max(start, end - LONGEST) and not is_space(self.text[at - 1]):
             at -= 1
-        return self.phrase(text, at, end)
+        return self.phrase(at, end)
 
-    def form(
-        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t, parts: cython.int
-    ) -> Word:
+    def form(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t, parts: cython.int) -> Word:
         """The first `parts` of the text's shape: `$1,299.00 each` has the shape `$9a`."""
+        text = self.text
         last: cython.Py_UCS4 = " "
         end = min(end, start + LONGEST)
         for at in range(start, end):
@@ -120,42 +132,40 @@ class Speller:
             elif is_alphanumeric(part):
                 part = "a"
             if part != last:
-                if not parts:
-                    break
                 self.put(part)
                 last = part
                 parts -= 1
+                if not parts:
+                    break
         return self.finish()
 
-    def attribute(
-        self: Any, name: str, value: str, words: cython.pointer[vector[Word]]
-    ) -> cython.int:
-        """Adds `.class` for each class, `#id`, or `name=value`."""
-        size: cython.Py_ssize_t = len(value)
-        start: cython.Py_ssize_t = 0
-        if name == "class":
-            for at in range(size + 1):
-                if at == size or is_space(value[at]):
-                    if at > start:
-                        self.put(".")
-                        self.put_all(value, start, at)
-                        words.push_back(self.finish())
-                    start = at + 1
-            return 0
-        if name == "id":
-            self.put("#")
-        else:
-            self.put_all(name, 0, len(name))
-            self.put("=")
-        self.put_stem(value, 0, min(size, LONGEST))
-        words.push_back(self.finish())
+    def classes(self: Any, value: Span, words: cython.pointer[vector[Word]]) -> cython.int:
+        """Adds `.class` for each."""
+        start: cython.Py_ssize_t = value.start
+        for at in range(value.start, value.end + 1):
+            if at == value.end or is_space(self.text[at]):
+                if at > start:
+                    self.put(".")
+                    self.put_all(start, at)
+                    words.push_back(self.finish())
+                start = at + 1
         return 0
 
-    def put_stem(
-        self: Any, text: str, start: cython.Py_ssize_t, end: cython.Py_ssize_t
-    ) -> cython.int:
+    def identifier(self: Any, value: Span) -> Word:
+        self.put("#")
+        self.put_stem(value.start, value.end)
+        return self.finish()
+
+    def attribute(self: Any, name: Span, value: Span) -> Word:
+        self.put_all(name.start, name.end)
+        self.put("=")
+        self.put_stem(value.start, value.end)
+        return self.finish()
+
+    def put_stem(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
         """Leaves out what differs between pages: `post-12` is `post-*`, `/tag/x` is `/tag/*`."""
-        for at in range(start, end):
+        text = self.text
+        for at in range(start, min(end, start + LONGEST)):
             letter: cython.Py_UCS4 = text[at]
             if not is_digit(letter):
                 self.put(letter)
@@ -168,17 +178,28 @@ class Speller:
 
 def word_of(spelling: str) -> int:
     speller: Speller = Speller()
-    return speller.plain(spelling)
+    for letter in spelling:
+        speller.put(letter)
+    return speller.finish()
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def is_space(letter: cython.Py_UCS4) -> cython.bint:
     return letter.isspace()
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def is_digit(letter: cython.Py_UCS4) -> cython.bint:
     return "0" <= letter <= "9" if letter < 128 else letter.isdigit()
 
 
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
 def is_alphanumeric(letter: cython.Py_UCS4) -> cython.bint:
     if letter < 128:
         return "a" <= letter <= "z" or "A" <= letter <= "Z" or "0" <= letter <= "9"
@@ -186,12 +207,14 @@ def is_alphanumeric(letter: cython.Py_UCS4) -> cython.bint:
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def ends_word(letter: cython.Py_UCS4) -> cython.bint:
     return is_space(letter) or letter in ":："
 
 
 @cython.cfunc
+@cython.inline
 @cython.exceptval(check=False)
 def lower(letter: cython.Py_UCS4) -> cython.Py_UCS4:
     if letter < 128:

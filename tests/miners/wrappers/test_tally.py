@@ -18,7 +18,7 @@ def test_scores_are_the_sums_of_shared_clues(seed):
     rng = random.Random(seed)
     spellings = {}
     survey = Survey(html_tree("x" + "".join(rng.choices(PIECES, k=60))), spellings)
-    elements = [node for node, text in enumerate(survey.tree.texts) if text is None]
+    elements = [node for node, text in enumerate(survey.page.unpacked().texts) if text is None]
     for is_elements, nodes in ((True, elements), (False, survey.text_nodes())):
         clues = {node: survey.clues(node) for node in nodes}
         every = sorted(set().union(*clues.values()))
