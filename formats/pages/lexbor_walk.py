@@ -9,7 +9,6 @@ import os
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling, Step
 from cython.cimports.orepipe.miners.trees.packed import PackedTree
 from cython.cimports.posix.dlfcn import RTLD_NOW, dlopen, dlsym
@@ -18,6 +17,7 @@ from selectolax import lexbor
 # As the DOM Standard numbers them.
 ELEMENT_NODE = cython.declare(cython.int, 1)
 TEXT_NODE = cython.declare(cython.int, 3)
+MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 @cython.cfunc
@@ -51,20 +51,20 @@ value_of = cython.declare(Spelling, cython.cast(Spelling, _function(b"lxb_dom_at
 @cython.cclass
 class _Walk:
     tree: PackedTree
-    # lexbor keeps each name once, so its address stands for it.
-    numbers_of_names: unordered_map[cython.size_t, cython.int]
+    # lexbor keeps each name once, so its address stands for it in this cache of their numbers.
+    names: cython.p_const_uchar[256]
+    numbers: cython.int[256]
 
     @cython.cfunc
     @cython.exceptval(-1)
     def number_of(self, spelling: Spelling, owner: cython.p_void) -> cython.int:
         size: cython.size_t = 0
         name = spelling(owner, cython.address(size))
-        number: cython.p_int = cython.address(
-            self.numbers_of_names[cython.cast(cython.size_t, name)]
-        )
-        if not number[0]:
-            number[0] = self.tree.number_of(name[:size].decode("utf-8", "replace"))
-        return number[0]
+        slot: cython.size_t = cython.cast(cython.size_t, name) * MIXER >> 56
+        if self.names[slot] != name:
+            self.names[slot] = name
+            self.numbers[slot] = self.tree.number_of(name[:size].decode("utf-8", "replace"))
+        return self.numbers[slot]
 
     @cython.cfunc
     @cython.exceptval(-1)

@@ -61,8 +61,8 @@ class Extractor:
             records = _nothing(confidence).records
         names = self.wrapper.field_names
         padded = [
-            each._replace(fields={name: each.fields.get(name, []) for name in names})
-            for each in records
+            Record({name: fields.get(name, []) for name in names}, own, index)
+            for fields, own, index in records
         ]
         return Extraction(padded, confidence)
 
@@ -78,8 +78,8 @@ class _TemplateReader:
         self._item_fields = FieldReader(template.item_fields)
 
     def read(self, survey: Survey, base_url: str | None) -> Extraction:
-        kept = len(self._attributes.among_attributes(survey))
-        found = TEXT_WEIGHT * len(self._texts.among_phrases(survey)) + kept
+        kept = self._attributes.count_attributes(survey)
+        found = TEXT_WEIGHT * self._texts.count_phrases(survey) + kept
         if found + FIELDS_WEIGHT < FOREIGN * self._landmarks:
             return _nothing(0.0)
         styled = kept / self._styles if self._styles else 1.0
@@ -89,7 +89,7 @@ class _TemplateReader:
         scale = min(1.0, familiarity / FAMILIAR)
         if familiarity < FOREIGN:
             return _nothing(round(score * scale, 2))
-        scaled = [each._replace(confidence=round(each.confidence * scale, 2)) for each in records]
+        scaled = [Record(fields, round(own * scale, 2), index) for fields, own, index in records]
         return Extraction(scaled, round(score * scale, 2))
 
     def _records(self, page: Sight) -> Iterator[Record]:

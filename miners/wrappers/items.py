@@ -25,7 +25,8 @@ class ItemFinder:
         ranking = self._scorer.rank(sight)
         starts: dict[int, tuple[float, int]] = {}
         for rule in self._rules:
-            hits = [hit for hit in ranking(rule, LEAST_BEST) if _can_start(sight, hit.node, rule)]
+            hits = ranking.hits(rule, LEAST_BEST)
+            hits = [hit for hit in hits if _can_start(sight, hit.node, rule)]
             if hits and hits[0].score >= LEAST_BEST:
                 needed = (rule.score or 0) * min(1.0, hits[0].score)
                 for hit in hits:

@@ -43,7 +43,7 @@ class PatternMatcher:
         host.parents.resize(size)
         tags = cython.declare(vector[cython.int])
         for tag in survey.tags:
-            tags.push_back(self.labels.number_of(tag))
+            tags.push_back(self.labels.number_of(tag) - 1)
         any_text: cython.int = tags[TEXT_LABEL]
         tags[TEXT_LABEL] = -1  # blank text stands for nothing
         for node in range(size):
@@ -51,7 +51,7 @@ class PatternMatcher:
             host.parents[node] = survey.page.nodes[node].parent
         for text in survey.texts:
             quoted: cython.int = self.labels.number_of(survey.opening(text.node) + QUOTED)
-            host.labels[text.node] = quoted if quoted >= 0 else any_text
+            host.labels[text.node] = quoted - 1 if quoted else any_text
         host.link()
         return [
             host.images(pattern, self.marks[pattern], self.marks[pattern] + 1)[0]

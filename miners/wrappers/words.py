@@ -20,6 +20,8 @@ FNV_PRIME = cython.declare(cython.ulonglong, 0x100000001B3)
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 # Labels are short, and the start of a longer text identifies it well enough.
 LONGEST = cython.declare(cython.int, 40)
+# What each ASCII letter is in a form: a space, 9, a, or itself.
+SHAPES = cython.declare(cython.Py_UCS4[128])
 
 
 class Speller:
@@ -124,14 +126,10 @@ class Speller:
         last: cython.Py_UCS4 = " "
         end = min(end, start + LONGEST)
         for at in range(start, end):
-            part: cython.Py_UCS4 = text[at]
-            if is_space(part) or (part in ".," and at + 1 < end and is_digit(text[at + 1])):
-                continue
-            if is_digit(part):
-                part = "9"
-            elif is_alphanumeric(part):
-                part = "a"
-            if part != last:
+            part: cython.Py_UCS4 = shape(text[at])
+            if (part != last) & (part != " "):
+                if part in ".," and at + 1 < end and is_digit(text[at + 1]):
+                    continue
                 self.put(part)
                 last = part
                 parts -= 1
@@ -187,23 +185,38 @@ def word_of(spelling: str) -> int:
 @cython.inline
 @cython.exceptval(check=False)
 def is_space(letter: cython.Py_UCS4) -> cython.bint:
-    return letter.isspace()
+    return shape(letter) == " "
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def is_digit(letter: cython.Py_UCS4) -> cython.bint:
-    return "0" <= letter <= "9" if letter < 128 else letter.isdigit()
+    return shape(letter) == "9"
 
 
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
 def is_alphanumeric(letter: cython.Py_UCS4) -> cython.bint:
-    if letter < 128:
-        return "a" <= letter <= "z" or "A" <= letter <= "Z" or "0" <= letter <= "9"
-    return letter.isalnum()
+    return (shape(letter) == "9") | (shape(letter) == "a")
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def shape(letter: cython.Py_UCS4) -> cython.Py_UCS4:
+    return SHAPES[letter] if letter < 128 else shape_by_unicode(letter)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def shape_by_unicode(letter: cython.Py_UCS4) -> cython.Py_UCS4:
+    if letter.isspace():
+        return " "
+    if letter.isalnum():
+        return "9" if letter.isdigit() else "a"
+    return letter
 
 
 @cython.cfunc
@@ -218,5 +231,9 @@ def ends_word(letter: cython.Py_UCS4) -> cython.bint:
 @cython.exceptval(check=False)
 def lower(letter: cython.Py_UCS4) -> cython.Py_UCS4:
     if letter < 128:
-        return cython.cast(cython.uint, letter) + 32 if "A" <= letter <= "Z" else letter
+        return cython.cast(cython.uint, letter) | 32 * (SHAPES[letter] == "a")
     return Py_UNICODE_TOLOWER(letter)
+
+
+for _code in range(128):
+    SHAPES[_code] = shape_by_unicode(_code)

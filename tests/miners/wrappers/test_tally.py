@@ -25,12 +25,12 @@ def test_scores_are_the_sums_of_shared_clues(seed):
         assert [key_of(spelt(clue, spellings)) for clue in every] == every
         counts = {clue: sum(clue in each for each in clues.values()) for clue in every}
         assert survey.frequencies(is_elements) == counts
-        rules = [{clue: rng.randint(-2, 5) for clue in rng.sample(every, 15)} for _ in range(3)]
-        found = Tally(rules, 2, [5] * 3).best(survey, is_elements)
+        rules = [{clue: rng.randint(-2, 5) for clue in rng.sample(every, 15)} for _ in range(11)]
+        found = Tally(rules, 2, [5] * 11).best(survey, is_elements)
         for rule, best in zip(rules, found, strict=True):
             scores = [(sum(rule.get(clue, 0) for clue in clues[node]), node) for node in nodes]
             ranked = sorted(scores, key=lambda each: (-each[0], each[1]))
-            assert best == [each for each in ranked if each[0] >= 2][:5]
+            assert list(best) == [each for each in ranked if each[0] >= 2][:5]
 
 
 def test_the_clues_to_a_value():
