@@ -102,7 +102,9 @@ def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None)
 
 def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> list[click.Parameter]:
     return [
-        click.Argument(["paths"], nargs=-1, metavar=files, type=click.Path(allow_dash=True)),
+        click.Argument(
+            ["paths"], nargs=-1, metavar=files, type=click.Path(readable=False, allow_dash=True)
+        ),
         click.Option(
             ["--from", "from_format"],
             type=click.Choice(list(reads.extensions), case_sensitive=False),

@@ -1,8 +1,7 @@
 """Files that appear whole or not at all."""
 
-import glob
 import os
-import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
@@ -41,7 +40,7 @@ def _draft_of(path: str, durable: bool) -> Iterator[BinaryIO]:
     try:
         with open(draft, "xb") as file:
             with suppress(FileNotFoundError):
-                shutil.copymode(path, draft)
+                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
             yield file
             if durable:
                 file.flush()
@@ -59,6 +58,8 @@ def _discard(draft: str) -> None:
 
 def discard_abandoned_drafts(path: str) -> None:
     """Remove what killed runs have left. Only for the one process that may write `path`."""
+    import glob
+
     folder, name = os.path.split(os.path.realpath(path))
     if len(name) < _NAME_IN_DRAFT:  # or the drafts of another file could look the same
         for draft in glob.glob(f"{glob.escape(os.path.join(folder, '.' + name))}.{'?' * 8}.tmp"):

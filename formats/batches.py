@@ -6,7 +6,7 @@ from typing import Protocol, TypeVar
 from orepipe.miners.tasks import grouped
 
 # Large enough that handing a batch to a worker costs little beside parsing it.
-BATCH_BYTES = 512 << 10
+BATCH_BYTES = 1 << 20
 BATCH_RECORDS = 256
 
 

@@ -17,10 +17,9 @@ def split_compression(path: str) -> tuple[str, str]:
     >>> split_compression("a.jsonl.GZ"), split_compression("a.jsonl")
     (('a.jsonl', '.gz'), ('a.jsonl', ''))
     """
-    for suffix in _MODULES:
-        if path.lower().endswith(suffix):
-            return path[: -len(suffix)], suffix
-    return path, ""
+    stem, dot, ending = path.rpartition(".")
+    suffix = dot + ending.lower()
+    return (stem, suffix) if suffix in _MODULES else (path, "")
 
 
 def through_codec(file: BinaryIO, suffix: str, mode: str) -> BinaryIO:

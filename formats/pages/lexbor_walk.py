@@ -17,6 +17,7 @@ from selectolax import lexbor
 # As the DOM Standard numbers them.
 ELEMENT_NODE = cython.declare(cython.int, 1)
 TEXT_NODE = cython.declare(cython.int, 3)
+USUAL_BYTES_PER_NODE = 32
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
@@ -95,6 +96,8 @@ def packed_page(parser: Any, id: str, texts: cython.bint, attrs: cython.bint) ->
     walk.tree = tree
     if texts or attrs:
         tree.letters.reserve(len(parser.raw_html))
+    tree.nodes.reserve(len(parser.raw_html) // USUAL_BYTES_PER_NODE)
+    tree.attributes.reserve(len(parser.raw_html) // USUAL_BYTES_PER_NODE if attrs else 0)
     node: cython.p_void = cython.cast(cython.p_void, cython.cast(cython.size_t, parser.root.mem_id))
     parent: cython.int = -1
     while True:

@@ -1,9 +1,9 @@
 """Pages, still unparsed, from HTML and XML files, WARC archives and JSONL."""
 
 import os
+import stat
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from orepipe.formats import jsonl
 from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
@@ -23,19 +23,18 @@ PAGE_FORMATS = Formats(
 )
 
 
-@dataclass(frozen=True)
 class Unread:
     """A file that the worker reads itself, which is cheaper than being sent it."""
 
-    path: str
-    size: int
+    def __init__(self, path: str, size: int) -> None:
+        self.path = path
+        self.size = size
 
     def __len__(self) -> int:
         return self.size
 
 
-@dataclass(frozen=True)
-class Page:
+class Page(NamedTuple):
     id: str
     content: bytes | str | Unread
     file: str
@@ -51,7 +50,7 @@ class Page:
     def loaded(self) -> "Page":
         if not isinstance(self.content, Unread):
             return self
-        return replace(self, content=_whole(Source(self.content.path)))
+        return self._replace(content=_whole(Source(self.content.path)))
 
 
 def read_pages(source: Source, id_key: str = "id", *, lazily: bool = False) -> Iterator[Page]:
@@ -63,18 +62,23 @@ def read_pages(source: Source, id_key: str = "id", *, lazily: bool = False) -> I
 
         yield from read_warc(source)
     else:
-        content: bytes | Unread
         try:
-            if lazily and source.path != "-" and os.path.isfile(source.path):
-                content = Unread(source.path, os.path.getsize(source.path))
-            else:
-                content = _whole(source)
+            content = (lazily and _unread(source.path)) or _whole(source)
         except DataError as error:
             source.reject(error.cause, error.fix)
             return
         if content or source.path != "-":
-            is_xml = source.format == "xml"
-            yield Page(source.name, content, source.name, is_xml=is_xml, charset=source.encoding)
+            name, is_xml = source.name, source.format == "xml"
+            yield Page(name, content, name, is_xml=is_xml, charset=source.encoding)
+
+
+def _unread(path: str) -> Unread | None:
+    """None for a pipe or a device, and for a fault, which reading it will name."""
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return Unread(path, status.st_size) if path != "-" and stat.S_ISREG(status.st_mode) else None
 
 
 def _whole(source: Source) -> bytes:

@@ -1,8 +1,7 @@
 """What wrapper-apply writes: a line of JSONL or CSV for each page, or for each item of a list."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.formats import csv_output, jsonl
 
@@ -13,8 +12,7 @@ if TYPE_CHECKING:
 SEPARATOR = " | "
 
 
-@dataclass(frozen=True)
-class FieldLines:
+class FieldLines(NamedTuple):
     names: Sequence[str]
     has_index: bool
     is_csv: bool

@@ -1,8 +1,7 @@
 """Pages or tree records, as the trees with texts and attributes that wrappers work on."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from orepipe.formats import jsonl
 from orepipe.formats.pages import dom
@@ -14,12 +13,13 @@ from orepipe.miners.errors import DataError
 from orepipe.miners.trees.packed import PackedTree, packed
 from orepipe.miners.trees.tree import Tree
 
-_UNSPACED = "\u2e80-\U0003ffff"
-_TIGHT = re.compile(f"[-/(\\[{{“‘$€£¥#@{_UNSPACED}].|.[-/.,;:!?)\\]}}”’%{_UNSPACED}]", re.DOTALL)
+# Writing has no space after or before these, nor beside the scripts from the first CJK block on.
+_TIGHT_AFTER = "-/([{“‘$€£¥#@"
+_TIGHT_BEFORE = "-/.,;:!?)]}”’%"
+_UNSPACED = "\u2e80"
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A line of JSONL that holds a page or a tree. It is left for a worker to parse."""
 
     content: bytes
@@ -80,7 +80,11 @@ def _spaced(tree: Tree) -> Tree:
     previous = ""
     for node, text in enumerate(tree.texts):
         if text:
-            if previous and not _TIGHT.match(previous[-1] + text[0]):
+            if previous and not _is_tight(previous[-1], text[0]):
                 tree.texts[node] = " " + text
             previous = text
     return tree
+
+
+def _is_tight(left: str, right: str) -> bool:
+    return left in _TIGHT_AFTER or right in _TIGHT_BEFORE or max(left, right) >= _UNSPACED

@@ -43,7 +43,9 @@ class Locator:
             if node and not 0 <= host.parents[node] < cython.cast(cython.int, node):
                 tree.check()
         host.link()
-        return [host.images(each, 0, self.labels[each].size()) for each in range(self.labels.size())]
+        return [
+            host.images(each, 0, self.labels[each].size()) for each in range(self.labels.size())
+        ]
 
 
 class Host:

@@ -110,7 +110,9 @@ class PackedTree:
         for at in range(size):
             bits |= text[at]
         if bits > 127:
-            return self.keep(PyUnicode_DecodeUTF8(cython.cast(cython.p_char, text), size, "replace"))
+            return self.keep(
+                PyUnicode_DecodeUTF8(cython.cast(cython.p_char, text), size, "replace")
+            )
         self.letters.insert(self.letters.end(), text, text + size)
         return Span(self.letters.size() - size, self.letters.size())
 
@@ -160,11 +162,10 @@ def packed(tree: Tree) -> PackedTree:
     attrs = tree.attrs or [None] * len(tree)
     if not tree.labels:
         tree.check()
-    node: cython.int = 0
+    node: cython.int
     parent: cython.int
-    for label, parent, text, attributes in zip(
-        tree.labels, tree.parents, tree.texts, attrs, strict=True
-    ):
+    columns = zip(tree.labels, tree.parents, tree.texts, attrs, strict=True)
+    for node, (label, parent, text, attributes) in enumerate(columns):
         if not (0 <= parent < node if node else parent == -1):
             tree.check()
         if node and text is not None:
@@ -174,5 +175,4 @@ def packed(tree: Tree) -> PackedTree:
             if attributes:
                 for name, value in attributes.items():
                     result.add_attribute(result.number_of(name), result.keep(value))
-        node += 1
     return result

@@ -7,7 +7,7 @@ from math import log
 from statistics import fmean
 
 from orepipe.miners.errors import DataError
-from orepipe.miners.wrappers.cuts import apply_cut, learn_cut, squeezed
+from orepipe.miners.wrappers.cuts import apply_cut, squeezed
 from orepipe.miners.wrappers.grouping import ALIKE, Choice, cut_alike, groups_of, read_alike
 from orepipe.miners.wrappers.kinds import KINDS, OF_ROWS
 from orepipe.miners.wrappers.model import TEXT_NODE, Cut, Field, Markup, Rule
@@ -20,6 +20,7 @@ from orepipe.miners.wrappers.reading import (
 )
 from orepipe.miners.wrappers.scoring import FieldReader, Sight
 from orepipe.miners.wrappers.sheets import Place, Sheet
+from orepipe.miners.wrappers.spans import learn_cut
 from orepipe.miners.wrappers.weighing import Weighing
 
 # Groups of places whose merit is this close to the best are tried on the other sheets.

@@ -8,10 +8,10 @@ from statistics import fmean
 
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.wrappers.clues import kind_of, word_in
-from orepipe.miners.wrappers.cuts import Span, learn_cut
 from orepipe.miners.wrappers.kinds import Family
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
 from orepipe.miners.wrappers.sheets import COLONS, Place, Sheet
+from orepipe.miners.wrappers.spans import Span, learn_cut
 
 # Places that are less alike than this get rules of their own.
 ALIKE = 0.3

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from orepipe.miners.trees.tree import TEXT
-from orepipe.miners.wrappers.cuts import Span
 from orepipe.miners.wrappers.fields import learn_fields
 from orepipe.miners.wrappers.items import item_at
 from orepipe.miners.wrappers.kinds import OF_ITEMS
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Field, Rule
 from orepipe.miners.wrappers.records import Items, find_items
 from orepipe.miners.wrappers.sheets import Fields, Place, Sheet
+from orepipe.miners.wrappers.spans import Span
 from orepipe.miners.wrappers.weighing import Weighing
 
 # How many items of a page shape the rules, spread evenly over it.

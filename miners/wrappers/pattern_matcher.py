@@ -30,7 +30,9 @@ class PatternMatcher:
         self.marks = [pattern.marks[MARK] for pattern in patterns]
         self.labels = Index(
             [
-                word_of(label[1:].removesuffix('"')) + QUOTED if label.startswith('"') else word_of(label)
+                word_of(label[1:].removesuffix('"')) + QUOTED
+                if label.startswith('"')
+                else word_of(label)
                 for label in self.locator.numbers_of_labels
             ]
         )

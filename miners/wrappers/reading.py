@@ -123,7 +123,9 @@ def twins_after(survey: Survey, node: cython.int) -> list[int]:
 
 
 @cython.cfunc
-def _are_alike(survey: Survey, one: cython.int, other: cython.int, reach: cython.int) -> cython.bint:
+def _are_alike(
+    survey: Survey, one: cython.int, other: cython.int, reach: cython.int
+) -> cython.bint:
     """In size, in class, and in the tags as far as `reach` nodes on."""
     if survey.nodes[one].end - one != survey.nodes[other].end - other:
         return False

@@ -11,10 +11,11 @@ from math import log
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.marking import PageText
 from orepipe.miners.trees.tree import TEXT, Tree, fold
-from orepipe.miners.wrappers.cuts import Span, find_span, squeezed
+from orepipe.miners.wrappers.cuts import squeezed
 from orepipe.miners.wrappers.links import absolute
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
 from orepipe.miners.wrappers.reading import text_at
+from orepipe.miners.wrappers.spans import Span, find_span
 from orepipe.miners.wrappers.survey import Survey
 
 Fields = Mapping[str, Sequence[str]]

@@ -371,7 +371,9 @@ class Survey:
     def is_in_title(self: Any, span: Span) -> cython.bint:
         letters = self.speller.text
         end = letters + self.title.end
-        return search(letters + self.title.start, end, letters + span.start, letters + span.end) < end
+        return (
+            search(letters + self.title.start, end, letters + span.start, letters + span.end) < end
+        )
 
     def add(self: Any, kind: cython.int, word: Word) -> cython.int:
         if word:

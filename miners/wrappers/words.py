@@ -15,7 +15,7 @@ from cython.cimports.orepipe.miners.wrappers.words import Content, Word
 
 KIND_BITS = 6
 WORD_BITS = cython.declare(cython.ulonglong, 2**64 - 2**KIND_BITS)
-FNV_START = cython.declare(cython.ulonglong, 0xCBF29CE484222325)
+START = cython.declare(cython.ulonglong, 0xCBF29CE484222325)
 FNV_PRIME = cython.declare(cython.ulonglong, 0x100000001B3)
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 # Labels are short, and the start of a longer text identifies it well enough.
@@ -25,49 +25,51 @@ SHAPES = cython.declare(cython.Py_UCS4[128])
 
 
 class Speller:
-    """Reads spans of `text`. Given `spellings`, it records there how each word is spelt."""
+    """Reads spans of `text`. Given `spellings`, it records there how each word is spelt.
+
+    The `state` of a word in the making is passed along, which keeps it in a register.
+    """
 
     def __init__(self: Any, spellings: dict[int, str] | None = None) -> None:
-        self.state = FNV_START
         self.spellings = spellings
 
-    def put(self: Any, letter: cython.Py_UCS4) -> cython.int:
-        self.state = (self.state ^ cython.cast(cython.uint, letter)) * FNV_PRIME
+    def put(self: Any, state: Word, letter: cython.Py_UCS4) -> Word:
         if self.spellings is not None:
             self.letters.push_back(letter)
-        return 0
+        return (state ^ cython.cast(cython.uint, letter)) * FNV_PRIME
 
-    def put_all(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+    def put_all(self: Any, state: Word, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
         for at in range(start, end):
-            self.put(self.text[at])
-        return 0
+            state = self.put(state, self.text[at])
+        return state
 
-    def finish(self: Any) -> Word:
-        word: Word = (self.state ^ (self.state >> 32)) * MIXER & WORD_BITS or WORD_BITS
-        self.state = FNV_START
+    def finish(self: Any, state: Word) -> Word:
+        word: Word = (state ^ (state >> 32)) * MIXER & WORD_BITS or WORD_BITS
         if self.spellings is not None:
-            if word not in self.spellings:
-                self.spellings[word] = "".join([letter for letter in self.letters])  # noqa: C416
-            self.letters.clear()
+            self.record(word)
         return word
 
+    def record(self: Any, word: Word) -> cython.int:
+        if word not in self.spellings:
+            self.spellings[word] = "".join([letter for letter in self.letters])  # noqa: C416
+        self.letters.clear()
+        return 0
+
     def plain(self: Any, span: Span) -> Word:
-        self.put_all(span.start, span.end)
-        return self.finish()
+        return self.finish(self.put_all(START, span.start, span.end))
 
     def fraction(self: Any, part: cython.int, whole: cython.int) -> Word:
-        self.put_number(part)
+        state: Word = self.put_number(START, part)
         for letter in " of ":
-            self.put(letter)
-        self.put_number(whole)
-        return self.finish()
+            state = self.put(state, letter)
+        return self.finish(self.put_number(state, whole))
 
-    def put_number(self: Any, value: cython.int) -> cython.int:
+    def put_number(self: Any, state: Word, value: cython.int) -> Word:
         """Numbers from 99 up are one."""
         value = min(value, 99)
         if value > 9:
-            self.put(ord("0") + value // 10)
-        return self.put(ord("0") + value % 10)
+            state = self.put(state, ord("0") + value // 10)
+        return self.put(state, ord("0") + value % 10)
 
     def trimmed(self: Any, span: Span) -> Span:
         while span.start < span.end and is_space(self.text[span.start]):
@@ -87,16 +89,17 @@ class Speller:
             return 0
         if end - start > 4 and text[end - 1] == "s" and text[end - 2] not in "isu":
             end -= 2 if text[end - 2] == "(" else 1
+        state: Word = START
         size: cython.int = 0
         while start < end and size < LONGEST:
             letter: cython.Py_UCS4 = text[start]
             if not is_space(letter):
-                self.put(lower(letter))
+                state = self.put(state, lower(letter))
                 size += 1
             elif not is_space(text[start - 1]):
-                self.put(" ")
+                state = self.put(state, " ")
             start += 1
-        return self.finish()
+        return self.finish(state)
 
     def content(self: Any, span: Span) -> Content:
         return Content(
@@ -120,9 +123,12 @@ class Speller:
             at -= 1
         return self.phrase(at, end)
 
-    def form(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t, parts: cython.int) -> Word:
+    def form(
+        self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t, parts: cython.int
+    ) -> Word:
         """The first `parts` of the text's shape: `$1,299.00 each` has the shape `$9a`."""
         text = self.text
+        state: Word = START
         last: cython.Py_UCS4 = " "
         end = min(end, start + LONGEST)
         for at in range(start, end):
@@ -130,12 +136,12 @@ class Speller:
             if (part != last) & (part != " "):
                 if part in ".," and at + 1 < end and is_digit(text[at + 1]):
                     continue
-                self.put(part)
+                state = self.put(state, part)
                 last = part
                 parts -= 1
                 if not parts:
                     break
-        return self.finish()
+        return self.finish(state)
 
     def classes(self: Any, value: Span, words: cython.pointer[vector[Word]]) -> cython.int:
         """Adds `.class` for each."""
@@ -143,42 +149,37 @@ class Speller:
         for at in range(value.start, value.end + 1):
             if at == value.end or is_space(self.text[at]):
                 if at > start:
-                    self.put(".")
-                    self.put_all(start, at)
-                    words.push_back(self.finish())
+                    words.push_back(self.finish(self.put_all(self.put(START, "."), start, at)))
                 start = at + 1
         return 0
 
     def identifier(self: Any, value: Span) -> Word:
-        self.put("#")
-        self.put_stem(value.start, value.end)
-        return self.finish()
+        return self.finish(self.put_stem(self.put(START, "#"), value.start, value.end))
 
     def attribute(self: Any, name: Span, value: Span) -> Word:
-        self.put_all(name.start, name.end)
-        self.put("=")
-        self.put_stem(value.start, value.end)
-        return self.finish()
+        state: Word = self.put(self.put_all(START, name.start, name.end), "=")
+        return self.finish(self.put_stem(state, value.start, value.end))
 
-    def put_stem(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> cython.int:
+    def put_stem(self: Any, state: Word, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
         """Leaves out what differs between pages: `post-12` is `post-*`, `/tag/x` is `/tag/*`."""
         text = self.text
         for at in range(start, min(end, start + LONGEST)):
             letter: cython.Py_UCS4 = text[at]
             if not is_digit(letter):
-                self.put(letter)
+                state = self.put(state, letter)
             elif at == start or not is_digit(text[at - 1]):
-                self.put("*")
+                state = self.put(state, "*")
             if letter == "?" or (letter == "/" and at > start and text[at - 1] not in ":/."):
-                return self.put("*")
-        return 0
+                return self.put(state, "*")
+        return state
 
 
 def word_of(spelling: str) -> int:
     speller: Speller = Speller()
+    state: Word = START
     for letter in spelling:
-        speller.put(letter)
-    return speller.finish()
+        state = speller.put(state, letter)
+    return speller.finish(state)
 
 
 @cython.cfunc
