@@ -18,14 +18,14 @@ LEAST_BEST = 0.45
 class ItemFinder:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        self._scorer = Scorer([], rules)
+        self._scorer = Scorer([], rules, LEAST_BEST)
 
     def items(self, sight: Sight) -> Iterator[Survey]:
         """Items are judged against the best of them, as a change to the page affects all alike."""
         ranking = self._scorer.rank(sight)
         starts: dict[int, tuple[float, int]] = {}
         for rule in self._rules:
-            hits = ranking.hits(rule, LEAST_BEST)
+            hits = ranking[id(rule)].hits(LEAST_BEST)
             hits = [hit for hit in hits if _can_start(sight, hit.node, rule)]
             if hits and hits[0].score >= LEAST_BEST:
                 needed = (rule.score or 0) * min(1.0, hits[0].score)

@@ -1,13 +1,14 @@
 # cython: language_level=3, infer_types=True
-"""Decides which of the nodes on a rule's shortlist pass it."""
+"""Decides which nodes pass a rule."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.wrappers.collector import Collector
 from cython.cimports.orepipe.miners.wrappers.survey import Survey
 from cython.cimports.orepipe.miners.wrappers.tally import Entry, Index, Shortlist
 
@@ -16,7 +17,7 @@ from orepipe.miners.wrappers.kinds import APPROACH, Family
 from orepipe.miners.wrappers.model import PATTERN, Rule
 
 # No node that scores less is looked at.
-FLOOR = 0.15
+FLOOR = cython.declare(cython.double, 0.15)
 # A best node that scores less may have been inserted. The next must beat it by a margin.
 SURE = cython.declare(cython.double, 0.99)
 SKIP_MARGIN = cython.declare(cython.double, 0.015)
@@ -38,6 +39,8 @@ class Hit(NamedTuple):
 @cython.final
 @cython.cclass
 class Judge:
+    """Looks at the `limit` best nodes. No one will ask for hits at less than `least_scale`."""
+
     weights = cython.declare(dict, visibility="readonly")
     numbers: Index
     clues: vector[Clue]  # by their `numbers`
@@ -48,8 +51,11 @@ class Judge:
     named_score: cython.double
     unnamed_score: cython.double
     skips: cython.bint
+    limit: cython.size_t
+    least_scale: cython.double
 
-    def __init__(self, rule: Rule) -> None:
+    def __init__(self, rule: Rule, limit: int, least_scale: float) -> None:
+        self.limit, self.least_scale = limit, least_scale
         weights = {key_of(clue): each for clue, each in rule.clues.items() if clue != PATTERN}
         names = {key_of(name) for name in rule.names if name != PATTERN}
         styles = {
@@ -71,19 +77,12 @@ class Judge:
         self.unnamed_score = INFINITY if rule.score is None else rule.score
         self.skips = rule.skips
 
-    def hits(
-        self,
-        survey: Survey,
-        styled: cython.double,
-        shortlist: Shortlist,
-        marked: Collection[int],
-        scale: cython.double,
-    ) -> list[Hit]:
-        """Those that pass, best first. `scale` lowers the scores that they need.
-
-        `styled` is the share of its template's classes that the page has, and `marked` holds the
-        images of the rule's pattern.
+    def case(self, survey: Survey, styled: cython.double, marked: Sequence[int]) -> Any:
+        """`styled` is the share of its template's classes that the page has, and `marked` holds
+        the images of the rule's pattern.
         """
+        case: Case = Case.__new__(Case)
+        case.judge, case.survey = self, survey
         total: cython.double = 1.0
         unnamed_total: cython.double = 1.0 - self.name_weight
         if styled < 1:
@@ -93,57 +92,103 @@ class Judge:
                 if clue.style and not present[clue.style]:
                     total -= clue.weight * (1 - styled)
                     unnamed_total -= 0 if clue.is_name else clue.weight * (1 - styled)
-        total, unnamed_total = max(total, FLOOR), max(unnamed_total, FLOOR)
+        case.total, case.unnamed_total = max(total, FLOOR), max(unnamed_total, FLOOR)
+        floor = self.floor(case.total, case.unnamed_total)
+        case.shortlist = Shortlist(floor, self.limit, marked, FLOOR)
+        return case
 
+    @property
+    def usual_floor(self) -> float:
+        return self.floor(1.0, max(1.0 - self.name_weight, FLOOR))
+
+    @cython.cfunc
+    def floor(self, total: cython.double, unnamed_total: cython.double) -> cython.double:
+        """The least score with which a node can pass."""
+        unnamed: cython.double = self.least_scale * self.unnamed_score * unnamed_total
+        return max(FLOOR, min(self.named_score * total, unnamed))
+
+
+@cython.final
+@cython.cclass
+class Case:
+    """A rule on one page. Have a tally fill in its `shortlist`, and then ask for its `hits`."""
+
+    shortlist = cython.declare(Shortlist, visibility="readonly")
+    judge: Judge
+    survey: Survey
+    # The weight of the clues that the page can show, with the names and without.
+    total: cython.double
+    unnamed_total: cython.double
+
+    def widens(self) -> bool:
+        """Whether the shortlist must be filled again. If no node can pass, the best of the others
+        may yet be one that has pushed the value on.
+        """
+        if not self.judge.skips or self.shortlist.floor == FLOOR:
+            return False
+        for entry in self.shortlist.entries:
+            if self.bonus(entry.second) - entry.first >= self.shortlist.floor:
+                return False
+        self.shortlist.floor = FLOOR
+        return True
+
+    def hits(self, scale: cython.double) -> list[Hit]:
+        """Those that pass, best first. `scale` lowers the scores that they need."""
+        judge: Judge = self.judge
+        entries = cython.address(self.shortlist.entries)
         # Here an entry has the node's rank on the shortlist.
         ranks = cython.declare(vector[Entry])
-        for entry in shortlist.entries:
-            bonus: cython.double = self.pattern_weight if marked and entry.second in marked else 0
-            ranks.push_back(Entry(entry.first - bonus, ranks.size()))
+        for entry in entries[0]:
+            ranks.push_back(Entry(entry.first - self.bonus(entry.second), ranks.size()))
         sort(ranks.begin(), ranks.end())
         best: cython.int = -1
         pushed_on: cython.int = -1
-        if self.skips and not ranks.empty() and -ranks[0].first < SURE:
-            best = shortlist.entries[ranks[0].second].second
-            if (following := survey.text_after(best)) is not None:
+        if judge.skips and not ranks.empty() and -ranks[0].first < SURE:
+            best = entries[0][ranks[0].second].second
+            if (following := self.survey.text_after(best)) is not None:
                 pushed_on = following
-                moved: cython.double = self.score_in_place_of(survey, pushed_on, best)
-                moved += (self.pattern_weight if pushed_on in marked else 0) - SKIP_MARGIN
-                ranks.push_back(Entry(-moved, ranks.size()))
+                moved: cython.double = self.score_in_place_of(pushed_on, best)
+                ranks.push_back(Entry(-moved - (self.bonus(pushed_on) - SKIP_MARGIN), ranks.size()))
                 sort(ranks.begin(), ranks.end())
-
         hits = []
         for entry in ranks:
             score: cython.double = -entry.first
-            is_listed = cython.cast(cython.size_t, entry.second) < shortlist.entries.size()
-            node: cython.int = shortlist.entries[entry.second].second if is_listed else pushed_on
-            is_named: cython.bint = score >= self.named_score * total and self.has_a_name(
-                survey, node if is_listed else best, marked
+            is_listed = cython.cast(cython.size_t, entry.second) < entries.size()
+            node: cython.int = entries[0][entry.second].second if is_listed else pushed_on
+            is_named: cython.bint = score >= judge.named_score * self.total and self.has_a_name(
+                node if is_listed else best
             )
-            if is_named or score >= scale * self.unnamed_score * unnamed_total:
-                hits.append(Hit(score / total, node, is_named))
+            if is_named or score >= scale * judge.unnamed_score * self.unnamed_total:
+                hits.append(Hit(score / self.total, node, is_named))
         return hits
 
     @cython.cfunc
-    def score_in_place_of(
-        self, survey: Survey, node: cython.int, inserted: cython.int
-    ) -> cython.double:
-        survey.collect(node)
-        own = self.numbers.present(cython.address(survey.found))
-        survey.collect(inserted)
-        taken_over = self.numbers.present(cython.address(survey.found))
+    @cython.exceptval(check=False)
+    def bonus(self, node: cython.int) -> cython.double:
+        return self.judge.pattern_weight if self.shortlist.favours(node) else 0
+
+    @cython.cfunc
+    def score_in_place_of(self, node: cython.int, inserted: cython.int) -> cython.double:
+        own, taken_over = self.clues_at(node), self.clues_at(inserted)
         score: cython.double = 0
-        for number in range(1, self.clues.size()):
-            if taken_over[number] if self.clues[number].is_approach else own[number]:
-                score += self.clues[number].weight
+        for number in range(1, own.size()):
+            if taken_over[number] if self.judge.clues[number].is_approach else own[number]:
+                score += self.judge.clues[number].weight
         return score
 
     @cython.cfunc
-    def has_a_name(self, survey: Survey, node: cython.int, marked: Collection[int]) -> cython.bint:
-        if self.pattern_is_name and node in marked:
+    def has_a_name(self, node: cython.int) -> cython.bint:
+        if self.judge.pattern_is_name and self.shortlist.favours(node):
             return True
-        survey.collect(node)
-        for clue in survey.found:  # noqa: SIM110
-            if self.clues[self.numbers.number_of(clue)].is_name:
+        own = self.clues_at(node)
+        for number in range(1, own.size()):
+            if own[number] and self.judge.clues[number].is_name:
                 return True
         return False
+
+    @cython.cfunc
+    def clues_at(self, node: cython.int) -> vector[cython.char]:
+        """For each of the rule's clues, whether the node has it."""
+        collector: Collector = Collector(self.survey)
+        collector.collect(node)
+        return self.judge.numbers.present(cython.address(collector.found))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.tree import Tree, fold
+from orepipe.miners.wrappers.collector import SPELLINGS
 from orepipe.miners.wrappers.cuts import squeezed
 from orepipe.miners.wrappers.extraction import Extractor
 from orepipe.miners.wrappers.fields import learn_fields
@@ -88,7 +89,7 @@ def _differing(wanted: Fields, found: Fields) -> Fields:
 
 
 def _templates(examples: Sequence[Example], other_pages: Sequence[Tree]) -> Iterator[Template]:
-    spellings: dict[int, str] = {}
+    spellings = dict(SPELLINGS)
     for is_list in (False, True):
         records = {}
         for example in examples:

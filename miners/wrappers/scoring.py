@@ -4,13 +4,13 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from orepipe.miners.wrappers.judging import FLOOR, Hit, Judge
+from orepipe.miners.wrappers.judging import Case, Hit, Judge
 from orepipe.miners.wrappers.links import absolute, reads_links
 from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, Rule, Values
 from orepipe.miners.wrappers.pattern_matcher import PatternMatcher
 from orepipe.miners.wrappers.reading import twins_after, values_at
 from orepipe.miners.wrappers.survey import Survey
-from orepipe.miners.wrappers.tally import Shortlist, Tally
+from orepipe.miners.wrappers.tally import Tally
 
 # Where one node is wanted, only the best few are looked at.
 SHORTLIST = 6
@@ -25,6 +25,10 @@ class Reading(NamedTuple):
     # The fields' mean score, where a missing field counts as often as the examples have it.
     score: float
     total: float
+
+
+# Each rule on one page, by its `id`.
+Ranking = dict[int, Case]
 
 
 class Sight:
@@ -42,46 +46,40 @@ class Sight:
         return values
 
 
-class Ranking:
-    """The shortlists of one page, and the images of its patterns, by the `id` of their rule."""
-
-    def __init__(self, judges: Mapping[int, Judge], sight: Sight) -> None:
-        self._judges = judges
-        self._sight = sight
-        self.shortlists: dict[int, Shortlist] = {}
-        self.marked: dict[int, list[int]] = {}
-
-    def hits(self, rule: Rule, scale: float) -> list[Hit]:
-        """Best first. `scale` lowers the scores that they need."""
-        key, sight = id(rule), self._sight
-        shortlist, marked = self.shortlists[key], self.marked.get(key, ())
-        return self._judges[key].hits(sight.survey, sight.styled, shortlist, marked, scale)
-
-
 class Scorer:
-    """Ranks nodes under several rules at once: the best few for `single`, all for `many`."""
+    """Ranks nodes under several rules at once: the best few for `single`, all for `many`.
 
-    def __init__(self, single: Sequence[Rule], many: Sequence[Rule] = ()) -> None:
-        self._judges = {id(rule): Judge(rule) for rule in (*single, *many)}
+    No one will ask for the hits of `many` at less than `least_scale`.
+    """
+
+    def __init__(self, single: Sequence[Rule], many: Sequence[Rule], least_scale: float) -> None:
+        self._judges = {id(rule): Judge(rule, SHORTLIST, 1.0) for rule in single}
+        self._judges |= {id(rule): Judge(rule, EVERY, least_scale) for rule in many}
         self._with_pattern = [id(rule) for rule in single if rule.pattern]
         self._matcher = PatternMatcher([rule.pattern for rule in single if rule.pattern])
-        limits = [(rule, SHORTLIST) for rule in single] + [(rule, EVERY) for rule in many]
         self._tallies = []
         for elements in (False, True):
-            if chosen := [each for each in limits if (each[0].source != TEXT_NODE) == elements]:
-                keys = [id(rule) for rule, _ in chosen]
-                weights = [self._judges[key].weights for key in keys]
-                tally = Tally(weights, FLOOR, [limit for _, limit in chosen])
+            rules = (rule for rule in (*single, *many) if (rule.source != TEXT_NODE) == elements)
+            if keys := list(map(id, rules)):
+                judges = [self._judges[key] for key in keys]
+                weights = [judge.weights for judge in judges]
+                tally = Tally(weights, [judge.usual_floor for judge in judges])
                 self._tallies.append((elements, keys, tally))
 
     def rank(self, sight: Sight) -> Ranking:
-        ranking = Ranking(self._judges, sight)
+        survey = sight.survey
+        images = self._matcher.marked(survey) if self._with_pattern else []
+        marked = dict(zip(self._with_pattern, images, strict=True))
+        cases = {
+            key: judge.case(survey, sight.styled, marked.get(key, ()))
+            for key, judge in self._judges.items()
+        }
         for elements, keys, tally in self._tallies:
-            ranking.shortlists.update(zip(keys, tally.best(sight.survey, elements), strict=True))
-        if self._with_pattern:
-            marked = self._matcher.marked(sight.survey)
-            ranking.marked.update(zip(self._with_pattern, marked, strict=True))
-        return ranking
+            shortlists = [cases[key].shortlist for key in keys]
+            tally.fill(shortlists, survey, elements)
+            if sum([cases[key].widens() for key in keys]):
+                tally.fill(shortlists, survey, elements)
+        return cases
 
 
 class FieldReader:
@@ -90,6 +88,7 @@ class FieldReader:
         self._scorer = Scorer(
             [rule for field in fields.values() for rule in field.first],
             [rule for field in fields.values() for rule in field.further],
+            LEAST_SCALE,
         )
 
     def read(self, sight: Sight) -> Reading:
@@ -114,7 +113,7 @@ def _read_field(field: Field, sight: Sight, ranking: Ranking) -> tuple[list[str]
         if rule.twins:
             further = dict.fromkeys(twins_after(sight.survey, hit.node), rule)
     for other in field.further:
-        hits = ranking.hits(other, max(score, LEAST_SCALE) if first else WITHOUT_FIRST)
+        hits = ranking[id(other)].hits(max(score, LEAST_SCALE) if first else WITHOUT_FIRST)
         further |= {each.node: other for each in hits if not first or each.node != hit.node}
         if hits and not first:
             score = max(score, min(1.0, hits[0].score))
@@ -129,7 +128,7 @@ def _first_value(
     """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
     best = None
     for rule in rules:
-        for hit in ranking.hits(rule, 1.0):
+        for hit in ranking[id(rule)].hits(1.0):
             if best and hit.score * rule.trust <= best[0].score * best[1].trust:
                 break
             values = sight.values(hit.node, rule)

@@ -11,6 +11,7 @@ from math import log
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.marking import PageText
 from orepipe.miners.trees.tree import TEXT, Tree, fold
+from orepipe.miners.wrappers.collector import Collector
 from orepipe.miners.wrappers.cuts import squeezed
 from orepipe.miners.wrappers.links import absolute
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
@@ -57,6 +58,7 @@ class Sheet:
         self._value_letters = [each for each in map(_letters, self._values) if len(each) > 3]
         self.spellings = spellings
         self.survey = survey
+        self.collector = Collector(survey)
         # The sheets of its template, itself among them.
         self.kin: list[Sheet] = [self]
         self._frequencies: dict[bool, dict[int, int]] = {}
@@ -64,7 +66,7 @@ class Sheet:
     def frequencies(self, source: str) -> dict[int, int]:
         elements = source != TEXT_NODE
         if elements not in self._frequencies:
-            self._frequencies[elements] = self.survey.frequencies(elements)
+            self._frequencies[elements] = self.collector.frequencies(elements)
         return self._frequencies[elements]
 
     def rarity(self, holders: float, source: str) -> float:
@@ -182,7 +184,7 @@ class Place:
 
     @cached_property
     def clues(self) -> set[int]:
-        return self.sheet.survey.clues(self.node)
+        return self.sheet.collector.clues(self.node)
 
     @property
     def element(self) -> int:

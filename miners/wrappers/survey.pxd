@@ -33,7 +33,7 @@ cdef class Survey:
     cdef vector[Text] texts
     cdef vector[Word] phrases
     cdef vector[Word] attributes
-    cdef vector[Word] found
+    cdef vector[Word] tallies  # the tags of the siblings so far, each followed by its count
     cdef vector[int] cells
     cdef Span title
 
@@ -47,12 +47,4 @@ cdef class Survey:
     cdef int find_cells(self, int row) except -1
     cdef Word opening(self, int node) noexcept
     cdef bint is_text(self, int node) noexcept
-    cdef bint is_candidate(self, int node, bint elements) noexcept
-    cdef int collect(self, int node) except -1
-    cdef int collect_ancestors(self, int node) except -1
-    cdef int collect_descendants(self, int node) except -1
-    cdef int collect_context(self, int node) except -1
-    cdef int collect_content(self, int node) except -1
-    cdef bint is_in_title(self, Span span) noexcept
-    cdef inline int add(self, int kind, Word word) except -1
-    cdef inline int add_attributes(self, int kind, int node) except -1
+    cdef vector[int] candidates(self, bint elements) except *

@@ -1,5 +1,5 @@
 # cython: language_level=3, infer_types=True
-"""Reads a page once, and then gives the clues to any of its nodes in constant time.
+"""Reads a page once, for all that the clues to its nodes are made of.
 
 `texts` are the text nodes that are neither blank nor code, and `phrases` those of them that hold
 a letter or a digit, both in document order. `nodes` has one more entry than the tree, so that
@@ -9,69 +9,31 @@ what a subtree holds is the difference between the counts at its root and at its
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.algorithm import search, sort, unique
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, PackedNode, PackedTree, Span
 from cython.cimports.orepipe.miners.wrappers.survey import Node, Text
-from cython.cimports.orepipe.miners.wrappers.words import Content, Speller, Word
+from cython.cimports.orepipe.miners.wrappers.words import Speller, Word
 
 from orepipe.miners.trees.packed import packed
 from orepipe.miners.trees.tree import CODE_TAGS, TEXT, Tree
-from orepipe.miners.wrappers.kinds import NUMBERS
 from orepipe.miners.wrappers.words import word_of
 
-TAG = cython.declare(cython.int, NUMBERS["tag 1"])
-POSITION = cython.declare(cython.int, NUMBERS["position 1"])
-ATTRIBUTE = cython.declare(cython.int, NUMBERS["attribute 1"])
-LED_BY = cython.declare(cython.int, NUMBERS["led by 1"])
-INSIDE_TAG = cython.declare(cython.int, NUMBERS["inside tag"])
-INSIDE = cython.declare(cython.int, NUMBERS["inside"])
-HAS_CLASS = cython.declare(cython.int, NUMBERS["has a class"])
-HOLDS_TAG = cython.declare(cython.int, NUMBERS["holds tag"])
-HOLDS = cython.declare(cython.int, NUMBERS["holds"])
-CELL = cython.declare(cython.int, NUMBERS["cell"])
-DEPTH = cython.declare(cython.int, NUMBERS["depth"])
-TEXT_POSITION = cython.declare(cython.int, NUMBERS["text position"])
-BESIDE_TAG = cython.declare(cython.int, NUMBERS["beside tag"])
-BESIDE = cython.declare(cython.int, NUMBERS["beside"])
-FOLLOWS = cython.declare(cython.int, NUMBERS["follows"])
-DISTANCE = cython.declare(cython.int, NUMBERS["distance"])
-SOON_AFTER = cython.declare(cython.int, NUMBERS["soon after"])
-PRECEDES = cython.declare(cython.int, NUMBERS["precedes"])
-UNDER_HEADING = cython.declare(cython.int, NUMBERS["under heading"])
-IN_COLUMN = cython.declare(cython.int, NUMBERS["in column"])
-WHOLE_TEXT = cython.declare(cython.int, NUMBERS["text"])
-FIRST_WORD = cython.declare(cython.int, NUMBERS["first word"])
-LAST_WORD = cython.declare(cython.int, NUMBERS["last word"])
-FORM = cython.declare(cython.int, NUMBERS["form"])
-FORM_STARTS = cython.declare(cython.int, NUMBERS["form starts"])
-LENGTH = cython.declare(cython.int, NUMBERS["length up to"])
-IN_TITLE = cython.declare(cython.int, NUMBERS["in page title"])
-
-# These bound the clues to one node, whatever the page.
-MAX_LEVELS = cython.declare(cython.int, 12)
-MAX_DESCENDANTS = cython.declare(cython.int, 20)
+# These bound the work for one node, whatever the page.
 MAX_ATTRIBUTES = cython.declare(cython.int, 24)
 MAX_TAGS = cython.declare(cython.size_t, 32)
 MAX_TITLE = cython.declare(cython.int, 300)
 
 TEXT_TAG = cython.declare(Word, word_of(TEXT))
-YES = cython.declare(Word, word_of("yes"))
-NO = cython.declare(Word, word_of("no"))
 TITLE = cython.declare(Word, word_of("title"))
 TABLE = cython.declare(Word, word_of("table"))
 ROW = cython.declare(Word, word_of("tr"))
 HEADER_CELL = cython.declare(Word, word_of("th"))
 CODE = cython.declare(vector[Word], [word_of(tag) for tag in CODE_TAGS])
 HEADINGS = cython.declare(vector[Word], [word_of(f"h{level}") for level in range(1, 7)])
-# Numbers from the last on are one.
-NUMERALS = cython.declare(vector[Word], [word_of(str(each)) for each in range(100)])
-_SPELLINGS = {word_of(each): each for each in ("yes", "no", *map(str, range(100)))}
 
 
 class Survey:
-    """A `Tree` needs its `texts`. Given `spellings`, the words of all clues are recorded there."""
+    """A `Tree` needs its `texts`. Given `spellings`, the page's words are recorded there."""
 
     def __init__(
         self: Any, page: PackedTree | Tree, spellings: dict[int, str] | None = None
@@ -79,8 +41,6 @@ class Survey:
         self.page = packed(page) if isinstance(page, Tree) else page
         self.speller = Speller(spellings)
         self.speller.text = self.page.letters.data()
-        if spellings is not None:
-            spellings |= _SPELLINGS
         self.add_nodes()
         self.link_nodes()
 
@@ -89,23 +49,6 @@ class Survey:
         whole: Survey = page
         for node in range(1, self.page.nodes.size()):
             self.nodes[node].column = whole.nodes[start + node - 1].column
-
-    def clues(self: Any, node: cython.int) -> set[int]:
-        self.collect(node)
-        return {clue for clue in self.found}  # noqa: C416
-
-    def frequencies(self: Any, elements: cython.bint) -> dict[int, int]:
-        """How many text nodes, or elements, have each clue."""
-        counts = cython.declare(unordered_map[Word, cython.int])
-        node: cython.int
-        for node in range(len(self.page)):
-            if self.is_candidate(node, elements):
-                self.collect(node)
-                sort(self.found.begin(), self.found.end())
-                self.found.erase(unique(self.found.begin(), self.found.end()), self.found.end())
-                for clue in self.found:
-                    counts[clue] += 1
-        return counts
 
     def phrase_words(self: Any) -> list[int]:
         return self.phrases
@@ -118,7 +61,7 @@ class Survey:
         return self.opening(node)
 
     def text_nodes(self: Any) -> list[int]:
-        return [text.node for text in self.texts]
+        return self.candidates(False)
 
     def text_after(self: Any, node: cython.int) -> int | None:
         text: cython.size_t = self.nodes[self.nodes[node].end].text
@@ -222,21 +165,22 @@ class Survey:
         return 0
 
     def number_siblings(self: Any, parent: cython.int) -> cython.int:
-        """Uses `found` for the tags seen so far, each followed by its count."""
-        self.found.clear()
+        self.tallies.clear()
         beside: cython.int = -1
         child: cython.int = parent + 1
         while child < self.nodes[parent].end:
             node: cython.pointer[Node] = cython.address(self.nodes[child])
             if node.tag != TEXT_TAG or self.is_text(child):
                 at: cython.size_t = 0
-                while at < self.found.size() and at < 2 * MAX_TAGS and self.found[at] != node.tag:
+                while (
+                    at < self.tallies.size() and at < 2 * MAX_TAGS and self.tallies[at] != node.tag
+                ):
                     at += 2
-                if at == self.found.size():
-                    self.found.push_back(node.tag)
-                    self.found.push_back(0)
-                self.found[at + 1] += 1
-                node.position = self.found[at + 1]
+                if at == self.tallies.size():
+                    self.tallies.push_back(node.tag)
+                    self.tallies.push_back(0)
+                self.tallies[at + 1] += 1
+                node.position = self.tallies[at + 1]
                 node.beside = beside
                 if node.tag != TEXT_TAG:
                     beside = child
@@ -285,112 +229,18 @@ class Survey:
     def is_text(self: Any, node: cython.int) -> cython.bint:
         return self.nodes[node].text < self.nodes[node + 1].text
 
-    def is_candidate(self: Any, node: cython.int, elements: cython.bint) -> cython.bint:
-        return self.nodes[node].tag != TEXT_TAG if elements else self.is_text(node)
-
-    def collect(self: Any, node: cython.int) -> cython.int:
-        """Leave the node's clues in `found`, some of them more than once."""
-        self.found.clear()
-        self.collect_ancestors(node)
-        self.collect_descendants(node)
-        self.collect_context(node)
-        return self.collect_content(node)
-
-    def collect_ancestors(self: Any, node: cython.int) -> cython.int:
-        lead: cython.int = self.nodes[node].phrases
-        leads: cython.int = 0
-        beside: cython.int = self.nodes[node].beside
-        if self.nodes[node].tag == TEXT_TAG:
-            self.add(TEXT_POSITION, number(self.nodes[node].position))
-            node = self.nodes[node].parent
-        self.add(HAS_CLASS, YES if self.nodes[node].has_class else NO)
-        self.add(DEPTH, number(self.nodes[node].depth))
-        for level in range(min(MAX_LEVELS, self.nodes[node].depth + 1)):
-            above: cython.pointer[Node] = cython.address(self.nodes[node])
-            if level < POSITION - TAG:
-                self.add(TAG + level, above.tag)
-                self.add(POSITION + level, number(above.position))
-            if level < LED_BY - ATTRIBUTE:
-                self.add_attributes(ATTRIBUTE + level, node)
-                if beside < 0:
-                    beside = above.beside
-            if above.phrases < lead and leads < INSIDE_TAG - LED_BY:
-                lead = above.phrases
-                self.add(LED_BY + leads, self.phrases[lead])
-                leads += 1
-            self.add(INSIDE_TAG, above.tag)
-            self.add_attributes(INSIDE, node)
-            node = above.parent
-        if beside >= 0:
-            self.add(BESIDE_TAG, self.nodes[beside].tag)
-            self.add_attributes(BESIDE, beside)
-        return 0
-
-    def collect_descendants(self: Any, node: cython.int) -> cython.int:
-        elements: cython.int = 0
-        below: cython.int = node + 1
-        while below < self.nodes[node].end and elements < MAX_DESCENDANTS:
-            if self.nodes[below].tag != TEXT_TAG:
-                self.add(HOLDS_TAG, self.nodes[below].tag)
-                self.add_attributes(HOLDS, below)
-                elements += 1
-            below += 1
-        return 0
-
-    def collect_context(self: Any, node: cython.int) -> cython.int:
-        before: cython.int = self.nodes[node].phrases
-        after: cython.size_t = self.nodes[self.nodes[node].end].phrases
-        if before:
-            self.add(FOLLOWS, self.phrases[before - 1])
-            self.add(DISTANCE, number(self.nodes[node].distance))
-        for at in range(max(0, before - 3), before):
-            self.add(SOON_AFTER, self.phrases[at])
-        if after < self.phrases.size():
-            self.add(PRECEDES, self.phrases[after])
-        self.add(UNDER_HEADING, self.nodes[node].heading)
-        self.add(CELL, self.nodes[node].cell)
-        return self.add(IN_COLUMN, self.nodes[node].column)
-
-    def collect_content(self: Any, node: cython.int) -> cython.int:
-        """An element is judged by its first text."""
-        if self.nodes[node].text == self.nodes[self.nodes[node].end].text:
-            return 0
-        text: Text = self.texts[self.nodes[node].text]
-        content: Content = self.speller.content(text.span)
-        self.add(WHOLE_TEXT, self.opening(text.node))
-        self.add(FIRST_WORD, content.first_word)
-        self.add(LAST_WORD, content.last_word)
-        self.add(FORM, content.form)
-        self.add(FORM_STARTS, content.form_start)
-        size: cython.Py_ssize_t = text.span.end - text.span.start
-        self.add(LENGTH, number(8 if size <= 8 else 30 if size <= 30 else 99))
-        if size > 3 and self.is_in_title(text.span):
-            self.add(IN_TITLE, YES)
-        return 0
-
-    def is_in_title(self: Any, span: Span) -> cython.bint:
-        letters = self.speller.text
-        end = letters + self.title.end
-        return (
-            search(letters + self.title.start, end, letters + span.start, letters + span.end) < end
-        )
-
-    def add(self: Any, kind: cython.int, word: Word) -> cython.int:
-        if word:
-            self.found.push_back(word + kind)
-        return 0
-
-    def add_attributes(self: Any, kind: cython.int, node: cython.int) -> cython.int:
-        for at in range(self.nodes[node].first_attribute, self.nodes[node].end_attribute):
-            self.found.push_back(self.attributes[at] + kind)
-        return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def number(value: cython.size_t) -> Word:
-    return NUMERALS[min(value, NUMERALS.size() - 1)]
+    def candidates(self: Any, elements: cython.bint) -> vector[cython.int]:
+        """The elements, or the `texts`."""
+        nodes = cython.declare(vector[cython.int])
+        nodes.reserve(self.nodes.size())
+        if elements:
+            for node in range(self.page.nodes.size()):
+                if self.nodes[node].tag != TEXT_TAG:
+                    nodes.push_back(node)
+        else:
+            for text in self.texts:
+                nodes.push_back(text.node)
+        return nodes
 
 
 @cython.cfunc

@@ -19,14 +19,21 @@ cdef class Index:
 
 @cython.final
 cdef class Shortlist:
+    cdef double floor
+    cdef size_t limit
+    cdef vector[int] favoured
+    cdef double favoured_floor
     cdef vector[Entry] entries
+
+    cdef inline bint favours(self, int node) noexcept
+    cdef int offer(self, double score, int node) except -1
+    cdef void close(self) noexcept
 
 @cython.final
 cdef class Tally:
     cdef Index rows
     cdef vector[double] weights
     cdef size_t width
-    cdef double floor
-    cdef vector[size_t] limits
-
-    cdef size_t find_rows(self, Survey survey, int node, int* counted_for, int* rows) noexcept
+    cdef unsigned long long known_kinds
+    cdef unsigned long long weighty_kinds
+    cdef vector[double] light_weights

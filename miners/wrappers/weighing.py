@@ -18,7 +18,7 @@ from orepipe.miners.wrappers.model import PATTERN, TEXT_NODE, Rule
 from orepipe.miners.wrappers.pattern_matcher import PatternMatcher
 from orepipe.miners.wrappers.patterns import has_text, shared_pattern
 from orepipe.miners.wrappers.sheets import Place, Sheet
-from orepipe.miners.wrappers.tally import Tally
+from orepipe.miners.wrappers.tally import Shortlist, Tally
 
 Weights = dict[int, float]
 
@@ -138,11 +138,13 @@ class Weighing:
     def _rivals(self, weights: Weights, own_nodes: int) -> list[_Rival]:
         own = {(place.sheet, place.node) for place in self._places}
         limit = RIVALS_PER_SHEET * (3 + own_nodes)
-        tally = Tally([{clue: each for clue, each in weights.items() if clue}], 0.0, [limit])
+        tally = Tally([{clue: each for clue, each in weights.items() if clue}], [0.0])
         rivals = []
         for sheet in self._sheets:
             found = 0
-            for _, node in tally.best(sheet.survey, self._source != TEXT_NODE)[0]:
+            best = Shortlist(0.0, limit)
+            tally.fill([best], sheet.survey, self._source != TEXT_NODE)
+            for _, node in best:
                 is_value = None if (sheet, node) in own else self._is_value(sheet, node)
                 if is_value is not None:
                     rivals.append(_Rival(self._clues(sheet, node), is_value))
@@ -261,7 +263,7 @@ class Weighing:
         return self._places[0].sheet.spellings[phrase] if is_constant else None
 
     def _clues(self, sheet: Sheet, node: int) -> set[int]:
-        return sheet.survey.clues(node) | ({_PATTERN} if node in self._marked[sheet] else set())
+        return sheet.collector.clues(node) | ({_PATTERN} if node in self._marked[sheet] else set())
 
     def _own_clues(self) -> list[set[int]]:
         return [

@@ -4,12 +4,6 @@ from orepipe.miners.trees.packed cimport Span
 
 ctypedef unsigned long long Word
 
-cdef struct Content:
-    Word first_word
-    Word last_word
-    Word form
-    Word form_start
-
 @cython.final
 cdef class Speller:
     cdef const Py_UCS4* text
@@ -25,7 +19,6 @@ cdef class Speller:
     cdef Word put_number(self, Word state, int value) except? 0
     cdef Span trimmed(self, Span span) noexcept
     cdef Word phrase(self, Py_ssize_t start, Py_ssize_t end) except? 0
-    cdef Content content(self, Span span) except *
     cdef Word first_word(self, Py_ssize_t start, Py_ssize_t end) except? 0
     cdef Word last_word(self, Py_ssize_t start, Py_ssize_t end) except? 0
     cdef Word form(self, Py_ssize_t start, Py_ssize_t end, int parts) except? 0

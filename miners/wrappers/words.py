@@ -11,7 +11,7 @@ import cython
 from cython.cimports.cpython.unicode import Py_UNICODE_TOLOWER
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.trees.packed import Span
-from cython.cimports.orepipe.miners.wrappers.words import Content, Word
+from cython.cimports.orepipe.miners.wrappers.words import Word
 
 KIND_BITS = 6
 WORD_BITS = cython.declare(cython.ulonglong, 2**64 - 2**KIND_BITS)
@@ -100,14 +100,6 @@ class Speller:
                 state = self.put(state, " ")
             start += 1
         return self.finish(state)
-
-    def content(self: Any, span: Span) -> Content:
-        return Content(
-            self.first_word(span.start, span.end),
-            self.last_word(span.start, span.end),
-            self.form(span.start, span.end, 6),
-            self.form(span.start, span.end, 1),
-        )
 
     def first_word(self: Any, start: cython.Py_ssize_t, end: cython.Py_ssize_t) -> Word:
         while start < end and not is_alphanumeric(self.text[start]):
