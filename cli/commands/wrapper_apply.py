@@ -109,7 +109,7 @@ def _extract(
     outcomes: list[_Written | DataError] = []
     for each in inputs:
         try:
-            page = packed_of(each)
+            page = packed_of(each, extractor.attributes)
         except DataError as error:
             outcomes.append(error)
             continue

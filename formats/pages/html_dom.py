@@ -1,5 +1,6 @@
 """HTML, parsed as a browser with scripts off parses it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -37,8 +38,9 @@ class HtmlDom:
         return dict(zip(addresses, elements, strict=True))
 
 
-def packed_html(page: Page) -> PackedTree:
-    return packed_page(LexborHTMLParser(_markup(page)), page.id, True, True)
+def packed_html(page: Page, attributes: Iterable[str] | None = None) -> PackedTree:
+    """Without the text of scripts and styles, or the values of other `attributes` than these."""
+    return packed_page(LexborHTMLParser(_markup(page)), page.id, code=False, only=attributes)
 
 
 def _markup(page: Page) -> bytes:

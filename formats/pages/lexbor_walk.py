@@ -6,18 +6,22 @@ ending in `_noi` are what lexbor offers to bindings, so the layout of its struct
 """
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import cython
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling, Step
-from cython.cimports.orepipe.miners.trees.packed import PackedTree
+from cython.cimports.orepipe.miners.trees.packed import PackedTree, Span
 from cython.cimports.posix.dlfcn import RTLD_NOW, dlopen, dlsym
 from selectolax import lexbor
+
+from orepipe.miners.trees.tree import CODE_TAGS
 
 # As the DOM Standard numbers them.
 ELEMENT_NODE = cython.declare(cython.int, 1)
 TEXT_NODE = cython.declare(cython.int, 3)
-USUAL_BYTES_PER_NODE = 32
+USUAL_BYTES_PER_NODE = cython.declare(cython.int, 32)
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
@@ -52,9 +56,68 @@ value_of = cython.declare(Spelling, cython.cast(Spelling, _function(b"lxb_dom_at
 @cython.cclass
 class _Walk:
     tree: PackedTree
+    texts: cython.bint
+    attrs: cython.bint
+    # The names below these numbers are those of code, and of the attributes that are read.
+    end_of_code: cython.int
+    end_of_read: cython.int
     # lexbor keeps each name once, so its address stands for it in this cache of their numbers.
     names: cython.p_const_uchar[256]
     numbers: cython.int[256]
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_all(self, parser: Any) -> cython.int:
+        size: cython.size_t = len(parser.raw_html)
+        self.tree.nodes.reserve(size // USUAL_BYTES_PER_NODE)
+        self.tree.attributes.reserve(size // USUAL_BYTES_PER_NODE if self.attrs else 0)
+        self.tree.letters.reserve(size if self.texts or self.attrs else 0)
+        node = cython.cast(cython.p_void, cython.cast(cython.size_t, parser.root.mem_id))
+        parent: cython.int = -1
+        while True:
+            kind: cython.int = kind_of(node)
+            if kind == ELEMENT_NODE:
+                element: cython.int = self.tree.add_element(self.number_of(tag_of, node), parent)
+                if self.attrs:
+                    self.add_attributes(node)
+                if child := first_child(node):
+                    node, parent = child, element
+                    continue
+            elif kind == TEXT_NODE and self.texts:
+                self.add_text(node, parent)
+            following = next_sibling(node)
+            while parent >= 0 and not following:
+                node, parent = parent_of(node), self.tree.nodes[parent].parent
+                following = next_sibling(node)
+            if parent < 0:
+                return 0
+            node = following
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_attributes(self, element: cython.p_void) -> cython.int:
+        size: cython.size_t = 0
+        attribute: cython.p_void = first_attribute(element)
+        while attribute:
+            name: cython.int = self.number_of(name_of, attribute)
+            if name < self.end_of_read:
+                value = value_of(attribute, cython.address(size))
+                self.tree.add_attribute(name, self.tree.keep_utf8(value, size))
+            else:
+                self.tree.add_attribute(name, Span(0, 0))
+            attribute = next_attribute(attribute)
+        return 0
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_text(self, node: cython.p_void, parent: cython.int) -> cython.int:
+        if self.tree.nodes[parent].label < self.end_of_code:
+            return self.tree.add_text(Span(0, 0), parent)
+        size: cython.size_t = 0
+        text = text_of(node, cython.address(size))  # a copy, which is freed with the page
+        if not text:
+            raise MemoryError
+        return self.tree.add_text(self.tree.keep_utf8(text, size), parent)
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -67,52 +130,26 @@ class _Walk:
             self.numbers[slot] = self.tree.number_of(name[:size].decode("utf-8", "replace"))
         return self.numbers[slot]
 
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def add_attributes(self, element: cython.p_void) -> cython.int:
-        size: cython.size_t = 0
-        attribute: cython.p_void = first_attribute(element)
-        while attribute:
-            name: cython.int = self.number_of(name_of, attribute)
-            value = value_of(attribute, cython.address(size))
-            self.tree.add_attribute(name, self.tree.keep_utf8(value, size))
-            attribute = next_attribute(attribute)
-        return 0
 
-    @cython.cfunc
-    @cython.exceptval(-1)
-    def add_text(self, node: cython.p_void, parent: cython.int) -> cython.int:
-        size: cython.size_t = 0
-        text = text_of(node, cython.address(size))  # a copy, which is freed with the page
-        if not text:
-            raise MemoryError
-        return self.tree.add_text(self.tree.keep_utf8(text, size), parent)
+def packed_page(
+    parser: Any,
+    id: str,
+    texts: cython.bint = True,
+    attrs: cython.bint = True,
+    code: cython.bint = True,
+    only: Iterable[str] | None = None,
+) -> PackedTree:
+    """The elements from `html` down, with their `texts` and `attrs` if asked for.
 
-
-def packed_page(parser: Any, id: str, texts: cython.bint, attrs: cython.bint) -> PackedTree:
-    """The elements from `html` down, with their `texts` and `attrs` if asked for."""
-    tree: PackedTree = PackedTree(id)
+    Without `code`, the texts of scripts and styles are empty. Attributes that are not among
+    `only`, if that is given, may be empty too.
+    """
     walk: _Walk = _Walk()
-    walk.tree = tree
-    if texts or attrs:
-        tree.letters.reserve(len(parser.raw_html))
-    tree.nodes.reserve(len(parser.raw_html) // USUAL_BYTES_PER_NODE)
-    tree.attributes.reserve(len(parser.raw_html) // USUAL_BYTES_PER_NODE if attrs else 0)
-    node: cython.p_void = cython.cast(cython.p_void, cython.cast(cython.size_t, parser.root.mem_id))
-    parent: cython.int = -1
-    while True:
-        kind: cython.int = kind_of(node)
-        if kind == ELEMENT_NODE:
-            element: cython.int = tree.add_element(walk.number_of(tag_of, node), parent)
-            if attrs:
-                walk.add_attributes(node)
-            if first_child(node):
-                node, parent = first_child(node), element
-                continue
-        elif kind == TEXT_NODE and texts:
-            walk.add_text(node, parent)
-        while parent >= 0 and not next_sibling(node):
-            node, parent = parent_of(node), tree.nodes[parent].parent
-        if parent < 0:
-            return tree
-        node = next_sibling(node)
+    walk.tree, walk.texts, walk.attrs = PackedTree(id), texts, attrs
+    for name in () if code else CODE_TAGS:
+        walk.end_of_code = walk.tree.number_of(name) + 1
+    for name in only or ():
+        walk.tree.number_of(name)
+    walk.end_of_read = INT_MAX if only is None else len(walk.tree.names)
+    walk.add_all(parser)
+    return walk.tree

@@ -1,6 +1,6 @@
 """Pages or tree records, as the trees with texts and attributes that wrappers work on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from orepipe.formats import jsonl
@@ -53,10 +53,11 @@ def tree_of(given: Page | Line | Tree) -> Tree:
     return dom.parse(given, texts=True, attrs=True).tree if isinstance(given, Page) else given
 
 
-def packed_of(given: Page | Line) -> PackedTree:
+def packed_of(given: Page | Line, attributes: Iterable[str] | None = None) -> PackedTree:
+    """Given `attributes`, the values of others may be left out."""
     page = given.parsed() if isinstance(given, Line) else given
     if isinstance(page, Page) and not page.is_xml:
-        return packed_html(page.loaded())
+        return packed_html(page.loaded(), attributes)
     return packed(tree_of(page))
 
 

@@ -1,6 +1,8 @@
+# cython: language_level=3, annotation_typing=False, wraparound=True, boundscheck=True
 """Applies a wrapper to pages."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 from orepipe.miners.trees.packed import PackedTree
@@ -23,6 +25,8 @@ FIELDS_WEIGHT = 6
 # With less than this much of one field, a page is some other page of the site, and an item is a
 # heading or an advertisement.
 LEAST_TOTAL = 0.5
+
+_CONFIDENCE = attrgetter("confidence")
 
 
 class Record(NamedTuple):
@@ -47,6 +51,7 @@ class Extractor:
         self.wrapper = wrapper
         self.min_confidence = min_confidence
         self.base_url = base_url
+        self.attributes = sorted(set(_attributes_read_by(wrapper)))
         self._readers = [_TemplateReader(template) for template in wrapper.templates]
 
     def __reduce__(self) -> tuple[type["Extractor"], tuple[Wrapper, float, str | None]]:
@@ -55,8 +60,8 @@ class Extractor:
     def extract(self, page: PackedTree | Tree) -> Extraction:
         survey = Survey(page)
         base_url = self.base_url and base_of(survey.page, self.base_url)
-        readings = (reader.read(survey, base_url) for reader in self._readers)
-        records, confidence = max(readings, key=lambda reading: reading.confidence)
+        readings = [reader.read(survey, base_url) for reader in self._readers]
+        records, confidence = max(readings, key=_CONFIDENCE)
         if confidence < self.min_confidence:
             records = _nothing(confidence).records
         names = self.wrapper.field_names
@@ -84,7 +89,7 @@ class _TemplateReader:
             return _nothing(0.0)
         styled = kept / self._styles if self._styles else 1.0
         records = list(self._records(Sight(survey, styled, base_url)))
-        score = sum(record.confidence for record in records) / max(1, len(records))
+        score = sum(map(_CONFIDENCE, records)) / max(1, len(records))
         familiarity = (found + FIELDS_WEIGHT * score) / self._landmarks
         scale = min(1.0, familiarity / FAMILIAR)
         if familiarity < FOREIGN:
@@ -101,6 +106,18 @@ class _TemplateReader:
         readings = (each for each in map(self._item_fields.read, sights) if not _is_stray(each))
         for index, reading in enumerate(readings):
             yield Record(own.values | reading.values, reading.score, index)
+
+
+def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
+    yield from ("class", "id", "href")  # the last for <base>
+    for template in wrapper.templates:
+        words = list(template.attributes)
+        for rule in template.rules:
+            words += [clue.partition(": ")[2] for clue in rule.clues]
+            if rule.source.startswith("@"):
+                yield rule.source[1:]
+        # A name can have "=" as its first letter only.
+        yield from (word[: word.index("=", 1)] for word in words if "=" in word[1:])
 
 
 def _nothing(confidence: float) -> Extraction:

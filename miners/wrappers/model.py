@@ -116,6 +116,11 @@ class Template:
     items: list[Rule] = field(default_factory=list)
     item_fields: dict[str, Field] = field(default_factory=dict)
 
+    @property
+    def rules(self) -> list[Rule]:
+        fields = (*self.fields.values(), *self.item_fields.values())
+        return [*self.items, *(rule for each in fields for rule in (*each.first, *each.further))]
+
 
 @dataclass
 class Wrapper:
