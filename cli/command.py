@@ -102,8 +102,9 @@ def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None)
 
 def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> list[click.Parameter]:
     return [
+        # A path is checked when it is read, so only its completion is that of click's paths.
         click.Argument(
-            ["paths"], nargs=-1, metavar=files, type=click.Path(readable=False, allow_dash=True)
+            ["paths"], nargs=-1, metavar=files, shell_complete=click.Path().shell_complete
         ),
         click.Option(
             ["--from", "from_format"],

@@ -18,8 +18,10 @@ from orepipe.miners.tasks import Runner
 Record = TypeVar("Record")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Run:
+    """One run of a subcommand."""
+
     paths: Sequence[str]
     reads: Formats
     from_format: str | None

@@ -12,7 +12,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
@@ -79,11 +78,11 @@ class Idle(Generic[Tool]):
         self._tools.append(tool)
 
 
-@dataclass
 class _Slot:
-    task: Any
-    future: Future[Any] | None = None
-    expanded: bool = False
+    def __init__(self, task: Any) -> None:
+        self.task = task
+        self.future: Future[Any] | None = None
+        self.expanded = False
 
 
 class Runner:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
 from w3lib.encoding import html_to_unicode
 
 from orepipe.formats.pages.html_nesting import MAX_DEPTH, is_too_deep
@@ -20,7 +20,7 @@ _SNIFFED = 1445
 
 class HtmlDom:
     def __init__(self, page: Page, texts: bool, attrs: bool) -> None:
-        self._parser = LexborHTMLParser(_markup(page))
+        self._parser = _parsed(page)
         self.tree = packed_page(self._parser, page.id, texts, attrs).unpacked(texts, attrs)
 
     def find(self, query: str) -> list[int]:
@@ -40,7 +40,12 @@ class HtmlDom:
 
 def packed_html(page: Page, attributes: Iterable[str] | None = None) -> PackedTree:
     """Without the text of scripts and styles, or the values of other `attributes` than these."""
-    return packed_page(LexborHTMLParser(_markup(page)), page.id, code=False, only=attributes)
+    return packed_page(_parsed(page), page.id, code=False, only=attributes)
+
+
+def _parsed(page: Page) -> LexborHTMLParser:
+    # With events, each <option> has lexbor look at all the others in its list.
+    return LexborHTMLParser(_markup(page), options=LexborDocumentOptions.WO_EVENTS)
 
 
 def _markup(page: Page) -> bytes:

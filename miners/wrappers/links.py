@@ -1,7 +1,6 @@
 """Makes the links of a page absolute, as a browser does."""
 
 from contextlib import suppress
-from urllib.parse import urljoin
 
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.wrappers.model import Rule
@@ -26,6 +25,8 @@ def absolute(base: str, link: str) -> str:
     >>> absolute("https://shop.example/a/", "../b"), absolute("https://shop.example/", "//[")
     ('https://shop.example/b', '//[')
     """
+    from urllib.parse import urljoin
+
     with suppress(ValueError):
         return urljoin(base, link)
     return link
