@@ -1,8 +1,11 @@
 """The entry point: finds the subcommands, and turns errors into one message and an exit code."""
 
+import atexit
 import gc
 import os
+import sys
 from importlib import import_module
+from threading import Event
 
 import click
 
@@ -49,8 +52,14 @@ def main() -> None:
     gc.set_threshold(100_000)
     # We run our own threads, and a library's idle ones would only spin beside them.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+    succeeded = Event()
+    atexit.register(_skip_teardown, succeeded)  # runs last, when the libraries have cleaned up
     try:
         orepipe(prog_name="orepipe")
+    except SystemExit as end:
+        if not end.code:
+            succeeded.set()
+        raise
     except Interrupted as interruption:
         exit_now(interruption.status)
     except Exception as error:
@@ -58,8 +67,13 @@ def main() -> None:
             raise
         say(f"orepipe: {_message(error)}")
         exit_now(1)
-    finally:
-        gc.freeze()  # spares the collections on the way out
+
+
+def _skip_teardown(succeeded: Event) -> None:
+    """Freeing every module and object one by one would add a tenth to a short run."""
+    if succeeded.is_set():
+        sys.stdout.flush()
+        exit_now(0)
 
 
 def _message(error: Exception) -> str:
