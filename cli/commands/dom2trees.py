@@ -13,7 +13,7 @@ from orepipe.formats import jsonl
 from orepipe.formats.batches import batches
 from orepipe.formats.pages.examples import Examples
 from orepipe.formats.pages.page_trees import Recipe, documents_of, trees_of
-from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_pages
+from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead, read_pages
 from orepipe.formats.trees.records import tree_record
 from orepipe.miners.errors import DataError
 
@@ -119,7 +119,7 @@ def _convert(job: tuple[Recipe, str], pages: list[Page]) -> list[tuple[bytes | D
     """Each line of output, or why there is none and whether that is the fault of bad input."""
     recipe, to = job
     outcomes: list[tuple[bytes | DataError, bool]] = []
-    for page in pages:
+    for page in read_ahead(pages):
         try:
             for part in documents_of(page, recipe) if to == "docs" else trees_of(page, recipe):
                 if isinstance(part, DataError):

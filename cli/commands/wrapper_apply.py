@@ -9,13 +9,13 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import Share, key_option
 from orepipe.cli.run import Run
 from orepipe.formats.batches import batches
-from orepipe.formats.pages.reader import PAGE_FORMATS, Page
+from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead
 from orepipe.formats.wrappers.field_output import FieldLines
 from orepipe.formats.wrappers.page_input import Line, packed_of, read_inputs
 from orepipe.miners.errors import DataError
 
 if TYPE_CHECKING:
-    from orepipe.miners.wrappers import Extractor
+    from orepipe.miners.wrappers import Extraction, Extractor
 
 
 class _Written(NamedTuple):
@@ -106,14 +106,17 @@ def _extract(
     job: tuple["Extractor", FieldLines], inputs: list[Page | Line]
 ) -> list[_Written | DataError]:
     extractor, output = job
-    outcomes: list[_Written | DataError] = []
-    for each in inputs:
+    outcomes: list[tuple[str, Extraction] | DataError] = []
+    for each in read_ahead(inputs):
         try:
             page = packed_of(each, extractor.attributes)
         except DataError as error:
             outcomes.append(error)
-            continue
-        extraction = extractor.extract(page)
-        lines = b"".join(output.line(page.id, record) for record in extraction.records)
-        outcomes.append(_Written(lines, extraction.confidence < extractor.min_confidence))
-    return outcomes
+        else:
+            outcomes.append((page.id, extractor.extract(page)))
+
+    def written(page_id: str, extraction: "Extraction") -> _Written:
+        lines = b"".join([output.line(page_id, record) for record in extraction.records])
+        return _Written(lines, extraction.confidence < extractor.min_confidence)
+
+    return [each if isinstance(each, DataError) else written(*each) for each in outcomes]

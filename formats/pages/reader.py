@@ -2,10 +2,13 @@
 
 import os
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
 from typing import Any, NamedTuple
 
 from orepipe.formats import jsonl
+from orepipe.formats.batches import Record, batches
 from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
 from orepipe.formats.kinds import wrong_kind
 from orepipe.formats.source import Source
@@ -70,6 +73,17 @@ def read_pages(source: Source, id_key: str = "id", *, lazily: bool = False) -> I
         if content or source.path != "-":
             name, is_xml = source.name, source.format == "xml"
             yield Page(name, content, name, is_xml=is_xml, charset=source.encoding)
+
+
+def read_ahead(records: Iterable[Record]) -> Iterator[Record]:
+    """Loads pages a batch at a time. A read between two pages would slow down the work on both."""
+    return chain.from_iterable(batches(map(_loaded_if_possible, records)))
+
+
+def _loaded_if_possible(record: Any) -> Any:
+    with suppress(DataError):  # it is raised again when the page's turn comes
+        return record.loaded() if isinstance(record, Page) else record
+    return record
 
 
 def _unread(path: str) -> Unread | None:
