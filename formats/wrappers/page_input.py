@@ -61,9 +61,11 @@ def packed_of(given: Page | Line, attributes: Iterable[str] | None = None) -> Pa
     return packed(tree_of(page))
 
 
-def html_page(markup: str | bytes, id: str = "page") -> PackedTree:
-    """What an `Extractor` reads fastest."""
-    return packed_of(Page(id, markup, id))
+def html_page(
+    markup: str | bytes, id: str = "page", attributes: Iterable[str] | None = None
+) -> PackedTree:
+    """What an `Extractor` reads fastest, above all if it is cut down to its `attributes`."""
+    return packed_html(Page(id, markup, id), attributes)
 
 
 def html_tree(markup: str | bytes, id: str = "page") -> Tree:

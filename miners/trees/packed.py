@@ -28,8 +28,8 @@ class PackedTree:
 
     def __init__(self: Any, id: str = "") -> None:
         self.id: str = id
-        self.names = []
-        self.numbers_of_names = {}
+        self.names: list[str] = []
+        self.numbers_of_names: dict[str, int] = {}
         self.number_of(TEXT)
 
     def __len__(self: Any) -> int:

@@ -48,7 +48,7 @@ class Survey:
         """For a part of the page whose second node is the page's `start`."""
         whole: Survey = page
         for node in range(1, self.page.nodes.size()):
-            self.nodes[node].column = whole.nodes[start + node - 1].column
+            self.nodes[node].column = whole.nodes[start + node - 1].column  # type: ignore[attr-defined]
 
     def phrase_words(self: Any) -> list[int]:
         return self.phrases

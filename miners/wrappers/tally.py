@@ -88,6 +88,9 @@ class Shortlist:
     def __iter__(self: Any) -> Iterator[tuple[float, int]]:
         return iter([(-entry.first, entry.second) for entry in self.entries])
 
+    def open(self: Any) -> cython.void:
+        self.entries.clear()
+
     def favours(self: Any, node: cython.int) -> cython.bint:
         return binary_search(self.favoured.begin(), self.favoured.end(), node)
 
@@ -124,7 +127,7 @@ class Tally:
         is_favoured.resize(survey.nodes.size())
         shortlist: Shortlist
         for shortlist, light in zip(shortlists, self.light_weights, strict=True):
-            shortlist.entries.clear()
+            shortlist.open()
             needed.push_back(shortlist.floor - light - ROUNDING)
             for node in shortlist.favoured:
                 is_favoured[node] = True
@@ -148,7 +151,7 @@ class Tally:
 class _Sums:
     """One node's score under each rule."""
 
-    tally: Tally
+    tally = cython.declare(Tally)
     scores: vector[cython.double]
     rows: vector[cython.int]
     # For each row, the last turn in which it counted.
@@ -158,8 +161,8 @@ class _Sums:
     def __init__(self, tally: Tally) -> None:
         self.tally = tally
         self.scores.resize(tally.width)
-        self.rows.resize(tally.rows.keys.size())
-        self.turns.resize(tally.rows.keys.size())
+        self.rows.resize(self.tally.rows.keys.size())
+        self.turns.resize(self.rows.size())
 
     @cython.cfunc
     @cython.exceptval(-1)

@@ -46,6 +46,15 @@ def test_builds_the_tree_that_a_browser_builds(html, body):
     assert outlines(page(html, "--select", "body")) == [body]
 
 
+def test_a_long_list_of_options_is_read_as_written():
+    html = "<select><button><selectedcontent></button>" + "<option selected>a" * 200_000
+    (tree,) = orepipe("dom2trees", "--text", stdin=[{"html": html}]).records
+    assert (
+        tree["labels"][3:]
+        == ["select", "button", "selectedcontent"] + ["option", "#text"] * 200_000
+    )
+
+
 def test_deep_nesting_is_read_whole_up_to_a_limit():
     (tree,) = page("<div>" * 10_000 + "<p>end", "--text").records
     assert tree["parents"][3:] == list(range(2, 10_004))

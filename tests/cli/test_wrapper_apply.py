@@ -105,3 +105,13 @@ def test_a_damaged_wrapper_is_named(tmp_path):
     failed = orepipe("wrapper-apply", "--wrapper", path, SHOP, status=1)
     assert failed.stderr.startswith(f"orepipe: {path}:2")
     assert "the wrapper is damaged: not valid JSON" in failed.stderr
+
+
+def test_a_file_that_cannot_be_unpacked_is_reported_in_its_turn(tmp_path):
+    for name in ("a.html", "c.html"):
+        (tmp_path / name).write_text(PRODUCTS[0]["html"])
+    (tmp_path / "b.html.gz").write_text("not packed")
+    stopped = apply(tmp_path, status=1)
+    assert [each["id"] for each in stopped.records] == [str(tmp_path / "a.html")]
+    assert "b.html.gz: cannot be unpacked" in stopped.stderr
+    assert len(apply(tmp_path, "--skip-bad").records) == 2

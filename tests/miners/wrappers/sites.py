@@ -1,6 +1,6 @@
 """Generated sites whose right answers are known."""
 
-from orepipe.formats.wrappers.page_input import html_tree
+from orepipe.formats.wrappers.page_input import html_page, html_tree
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
 
 WORDS = (
@@ -58,7 +58,9 @@ def learned(*examples, others=()):
 
 
 def records(extractor, markup):
-    return [record.fields for record in extractor.extract(html_tree(markup)).records]
+    extraction = extractor.extract(html_tree(markup))
+    assert extractor.extract(html_page(markup, attributes=extractor.attributes)) == extraction
+    return [record.fields for record in extraction.records]
 
 
 def fields(extractor, markup):

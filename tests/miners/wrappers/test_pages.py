@@ -5,6 +5,8 @@ import pytest
 
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.errors import DataError
+from orepipe.miners.wrappers import Extractor
+from orepipe.miners.wrappers.model import Field, Rule, Template, Wrapper
 from tests.miners.wrappers.sites import fields, filled, learned, page, product
 
 LABELS = {"maker": "Maker", "price": "Price", "stock": "In stock"}
@@ -79,6 +81,22 @@ def test_a_node_inserted_between_a_label_and_its_value_is_passed_over():
     values = product(rng)
     changed = detail("definitions", values).replace("<dd>", "<dd class=note>See below</dd><dd>")
     assert fields(extractor, changed) == values
+
+
+def with_rule(rule):
+    return Extractor(Wrapper(["value"], [Template([], [], {"value": Field([rule])})]))
+
+
+def test_an_inserted_node_is_passed_over_though_neither_it_nor_the_value_passes_alone():
+    rule = Rule("text", {"follows: price": 0.4, "tag 1: b": 0.3}, score=0.6, skips=True)
+    assert fields(with_rule(rule), "<p>Price</p><i>New</i><b>7</b>") == {"value": ["7"]}
+
+
+@pytest.mark.parametrize("attribute", ["data-role=sum", "#slot=sum", ".prop=sum", "=x=sum"])
+def test_any_attribute_can_be_a_clue(attribute):
+    extractor = with_rule(Rule("@title", {f"attribute 1: {attribute}": 1.0}, score=0.6))
+    other = attribute.replace("sum", "tax")
+    assert fields(extractor, f"<b {other} title=1></b><b {attribute} title=7>") == {"value": ["7"]}
 
 
 def test_the_mined_pattern_holds_the_label():
