@@ -2,14 +2,30 @@
 
 import json
 import subprocess
+import sys
+from itertools import cycle, islice
 from pathlib import Path
 from statistics import fmean, median
+
+from warcio import WARCWriter
 
 from benchmarks import redesigns
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
 from benchmarks.manuals import TASKS
 
 PEER = SCRIPTS / "autoscraper_fields.py"
+LIBRARY = """
+import sys
+from pathlib import Path
+from orepipe.formats.wrappers import wrapper_file
+from orepipe.formats.wrappers.page_input import html_page
+from orepipe.miners.wrappers import Extractor
+
+extractor = Extractor(wrapper_file.loads(Path(sys.argv[1]).read_bytes()))
+for path in sys.argv[2:]:
+    page = html_page(Path(path).read_bytes(), attributes=extractor.attributes)
+    print(extractor.extract(page).records[0].fields)
+"""
 CHANGES = {
     "A wrapping `div`": redesigns.WrappingDiv,
     "An inserted sibling": redesigns.InsertedSibling,
@@ -200,25 +216,68 @@ def learning_time(bench: Bench) -> None:
 
 
 def applying_time(bench: Bench) -> None:
-    sites = {site.name: site for site in sites_of(bench)}
     ours, peer = Tool(bench), Tool(bench, True)
 
+    def row(site, count):
+        for tool in (ours, peer):
+            tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+        pages = list(islice(cycle(site.pages), count))
+        timings = [
+            bench.time("wrapper-apply", ours.applying(pages)),
+            bench.time("autoscraper", peer.applying(pages)),
+        ]
+        same = bench.agree("pages read", *(count_lines(each.output) for each in timings))
+        size = f"{fmean(page.stat().st_size for page in site.pages) / 1000:.0f} kB"
+        return site.name, size, count, *timings, ratio(*reversed(timings)), same
+
+    sites = sites_of(bench)
+    largest = max(sites, key=lambda site: len(site.pages))
+    inputs = [*((largest, count) for count in (10, 500, 10_000))]
+    inputs += [(site, 500) for site in sites if site is not largest]
+    header = ["Site", "A page", "Pages", "orepipe", "autoscraper", "Speed", "Page count"]
+    table(header, (row(*each) for each in inputs))
+
+
+def interfaces(bench: Bench) -> None:
+    site = max(sites_of(bench), key=lambda site: len(site.pages))
+    tool = Tool(bench)
+    tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+    pages = list(islice(cycle(site.pages), 5000))
+    lines, archive, trees = map(bench.scratch, ("pages.jsonl", "pages.warc.gz", "trees.jsonl"))
+    with lines.open("w") as out:
+        for page in pages:
+            print(json.dumps({"html": page.read_text("utf-8-sig", "replace")}), file=out)
+    with archive.open("wb") as out:
+        writer = WARCWriter(out)
+        for page in pages:
+            with page.open("rb") as content:
+                writer.write_record(
+                    writer.create_warc_record(
+                        page.as_uri(), "resource", content, warc_content_type="text/html"
+                    )
+                )
+    with trees.open("wb") as out:
+        subprocess.run([OREPIPE, "dom2trees", "--text", "--attrs", *pages], stdout=out, check=True)
+
     def rows():
-        for name, copies in (("book-booksamillion", (1, 10)), ("book-amazon", (50,))):
-            site = sites[name]
-            for tool in (ours, peer):
-                tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
-            for pages in (site.pages * each for each in copies):
-                timings = [
-                    bench.time("wrapper-apply", ours.applying(pages)),
-                    bench.time("autoscraper", peer.applying(pages)),
-                ]
-                same = bench.agree("pages read", *(count_lines(each.output) for each in timings))
-                rates = " and ".join(f"{len(pages) / each.seconds:,.0f}" for each in timings)
-                yield name, len(pages), *timings, rates, ratio(*reversed(timings)), same
+        for name, command in (
+            ("Files", tool.applying(pages)),
+            ("Files, `--to csv`", tool.applying(["--to", "csv", *pages])),
+            ("Files, `-j 1`", tool.applying(["-j1", *pages])),
+            (
+                "JSONL pages through a pipe",
+                f"cat {lines} | " + " ".join(map(str, tool.applying([]))),
+            ),
+            ("WARC, gzipped", tool.applying([archive])),
+            ("Trees", tool.applying([trees])),
+            ("Python, one core", [sys.executable, "-c", LIBRARY, tool.model, *pages]),
+        ):
+            timing = bench.time("wrapper-apply", command)
+            records = count_lines(timing.output) - ("csv" in name)
+            same = bench.agree("pages read", records, len(pages))
+            yield name, timing, round(len(pages) / timing.seconds), same
 
-    header = ["Site", "Pages", "orepipe", "autoscraper", "Pages a second", "Speed", "Page count"]
-    table(header, rows())
+    table(["Input", "5,000 pages", "Pages a second", "Page count"], rows())
 
 
-CASES = [accuracy, changed_pages, manuals, learning_time, applying_time]
+CASES = [accuracy, changed_pages, manuals, learning_time, applying_time, interfaces]
