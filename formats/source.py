@@ -27,9 +27,13 @@ MAX_RECORD_BYTES = 64 * MIB
 BOMB_BYTES = 256 * MIB
 BOMB_RATIO = 500
 
-_UNDECODABLE = "\udcff"
-_BAD_LINE = re.compile(f"^.*[\0{_UNDECODABLE}].*$", re.MULTILINE)
-codecs.register_error("orepipe.flag", lambda error: (_UNDECODABLE, error.end))
+# Decoding a whole read at once would scatter glibc's heap over hundreds of megabytes.
+_DECODE_SIZE = 32 << 10
+
+# What cannot be decoded comes out as this byte, which UTF-8 never has.
+_UNDECODABLE = b"\xff"
+_BAD_LINE = re.compile(b"^.*[\0\xff].*$", re.MULTILINE)
+codecs.register_error("orepipe.flag", lambda error: ("\udcff", error.end))
 
 
 class Chunk(NamedTuple):
@@ -96,10 +100,10 @@ class Source:
     def chunks(self) -> Iterator[Chunk]:
         line = 1
         for text in self._decoded_lines():
-            if text and not text.endswith("\n"):
+            if text and not text.endswith(b"\n"):
                 if self.on_unfinished_line and not text.isspace():
                     self.on_unfinished_line(line)
-                text += "\n"
+                text += b"\n"
             line = yield from self._clean(text, line)
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
@@ -107,18 +111,18 @@ class Source:
         for chunk in self.chunks():
             yield from enumerate(chunk.data[:-1].split(b"\n"), chunk.first_line)
 
-    def _decoded_lines(self) -> Iterator[str | None]:
+    def _decoded_lines(self) -> Iterator[bytes | None]:
         """Runs of whole lines as soon as they arrive, then any rest. None is an endless line."""
-        unfinished: list[str] = []
+        unfinished: list[bytes] = []
         unfinished_size = 0
         with self.open() as stream:
             data = _read_burst(stream)
             codec = codecs.getincrementaldecoder(self.encoding or json.detect_encoding(data))
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
             while True:
-                whole, feed, rest = decoder.decode(data, final=not data).rpartition("\n")
+                whole, feed, rest = _as_utf8(data, decoder).rpartition(b"\n")
                 if feed:
-                    yield "".join((*unfinished, whole, feed))
+                    yield b"".join((*unfinished, whole, feed))
                     unfinished, unfinished_size = [], 0
                 unfinished.append(rest)
                 unfinished_size += len(rest)
@@ -128,9 +132,9 @@ class Source:
                     break
                 data = _read_burst(stream)
         if unfinished_size:
-            yield "".join(unfinished)
+            yield b"".join(unfinished)
 
-    def _clean(self, text: str | None, line: int) -> Generator[Chunk, None, int]:
+    def _clean(self, text: bytes | None, line: int) -> Generator[Chunk, None, int]:
         """The lines, with those that are not text refused in their turn. Returns the next line."""
         if text is None:
             raise LimitError(
@@ -140,13 +144,13 @@ class Source:
                 line=line,
             )
         start = 0
-        if "\0" in text or _UNDECODABLE in text:
+        if b"\0" in text or _UNDECODABLE in text:
             for bad in _BAD_LINE.finditer(text):
                 if good := text[start : bad.start()]:
-                    yield Chunk(good.encode(), line)
-                line += good.count("\n")
+                    yield Chunk(good, line)
+                line += good.count(b"\n")
                 start = bad.end() + 1
-                if "\0" in bad[0]:
+                if b"\0" in bad[0]:
                     self.reject("this is binary data, not text", "check the file's name", line)
                 else:
                     self.reject(
@@ -155,9 +159,17 @@ class Source:
                         line,
                     )
                 line += 1
-        if data := text[start:].encode():
+        if data := text[start:]:
             yield Chunk(data, line)
         return line + data.count(b"\n")
+
+
+def _as_utf8(data: bytes, decoder: io.IncrementalNewlineDecoder) -> bytes:
+    """No data is the end of the input."""
+    pieces = (data[at : at + _DECODE_SIZE] for at in range(0, len(data) or 1, _DECODE_SIZE))
+    return b"".join(
+        decoder.decode(piece, final=not data).encode(errors="surrogateescape") for piece in pieces
+    )
 
 
 def _read_burst(stream: BinaryIO) -> bytes:

@@ -1,5 +1,8 @@
 """Tree records: `{"id", "labels", "parents"}` in preorder, and `marks`, `texts` or `attrs`."""
 
+from collections.abc import Iterable
+from itertools import chain
+from types import NoneType
 from typing import Any
 
 from orepipe.formats.jsonl import as_text, brief
@@ -22,7 +25,9 @@ def tree_record(tree: Tree) -> dict[str, Any]:
 def parse_tree(value: Any, line: int, id_key: str = "id") -> Tree:
     if not isinstance(value, dict) or "labels" not in value or "parents" not in value:
         raise wrong_kind(value, "tree")
-    labels = [as_text(label, "a label") for label in _list(value, "labels")]
+    labels = _list(value, "labels")
+    if not _are_all(labels, str):
+        labels = [as_text(label, "a label") for label in labels]
     tree = Tree(
         labels,
         _list(value, "parents", len(labels)),
@@ -32,11 +37,12 @@ def parse_tree(value: Any, line: int, id_key: str = "id") -> Tree:
     tree.check()
     if value.get("texts") is not None:
         tree.texts = _list(value, "texts", len(labels))
-        if not all(text is None or isinstance(text, str) for text in tree.texts):
+        if not _are_all(tree.texts, str, NoneType):
             raise DataError('"texts" must hold a string or null for each node')
     if value.get("attrs") is not None:
-        tree.attrs = _list(value, "attrs", len(labels))
-        if not all(map(_are_attributes, tree.attrs)):
+        tree.attrs = attrs = _list(value, "attrs", len(labels))
+        values = chain.from_iterable(map(dict.values, filter(None, attrs)))
+        if not (_are_all(attrs, dict, NoneType) and _are_all(values, str)):
             raise DataError('"attrs" must hold an object of strings, or null, for each node')
     return tree
 
@@ -53,7 +59,5 @@ def _list(record: dict[str, Any], key: str, nodes: int | None = None) -> list[An
     return value
 
 
-def _are_attributes(value: Any) -> bool:
-    return value is None or (
-        isinstance(value, dict) and all(isinstance(each, str) for each in value.values())
-    )
+def _are_all(values: Iterable[Any], *kinds: type) -> bool:
+    return set(map(type, values)).issubset(kinds)

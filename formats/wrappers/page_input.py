@@ -80,14 +80,10 @@ def _spaced(tree: Tree) -> Tree:
     """A record's texts are trimmed, so the spaces between them go back where writing has them."""
     if tree.texts is None:
         raise DataError('the tree has no "texts"', "make trees with dom2trees --text --attrs")
-    previous = ""
+    is_tight = True  # after the text before
     for node, text in enumerate(tree.texts):
         if text:
-            if previous and not _is_tight(previous[-1], text[0]):
+            if not (is_tight or text[0] in _TIGHT_BEFORE or text >= _UNSPACED):
                 tree.texts[node] = " " + text
-            previous = text
+            is_tight = text[-1] in _TIGHT_AFTER or text[-1] >= _UNSPACED
     return tree
-
-
-def _is_tight(left: str, right: str) -> bool:
-    return left in _TIGHT_AFTER or right in _TIGHT_BEFORE or max(left, right) >= _UNSPACED

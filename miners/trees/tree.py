@@ -34,18 +34,19 @@ class Tree:
         """Raise a DataError unless the nodes are in preorder and the marks are among them."""
         if not self.labels or len(self.labels) != len(self.parents):
             raise DataError("a tree needs at least one node, and a parent for each label")
-        path = [-1]
-        for node, parent in enumerate(self.parents):
+        parents = self.parents
+        for node, parent in enumerate(parents):
             if type(parent) is not int:
                 raise DataError(f"the parent of node {node} is {parent!r}", "write a whole number")
-            while len(path) > 2 and path[-1] != parent:
-                path.pop()
-            if path[-1] != parent:
+            # From the node before, climb to the parent. Only the root has -1.
+            above = node - 1
+            while above > parent and above > 0:
+                above = parents[above]
+            if above != parent:
                 raise DataError(
                     f"the parents are not in preorder: node {node} has the parent {parent!r}",
                     "list the root first, with -1, and each node's descendants right after it",
                 )
-            path.append(node)
         if not isinstance(self.marks, dict):
             raise DataError("the marks are not an object", 'write {"name": 1}')
         for name, node in self.marks.items():

@@ -1,4 +1,7 @@
 import gzip
+import random
+import subprocess
+import sys
 
 import pytest
 
@@ -30,6 +33,22 @@ def test_a_skipped_line_is_gone_and_keeps_the_numbers(tmp_path):
     errors = []
     assert lines(tmp_path, b"ab\n\xff\n\0\ncd", skip=errors.append) == [(1, "ab"), (4, "cd")]
     assert [error.line for error in errors] == [2, 3]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_memory_stays_flat_over_text_with_a_few_wide_letters(tmp_path):
+    rng = random.Random(0)
+    with (tmp_path / "input").open("w", encoding="utf-8") as file:
+        for _ in range(2500):
+            print("a" * rng.randrange(80_000) + "–" * rng.randrange(8), file=file)
+    script = """if True:
+        import re, sys
+        from orepipe.formats.source import Source
+        sum(1 for _ in Source(sys.argv[1]).lines())
+        print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+    """
+    kibibytes = subprocess.check_output([sys.executable, "-c", script, tmp_path / "input"])
+    assert int(kibibytes) < 45_000
 
 
 def test_an_endless_line_is_refused():
