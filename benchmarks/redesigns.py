@@ -84,3 +84,19 @@ class RenamedClassesAndIds(RenamedClasses):
 
 class AllAtOnce(WrappingDiv, InsertedSibling, RenamedClasses):
     pass
+
+
+class Emptied(Redesign):
+    """The values are gone, and their elements stay."""
+
+    def node(self, node):
+        return "" if node in self.values else super().node(node)
+
+
+class Removed(Emptied):
+    """The values are gone with every element that held nothing else."""
+
+    def element(self, node, tag, attributes, inner):
+        held_a_value = any(node < value < self.ends[node] for value in self.values)
+        is_gone = held_a_value and not inner.strip()
+        return "" if is_gone else super().element(node, tag, attributes, inner)

@@ -162,6 +162,33 @@ def changed_pages(bench: Bench) -> None:
     table(header, [(len(foreign[0]), *with_values, surest)])
 
 
+def missing_values(bench: Bench) -> None:
+    folder = bench.scratch("changed-pages")
+    folder.mkdir(exist_ok=True)
+
+    def row(name, change):
+        cases, filled = 0, [0, 0]
+        for site in sites_of(bench):
+            gaps = {}
+            for page in site.pages[3:10]:
+                for field, values in site.truth[page].items():
+                    if (changed := change(page.read_bytes(), set(values))).values:
+                        path = folder / f"gap-{len(gaps)}.html"
+                        path.write_bytes(bytes(changed))
+                        gaps[path] = field, values
+            cases += len(gaps)
+            for column, tool in enumerate((Tool(bench), Tool(bench, True))):
+                tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+                for record, (field, values) in zip(tool.apply(gaps), gaps.values(), strict=True):
+                    first = record["fields"].get(field, [])[:1]
+                    filled[column] += any(each and each not in values for each in first)
+        return name, cases, *(f"{each / cases:.1%}" for each in filled)
+
+    changes = {"Its text": redesigns.Emptied, "Its elements too": redesigns.Removed}
+    header = ["Deleted of a field", "Cases", "Other text is read", "autoscraper"]
+    table(header, (row(*each) for each in changes.items()))
+
+
 def manuals(bench: Bench) -> None:
     docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
     tool = Tool(bench)
@@ -232,10 +259,17 @@ def applying_time(bench: Bench) -> None:
 
     sites = sites_of(bench)
     largest = max(sites, key=lambda site: len(site.pages))
-    inputs = [*((largest, count) for count in (10, 500, 10_000))]
-    inputs += [(site, 500) for site in sites if site is not largest]
+    inputs = [(largest, count) for count in (10, 500, 10_000)]
+    for site in sites:
+        if site is not largest:
+            inputs += [(site, 500), (site, 5000)] if is_light(site) else [(site, 500)]
     header = ["Site", "A page", "Pages", "orepipe", "autoscraper", "Speed", "Page count"]
     table(header, (row(*each) for each in inputs))
+
+
+def is_light(site: Site) -> bool:
+    """Whether its pages have so few tags that start-up is about half of a run over 500."""
+    return fmean(page.read_bytes().count(b"<") for page in site.pages) < 700
 
 
 def interfaces(bench: Bench) -> None:
@@ -280,4 +314,4 @@ def interfaces(bench: Bench) -> None:
     table(["Input", "5,000 pages", "Pages a second", "Page count"], rows())
 
 
-CASES = [accuracy, changed_pages, manuals, learning_time, applying_time, interfaces]
+CASES = [accuracy, changed_pages, missing_values, manuals, learning_time, applying_time, interfaces]
