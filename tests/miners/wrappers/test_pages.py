@@ -6,7 +6,7 @@ import pytest
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.errors import DataError
 from orepipe.miners.wrappers import Extractor
-from orepipe.miners.wrappers.model import Field, Rule, Template, Wrapper
+from orepipe.miners.wrappers.model import Field, Markup, Rule, Template, Wrapper
 from tests.miners.wrappers.sites import fields, filled, learned, page, product
 
 LABELS = {"maker": "Maker", "price": "Price", "stock": "In stock"}
@@ -90,6 +90,13 @@ def with_rule(rule):
 def test_an_inserted_node_is_passed_over_though_neither_it_nor_the_value_passes_alone():
     rule = Rule("text", {"follows: price": 0.4, "tag 1: b": 0.3}, score=0.6, skips=True)
     assert fields(with_rule(rule), "<p>Price</p><i>New</i><b>7</b>") == {"value": ["7"]}
+
+
+@pytest.mark.parametrize("tail", ["", "<!-- --> "])
+def test_a_blank_twin_gives_no_value(tail):
+    rule = Rule("text", {"tag 1: a": 1.0}, score=0.6, twins=True, markup=Markup("a", True))
+    row = "".join(f"<a>{each}{tail}</a>" for each in ("red", " ", "big"))
+    assert fields(with_rule(rule), f"<p>{row}</p>") == {"value": ["red", "big"]}
 
 
 @pytest.mark.parametrize("attribute", ["data-role=sum", "#slot=sum", ".prop=sum", "=x=sum"])
