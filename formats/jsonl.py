@@ -92,4 +92,5 @@ def brief(value: Any) -> str:
 
 
 def line(record: Any) -> bytes:
-    return orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE)
+    # A copy, since each result of orjson's keeps 4 KiB at least.
+    return orjson.dumps(record) + b"\n"

@@ -2,6 +2,7 @@ import gzip
 import random
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
@@ -65,3 +66,12 @@ def test_a_compression_bomb_is_refused(tmp_path, monkeypatch):
 def test_a_number_that_would_lose_digits_is_refused():
     with pytest.raises(DataError, match="too large to keep exactly"):
         jsonl.as_text(jsonl.loads(b"123456789012345678901234567890"), "an item")
+
+
+def test_a_short_line_takes_little_memory():
+    tracemalloc.start()
+    kept = [jsonl.line([number]) for number in range(1000)]
+    size, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept[7] == b"[7]\n"
+    assert size < 200_000
