@@ -133,7 +133,7 @@ class _Walk:
 
 def packed_page(
     parser: Any,
-    id: str,
+    id: Any,
     texts: cython.bint = True,
     attrs: cython.bint = True,
     code: cython.bint = True,

@@ -26,7 +26,7 @@ class PackedTree:
     ('a', 'x', 'Home', 0)
     """
 
-    def __init__(self: Any, id: str = "") -> None:
+    def __init__(self: Any, id: Any = "") -> None:
         self.id: str = id
         self.names: list[str] = []
         self.numbers_of_names: dict[str, int] = {}

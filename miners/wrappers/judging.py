@@ -120,9 +120,10 @@ class Case:
     total: cython.double
     unnamed_total: cython.double
 
-    def widens(self) -> bool:
-        """Whether the shortlist must be filled again. If no node can pass, the best of the others
-        may yet be one that has pushed the value on.
+    def widen(self) -> bool:
+        """If no node can pass, lower the floor: the best of the rest may have pushed the value on.
+
+        True if the shortlist must be filled again.
         """
         if not self.judge.skips or self.shortlist.floor == FLOOR:
             return False

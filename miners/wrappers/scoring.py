@@ -77,7 +77,8 @@ class Scorer:
         for elements, keys, tally in self._tallies:
             shortlists = [cases[key].shortlist for key in keys]
             tally.fill(shortlists, survey, elements)
-            if sum([cases[key].widens() for key in keys]):
+            widened = [cases[key].widen() for key in keys]
+            if any(widened):
                 tally.fill(shortlists, survey, elements)
         return cases
 
