@@ -25,7 +25,7 @@ cdef class Shortlist:
     cdef double favoured_floor
     cdef vector[Entry] entries
 
-    cdef void open(self) noexcept
+    cdef void clear(self) noexcept
     cdef inline bint favours(self, int node) noexcept
     cdef int offer(self, double score, int node) except -1
     cdef void close(self) noexcept

@@ -88,7 +88,7 @@ class Shortlist:
     def __iter__(self: Any) -> Iterator[tuple[float, int]]:
         return iter([(-entry.first, entry.second) for entry in self.entries])
 
-    def open(self: Any) -> cython.void:
+    def clear(self: Any) -> cython.void:
         self.entries.clear()
 
     def favours(self: Any, node: cython.int) -> cython.bint:
@@ -127,7 +127,7 @@ class Tally:
         is_favoured.resize(survey.nodes.size())
         shortlist: Shortlist
         for shortlist, light in zip(shortlists, self.light_weights, strict=True):
-            shortlist.open()
+            shortlist.clear()
             needed.push_back(shortlist.floor - light - ROUNDING)
             for node in shortlist.favoured:
                 is_favoured[node] = True
