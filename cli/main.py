@@ -70,7 +70,7 @@ def main() -> None:
 
 
 def _skip_teardown(succeeded: Event) -> None:
-    """Freeing every module and object one by one would add a tenth to a short run."""
+    """Freeing every module and object one by one would add some milliseconds to every run."""
     if succeeded.is_set():
         sys.stdout.flush()
         exit_now(0)

@@ -18,10 +18,8 @@ from orepipe.miners.tasks import Runner
 Record = TypeVar("Record")
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class Run:
-    """One run of a subcommand."""
-
     paths: Sequence[str]
     reads: Formats
     from_format: str | None

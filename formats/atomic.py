@@ -1,7 +1,6 @@
 """Files that appear whole or not at all."""
 
 import os
-import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import BinaryIO
@@ -34,13 +33,15 @@ def atomic_file(path: str, *, durable: bool = False) -> Iterator[BinaryIO]:
 
 @contextmanager
 def _draft_of(path: str, durable: bool) -> Iterator[BinaryIO]:
+    import shutil
+
     folder, name = os.path.split(path)
     draft = os.path.join(folder, f".{name[:_NAME_IN_DRAFT]}.{os.urandom(4).hex()}.tmp")
     _drafts.add(draft)
     try:
         with open(draft, "xb") as file:
             with suppress(FileNotFoundError):
-                os.chmod(draft, stat.S_IMODE(os.stat(path).st_mode))
+                shutil.copymode(path, draft)
             yield file
             if durable:
                 file.flush()

@@ -18,7 +18,7 @@ def extension(path: str) -> str:
     return os.path.splitext(split_compression(path)[0])[1].lower()
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(frozen=True)
 class Formats:
     """The formats of one kind of input, each with its file extensions.
 

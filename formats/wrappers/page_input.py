@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from orepipe.formats import jsonl
 from orepipe.formats.pages import dom
-from orepipe.formats.pages.html_dom import packed_html
 from orepipe.formats.pages.reader import Page, parse_page, read_pages
 from orepipe.formats.source import Source
 from orepipe.formats.trees.records import parse_tree
@@ -57,6 +56,8 @@ def packed_of(given: Page | Line, attributes: Iterable[str] | None = None) -> Pa
     """Given `attributes`, the values of others may be left out."""
     page = given.parsed() if isinstance(given, Line) else given
     if isinstance(page, Page) and not page.is_xml:
+        from orepipe.formats.pages.html_dom import packed_html
+
         return packed_html(page.loaded(), attributes)
     return packed(tree_of(page))
 
@@ -65,7 +66,7 @@ def html_page(
     markup: str | bytes, id: str = "page", attributes: Iterable[str] | None = None
 ) -> PackedTree:
     """What an `Extractor` reads fastest, above all if it is cut down to its `attributes`."""
-    return packed_html(Page(id, markup, id), attributes)
+    return packed_of(Page(id, markup, id), attributes)
 
 
 def html_tree(markup: str | bytes, id: str = "page") -> Tree:

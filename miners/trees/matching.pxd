@@ -30,7 +30,7 @@ cdef class Matcher:
     cdef vector[int] right
     cdef vector[int] earliest
 
-    cpdef list images(self, int tree, int first_part, int end_part)
+    cdef list images(self, int tree, int first_part, int end_part)
     cdef int load(self, const int* labels, const int* parents, int size) except -1 nogil
     cdef int fit(self, int tree) except -1 nogil
     cdef int find_places(self, int part, int limit) except -1 nogil

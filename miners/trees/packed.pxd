@@ -21,7 +21,7 @@ cdef enum:
 
 @cython.final
 cdef class PackedTree:
-    cdef public object id
+    cdef readonly object id
     cdef vector[Py_UCS4] letters
     cdef vector[PackedNode] nodes
     cdef vector[Attribute] attributes

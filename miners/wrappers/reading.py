@@ -56,8 +56,7 @@ def _text_through(survey: Survey, node: cython.int, markup: Markup) -> str | Non
         if page.label(each) not in inline and not is_styling:
             return None
     # A link after the last word, such as "Map", is no part of a short value.
-    last: cython.int = max(children(survey, element), default=node)
-    if not markup.is_prose and page.label(last) == "a":
+    if not markup.is_prose and page.label(max(children(survey, element), default=node)) == "a":
         return None
     return _joined(page, element, start, end)
 

@@ -4,6 +4,10 @@ from libcpp.vector cimport vector
 from orepipe.miners.wrappers.survey cimport Survey
 from orepipe.miners.wrappers.words cimport Word
 
+# Columns are summed this many at a time, in registers.
+cdef enum:
+    LANES = 4
+
 # A score, negated so that the best sorts first, and a node.
 ctypedef pair[double, int] Entry
 

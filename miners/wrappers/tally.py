@@ -17,15 +17,13 @@ from cython.cimports.libcpp.algorithm import binary_search, count, partial_sort
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.wrappers.collector import Collector
 from cython.cimports.orepipe.miners.wrappers.survey import Survey
-from cython.cimports.orepipe.miners.wrappers.tally import Entry
+from cython.cimports.orepipe.miners.wrappers.tally import LANES, Entry
 from cython.cimports.orepipe.miners.wrappers.words import Word
 
 from orepipe.miners.wrappers.sifting import sorted_kinds
 
 # Most clues are known to no rule, and in a sparse table their first probe says so.
 SLOTS_PER_KEY = 24
-# Columns are summed this many at a time, in registers.
-LANES = cython.declare(cython.size_t, 4)
 ROUNDING = cython.declare(cython.double, 1e-9)
 
 
@@ -169,15 +167,15 @@ class _Sums:
     def take(self, collector: Collector, node: cython.int) -> cython.int:
         collector.collect(node)
         shared: cython.size_t = self.find_rows(cython.address(collector.found))
-        lanes = cython.declare(cython.double[4])
+        lanes = cython.declare(cython.double[LANES])
         for group in range(self.tally.width // LANES):
-            for lane in range(4):
+            for lane in range(LANES):
                 lanes[lane] = 0
             for at in range(shared):
                 row = self.tally.weights.data() + self.rows[at] * self.tally.width + group * LANES
-                for lane in range(4):
+                for lane in range(LANES):
                     lanes[lane] += row[lane]
-            for lane in range(4):
+            for lane in range(LANES):
                 self.scores[group * LANES + lane] = lanes[lane]
         return 0
 
