@@ -58,7 +58,7 @@ def diagram_of(
 ) -> Diagram:
     """If it is larger than `most`, the error names ways to prune that have been tried out."""
     excess = f"more than {most.concepts:,} concepts"
-    if len(_some_supports(context, pruning, runner, limit)) <= most.concepts:
+    if len(_some_supports(context, pruning, runner, most.concepts)) <= most.concepts:
         concepts = Concepts.joined(ordered(context, pruning, runner, limit))
         if not concepts.upper or len(concepts.upper.values) <= most.edges:
             nodes = _nodes(Describer(context, extents=True, stability=stability), concepts)

@@ -90,6 +90,13 @@ def test_crossings_that_can_be_avoided_are():
         assert (centres[a][0] - centres[c][0]) * (centres[b][0] - centres[d][0]) >= 0
 
 
+@pytest.mark.parametrize("limit", [0, 20_000_000])
+def test_one_concept_too_many_is_refused_under_any_limit(limit):
+    context = Context.of(Transactions.from_sets([[str(each)] for each in range(299)]))
+    with pytest.raises(LimitError, match="more than 300 concepts"):
+        diagram_of(context, Pruning(), Runner(1), Size(concepts=300, edges=1200), limit)
+
+
 def test_too_many_edges_are_refused():
     with pytest.raises(LimitError, match="more than 3 edges"):
         diagram({"x": "a", "y": "b"}, Size(concepts=10, edges=3))
