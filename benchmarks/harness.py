@@ -1,5 +1,6 @@
 """Finds data and peers, times whole processes, and prints Markdown tables."""
 
+import json
 import lzma
 import os
 import shutil
@@ -133,6 +134,16 @@ def ratio(peer: Timing, ours: Timing) -> str:
 def count_lines(path: Path) -> int:
     with path.open("rb") as file:
         return sum(1 for _ in file)
+
+
+def read_records(path: Path) -> list:
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def write_records(path: Path, records: Iterable[object]) -> Path:
+    with path.open("w") as file:
+        file.writelines(json.dumps(record) + "\n" for record in records)
+    return path
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

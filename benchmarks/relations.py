@@ -1,13 +1,12 @@
 """Labelled relations for bootstrap-extract: their documents, seeds and gold records."""
 
-import json
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, read_records
 from orepipe.formats.documents import read_documents
 from orepipe.formats.source import Source
 from orepipe.miners.extraction import seeding
@@ -44,10 +43,6 @@ UNTYPED = {
 }
 
 
-def lines(path: Path) -> list:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
 def read(path: Path):
     return read_documents(Source(str(path)))
 
@@ -79,7 +74,9 @@ class Relation:
     gold: list[dict]
 
     def documents(self) -> list:
-        marks = (each.get("annotated_for", [self.name]) for each in lines(self.documents_file))
+        marks = (
+            each.get("annotated_for", [self.name]) for each in read_records(self.documents_file)
+        )
         documents = read(self.documents_file)
         return [each for each, mark in zip(documents, marks, strict=True) if self.name in mark]
 
@@ -117,7 +114,7 @@ class Relation:
 def tasks(bench: Bench) -> list[Relation]:
     """The relations of `tasks.jsonl`, with their ten draws of five seeds."""
     found = []
-    for task in lines(bench.data("corpora/tasks.jsonl")):
+    for task in read_records(bench.data("corpora/tasks.jsonl")):
         draws = [list(map(tuple, draw)) for draw in task["seed_draws"]]
         documents, gold = _files(bench, task["corpus"])
         records = [each for each in gold if each["relation"] == task["relation"]]
@@ -149,4 +146,4 @@ def others(bench: Bench, names: dict[str, str], draws: int = 4) -> list[Relation
 
 def _files(bench: Bench, corpus: str) -> tuple[Path, list[dict]]:
     documents, gold = (bench.data(f"corpora/{corpus}.{kind}.jsonl") for kind in ("docs", "gold"))
-    return documents, lines(gold)
+    return documents, read_records(gold)

@@ -8,8 +8,17 @@ from importlib.util import find_spec
 from statistics import mean
 
 from benchmarks import relations
-from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, table
-from benchmarks.relations import Relation, lines, run
+from benchmarks.harness import (
+    OREPIPE,
+    Bench,
+    Missing,
+    count_lines,
+    ratio,
+    read_records,
+    table,
+    write_records,
+)
+from benchmarks.relations import Relation, run
 from orepipe.miners.extraction.mentions import Form
 from orepipe.miners.tasks import Runner
 
@@ -113,7 +122,7 @@ def _selection_table(shares, measure) -> None:
 
 def feedback(bench: Bench) -> None:
     """A record is on topic, and is accepted, if one of its documents is about acquisitions."""
-    wanted = {each["id"] for each in lines(bench.data(REUTERS)) if "acq" in each["topics"]}
+    wanted = {each["id"] for each in read_records(bench.data(REUTERS)) if "acq" in each["topics"]}
     index = _reuters_index(bench)
 
     def on_topic(record) -> bool:
@@ -163,8 +172,13 @@ def against_snowball(bench: Bench) -> None:
                 "--sentences sentences.txt --positive_seeds seeds.txt "
                 "--config settings.txt --similarity 0.6 --confidence 0.6",
             )
-            theirs = [(r["entity_1"], r["entity_2"]) for r in lines(folder / "relationships.jsonl")]
-            found = [each["record"] for each in lines(ours.output)], list(dict.fromkeys(theirs))
+            theirs = [
+                (r["entity_1"], r["entity_2"]) for r in read_records(folder / "relationships.jsonl")
+            ]
+            found = (
+                [each["record"] for each in read_records(ours.output)],
+                list(dict.fromkeys(theirs)),
+            )
             speeds = (f"{len(sentences) / each.seconds:,.0f}/s ({each})" for each in (ours, peer))
             scores = " against ".join(f"{relation.score(seeds, each)[0]:.2f}" for each in found)
             yield len(sentences), *speeds, ratio(peer, ours), scores
@@ -187,7 +201,9 @@ def scale(bench: Bench) -> None:
     reuters, tenfold = bench.data(REUTERS), bench.scratch("reuters-tenfold.jsonl")
     with tenfold.open("w") as file:
         for copy in range(10):
-            for each in lines(reuters):  # each copy differs, or its tags would come from the cache
+            for each in read_records(
+                reuters
+            ):  # each copy differs, or its tags would come from the cache
                 text = each["text"] + " " * copy
                 print(json.dumps({"id": f"{each['id']}-{copy}", "text": text}), file=file)
     index = bench.scratch("reuters.db")
@@ -215,7 +231,7 @@ def with_spacy(bench: Bench) -> None:
     )
     full = bench.time("bootstrap-spacy", command, timeout=3600)
     tenth = bench.time("bootstrap-spacy-tenth", [*command, "--max-docs", "10%"])
-    all, some = ({tuple(each["record"]) for each in lines(t.output)} for t in (full, tenth))
+    all, some = ({tuple(each["record"]) for each in read_records(t.output)} for t in (full, tenth))
     table(
         ["Full scan", "`--max-docs 10%`", "Speed", "Share of the records"],
         [[full, tenth, ratio(full, tenth), f"{len(some & all) / len(all):.0%}"]],
@@ -231,8 +247,7 @@ def _reuters_index(bench: Bench):
 
 
 def _command(bench: Bench, seeds, *arguments) -> list:
-    file = bench.scratch("seeds.jsonl")
-    file.write_text("".join(json.dumps({"record": seed}) + "\n" for seed in seeds))
+    file = write_records(bench.scratch("seeds.jsonl"), ({"record": seed} for seed in seeds))
     return [OREPIPE, "bootstrap-extract", "--seeds", file, *arguments]
 
 

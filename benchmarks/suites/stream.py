@@ -10,7 +10,7 @@ from collections import Counter
 from itertools import combinations
 from pathlib import Path
 
-from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, table
+from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, read_records, table
 
 COMMAND = [OREPIPE, "streamcompress"]
 
@@ -24,7 +24,7 @@ def the_papers_experiment(bench: Bench) -> None:
 
     def cells(block_size, *options):
         settings = ["--min-support", "5%", "--delta", "0.4", "--block-size", block_size]
-        written = _records(bench.time("paper", [*COMMAND, path, *settings, *options]).output)
+        written = read_records(bench.time("paper", [*COMMAND, path, *settings, *options]).output)
         best = Counter()
         for record in written:
             items = tuple(sorted(map(int, record["items"])))
@@ -118,7 +118,7 @@ def against_parasol(bench: Bench) -> None:
             path = _written(bench, "retail.dat", lines)
             peer = bench.time("parasol", [parasol, "-i", path, *options, "-o", answer])
             found = re.findall(r"^<([\d.]+)\.>", Path(f"{answer}.ans").read_text(), re.MULTILINE)
-            missed = _not_contained(_records(ours.output), [each.split(".") for each in found])
+            missed = _not_contained(read_records(ours.output), [each.split(".") for each in found])
             same = bench.agree("frequent sets that PARASOL lacks", missed, 0)
             speeds = (round(size / timing.seconds) for timing in (ours, peer))
             yield size, f"{error:.2%}", *speeds, ratio(peer, ours), same
@@ -156,10 +156,6 @@ def _written(bench: Bench, name: str, lines) -> Path:
     path = bench.scratch(name)
     path.write_text("".join(f"{line}\n" for line in lines))
     return path
-
-
-def _records(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_text().splitlines()]
 
 
 def _subsets(items):

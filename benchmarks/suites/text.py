@@ -1,6 +1,5 @@
 """word-features beside a plain Python script, and the taggers against annotated corpora."""
 
-import json
 import re
 import sys
 import time
@@ -8,7 +7,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from string import ascii_lowercase
 
-from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Timing, count_lines, ratio, table
+from benchmarks.harness import (
+    OREPIPE,
+    SCRIPTS,
+    Bench,
+    Timing,
+    count_lines,
+    ratio,
+    read_records,
+    table,
+    write_records,
+)
 from orepipe.formats.documents import read_documents
 from orepipe.formats.source import Source
 from orepipe.miners.text.tagging import Tagger, tag
@@ -25,9 +34,7 @@ def _documents(path: Path) -> list:
 
 
 def _written(path: Path, texts) -> Path:
-    with path.open("w") as file:
-        file.writelines(json.dumps({"text": text}) + "\n" for text in texts)
-    return path
+    return write_records(path, ({"text": text} for text in texts))
 
 
 def _rotated(text: str, by: int) -> str:
@@ -60,7 +67,7 @@ def against_a_counter(bench: Bench) -> None:
     texts = (document.text.lower() for document in _documents(reuters)[:2000])
     plain = (" ".join(re.findall(r"[a-z]+|[!?]\s", text)) for text in texts)
     ours, peer = (
-        [json.loads(line) for line in timing.output.read_bytes().splitlines()]
+        read_records(timing.output)
         for timing in _both(bench, _written(bench.scratch("reuters-plain.jsonl"), plain), 3)
     )
     print(f"Records on plain words: {bench.agree('contexts', ours, peer)}")

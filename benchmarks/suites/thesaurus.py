@@ -1,11 +1,19 @@
 """thesaurus-extend: its accuracy, and its speed beside `concepts` and scikit-learn."""
 
-import json
 import shlex
 from collections.abc import Iterable
 from pathlib import Path
 
-from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, ratio, table
+from benchmarks.harness import (
+    OREPIPE,
+    SCRIPTS,
+    Bench,
+    Missing,
+    ratio,
+    read_records,
+    table,
+    write_records,
+)
 
 BENCHMARKS = ("en-bigram.lexname", "en-bigram.roget", "ja-case.wlsp", "ja-trigram.wlsp")
 METHODS = ("vote", "knn", "concept")
@@ -21,7 +29,7 @@ def accuracy(bench: Bench) -> None:
             for method in METHODS:
                 options = "--evaluate", 10, "--method", method
                 timing = bench.time("evaluate", _extend(features, [thesaurus], *options))
-                for record in _read(timing.output):
+                for record in read_records(timing.output):
                     yield name, *_scores(record), f"{timing.seconds:.1f} s"
 
     table(["Benchmark", *SCORE_HEADINGS, "All folds"], rows())
@@ -32,7 +40,7 @@ def against_concepts(bench: Bench) -> None:
 
     def rows():
         for name, words in (("en-bigram.lexname", 100), ("ja-case.wlsp", 400)):
-            sets, entries = (_read(path)[:words] for path in _benchmark(bench, name))
+            sets, entries = (read_records(path)[:words] for path in _benchmark(bench, name))
             features = _write(bench, "subset", sets)
             thesaurus = _write(bench, "subset-thesaurus", _without_every(10, entries))
             ours = bench.time("concept", _extend(features, [thesaurus], "--method", "concept"))
@@ -40,7 +48,7 @@ def against_concepts(bench: Bench) -> None:
                 "concepts", [python, SCRIPTS / "concepts_extend.py", features, thesaurus]
             )
             answers = (
-                {record["id"]: sorted(record["labels"]) for record in _read(timing.output)}
+                {record["id"]: sorted(record["labels"]) for record in read_records(timing.output)}
                 for timing in (ours, peer)
             )
             yield name, words, ours, peer, ratio(peer, ours), bench.agree(name, *answers)
@@ -51,7 +59,7 @@ def against_concepts(bench: Bench) -> None:
 def several(bench: Bench) -> None:
     english = [_benchmark(bench, name) for name in BENCHMARKS[:2]]
     real = [
-        _write(bench, f"english-{number}", _without_every(5, _read(thesaurus)))
+        _write(bench, f"english-{number}", _without_every(5, read_records(thesaurus)))
         for number, (_, thesaurus) in enumerate(english)
     ]
     generated, topics = _generated(bench, 30_000)
@@ -64,8 +72,10 @@ def several(bench: Bench) -> None:
             together = bench.time("together", _extend(features, thesauri, "--method", method))
             alone = [_extend(features, [each], "--method", method) for each in thesauri]
             apart = bench.time("apart", " && ".join(shlex.join(map(str, each)) for each in alone))
-            unnamed = [record for record in _read(together.output) if record.pop("thesaurus")]
-            same = bench.agree(f"{name} by {method}", unnamed, _read(apart.output))
+            unnamed = [
+                record for record in read_records(together.output) if record.pop("thesaurus")
+            ]
+            same = bench.agree(f"{name} by {method}", unnamed, read_records(apart.output))
             yield name, len(thesauri), method, together, apart, ratio(apart, together), same
 
     table(["Words", "Thesauri", "Method", "One run", "Separate runs", "Speed", "Output"], rows())
@@ -102,14 +112,17 @@ def reuters(bench: Bench) -> None:
     command = [OREPIPE, "word-features", text, "--lemma", "--min-count", 10]
     features = bench.time("reuters-features", command)
     labelled = bench.time("reuters-labels", _extend(features.output, [WORDNET]))
-    counts = len(_read(features.output)), len(_read(labelled.output))
+    counts = len(read_records(features.output)), len(read_records(labelled.output))
     table(
         ["Words", "Not in WordNet", "word-features", "thesaurus-extend"],
         [(*counts, features, labelled)],
     )
     command = _extend(features.output, [WORDNET], "--evaluate", 10, "--method")
     timings = (bench.time("evaluate", [*command, method]) for method in METHODS[:2])
-    table(SCORE_HEADINGS, (_scores(each) for timing in timings for each in _read(timing.output)))
+    table(
+        SCORE_HEADINGS,
+        (_scores(each) for timing in timings for each in read_records(timing.output)),
+    )
 
 
 def _extend(features: Path, thesauri: list[Path], *options: object) -> list[object]:
@@ -153,7 +166,7 @@ def _topic_thesaurus(bench: Bench, topics: list[int], merged: int = 1) -> Path:
 def _first_label_right(output: Path, topics: list[int]) -> str:
     right = [
         list(map(int, each["labels"][:1])) == [topics[int(each["id"][1:])]]
-        for each in _read(output)
+        for each in read_records(output)
     ]
     return f"{sum(right) / len(right):.3f}"
 
@@ -162,15 +175,8 @@ def _without_every(step: int, entries: Iterable[dict]) -> list[dict]:
     return [entry for number, entry in enumerate(entries, 1) if number % step]
 
 
-def _read(path: Path) -> list[dict]:
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
-
-
 def _write(bench: Bench, name: str, records: Iterable[dict]) -> Path:
-    path = bench.scratch(f"{name}.jsonl")
-    with path.open("w") as file:
-        file.writelines(json.dumps(record) + "\n" for record in records)
-    return path
+    return write_records(bench.scratch(f"{name}.jsonl"), records)
 
 
 CASES = [accuracy, against_concepts, several, against_sklearn, reuters]

@@ -10,7 +10,17 @@ from statistics import fmean, median
 from warcio import WARCWriter
 
 from benchmarks import redesigns
-from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
+from benchmarks.harness import (
+    OREPIPE,
+    SCRIPTS,
+    Bench,
+    Missing,
+    count_lines,
+    ratio,
+    read_records,
+    table,
+    write_records,
+)
 from benchmarks.manuals import TASKS
 
 PEER = SCRIPTS / "autoscraper_fields.py"
@@ -38,12 +48,16 @@ CHANGES = {
 class Site:
     def __init__(self, folder: Path) -> None:
         self.name = folder.name
-        lines = map(json.loads, (folder / "truth.jsonl").read_text().splitlines())
+        lines = read_records(folder / "truth.jsonl")
         self.truth = {folder / line["id"]: line["fields"] for line in lines}
         self.pages = list(self.truth)
 
     def examples(self, bench: Bench, pages) -> Path:
         return write_examples(bench, ({"id": str(p), "fields": self.truth[p]} for p in pages))
+
+    def teach(self, bench: Bench, tool) -> None:
+        given = self.pages[:3]
+        tool.learn(self.examples(bench, given), given)
 
 
 class Tool:
@@ -78,9 +92,7 @@ def sites_of(bench: Bench) -> list[Site]:
 
 
 def write_examples(bench: Bench, examples) -> Path:
-    path = bench.scratch("examples.jsonl")
-    path.write_text("".join(json.dumps(each) + "\n" for each in examples))
-    return path
+    return write_records(bench.scratch("examples.jsonl"), examples)
 
 
 def f1(found: set, wanted: set) -> float:
@@ -148,7 +160,7 @@ def changed_pages(bench: Bench) -> None:
         brand = site.name.partition("-")[2]
         others = [other.pages[3] for other in sites if not other.name.endswith(brand)]
         for column, tool in enumerate((Tool(bench), Tool(bench, True))):
-            tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+            site.teach(bench, tool)
             found = tool.apply(changed + others)
             for name in CHANGES:
                 own, found = found[: len(tested)], found[len(tested) :]
@@ -178,7 +190,7 @@ def missing_values(bench: Bench) -> None:
                         gaps[path] = field, values
             cases += len(gaps)
             for column, tool in enumerate((Tool(bench), Tool(bench, True))):
-                tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+                site.teach(bench, tool)
                 for record, (field, values) in zip(tool.apply(gaps), gaps.values(), strict=True):
                     first = record["fields"].get(field, [])[:1]
                     filled[column] += any(each and each not in values for each in first)
@@ -247,7 +259,7 @@ def applying_time(bench: Bench) -> None:
 
     def row(site, count):
         for tool in (ours, peer):
-            tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+            site.teach(bench, tool)
         pages = list(islice(cycle(site.pages), count))
         timings = [
             bench.time("wrapper-apply", ours.applying(pages)),
@@ -275,7 +287,7 @@ def is_light(site: Site) -> bool:
 def interfaces(bench: Bench) -> None:
     site = max(sites_of(bench), key=lambda site: len(site.pages))
     tool = Tool(bench)
-    tool.learn(site.examples(bench, site.pages[:3]), site.pages[:3])
+    site.teach(bench, tool)
     pages = list(islice(cycle(site.pages), 5000))
     lines, archive, trees = map(bench.scratch, ("pages.jsonl", "pages.warc.gz", "trees.jsonl"))
     with lines.open("w") as out:
