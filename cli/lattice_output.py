@@ -5,7 +5,7 @@ from functools import partial
 
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.concepts import ConceptWriter
-from orepipe.formats.sets.itemsets import RuleWriter
+from orepipe.formats.sets.itemsets import RULE_FIGURES, RuleWriter, rule_lines
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
@@ -52,13 +52,12 @@ def write_implications(run: Run, context: Context, min_count: int, limit: int) -
 def write_rules(
     run: Run, context: Context, min_count: int, min_confidence: Fraction, limit: int
 ) -> None:
-    from orepipe.cli.stream.exact_itemsets import rule_lines
     from orepipe.miners.concepts.bases import edge_rules
 
     writer = RuleWriter(context.attributes, run.to)
     finish = partial(rule_lines, writer)
     batches = edge_rules(context, min_count, min_confidence, run.runner, limit, finish)
-    run.write(writer.header(["support", "confidence", "lift"]))
+    run.write(writer.header(RULE_FIGURES))
     output = LimitedWriter(run, "rules", limit, "raise --min-confidence or --min-support")
     for lines, count in batches:
         output.write(lines, count)

@@ -31,10 +31,10 @@ class Vocabulary:
         encoded = name.encode()
         return self.intern(encoded, len(encoded))
 
-    def names(self: Any, first: cython.size_t = 0) -> list[str]:
+    def names(self: Any) -> list[str]:
         return [
             self.text.data()[self.starts[index] : self.starts[index + 1]].decode()
-            for index in range(first, self.starts.size() - 1)
+            for index in range(self.starts.size() - 1)
         ]
 
     def intern(self: Any, name: cython.p_const_char, size: cython.Py_ssize_t) -> cython.int:

@@ -6,18 +6,14 @@ from array import array
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
 
 from orepipe.cli.options import DEFAULT_LIMIT
 from orepipe.cli.run import LimitedWriter, Run
-from orepipe.formats.sets.itemsets import ItemsetWriter, RuleWriter
+from orepipe.formats.sets.itemsets import RULE_FIGURES, ItemsetWriter, RuleWriter, rule_lines
 from orepipe.miners.errors import LimitError
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.itemsets.search import Itemsets, itemsets, labels_by_name
 from orepipe.miners.itemsets.transactions import Transactions
-
-if TYPE_CHECKING:
-    from orepipe.miners.itemsets.rules import Rules
 
 _RAISE = "raise --min-support or --min-count"
 _ADVICE = {
@@ -47,7 +43,7 @@ def write_exact(
 
         frequent = _held_itemsets(run, transactions, min_count, labels, limit)
         rule_writer = RuleWriter(names, run.to)
-        run.write(rule_writer.header(["support", "confidence", "lift"]))
+        run.write(rule_writer.header(RULE_FIGURES))
         batches = rules(
             frequent,
             len(transactions),
@@ -92,8 +88,3 @@ def _held_itemsets(
 def _itemset_lines(writer: ItemsetWriter, seen: int | None, batch: Itemsets) -> Lines:
     bounds = {} if seen is None else {"support_max": batch.supports, "seen": seen}
     return writer.lines(batch.items, {"support": batch.supports, **bounds}), len(batch)
-
-
-def rule_lines(writer: RuleWriter, batch: Rules) -> Lines:
-    figures = {"support": batch.supports, "confidence": batch.confidences, "lift": batch.lifts}
-    return writer.lines(batch.ifs, batch.thens, figures), len(batch)

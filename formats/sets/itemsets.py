@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import orjson
 
@@ -17,7 +17,11 @@ from orepipe.formats.columns import Column, NameTable
 from orepipe.formats.render import render
 from orepipe.miners.ragged import Ragged
 
+if TYPE_CHECKING:
+    from orepipe.miners.itemsets.rules import Rules
+
 ITEMSET_OUTPUTS = ("jsonl", "csv", "fimi")
+RULE_FIGURES = ("support", "confidence", "lift")
 
 _NEEDS_QUOTES = {
     # A spreadsheet would run a cell that starts with one of =+-@ as a formula.
@@ -84,6 +88,13 @@ class RuleWriter(_Writer):
 
     def lines(self, ifs: Ragged, thens: Ragged, figures: Figures) -> bytearray:
         return self._lines([ifs, thens], figures)
+
+
+def rule_lines(writer: RuleWriter, batch: Rules) -> tuple[bytearray, int]:
+    """With their number."""
+    columns = batch.supports, batch.confidences, batch.lifts
+    figures = dict(zip(RULE_FIGURES, columns, strict=True))
+    return writer.lines(batch.ifs, batch.thens, figures), len(batch)
 
 
 def spelt_names(names: Iterable[str], to: str) -> NameTable:

@@ -10,7 +10,7 @@ from orepipe.miners.extraction.index import Index, Stored, packed, unpacked
 from orepipe.miners.extraction.mentions import Sentence, sentences_with_pairs
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.records import Pair
-from orepipe.miners.tasks import Runner
+from orepipe.miners.tasks import Runner, grouped
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document
 from orepipe.miners.text.tagging import Tagger, tag
@@ -65,19 +65,12 @@ class Reader:
 
     def _batches(self, documents: Sequence[int]) -> Iterator[list[_Task]]:
         limit = spacy_models.BATCH_CHARACTERS if self._tagger.model else BATCH_CHARACTERS
-        batch, size = [], 0
-        for number in documents:
-            stored = self._index.stored(number)
-            tags = (
-                None if _is_given(self._tagger, stored) else self._index.tags(stored, self._version)
-            )
-            batch.append(_Task(number, stored, tags, self._seeds_in.get(number, ())))
-            size += len(stored.text) + 1
-            if size >= limit:
-                yield batch
-                batch, size = [], 0
-        if batch:
-            yield batch
+        return grouped(map(self._task, documents), lambda task: len(task.stored.text) + 1, limit)
+
+    def _task(self, number: int) -> _Task:
+        stored = self._index.stored(number)
+        tags = None if _is_given(self._tagger, stored) else self._index.tags(stored, self._version)
+        return _Task(number, stored, tags, self._seeds_in.get(number, ()))
 
     @cached_property
     def _version(self) -> str:
@@ -86,7 +79,7 @@ class Reader:
 
 
 def _is_given(tagger: Tagger, stored: Stored) -> bool:
-    return stored.has_entities and tagger.name in ("auto", "given")
+    return stored.has_entities and tagger.takes_given
 
 
 def _run(

@@ -102,7 +102,7 @@ def _settled(mentions: list[Mention], quoted: Iterable[int]) -> list[tuple[int, 
     """Each mention's file and place. A doubtful one needs just one file named surely or quoted."""
     named = {mention.files[0] for mention in mentions if mention.is_sure}
     settled = []
-    for start, _, files, is_sure in mentions:
+    for start, files, is_sure in mentions:
         meant = (
             set(files) if is_sure else named.intersection(files) or set(files).intersection(quoted)
         )

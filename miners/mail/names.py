@@ -20,7 +20,6 @@ class Mention(NamedTuple):
     """`files` could be meant. Unless `is_sure`, something else in the mail must bear one out."""
 
     start: int
-    end: int
     files: Sequence[int]
     is_sure: bool
 
@@ -55,7 +54,7 @@ class Names:
                     if key not in self._meanings:
                         self._meanings[key] = self._meaning(*key)
                     if self._meanings[key][0]:
-                        yield Mention(start, end, *self._meanings[key])
+                        yield Mention(start, *self._meanings[key])
                     break
 
     def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:

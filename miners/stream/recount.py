@@ -7,7 +7,7 @@ with nothing new let in, which splits off every subset that has a count of its o
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from fractions import Fraction
 
 from orepipe.miners.itemsets.transactions import Transactions
@@ -18,7 +18,7 @@ from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.settings import BLOCK_SIZE
 from orepipe.miners.stream.summary import Summary
 from orepipe.miners.stream.tables import added, filled, places_between
-from orepipe.miners.tasks import Runner
+from orepipe.miners.tasks import Runner, grouped
 
 
 def exact_representatives(
@@ -31,7 +31,7 @@ def exact_representatives(
     frequent = _at_zero(candidates.reaching(summary.least))
     others = candidates.select(places_between(candidates.reach, 0, summary.least - 1))
     other_counts = filled("q", len(others))
-    for block in _blocks(batches):
+    for block in map(Transactions.concat, grouped(batches, len, BLOCK_SIZE)):
         merge = Merge(frequent, 0, block, len(block), runner)
         out_of_reach = len(block) + 1
         sets = merge.closed_sets(filled("i", len(frequent), out_of_reach), out_of_reach, most)
@@ -46,15 +46,3 @@ def exact_representatives(
 
 def _at_zero(patterns: Patterns) -> Patterns:
     return Patterns(patterns.names, patterns.items, *[filled("q", len(patterns))] * 3)
-
-
-def _blocks(batches: Iterable[Transactions]) -> Iterator[Transactions]:
-    parts, rows = [], 0
-    for batch in batches:
-        parts.append(batch)
-        rows += len(batch)
-        if rows >= BLOCK_SIZE:
-            yield Transactions.concat(parts)
-            parts, rows = [], 0
-    if parts:
-        yield Transactions.concat(parts)

@@ -35,23 +35,23 @@ class Tagger:
             return f"{self.name} {meta['version']} {RULES_VERSION}"
         return f"{self.name} {RULES_VERSION}"
 
-    def load(self) -> None:
-        """Load the model now, so that a missing one fails early and forked workers share it."""
-        if self.model:
-            spacy_models.pipeline(self.model, "ner")
+    @property
+    def takes_given(self) -> bool:
+        """Whether a document's own entities are used, if it has any."""
+        return self.name.lower() in ("auto", "given")
 
 
 def tag(tagger: Tagger, documents: Sequence[Document]) -> list[list[Entity]]:
     """Each document's entities, in order. This is a task for `Runner.map`, and holds the GIL."""
     if tagger.model:
         return _by_spacy(tagger.model, documents)
-    return [_without_model(tagger.name.lower(), document) for document in documents]
+    return [_without_model(tagger, document) for document in documents]
 
 
-def _without_model(name: str, document: Document) -> list[Entity]:
-    if name != "builtin" and document.entities is not None:
+def _without_model(tagger: Tagger, document: Document) -> list[Entity]:
+    if tagger.takes_given and document.entities is not None:
         return [Entity(start, end, entity_type(type)) for start, end, type in document.entities]
-    if name == "given":
+    if tagger.name.lower() == "given":
         raise DataError(
             f'the document {document.id} has no "entities"', "choose the tagger auto or builtin"
         )

@@ -6,11 +6,9 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from orepipe.miners.text import english, japanese
-from orepipe.miners.text.folding import fold, fold_word
+from orepipe.miners.text.folding import fold_word
 
 Spans = Sequence[tuple[int, int]]
-
-__all__ = ["Tokens", "fold", "tokenise"]
 
 
 class Tokens(NamedTuple):

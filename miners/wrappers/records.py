@@ -19,6 +19,7 @@ GROUP_SIZE = 4
 
 # The first and the last of the siblings that hold a record.
 Spread = tuple[int, int]
+Parts = frozenset[tuple[int, frozenset[str]]]
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,11 @@ class _ListPage:
         paths = {self._paths[each] for each in examples}
         containers = {tree.parents[each] for each in examples}
         classes = frozenset().union(*map(self._classes, examples))
+        shapes = {
+            (self._parts(sibling), sibling != first)
+            for first, last in spreads
+            for sibling in takewhile(last.__ge__, self._siblings_from(first))
+        }
         starts = {*examples}
         for node in (node for node, path in enumerate(self._paths) if path in paths):
             if not any(self._are_alike(tree.parents[node], each) for each in containers):
@@ -121,34 +127,35 @@ class _ListPage:
                 held = self._paths_in(node)
                 is_like = any(2 * sum(p in held for p, _ in each) >= len(each) for each in values)
             else:
-                looks = set(map(self._look, range(node, survey.end_of(node))))
+                looks = self._parts(node)
                 is_like = not is_passed_over and any(each <= looks for each in values)
-            if is_like and not self._continues_an_item(node, spreads):
+            if is_like and not self._continues_an_item(node, spreads, shapes):
                 starts.add(node)
         return sorted(starts)
 
-    def _continues_an_item(self, node: int, spreads: Sequence[Spread]) -> bool:
-        """Whether it is more like a later sibling of an example's item than like its first."""
+    def _continues_an_item(
+        self, node: int, spreads: Sequence[Spread], shapes: set[tuple[Parts, bool]]
+    ) -> bool:
+        """Whether it is more like a later sibling of an example's item than like its first.
+
+        `shapes` has the parts of each of those siblings, and whether it is a later one.
+        """
         if self._tree.labels[node] == TEXT and not self._sheet.survey.phrase_of(node):
             return True
         own = self._parts(node)
-        differences = [
-            (len(own ^ self._parts(sibling)), sibling != first)
-            for first, last in spreads
-            for sibling in takewhile(last.__ge__, self._siblings_from(first))
-        ]
+        differences = [(len(own ^ parts), is_later) for parts, is_later in shapes]
         return any(first < node <= last for first, last in spreads) or min(differences)[1]
 
     def longest_run(self, starts: Sequence[int], spreads: Sequence[Spread]) -> int:
         """The most siblings from one item's start to the next's, and one more to spare."""
-        survey, parents = self._sheet.survey, self._tree.parents
+        parents = self._tree.parents
         gaps = [(first, last + 1) for first, last in spreads]
         gaps += [
             (left, right) for left, right in pairwise(starts) if parents[left] == parents[right]
         ]
         longest = 0
         for first, end in gaps:
-            for count, sibling in enumerate(children(survey, parents[first], first), 1):
+            for count, sibling in enumerate(self._siblings_from(first), 1):
                 if sibling >= end:
                     break
                 longest = max(longest, count)
@@ -224,7 +231,7 @@ class _ListPage:
         is_text = self._tree.labels[node] == TEXT
         return self._paths[node], self._classes(self._tree.parents[node] if is_text else node)
 
-    def _parts(self, node: int) -> frozenset[tuple[int, frozenset[str]]]:
+    def _parts(self, node: int) -> Parts:
         return frozenset(map(self._look, range(node, self._sheet.survey.end_of(node))))
 
     def _are_alike(self, one: int, other: int) -> bool:

@@ -120,6 +120,6 @@ def test_ginza():
 def test_a_model_that_is_missing_or_cannot_tag():
     pytest.importorskip("spacy")
     with pytest.raises(OrepipeError, match="'no_such_model' does not load"):
-        Tagger("spacy:no_such_model").load()
+        tag(Tagger("spacy:no_such_model"), [])
     with pytest.raises(OrepipeError, match="has no ner component"):
-        Tagger("spacy:blank:en").load()
+        tag(Tagger("spacy:blank:en"), [])
