@@ -1,6 +1,5 @@
 """Gives every subcommand the same files, formats, output, workers and reporting."""
 
-import codecs
 import functools
 import sys
 from collections.abc import Callable, Sequence
@@ -79,6 +78,7 @@ def _start(
         encoding=options.pop("encoding"),
         skip_bad=options.pop("skip_bad"),
         to=options.pop("to") or (implied if implied in writes else writes[0]),
+        output=output,
         out=_stdout()
         if output in ("-", "/dev/stdout")
         else stack.enter_context(atomic_file(output)),
@@ -97,7 +97,7 @@ def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None)
         "a".encode(name or "utf-8")
     except (LookupError, ValueError):
         raise click.BadParameter(f"{name!r} is not a text encoding; try cp1252 or cp932") from None
-    return None if name is None or codecs.lookup(name).name == "utf-8" else name
+    return name
 
 
 def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> list[click.Parameter]:

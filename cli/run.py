@@ -26,6 +26,7 @@ class Run:
     encoding: str | None
     skip_bad: bool
     to: str
+    output: str  # the path of -o, or "-"
     out: BinaryIO
     runner: Runner
     progress: Progress
