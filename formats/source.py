@@ -34,6 +34,12 @@ _DECODE_SIZE = 32 << 10
 _UNDECODABLE = b"\xff"
 _BAD_LINE = re.compile(b"^.*[\0\xff].*$", re.MULTILINE)
 codecs.register_error("orepipe.flag", lambda error: ("\udcff", error.end))
+# What json.detect_encoding answers when it finds a byte order mark.
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
+
+
+class CutShort(DataError):
+    """A compressed file ends too early, as one does that is still being written."""
 
 
 class Chunk(NamedTuple):
@@ -48,6 +54,8 @@ class Source:
     """`path` is "-" for stdin. With `skip`, a bad record goes there instead of being raised.
 
     `on_unfinished_line` is told the number of a last line with no line feed, before it is read.
+    A file that `is_log` may start with a hole of NULs, which is passed over: logrotate's
+    copytruncate leaves one under a writer that does not append.
     """
 
     path: str
@@ -55,6 +63,7 @@ class Source:
     encoding: str | None = None
     skip: Callable[[DataError], None] | None = None
     on_unfinished_line: Callable[[int], None] | None = None
+    is_log: bool = False
 
     @property
     def name(self) -> str:
@@ -74,6 +83,8 @@ class Source:
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
+        if self.path == "-" and sys.stdin is None:
+            raise self.error("cannot be read: it is closed", "name a file, or pipe the input in")
         with ExitStack() as stack:
             # Unbuffered, so that a read returns what a slow pipe has so far.
             target = sys.stdin.fileno() if self.path == "-" else self.path
@@ -117,7 +128,14 @@ class Source:
         unfinished_size = 0
         with self.open() as stream:
             data = _read_burst(stream)
-            codec = codecs.getincrementaldecoder(self.encoding or json.detect_encoding(data))
+            # Fewer than four NULs may be the start of UTF-16 or UTF-32.
+            if self.is_log and data.startswith(bytes(4)) and os.path.isfile(self.path):
+                while data and _is_hole(data):
+                    data = stream.read(READ_SIZE)
+                data = data.lstrip(b"\0")
+            found = json.detect_encoding(data)
+            encoding = found if found in _MARKED else self.encoding or found
+            codec = codecs.getincrementaldecoder(encoding)
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
             while True:
                 whole, feed, rest = _as_utf8(data, decoder).rpartition(b"\n")
@@ -164,6 +182,10 @@ class Source:
         return line + data.count(b"\n")
 
 
+def _is_hole(data: bytes) -> bool:
+    return data == bytes(len(data))
+
+
 def _as_utf8(data: bytes, decoder: io.IncrementalNewlineDecoder) -> bytes:
     """No data is the end of the input."""
     pieces = (data[at : at + _DECODE_SIZE] for at in range(0, len(data) or 1, _DECODE_SIZE))
@@ -199,11 +221,14 @@ class _Unpacked(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         try:
             size = self._stream.readinto(buffer)  # type: ignore[attr-defined]
+        except MemoryError:
+            raise
         except Exception as error:  # the four codecs share no narrower class
-            raise self._source.error(
-                f"cannot be unpacked: {error}", "it is damaged, cut short or misnamed"
-            ) from None
-        self._size += size
+            kind = CutShort if isinstance(error, EOFError) else DataError
+            cause, fix = f"cannot be unpacked: {error}", "it is damaged, cut short or misnamed"
+            raise kind(cause, fix, file=self._source.name) from None
+        if self._size or not (self._source.is_log and _is_hole(bytes(buffer[:size]))):
+            self._size += size
         suspect = self._size > BOMB_BYTES and self._file.seekable()
         if suspect and self._size > BOMB_RATIO * self._file.tell():
             raise LimitError(

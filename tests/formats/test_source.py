@@ -30,6 +30,29 @@ def test_other_encodings_are_named_by_the_user(tmp_path):
     assert lines(tmp_path, b"ok\ncaf\xe9\n", encoding="cp1252") == [(1, "ok"), (2, "café")]
 
 
+@pytest.mark.parametrize("named", ["utf-8", "cp1252", "utf-16-le"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_byte_order_mark_decides_and_is_dropped(tmp_path, codec, named):
+    assert lines(tmp_path, "\ufeffcafé".encode(codec), encoding=named) == [(1, "café")]
+
+
+@pytest.mark.parametrize(("name", "pack"), [("log", bytes), ("log.gz", gzip.compress)])
+@pytest.mark.parametrize("hole", [4, 1 << 20, 5_000_001])
+def test_only_a_log_may_start_with_a_hole(tmp_path, monkeypatch, name, pack, hole):
+    content = pack(bytes(hole) + b"a\nb\n")
+    with pytest.raises(DataError):
+        lines(tmp_path, content, name)
+    monkeypatch.setattr(source, "BOMB_BYTES", 2 << 20)
+    monkeypatch.setattr(source, "MAX_RECORD_BYTES", 100)
+    assert lines(tmp_path, content, name, is_log=True) == [(1, "a"), (2, "b")]
+
+
+def test_a_closed_stdin_is_named(monkeypatch):
+    monkeypatch.setattr(sys, "stdin", None)
+    with pytest.raises(DataError, match="<stdin>: cannot be read: it is closed"):
+        Source("-").read_bytes()
+
+
 def test_a_skipped_line_is_gone_and_keeps_the_numbers(tmp_path):
     errors = []
     assert lines(tmp_path, b"ab\n\xff\n\0\ncd", skip=errors.append) == [(1, "ab"), (4, "cd")]
