@@ -2,7 +2,7 @@ cimport cython
 from libcpp.vector cimport vector
 
 from orepipe.formats.json_scan cimport Text
-from orepipe.formats.vocabulary cimport Vocabulary
+from orepipe.miners.hashing cimport Vocabulary
 
 cdef struct Mark:
     int tree

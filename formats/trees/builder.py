@@ -9,8 +9,8 @@ from typing import Any
 import cython
 from cython.cimports.orepipe.formats.json_scan import Text
 from cython.cimports.orepipe.formats.trees.builder import Mark
-from cython.cimports.orepipe.formats.vocabulary import Vocabulary
 from cython.cimports.orepipe.miners.arrays import int_array, long_array
+from cython.cimports.orepipe.miners.hashing import Vocabulary
 
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.trees.forest import Forest, check_mark_count

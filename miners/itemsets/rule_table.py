@@ -15,14 +15,13 @@ from random import Random
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.bit import bit_ceil, countr_zero
+from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.hashing import KeyTable
 from cython.cimports.orepipe.miners.itemsets.node import Word
 
 from orepipe.miners.ragged import Ragged
-
-Slot: Any = cython.struct(hash=Word, support=cython.longlong)  # a support of 0 marks it as free
 
 
 @cython.final
@@ -40,7 +39,7 @@ class RuleTable:
     ceilings: cython.p_longlong
     rows: cython.longlong
     keys: vector[Word]
-    slots: vector[Slot]
+    numbers: KeyTable  # of the sets, by their hashes
 
     def __init__(self, sets: Ragged, supports: Any, ceilings: Any, rows: int, items: int) -> None:
         self.arguments = sets, supports, ceilings, rows, items
@@ -59,16 +58,11 @@ class RuleTable:
     @cython.exceptval(-1)
     def fill(self, sets: cython.size_t) -> cython.int:
         """Returns whether all hashes differ."""
-        self.slots.clear()
-        self.slots.resize(bit_ceil(cython.cast(cython.size_t, sets + sets // 2 + 1)))
+        self.numbers = KeyTable(sets)
         index: cython.size_t
         for index in range(sets):
-            hashed: Word = self.hash_of(index)
-            slot: cython.pointer[Slot] = self.slot_of(hashed)
-            if slot.support:
-                return False
-            slot.hash, slot.support = hashed, self.supports[index]
-        return True
+            self.numbers.add(self.hash_of(index))
+        return self.numbers.keys.size() == sets
 
     @cython.cfunc
     @cython.inline
@@ -85,12 +79,8 @@ class RuleTable:
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def slot_of(self, hashed: Word) -> cython.pointer[Slot]:
-        last: cython.size_t = self.slots.size() - 1
-        at: cython.size_t = hashed & last
-        while self.slots[at].support and self.slots[at].hash != hashed:
-            at = (at + 1) & last
-        return self.slots.data() + at
+    def support_of(self, hashed: Word) -> cython.longlong:
+        return self.supports[self.numbers.find(hashed)]
 
 
 @cython.final
@@ -147,9 +137,9 @@ class Splitter:
             while left:
                 then_hash ^= self.table.keys[items[countr_zero(left)]]
                 left &= left - 1
-            if_support: cython.longlong = self.table.slot_of(whole ^ then_hash).support
+            if_support: cython.longlong = self.table.support_of(whole ^ then_hash)
             if if_support <= self.table.ceilings[self.index]:
-                self.record(items, size, if_support, self.table.slot_of(then_hash).support)
+                self.record(items, size, if_support, self.table.support_of(then_hash))
                 self.split += 1
             else:
                 self.split += self.split & -self.split

@@ -13,14 +13,13 @@ from cython.cimports.libcpp.algorithm import reverse, sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array
+from cython.cimports.orepipe.miners.hashing import Key, KeyTable
 
 from orepipe.miners.errors import LimitError
 from orepipe.miners.ragged import Ragged
 
 MAX_GRAMS = 1 << 30
-MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
-Gram: Any = cython.struct(prefix=cython.int, symbol=cython.int, count=cython.longlong)
 # The blank is counted back from the gram's last symbol.
 Context: Any = cython.struct(gram=cython.int, blank=cython.int)
 
@@ -39,16 +38,14 @@ class GramCounts:
     ([[0, 2], [2, 0]], [2, 1])
     """
 
-    grams: vector[Gram]
-    slots: vector[cython.int]
-    shift: cython.int
+    grams: KeyTable  # a key is the number of a gram's prefix, and then its last symbol
+    counts: vector[cython.longlong]
     order: vector[cython.int]
     contexts: vector[Context]
 
     def __init__(self) -> None:
-        self.grams.push_back(Gram(0, 0, 0))
-        self.shift = 64 - 10
-        self.grow()
+        self.grams = KeyTable()
+        self.extended(0, 0)
 
     def add_windows(self, stream: Any, longest: cython.int) -> None:
         """Count every gram of up to `longest` symbols that lies within a run."""
@@ -63,7 +60,7 @@ class GramCounts:
                 reach = min(reach + 1, longest) if symbols[at] else 0
                 for length in range(reach, 0, -1):
                     gram = self.extended(ending[length - 1], symbols[at])
-                    self.grams[gram].count += 1
+                    self.counts[gram] += 1
                     ending[length] = gram
 
     def add_runs(self, stream: Any) -> None:
@@ -76,16 +73,16 @@ class GramCounts:
                 if symbols[at]:
                     gram = self.extended(gram, symbols[at])
                 else:
-                    self.grams[gram].count += 1
+                    self.counts[gram] += 1
                     gram = 0
 
     def occurrences(self, symbols: cython.int) -> Any:
         """How often each symbol was counted on its own."""
         counts = cython.declare(vector[cython.longlong])
         counts.resize(symbols)
-        for gram in self.grams:
-            if gram.prefix == 0:
-                counts[gram.symbol] = gram.count
+        for gram in range(self.counts.size()):
+            if self.prefix(gram) == 0:
+                counts[self.symbol(gram)] = self.counts[gram]
         return long_array(counts)
 
     def list_by_word(self, word_of: Any, words: cython.int, least: cython.longlong) -> Any:
@@ -97,8 +94,8 @@ class GramCounts:
         rows: cython.p_int = ints(word_of)
         offsets = cython.declare(vector[cython.longlong])
         with cython.nogil:
-            self.slots.clear()
-            self.slots.shrink_to_fit()
+            self.grams.slots.clear()
+            self.grams.slots.shrink_to_fit()
             self.commonest_first(least)
             offsets.resize(words + 2)
             self.count_contexts(rows, offsets.data() + 2)
@@ -120,17 +117,17 @@ class GramCounts:
                 context = self.contexts[at]
                 gram = context.gram
                 while gram:
-                    symbols.push_back(self.grams[gram].symbol)
-                    gram = self.grams[gram].prefix
+                    symbols.push_back(self.symbol(gram))
+                    gram = self.prefix(gram)
                 symbols[offsets.back() + context.blank] = 0
                 reverse(symbols.begin() + offsets.back(), symbols.end())
                 offsets.push_back(symbols.size())
-                counts.push_back(self.grams[context.gram].count)
+                counts.push_back(self.counts[context.gram])
         return Ragged(int_array(symbols), long_array(offsets)), long_array(counts)
 
     @cython.cfunc
     def checked(self, size: cython.Py_ssize_t, longest: cython.int) -> cython.Py_ssize_t:
-        if self.grams.size() + size * longest > MAX_GRAMS:
+        if self.counts.size() + size * longest > MAX_GRAMS:
             raise LimitError(f"more than {MAX_GRAMS:,} different n-grams", "lower --ngram")
         return size
 
@@ -139,29 +136,22 @@ class GramCounts:
     @cython.nogil
     @cython.exceptval(-1)
     def extended(self, prefix: cython.int, symbol: cython.int) -> cython.int:
-        slot: cython.size_t = home(prefix, symbol, self.shift)
-        while gram := self.slots[slot]:
-            if self.grams[gram].prefix == prefix and self.grams[gram].symbol == symbol:
-                return gram
-            slot = (slot + 1) & (self.slots.size() - 1)
-        self.slots[slot] = self.grams.size()
-        self.grams.push_back(Gram(prefix, symbol, 0))
-        if self.grams.size() * 2 > self.slots.size():
-            self.grow()
-        return self.grams.size() - 1
+        gram: cython.size_t = self.grams.add(cython.cast(Key, prefix) << 32 | symbol)
+        if gram == self.counts.size():
+            self.counts.push_back(0)
+        return gram
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1)
-    def grow(self) -> cython.int:
-        self.shift -= 1
-        self.slots.assign(cython.cast(cython.size_t, 1) << (64 - self.shift), 0)
-        for gram in range(1, self.grams.size()):
-            slot = home(self.grams[gram].prefix, self.grams[gram].symbol, self.shift)
-            while self.slots[slot]:
-                slot = (slot + 1) & (self.slots.size() - 1)
-            self.slots[slot] = gram
-        return 0
+    @cython.exceptval(check=False)
+    def prefix(self, gram: cython.int) -> cython.int:
+        return self.grams.keys[gram] >> 32
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def symbol(self, gram: cython.int) -> cython.int:
+        return cython.cast(cython.int, self.grams.keys[gram])
 
     @cython.cfunc
     @cython.nogil
@@ -170,15 +160,15 @@ class GramCounts:
         """Put the grams that give contexts in `order`. Most were seen once, and need no sorting."""
         repeated = cython.declare(vector[pair[cython.longlong, cython.int]])
         ranked = cython.declare(pair[cython.longlong, cython.int])
-        for gram in range(self.grams.size()):
-            if self.grams[gram].prefix and self.grams[gram].count >= max(least, 2):
-                ranked.first, ranked.second = -self.grams[gram].count, gram
+        for gram in range(self.counts.size()):
+            if self.prefix(gram) and self.counts[gram] >= max(least, 2):
+                ranked.first, ranked.second = -self.counts[gram], gram
                 repeated.push_back(ranked)
         sort(repeated.begin(), repeated.end())
         for ranked in repeated:
             self.order.push_back(ranked.second)
-        for gram in range(self.grams.size() if least == 1 else 0):
-            if self.grams[gram].prefix and self.grams[gram].count == 1:
+        for gram in range(self.counts.size() if least == 1 else 0):
+            if self.prefix(gram) and self.counts[gram] == 1:
                 self.order.push_back(gram)
         return 0
 
@@ -188,9 +178,9 @@ class GramCounts:
     def count_contexts(self, rows: cython.p_int, sizes: cython.p_longlong) -> cython.void:
         for gram in self.order:
             while gram:
-                if (row := rows[self.grams[gram].symbol]) >= 0:
+                if (row := rows[self.symbol(gram)]) >= 0:
                     sizes[row] += 1
-                gram = self.grams[gram].prefix
+                gram = self.prefix(gram)
 
     @cython.cfunc
     @cython.nogil
@@ -200,16 +190,7 @@ class GramCounts:
         for whole in self.order:
             gram, blank = whole, 0
             while gram:
-                if (row := rows[self.grams[gram].symbol]) >= 0:
+                if (row := rows[self.symbol(gram)]) >= 0:
                     self.contexts[free[row]] = Context(whole, blank)
                     free[row] += 1
-                gram, blank = self.grams[gram].prefix, blank + 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def home(prefix: cython.ulonglong, symbol: cython.ulonglong, shift: cython.int) -> cython.size_t:
-    key: cython.ulonglong = (prefix << 32 | symbol) * MIXER
-    return ((key ^ key >> 32) * MIXER) >> shift
+                gram, blank = self.prefix(gram), blank + 1
