@@ -2,7 +2,7 @@
 
 import functools
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, BinaryIO
 
@@ -11,6 +11,7 @@ import click
 from orepipe.cli.options import Whole
 from orepipe.cli.progress import Progress
 from orepipe.cli.run import Run
+from orepipe.cli.usage import Rule, StrictCommand, check_usage, never
 from orepipe.formats.atomic import atomic_file
 from orepipe.formats.discovery import Formats, extension
 from orepipe.miners.tasks import Runner
@@ -21,10 +22,16 @@ _IMPLIED_FORMATS = {
     ".rdf": "skos",
     ".ttl": "turtle",
 }
+_SHARED_USAGE = [never("--jobs", "--cluster", "the cluster's workers set the number of jobs")]
 
 
 def subcommand(
-    *, reads: Formats, writes: Sequence[str] = ("jsonl",), example: str, files: str = "[FILE]..."
+    *,
+    reads: Formats,
+    writes: Sequence[str] = ("jsonl",),
+    usage: Sequence[Rule] = (),
+    example: str,
+    files: str = "[FILE]...",
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command of `function(run, **its_own_options)`. The first of `writes` is the default.
 
@@ -37,7 +44,7 @@ def subcommand(
         @functools.wraps(function)
         def invoke(**options: Any) -> None:
             with ExitStack() as stack:
-                run = _start(stack, name, reads, writes, options)
+                run = _start(stack, name, reads, writes, usage, options)
                 try:
                     function(run, **options)
                 except Exception:
@@ -51,7 +58,8 @@ def subcommand(
 
         lines = "".join(f"\n  {line}" for line in example.splitlines())
         summary = (function.__doc__ or "").partition("\n")[0]
-        command = click.command(name, short_help=summary, epilog=f"\b\nExample:{lines}")(invoke)
+        epilog = f"\b\nExample:{lines}"
+        command = click.command(name, StrictCommand, short_help=summary, epilog=epilog)(invoke)
         command.params += _shared_parameters(reads, writes, files)
         return command
 
@@ -59,11 +67,23 @@ def subcommand(
 
 
 def _start(
-    stack: ExitStack, name: str, reads: Formats, writes: Sequence[str], options: dict[str, Any]
+    stack: ExitStack,
+    name: str,
+    reads: Formats,
+    writes: Sequence[str],
+    usage: Sequence[Rule],
+    options: dict[str, Any],
 ) -> Run:
     """Take the shared options out of `options`, and open what they name."""
     output, jobs, cluster = options.pop("output"), options.pop("jobs"), options.pop("cluster")
     implied = _IMPLIED_FORMATS.get(extension(output), "")
+    to = options.pop("to") or (implied if implied in writes else writes[0])
+    paths, from_format = options.pop("paths") or ("-",), options.pop("from_format")
+
+    def input_formats() -> Iterator[str]:
+        return (format for path in paths for _, format in reads.find(path, from_format))
+
+    check_usage([*_SHARED_USAGE, *usage], {"--from": input_formats, "--to": lambda: [to]})
     progress = Progress(name, options.pop("quiet"))
     stack.callback(progress.stop)
     runner = Runner(jobs)
@@ -72,12 +92,12 @@ def _start(
 
         runner = stack.enter_context(ClusterRunner(cluster))
     return Run(
-        paths=options.pop("paths") or ("-",),
+        paths=paths,
         reads=reads,
-        from_format=options.pop("from_format"),
+        from_format=from_format,
         encoding=options.pop("encoding"),
         skip_bad=options.pop("skip_bad"),
-        to=options.pop("to") or (implied if implied in writes else writes[0]),
+        to=to,
         output=output,
         out=_stdout()
         if output in ("-", "/dev/stdout")
