@@ -8,54 +8,54 @@ from typing import Any
 
 import click
 
-from orepipe.miners.threshold import Threshold, exact_share
+from orepipe.miners import checks
+from orepipe.miners.checks import DEFAULT_LIMIT as DEFAULT_LIMIT
+from orepipe.miners.errors import ArgumentError
+from orepipe.miners.threshold import Threshold
 
 Function = Callable[..., None]
 
-DEFAULT_LIMIT = 20_000_000
 EXISTING_FILE = click.Path(exists=True, dir_okay=False)
 
-_SHARE = re.compile(r"\s*(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?\s*%?\s*")
+
+def usage_error(error: ArgumentError, ctx: click.Context | None = None) -> click.UsageError:
+    """The library's message, with options in place of its keywords."""
+    ctx = ctx or click.get_current_context()
+    options = {param.name: max(param.opts, key=len) for param in ctx.command.params}
+
+    def option(keyword: re.Match[str]) -> str:
+        return options.get(keyword[1], "--" + keyword[1].replace("_", "-"))
+
+    return click.UsageError(re.sub(r"`(\w+)`", option, str(error)), ctx)
 
 
-class Whole(click.ParamType[int]):
-    """As `click.IntRange`, which would clutter the help with bounds that nobody meets."""
+class Checked(click.ParamType[Any]):
+    """An option's value, held to one of the rules in `miners/checks.py`."""
 
-    name = "integer"
-
-    def __init__(self, least: int, most: int | None = None) -> None:
-        self._range = click.IntRange(least, most)
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        return self._range.convert(click.INT.convert(value, param, ctx), param, ctx)
-
-
-COUNT = Whole(0, 2**31 - 1)
-POSITIVE_COUNT = Whole(1, 2**31 - 1)
-
-
-class Share(click.ParamType[Fraction]):
-    """`0.05` or `5%`, as an exact fraction from 0 to 1."""
-
-    name = "share"
-
-    def __init__(self, *, zero: bool = True, count_option: str | None = None) -> None:
-        self._zero = zero
-        self._count_option = count_option
+    def __init__(self, rule: Callable[[Any, str], Any]) -> None:
+        self._rule = rule
+        self.name = "share" if isinstance(rule, checks.Share) else "integer"
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        if not isinstance(value, Fraction) and not _SHARE.fullmatch(str(value)):
-            self.fail(f"{value!r} is not a share such as 0.05 or 5%", param, ctx)
-        share = exact_share(value)
-        if share > 1:
-            offers = [f"{value}%"] if share <= 100 and "%" not in str(value) else []
-            if self._count_option and share.denominator == 1 and "%" not in str(value):
-                offers.append(f"{self._count_option} {share}")
-            offer = f"; did you mean {' or '.join(offers)}?" if offers else ""
-            self.fail(f"{value} is more than the whole{offer}", param, ctx)
-        if share == 0 and not self._zero:
-            self.fail("it must be above 0", param, ctx)
-        return share
+        if self.name == "integer":
+            value = click.INT.convert(value, param, ctx)
+        try:
+            return self._rule(value, (param and param.name) or "")
+        except ArgumentError as error:
+            raise usage_error(error, ctx) from None
+
+
+def Whole(least: int, most: int | None = None) -> Checked:
+    return Checked(checks.Whole(least, most))
+
+
+def Share() -> Checked:
+    return SHARE
+
+
+COUNT = Checked(checks.COUNT)
+POSITIVE_COUNT = Checked(checks.POSITIVE_COUNT)
+SHARE = Checked(checks.SHARE)
 
 
 def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Function], Function]:
@@ -66,18 +66,23 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
         def invoke(
             *args: Any, min_support: Fraction | None, min_count: int | None, **options: Any
         ) -> None:
-            given = (min_support is not None) + (min_count is not None)
-            if given == 2 or (required and not given):
-                raise click.UsageError("give either --min-support (such as 5%) or --min-count")
-            threshold = Threshold.of(min_support, min_count) if given else None
+            threshold = None
+            if required or min_support is not None or min_count is not None:
+                try:
+                    threshold = Threshold.of(min_support, min_count)
+                except ArgumentError as error:
+                    raise usage_error(error) from None
             function(*args, threshold=threshold, **options)
 
         count = click.option(
-            "--min-count", type=Whole(1), metavar="N", help=f"Least number of {rows}."
+            "--min-count",
+            type=Checked(checks.MIN_COUNT),
+            metavar="N",
+            help=f"Least number of {rows}.",
         )
         support = click.option(
             "--min-support",
-            type=Share(zero=False, count_option="--min-count"),
+            type=Checked(checks.MIN_SUPPORT),
             help=f"Least share of the {rows}: 0.05 or 5%.",
         )
         return support(count(invoke))
@@ -87,7 +92,7 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
 
 limit_option = click.option(
     "--limit",
-    type=Whole(0),
+    type=Checked(checks.LIMIT),
     metavar="N",
     default=DEFAULT_LIMIT,
     help=f"Fail after this many results; 0 for no limit.  [default: {DEFAULT_LIMIT:,}]",

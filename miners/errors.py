@@ -28,3 +28,7 @@ class DataError(OrepipeError):
 
 class LimitError(OrepipeError):
     """The input or the result is past a stated limit."""
+
+
+class ArgumentError(ValueError, TypeError):
+    """An argument of the wrong type or value. The message has its keywords in backticks."""

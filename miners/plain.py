@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import repeat
-from typing import TYPE_CHECKING, Any
+from itertools import chain, islice, repeat
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from orepipe.miners.errors import LimitError
 
 if TYPE_CHECKING:
     from orepipe.miners.ragged import Ragged
 
-
-def items_as_text(row: Iterable[object]) -> Iterator[str]:
-    # Iterating over a DataFrame or a file gives strings, whose letters are not the items meant.
-    if isinstance(row, str | bytes):
-        raise TypeError(f"a row is a collection of items, not the text {row[:40]!r}")
-    return map(str, row)
+Result = TypeVar("Result")
 
 
 def named(sets: Ragged, names: Sequence[str]) -> Iterator[tuple[str, ...]]:
@@ -25,3 +23,14 @@ def named(sets: Ragged, names: Sequence[str]) -> Iterator[tuple[str, ...]]:
 def records(kind: Any, *fields: Iterable[object]) -> Iterator[Any]:
     # What `kind(...)` does, without running Python code for each of millions of results.
     return map(tuple.__new__, repeat(kind), zip(*fields, strict=True))
+
+
+def limited(results: Iterator[Result], limit: int, noun: str, advice: str) -> Iterator[Result]:
+    """The first `limit` results (0 for all), and then a LimitError if there are more."""
+
+    def refuse_more() -> Iterator[Result]:
+        for _ in results:
+            raise LimitError(f"more than {limit:,} {noun}", f"{advice}, or raise `limit`")
+        yield from ()
+
+    return chain(islice(results, min(limit, sys.maxsize)), refuse_more()) if limit else results

@@ -16,6 +16,7 @@ from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from orepipe.miners import checks
 from orepipe.miners.errors import OrepipeError
 
 if TYPE_CHECKING:
@@ -86,7 +87,7 @@ class _Slot:
 
 
 class Runner:
-    """Runs tasks on this machine, on `jobs` cores (by default all of them).
+    """Runs tasks on this machine, on `jobs` cores (by default all; -2 is all but one).
 
     >>> list(Runner(jobs=2).map(pow, 2, range(5)))
     [1, 2, 4, 8, 16]
@@ -95,7 +96,8 @@ class Runner:
     is_local = True  # the workers see this machine's files
 
     def __init__(self, jobs: int | None = None) -> None:
-        self.jobs = jobs or usable_cores()
+        count = -1 if jobs is None else checks.jobs(jobs)
+        self.jobs = count if count > 0 else max(1, usable_cores() + 1 + count)
 
     def map(
         self,
@@ -151,7 +153,7 @@ class Runner:
         return self.jobs == 1 or waiting_tasks == 1
 
     def _workers(self, work: Step, shared: Any, holds_gil: bool) -> AbstractContextManager[Submit]:
-        if holds_gil:
+        if holds_gil and _may_start_processes():
             return _submitting(_process_pool(self.jobs, work, shared), _run_adopted)
         from concurrent.futures import ThreadPoolExecutor
 
@@ -194,6 +196,13 @@ def _submitting(pool: Executor, function: Callable[[Any], Any]) -> Iterator[Subm
         pool.shutdown(wait=False, cancel_futures=True)
         raise
     pool.shutdown()
+
+
+def _may_start_processes() -> bool:
+    """A daemonic process, such as a worker of `multiprocessing.Pool`, may have no children."""
+    import multiprocessing
+
+    return not multiprocessing.current_process().daemon
 
 
 def _process_pool(jobs: int, work: Step, shared: Any) -> Executor:

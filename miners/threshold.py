@@ -4,22 +4,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
 
-
-def exact_share(value: str | float | Fraction) -> Fraction:
-    """A share as it was written, not as its nearest float.
-
-    >>> exact_share("5%"), exact_share(0.28)
-    (Fraction(1, 20), Fraction(7, 25))
-    """
-    text = str(value).strip()
-    return Fraction(text[:-1].strip()) / 100 if text.endswith("%") else Fraction(text)
-
-
-def confidence_share(value: str | float | Fraction) -> Fraction:
-    share = exact_share(value)
-    if not 0 <= share <= 1:
-        raise ValueError("min_confidence must be from 0 to 1")
-    return share
+from orepipe.miners import checks
+from orepipe.miners.checks import exact_share as exact_share
+from orepipe.miners.errors import ArgumentError
 
 
 @dataclass(frozen=True)
@@ -38,15 +25,10 @@ class Threshold:
         cls, min_support: str | float | Fraction | None = None, min_count: int | None = None
     ) -> "Threshold":
         if (min_support is None) == (min_count is None):
-            raise ValueError("give either min_support or min_count")
+            raise ArgumentError("give either `min_support` (such as 5%) or `min_count`")
         if min_support is None:
-            if min_count is None or min_count < 1:
-                raise ValueError("min_count must be at least 1")
-            return cls(count=min_count)
-        share = exact_share(min_support)
-        if not 0 < share <= 1:
-            raise ValueError("min_support must be above 0 and at most 1")
-        return cls(share=share)
+            return cls(count=checks.MIN_COUNT(min_count, "min_count"))
+        return cls(share=checks.MIN_SUPPORT(min_support, "min_support"))
 
     def rows_needed(self, rows: int) -> int:
         if self.share is not None:

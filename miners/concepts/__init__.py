@@ -10,8 +10,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from orepipe.miners import checks
 from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule, named_rules
-from orepipe.miners.plain import items_as_text, named, records
+from orepipe.miners.plain import named, records
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -123,23 +124,21 @@ def luxenburger_basis(
     """
     from orepipe.miners.concepts.bases import edge_rules
     from orepipe.miners.tasks import Runner
-    from orepipe.miners.threshold import confidence_share
 
     context = _context(objects, transpose)
     least = _least(context, min_support, min_count)
-    found = edge_rules(context, least, confidence_share(min_confidence), Runner(jobs), limit)
+    found = edge_rules(
+        context, least, checks.SHARE(min_confidence, "min_confidence"), Runner(jobs), limit
+    )
     return named_rules(found, context.attributes)
 
 
 def _context(objects: Objects, transpose: bool) -> Context:
     from orepipe.miners.concepts.context import Context
-    from orepipe.miners.itemsets.transactions import Transactions
+    from orepipe.miners.itemsets.rows import with_ids
 
-    if isinstance(objects, Transactions):
-        return Context.of(objects, transpose)
-    ids = list(map(str, objects)) if isinstance(objects, Mapping) else None
-    rows = objects.values() if isinstance(objects, Mapping) else objects
-    return Context.of(Transactions.from_sets(map(items_as_text, rows), ids), transpose)
+    checks.flags(transpose=transpose)
+    return Context.of(with_ids(objects, "objects"), transpose)
 
 
 def _least(context: Context, min_support: Share | None, min_count: int | None) -> int:

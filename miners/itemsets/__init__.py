@@ -7,12 +7,16 @@ from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from orepipe.miners.plain import items_as_text, named, records
+from orepipe.miners import checks
+from orepipe.miners.plain import limited, named, records
 
 if TYPE_CHECKING:
+    from array import array
+
     from orepipe.miners.itemsets.rules import Rules
-    from orepipe.miners.itemsets.search import Itemsets
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.itemsets.transactions import Transactions
+
+    Rows = Iterable[Iterable[object]] | Transactions
 
 __all__ = ["Itemset", "Rule", "association_rules", "frequent_itemsets"]
 
@@ -37,11 +41,12 @@ class Rule(NamedTuple):
 
 
 def frequent_itemsets(
-    rows: Iterable[Iterable[object]],
+    rows: Rows,
     min_support: str | float | Fraction | None = None,
     *,
     min_count: int | None = None,
     kind: Literal["all", "closed", "maximal"] = "all",
+    limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
 ) -> Iterator[Itemset]:
     """The non-empty sets that enough rows hold, found as they are asked for. Items become text.
@@ -49,20 +54,26 @@ def frequent_itemsets(
     >>> sorted(frequent_itemsets([["a", "b"], ["b", "a", "c"], ["b"]], "50%", kind="closed"))
     [Itemset(items=('a', 'b'), support=2), Itemset(items=('b',), support=3)]
     """
-    if kind not in ("all", "closed", "maximal"):
-        raise ValueError(f"kind must be 'all', 'closed' or 'maximal', not {kind!r}")
-    found = _search(rows, min_support, min_count, kind, jobs)
-    return chain.from_iterable(
-        records(Itemset, named(batch.items, found.names), batch.supports) for batch in found.batches
+    from orepipe.miners.itemsets.search import itemsets
+    from orepipe.miners.tasks import Runner
+
+    goal = checks.choice(kind, "kind", ("all", "closed", "maximal"))
+    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
+    sets, least, names, labels = _read(rows, min_support, min_count)
+    found = chain.from_iterable(
+        records(Itemset, named(batch.items, names), batch.supports)
+        for batch in itemsets(sets, least, goal, runner=runner, labels=labels)
     )
+    return limited(found, limit, "itemsets", "raise `min_support` or `min_count`")
 
 
 def association_rules(
-    rows: Iterable[Iterable[object]],
+    rows: Rows,
     min_support: str | float | Fraction | None = None,
     *,
     min_count: int | None = None,
     min_confidence: str | float | Fraction = MIN_CONFIDENCE,
+    limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
 ) -> Iterator[Rule]:
     """Each split of a frequent set into two non-empty sides that has at least `min_confidence`.
@@ -70,14 +81,15 @@ def association_rules(
     >>> list(association_rules([["a", "b"], ["b"], ["c"]], min_count=1, min_confidence=0.8))
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=1.0, lift=1.5)]
     """
-    from orepipe.miners.itemsets.rules import rules
-    from orepipe.miners.itemsets.search import Itemsets
-    from orepipe.miners.threshold import confidence_share
+    from orepipe.miners.itemsets.rules import frequent_sets, rules
+    from orepipe.miners.tasks import Runner
 
-    confidence = confidence_share(min_confidence)
-    names, size, runner, batches = _search(rows, min_support, min_count, "all", jobs)
-    found = rules(Itemsets.joined(batches), size, len(names), confidence, runner=runner)
-    return named_rules(found, names)
+    confidence = checks.SHARE(min_confidence, "min_confidence")
+    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
+    sets, least, names, labels = _read(rows, min_support, min_count)
+    frequent = frequent_sets(sets, least, labels, limit, runner)
+    found = named_rules(rules(frequent, len(sets), len(names), confidence, runner=runner), names)
+    return limited(found, limit, "rules", "raise `min_confidence`, `min_support` or `min_count`")
 
 
 def named_rules(batches: Iterable[Rules], names: Sequence[str]) -> Iterator[Rule]:
@@ -94,29 +106,15 @@ def named_rules(batches: Iterable[Rules], names: Sequence[str]) -> Iterator[Rule
     )
 
 
-class _Search(NamedTuple):
-    names: list[str]
-    rows: int
-    runner: Runner
-    batches: Iterator[Itemsets]
-
-
-def _search(
-    rows: Iterable[Iterable[object]],
-    min_support: str | float | Fraction | None,
-    min_count: int | None,
-    kind: str,
-    jobs: int | None,
-) -> _Search:
-    from orepipe.miners.itemsets.search import itemsets, labels_by_name
-    from orepipe.miners.itemsets.transactions import Transactions
-    from orepipe.miners.tasks import Runner
+def _read(
+    rows: Rows, min_support: str | float | Fraction | None, min_count: int | None
+) -> tuple[Transactions, int, list[str], array[int]]:
+    """The rows, the count that makes a set frequent, and the frequent items' names and labels."""
+    from orepipe.miners.itemsets.rows import as_transactions
+    from orepipe.miners.itemsets.search import labels_by_name
     from orepipe.miners.threshold import Threshold
 
     threshold = Threshold.of(min_support, min_count)
-    transactions = Transactions.from_sets(map(items_as_text, rows))
-    needed = threshold.rows_needed(len(transactions))
-    names, labels = labels_by_name(transactions, needed)
-    runner = Runner(jobs)
-    batches = itemsets(transactions, needed, kind, runner=runner, labels=labels)
-    return _Search(names, len(transactions), runner, batches)
+    transactions = as_transactions(rows, "rows")
+    least = threshold.rows_needed(len(transactions))
+    return transactions, least, *labels_by_name(transactions, least)

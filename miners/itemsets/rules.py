@@ -6,10 +6,15 @@ from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from itertools import accumulate
 from typing import Any, NamedTuple
 
+from orepipe.miners.checks import DEFAULT_LIMIT
+from orepipe.miners.errors import LimitError
 from orepipe.miners.itemsets.rule_table import RuleTable, Splitter
-from orepipe.miners.itemsets.search import Itemsets, batch_size
+from orepipe.miners.itemsets.search import Itemsets, batch_size, itemsets
+from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.tasks import Runner
 
@@ -34,6 +39,20 @@ class Rules:
 class _Stretch(NamedTuple):
     sets: range
     first_split: int = 1
+
+
+def frequent_sets(
+    transactions: Transactions, min_count: int, labels: array[int], limit: int, runner: Runner
+) -> Itemsets:
+    """Rules need every frequent set in memory, so the sets are first counted, which needs none."""
+    search = partial(itemsets, transactions, min_count, "all", runner=runner, labels=labels)
+    most = max(limit, DEFAULT_LIMIT)
+    if limit and any(count > most for count in accumulate(search(finish=len))):
+        raise LimitError(
+            f"more than {most:,} frequent itemsets to make rules from",
+            "raise --min-support or --min-count, or raise --limit",
+        )
+    return Itemsets.joined(search())
 
 
 def rules(

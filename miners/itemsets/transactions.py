@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.renumber import numbered, renumbered
@@ -30,10 +32,8 @@ class Transactions:
     def from_sets(
         cls, sets: Iterable[Iterable[str]], ids: Sequence[str] | None = None
     ) -> Transactions:
-        index: dict[str, int] = {}
-        rows = Ragged.from_rows(
-            dict.fromkeys(index.setdefault(item, len(index)) for item in items) for items in sets
-        )
+        index: dict[str, int] = defaultdict(count().__next__)
+        rows = Ragged.from_rows(dict.fromkeys(map(index.__getitem__, items)) for items in sets)
         return cls(list(index), rows, ids)
 
     @classmethod

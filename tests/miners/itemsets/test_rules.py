@@ -50,7 +50,7 @@ def test_items_are_text_and_sorted():
     [
         (lambda: frequent_itemsets(["milk tea"], 0.5), "not the text 'milk tea'"),
         (lambda: frequent_itemsets([], 5), "at most 1"),
-        (lambda: frequent_itemsets([], 0.5, kind="free"), "kind must be"),
+        (lambda: frequent_itemsets([], 0.5, kind="free"), "`kind` must be"),
         (lambda: association_rules([], 0.5, min_confidence=80), "from 0 to 1"),
     ],
 )

@@ -1,0 +1,101 @@
+"""The one place where the rows that a Python caller gives become `Transactions`.
+
+A row is a collection of items, a dictionary of their counts, or a record such as
+`{"id": "t1", "items": [...]}`. Whatever could be misread is refused.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import islice
+from numbers import Integral
+from typing import Any
+
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError
+from orepipe.miners.itemsets.transactions import Transactions
+
+_PLAIN_ROWS = frozenset((list, tuple, set, frozenset))
+_TEXT = frozenset((str,))
+
+
+def as_transactions(rows: Any, name: str) -> Transactions:
+    """
+    >>> list(as_transactions([["tea", 7], {"id": "t2", "items": ["jam"]}], "rows").sets())
+    [['tea', '7'], ['jam']]
+    """
+    return rows if isinstance(rows, Transactions) else Transactions.from_sets(_sets(rows, name))
+
+
+def in_batches(rows: Any, name: str, size: int) -> Iterator[Transactions]:
+    """The same, `size` rows at a time, for rows that may never end."""
+    if isinstance(rows, Transactions):
+        return (rows.slice(start, start + size) for start in range(0, len(rows), size))
+    sets = _sets(rows, name)
+    return iter(lambda: Transactions.from_sets(islice(sets, size)) or None, None)
+
+
+def with_ids(rows: Any, name: str) -> Transactions:
+    """Rows named by their keys in a mapping, their own ids, or else their numbers from 1."""
+    if isinstance(rows, Transactions):
+        return rows
+    if isinstance(rows, Mapping):
+        keys = list(map(str, rows))
+        return Transactions.from_sets(_sets(rows.values(), name, keys=keys), keys)
+    ids: dict[int, str] = {}
+    found = Transactions.from_sets(_sets(rows, name, ids))
+    return replace(found, ids=[ids.get(row, str(row + 1)) for row in range(len(found))])
+
+
+def _sets(
+    rows: Any, name: str, ids: dict[int, str] | None = None, keys: list[str] | None = None
+) -> Iterator[Iterable[str]]:
+    """Each row's items. The ids of records go into `ids`, and `keys` name the rows in errors."""
+    checks.collection(rows, name, "rows, each a list of items")
+    if getattr(rows, "ndim", 0) == 2 and _is_marks(rows):
+        raise ArgumentError(
+            f"`{name}` is a matrix of marks, which is not supported; give each row as a list of "
+            "its items, as in [row.nonzero()[0] for row in matrix]"
+        )
+
+    def place(number: int) -> str:
+        return f"{name}[{keys[number] if keys else number!r}]"
+
+    # Most rows need only a look at the types in them, which takes no Python code for each item.
+    always_names: set[type] = {str, int}
+    for number, row in enumerate(rows):
+        if type(row) not in _PLAIN_ROWS:
+            if ids is not None and _is_record(row) and row.get("id") is not None:
+                ids[number] = checks.text(row["id"], place(number))
+            row = _items(row, place(number))
+        if _TEXT.issuperset(map(type, row)):
+            yield row
+        elif always_names.issuperset(map(type, row)):
+            yield map(str, row)
+        else:
+            where = place(number)
+            yield [checks.text(item, where) for item in row]
+            always_names.update(kind for kind in map(type, row) if issubclass(kind, str | Integral))
+
+
+def _is_marks(matrix: Any) -> bool:
+    return matrix.size != 0 and bool(((matrix == 0) | (matrix == 1)).all())
+
+
+def _is_record(row: Any) -> bool:
+    return isinstance(row, Mapping) and "items" in row and not checks.is_number(row["items"])
+
+
+def _items(row: Any, name: str) -> list[Any]:
+    if _is_record(row):
+        row = row["items"]
+    if isinstance(row, str):
+        raise ArgumentError(f"`{name}` must be a list of items, not the text {row[:40]!r}")
+    if not isinstance(row, Mapping):
+        return list(checks.collection(row, name, "items"))
+    for item, count in row.items():
+        if not (checks.is_number(count) and count > 0):
+            fix = "give a row as a list of the items that it has"
+            raise checks.wrong(f"{name}[{item!r}]", "a count above 0", count, fix)
+    return list(row)
