@@ -19,7 +19,7 @@ Kind = TypeVar("Kind")
 
 DEFAULT_LIMIT = 20_000_000
 
-_SHARE = re.compile(r"\s*(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?\s*%?\s*")
+_SHARE = re.compile(r"\s*((\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?\s*%?|\d+/[1-9]\d*)\s*")
 
 
 def wrong(name: str, wanted: str, value: object, fix: str = "") -> ArgumentError:
@@ -68,7 +68,7 @@ def exact_share(value: str | float | Fraction) -> Fraction:
 
 
 class Share:
-    """`0.05` or `"5%"`, as an exact fraction. `counted` is the keyword for a count instead."""
+    """`0.05`, `"5%"` or `"1/20"`, exactly. `counted` is the keyword for a count instead."""
 
     def __init__(self, *, zero: bool = True, one: bool = True, counted: str = "") -> None:
         self.zero, self.one, self.counted = zero, one, counted
