@@ -17,6 +17,8 @@ cdef class KeyTable:
     cdef int clear(self, size_t expected) except -1 nogil
     cdef int find(self, Key key) noexcept nogil
     cdef int add(self, Key key) except -1 nogil
+    cdef inline int* slot_of(self, Key key) noexcept nogil
+    cdef int resize(self, size_t expected) except -1 nogil
 
 @cython.final
 cdef class Vocabulary:
@@ -26,3 +28,4 @@ cdef class Vocabulary:
 
     cdef int find(self, const void* name, size_t size) noexcept nogil
     cdef int intern(self, const void* name, size_t size) except -1 nogil
+    cdef inline bint is_spelt(self, int number, const void* name, size_t size) noexcept nogil

@@ -24,49 +24,40 @@ class KeyTable:
     def clear(self: Any, expected: cython.size_t) -> cython.int:
         """Forget every key, and make room for that many."""
         self.keys.clear()
-        return resize(self, expected)
+        return self.resize(expected)
 
     def find(self: Any, key: Key) -> cython.int:
         """The key's number, or -1."""
-        return slot_of(self, key)[0]
+        return self.slot_of(key)[0]
 
     def add(self: Any, key: Key) -> cython.int:
         """The key's number, which for a new key is the number of keys before it."""
-        slot: cython.p_int = slot_of(self, key)
+        slot: cython.p_int = self.slot_of(key)
         if slot[0] != EMPTY:
             return slot[0]
         slot[0] = self.keys.size()
         self.keys.push_back(key)
         if 2 * self.keys.size() > self.slots.size():
-            resize(self, self.keys.size())
+            self.resize(self.keys.size())
         return self.keys.size() - 1
 
+    def slot_of(self: Any, key: Key) -> cython.p_int:
+        """The slot that holds the key, or the empty one where it would go."""
+        at: cython.size_t = (key ^ key >> 29) * MIXER >> self.shift
+        while self.slots[at] != EMPTY and self.keys[self.slots[at]] != key:
+            at = (at + 1) & (self.slots.size() - 1)
+        return self.slots.data() + at
 
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def slot_of(table: KeyTable, key: Key) -> cython.p_int:
-    """The slot that holds the key, or the empty one where it would go."""
-    at: cython.size_t = (key ^ key >> 29) * MIXER >> table.shift
-    while table.slots[at] != EMPTY and table.keys[table.slots[at]] != key:
-        at = (at + 1) & (table.slots.size() - 1)
-    return table.slots.data() + at
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1)
-def resize(table: KeyTable, expected: cython.size_t) -> cython.int:
-    size: cython.size_t = 16
-    table.shift = 64 - 4
-    while size < 2 * expected:
-        size, table.shift = 2 * size, table.shift - 1
-    table.slots.assign(size, EMPTY)
-    number: cython.size_t
-    for number in range(table.keys.size()):
-        slot_of(table, table.keys[number])[0] = number
-    return 0
+    def resize(self: Any, expected: cython.size_t) -> cython.int:
+        size: cython.size_t = 16
+        self.shift = 64 - 4
+        while size < 2 * expected:
+            size, self.shift = 2 * size, self.shift - 1
+        self.slots.assign(size, EMPTY)
+        number: cython.size_t
+        for number in range(self.keys.size()):
+            self.slot_of(self.keys[number])[0] = number
+        return 0
 
 
 class Vocabulary:
@@ -97,7 +88,7 @@ class Vocabulary:
     def find(self: Any, name: cython.p_const_void, size: cython.size_t) -> cython.int:
         key: Key = key_of(cython.cast(cython.p_const_char, name), size)
         number: cython.int = self.table.find(key)
-        while number >= 0 and key & HASHED and not is_spelt(self, number, name, size):
+        while number >= 0 and key & HASHED and not self.is_spelt(number, name, size):
             key = (key + 1) | HASHED
             number = self.table.find(key)
         return number
@@ -110,22 +101,17 @@ class Vocabulary:
                 self.text.append(cython.cast(cython.p_const_char, name), size)
                 self.starts.push_back(self.text.size())
                 return number
-            if not key & HASHED or is_spelt(self, number, name, size):
+            if not key & HASHED or self.is_spelt(number, name, size):
                 return number
             key = (key + 1) | HASHED  # another string has this hash
 
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def is_spelt(
-    names: Vocabulary, number: cython.int, name: cython.p_const_void, size: cython.size_t
-) -> cython.bint:
-    start: cython.size_t = names.starts[number]
-    return names.starts[number + 1] - start == size and not memcmp(
-        names.text.data() + start, name, size
-    )
+    def is_spelt(
+        self: Any, number: cython.int, name: cython.p_const_void, size: cython.size_t
+    ) -> cython.bint:
+        start: cython.size_t = self.starts[number]
+        return self.starts[number + 1] - start == size and not memcmp(
+            self.text.data() + start, name, size
+        )
 
 
 @cython.cfunc
