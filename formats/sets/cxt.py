@@ -8,6 +8,7 @@ from orepipe.formats.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.scan import scan_marks
 from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
 
 _COUNT = re.compile(r"[0-9]{1,10}")
 _CHECK_COUNTS = "check the two counts at the top against the names and the rows"
@@ -24,7 +25,22 @@ def read_cxt(source: Source, builder: SetBuilder) -> None:
     filled = list(compress(count(), lines))
     if not filled:
         return
-    counts_at = _counts_place(source, lines, filled)
+    errors = []
+    for counts_at in _counts_places(source, lines, filled):
+        try:
+            objects, attributes, marks = _context(source, lines, filled, counts_at)
+        except DataError as error:
+            errors.append(error)
+        else:
+            scan_marks(builder, objects, builder.add_columns(attributes), marks)
+            return
+    raise errors[0]
+
+
+def _context(
+    source: Source, lines: list[str], filled: list[int], counts_at: int
+) -> tuple[list[str], list[str], bytes]:
+    """The objects, the attributes, and the marks of all rows."""
     objects, attributes = (int(lines[number]) for number in filled[counts_at : counts_at + 2])
     names = objects + attributes
     wanted = names + (objects if attributes else 0)
@@ -43,12 +59,14 @@ def read_cxt(source: Source, builder: SetBuilder) -> None:
     if len(body) < wanted:
         cause = f"{promise} the file is {wanted - len(body)} short of the lines for them"
         raise source.error(cause, _CHECK_COUNTS, filled[-1])
-    marks = "".join(body[names:]).encode()
-    scan_marks(builder, body[:objects], builder.add_columns(body[objects:names]), marks)
+    return body[:objects], body[objects:names], "".join(body[names:]).encode()
 
 
-def _counts_place(source: Source, lines: list[str], filled: list[int]) -> int:
-    """Where the two counts stand among the filled lines: after the B, and the name if any."""
+def _counts_places(source: Source, lines: list[str], filled: list[int]) -> list[int]:
+    """Where the two counts may stand among the filled lines, the likeliest place first.
+
+    Of three numbers after the B, the first may be the context's name or the last an object's.
+    """
     first = filled[0]
     if lines[first].upper() != "B":
         raise source.error(
@@ -57,16 +75,16 @@ def _counts_place(source: Source, lines: list[str], filled: list[int]) -> int:
             first,
         )
     is_count = [bool(_COUNT.fullmatch(lines[number])) for number in filled[:4]]
-    # A name that is a number shows as three counts in a row between the B and the blank line.
-    three_in_a_row = list(map(bool, lines[first + 1 : first + 5])) == [True, True, True, False]
-    place = 2 if is_count[1:2] == [False] or (three_in_a_row and all(is_count[1:])) else 1
-    if is_count[place : place + 2] != [True, True]:
+    places = [place for place in (1, 2) if is_count[place : place + 2] == [True, True]]
+    if not places:
         raise source.error(
             "expected the numbers of objects and of attributes",
             "put each on a line of its own, after the B and the name",
-            filled[: place + 2][-1],
+            filled[: 4 if is_count[1:2] == [False] else 3][-1],
         )
-    return place
+    # The line after the B is the name's, and a blank line follows the counts.
+    is_named = len(places) == 2 and filled[3] == first + 3
+    return places[::-1] if is_named else places
 
 
 def _faulty_row(rows: list[str], attributes: int) -> tuple[int, str] | None:

@@ -6,25 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyoxigraph import Literal, NamedNode, RdfFormat, parse
+from pyoxigraph import NamedNode, RdfFormat, parse
 
 from orepipe.formats.source import MIB, Source
+from orepipe.formats.thesauri.skos_graph import SkosGraph
 from orepipe.formats.thesauri.thesaurus import Thesaurus
 from orepipe.miners.errors import DataError
 
-SKOS = "http://www.w3.org/2004/02/skos/core#"
-RDF_TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 MAX_XML_BYTES = 512 * MIB
 # SKOS has no use for them, and the parser overflows its stack on deeply nested ones.
 MAX_TRIPLE_TERMS = 2000
-
-_XL = "http://www.w3.org/2008/05/skos-xl#"
-_IS_PREFERRED = {
-    namespace + name: name == "prefLabel"
-    for namespace in (SKOS, _XL)
-    for name in ("prefLabel", "altLabel", "hiddenLabel")
-}
-_NOT_CONCEPTS = {SKOS + name for name in ("ConceptScheme", "Collection", "OrderedCollection")}
 
 
 class _Term(NamedTuple):
@@ -37,9 +28,11 @@ def read_skos(source: Source, labels: str | None, language: str | None) -> Thesa
     """The words are the concepts' lexical labels, in one language or in all.
 
     `labels` is "concept" or "broader". By default a vocabulary is read as a hierarchy if more of
-    its concepts have a broader concept than have a synonym.
+    its concepts have a broader concept than have a synonym. No word is labelled with a deprecated
+    concept.
     """
-    terms, parents = _concepts(source, language)
+    graph = SkosGraph(_triples(source))
+    terms, parents = _terms(graph, language), graph.parents
     if not terms:
         raise source.error(
             "no SKOS concept has a label" + (f" in the language {language}" if language else ""),
@@ -47,11 +40,12 @@ def read_skos(source: Source, labels: str | None, language: str | None) -> Thesa
         )
     with_synonyms = sum(not all(term.is_preferred for term in each) for each in terms.values())
     broader = labels == "broader" if labels else len(parents) > with_synonyms
-    names = _names(terms, parents)
+    names = _names(terms, graph, broader)
     thesaurus = Thesaurus(labels_are_broader=broader)
     for concept, own in terms.items():
+        homes = graph.in_use(parents.get(concept, []), or_broader=True) if broader else []
         # A top concept has nothing broader, but it is no unknown word either.
-        homes = parents.get(concept, [concept]) if broader else [concept]
+        homes = homes or graph.in_use([concept], or_broader=broader)
         for term in own:
             thesaurus.labels.setdefault(term.text, []).extend(names[home] for home in homes)
             thesaurus.languages.setdefault(term.text, term.language)
@@ -59,33 +53,14 @@ def read_skos(source: Source, labels: str | None, language: str | None) -> Thesa
     return thesaurus
 
 
-def _concepts(
-    source: Source, language: str | None
-) -> tuple[dict[Any, list[_Term]], dict[Any, list[Any]]]:
-    """The terms of each concept, and its broader concepts."""
-    labelled = []
-    literal_forms = {}
-    others = set()
-    parents = defaultdict(list)
-    for subject, predicate, value in _triples(source):
-        if predicate in _IS_PREFERRED:
-            labelled.append((subject, value, _IS_PREFERRED[predicate]))
-        elif predicate == _XL + "literalForm":
-            literal_forms[subject] = value
-        elif predicate == SKOS + "broader":
-            parents[subject].append(value)
-        elif predicate == SKOS + "narrower":
-            parents[value].append(subject)
-        elif predicate == RDF_TYPE and type(value) is NamedNode and value.value in _NOT_CONCEPTS:
-            others.add(subject)
+def _terms(graph: SkosGraph, language: str | None) -> dict[Any, list[_Term]]:
     terms = defaultdict(list)
-    for concept, value, is_preferred in labelled:
-        literal = literal_forms.get(value, value)
-        if type(literal) is Literal and concept not in others:
-            term = _Term(" ".join(literal.value.split()), literal.language or "", is_preferred)
-            if term.text and _is_in(term.language, language):
-                terms[concept].append(term)
-    return terms, parents
+    for concept, literal, is_preferred in graph.labels():
+        tag = (literal.language or "").lower().replace("_", "-")
+        term = _Term(" ".join(literal.value.split()), tag, is_preferred)
+        if term.text and _is_in(tag, language):
+            terms[concept].append(term)
+    return terms
 
 
 def _is_in(tag: str, language: str | None) -> bool:
@@ -93,7 +68,7 @@ def _is_in(tag: str, language: str | None) -> bool:
     return not tag or not language or f"{tag}-".lower().startswith(f"{language}-".lower())
 
 
-def _names(terms: dict[Any, list[_Term]], parents: dict[Any, list[Any]]) -> dict[Any, str]:
+def _names(terms: dict[Any, list[_Term]], graph: SkosGraph, broader: bool) -> dict[Any, str]:
     """A concept's preferred label, in English if it has a choice. Its IRI settles a clash."""
     names: dict[Any, str] = {}
     for concept, own in terms.items():
@@ -101,9 +76,10 @@ def _names(terms: dict[Any, list[_Term]], parents: dict[Any, list[Any]]) -> dict
             own, key=lambda t: (not t.is_preferred, not _is_in(t.language, "en"), t.language)
         )
         names[concept] = best.text
-    for each in parents.values():
-        for parent in each:
-            names.setdefault(parent, "")
+    mentioned = [*terms, *(parent for each in graph.parents.values() for parent in each)]
+    names = {
+        each: names.get(each, "") for each in graph.in_use(list(dict.fromkeys(mentioned)), broader)
+    }
     uses = Counter(names.values())
     for number, (concept, name) in enumerate(names.items(), 1):
         if uses[name] > 1 or not name:
@@ -122,7 +98,9 @@ def _triples(source: Source) -> Iterator[tuple[Any, str, Any]]:
         )
     syntax = RdfFormat.RDF_XML if is_xml else RdfFormat.TURTLE
     try:
-        for quad in parse(content, syntax, base_iri=Path(source.path).absolute().as_uri()):
+        # Published vocabularies have spaces in IRIs and odd language tags.
+        base = Path(source.path).absolute().as_uri()
+        for quad in parse(content, syntax, base_iri=base, lenient=True):
             yield quad.subject, quad.predicate.value, quad.object
     except (SyntaxError, MemoryError) as error:  # the latter is for an overlong token
         cause = re.sub(r"^Parser error [^:]*: ", "", str(error.args[0]))

@@ -7,11 +7,12 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
-from orepipe.formats.thesauri.skos import RDF_TYPE, SKOS
+from orepipe.formats.thesauri.skos_graph import RDF_TYPE, SKOS
 from orepipe.formats.thesauri.thesaurus import Thesaurus
 from orepipe.miners.errors import DataError, OrepipeError
 from orepipe.miners.thesaurus.problem import Proposal
 
+_NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]|%(?![0-9A-Fa-f]{2})')
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -51,7 +52,18 @@ def _language(thesaurus: Thesaurus, words: Sequence[str]) -> str | None:
     """The tag that most of the known words have."""
     tags = Counter(thesaurus.languages[word] for word in words if word in thesaurus.languages)
     tags = tags or Counter(thesaurus.languages.values())
-    return (tags.most_common(1)[0][0] or None) if tags else None
+    try:
+        return Literal("", language=tags.most_common(1)[0][0]).language if tags else None
+    except ValueError:  # an empty or malformed tag
+        return None
+
+
+def _node(iri: str) -> NamedNode:
+    """Vocabularies are read leniently, but what is written must be valid."""
+    try:
+        return NamedNode(_NOT_IN_IRI.sub(lambda letter: quote(letter[0]), iri))
+    except ValueError as error:
+        raise DataError(f"{iri!r} is not an IRI ({error})", "mend it in the thesaurus") from None
 
 
 def _triples(
@@ -66,7 +78,7 @@ def _triples(
 
     for label, score in zip(proposal.labels, proposal.scores, strict=True):
         if label in thesaurus.iris:
-            concept = NamedNode(thesaurus.iris[label])
+            concept = _node(thesaurus.iris[label])
         else:
             concept = minted(label)
             yield from concept_named(concept, label)

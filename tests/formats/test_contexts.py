@@ -77,3 +77,11 @@ def test_public_contexts_have_their_published_sizes():
         file, objects, attributes, *_ = line.split("\t")
         sets = read_sets([Source(str(folder / file), SET_FORMATS.of(file))])
         assert (len(sets), len(sets.names)) == (int(objects), int(attributes)), file
+
+
+@pytest.mark.parametrize("name", ["", "\n", "1\n", "1984\n", "1984\n\n"])
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize("first", ["duck", "2"])
+def test_numbers_as_the_names_of_a_context_and_its_objects(tmp_path, name, gap, first):
+    sets = read(tmp_path, "a.cxt", f"B\n{name}2\n1\n{gap}{first}\nhen\nswims\nX\n.\n", ids=True)
+    assert dict(zip(sets.ids, sets.sets(), strict=True)) == {first: ["swims"], "hen": []}

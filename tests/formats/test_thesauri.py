@@ -2,7 +2,9 @@ import pytest
 
 from orepipe.formats.source import Source
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
+from orepipe.formats.thesauri.skos_output import skos_document
 from orepipe.miners.errors import DataError
+from orepipe.miners.thesaurus.problem import Proposal
 
 ENTRIES = {"robin": ["bird"], "bat": ["mammal", "club"]}
 PREFIXES = "@prefix s: <http://www.w3.org/2004/02/skos/core#> . @prefix : <urn:x:> .\n"
@@ -115,6 +117,49 @@ def test_concepts_with_one_name_stay_apart(read):
     assert read("t.ttl", PREFIXES + text).labels == {
         "bat": ["bat <urn:x:a>", "bat <urn:x:b>", "bat #3"]
     }
+
+
+def test_odd_iris_and_language_tags_are_read_and_written_back(read):
+    xml = """<r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xml:lang="en_GB"
+        xmlns="http://www.w3.org/2004/02/skos/core#"><Concept r:about="urn:x:sea bird">
+        <prefLabel>gull</prefLabel><altLabel xml:lang="">mew</altLabel></Concept></r:RDF>"""
+    thesaurus = read("t.rdf", xml, language="en")
+    assert thesaurus.labels == {"gull": ["gull"], "mew": ["gull"]}
+    proposals = [("t", Proposal("tern", ["gull"], [1.0]))]
+    turtle = skos_document(proposals, {"t": thesaurus}, ["gull"], "urn:new:", turtle=True)
+    assert b'<urn:x:sea%20bird> skos:altLabel "tern"@en-gb' in turtle
+
+
+def test_only_concepts_give_words(read):
+    text = """@prefix owl: <http://www.w3.org/2002/07/owl#> .
+        :Taxon <http://www.w3.org/2000/01/rdf-schema#subClassOf> s:Concept .
+        :a a s:Concept, owl:NamedIndividual ; s:prefLabel "plain" .
+        :b a :Taxon ; s:prefLabel "subclass" . :c s:prefLabel "untyped" .
+        :d a :Foreign ; s:broader :a ; s:prefLabel "child" . :e a :Foreign ; s:prefLabel "alike" .
+        :f a :Publisher, owl:NamedIndividual ; s:prefLabel "no" ."""
+    words = {"plain", "subclass", "untyped", "child", "alike"}
+    assert read("t.ttl", PREFIXES + text).labels.keys() == words
+    assert read("t.ttl", PREFIXES + ':a a :Term ; s:prefLabel "a" .').labels == {"a": ["a"]}
+
+
+def test_no_word_is_labelled_with_a_deprecated_concept(read):
+    text = """@prefix o: <http://www.w3.org/2002/07/owl#> . @prefix d: <http://purl.org/dc/terms/> .
+        :tool s:prefLabel "tool" ; d:replaces :old ; o:deprecated false .
+        :older s:prefLabel "utensil" ; o:deprecated true ; d:isReplacedBy :old .
+        :old s:prefLabel "tool" ; o:deprecated "1" .
+        :blade s:prefLabel "blade" ; o:deprecated true ; s:broader :tool .
+        :loop s:prefLabel "loop" ; o:deprecated true ; d:isReplacedBy :loop .
+        :saw s:prefLabel "saw" ; s:broader :blade . :awl s:prefLabel "awl" ; s:broader :older .
+        :knot s:prefLabel "knot" ; s:broader :loop ."""
+
+    def labels(mode):
+        found = read("t.ttl", PREFIXES + text, skos_labels=mode).labels
+        return {word: set(each) for word, each in found.items() if each}
+
+    tools = ("tool", "utensil", "blade", "saw", "awl")
+    assert labels("broader") == {word: {"tool"} for word in tools} | {"knot": {"knot"}}
+    own = {word: {word} for word in ("tool", "saw", "awl", "knot")}
+    assert labels("concept") == own | {"utensil": {"tool"}}
 
 
 def test_skos_reads_no_external_entity(read, tmp_path):
