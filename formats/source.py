@@ -54,6 +54,7 @@ class Source:
     """`path` is "-" for stdin. With `skip`, a bad record goes there instead of being raised.
 
     `on_unfinished_line` is told the number of a last line with no line feed, before it is read.
+    `on_left_out` is told of a record that is sound but gives nothing, such as a WARC revisit.
     A file that `is_log` may start with a hole of NULs, which is passed over: logrotate's
     copytruncate leaves one under a writer that does not append.
     """
@@ -64,6 +65,7 @@ class Source:
     skip: Callable[[DataError], None] | None = None
     on_unfinished_line: Callable[[int], None] | None = None
     is_log: bool = False
+    on_left_out: Callable[[DataError], None] | None = None
 
     @property
     def name(self) -> str:

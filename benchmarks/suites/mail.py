@@ -7,6 +7,8 @@ from pathlib import Path
 
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
 
+_OWN_HEADERS = b"Message-ID: <%(n)d@copy>\nFrom: %(n)d@copy\n"
+
 
 def against_mailbox(bench: Bench) -> None:
     archive, checkout = bench.data("mail/r-devel"), bench.program("r-source")
@@ -38,14 +40,14 @@ def against_mailbox(bench: Bench) -> None:
 
 
 def _renumbered(archive: Path, folder: Path, copies: int) -> Path:
-    """Copies in which every mail has a new Message-ID, so that none is passed over as a repeat."""
+    """Copies in which every mail has its own Message-ID and sender, so none is a repeat."""
     folder.mkdir(exist_ok=True)
     numbers = itertools.count()
     for file in sorted(archive.iterdir()):
         (folder / file.name).write_bytes(
             re.sub(
                 rb"(\nFrom .* \d{4}\n)(?=From:)",
-                lambda separator: separator[1] + b"Message-ID: <%d@copy>\n" % next(numbers),
+                lambda separator: separator[1] + _OWN_HEADERS % {b"n": next(numbers)},
                 file.read_bytes() * copies,
             )
         )

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
@@ -18,8 +19,8 @@ from orepipe.formats.mail.folders import MAIL_FORMATS
 from orepipe.miners.mail.confidence import Model, fit_model
 
 if TYPE_CHECKING:
-    from orepipe.formats.mail.links import Pair
     from orepipe.miners.mail.evidence import SourceIndex
+    from orepipe.miners.mail.linking import Pair
 
 _LABEL_FORMATS = Formats({"csv": (".csv", ".tsv")})
 _NUMBER = re.compile(
@@ -67,6 +68,9 @@ def _four_numbers(
 @click.option(
     "--candidates", is_flag=True, help="Keep the pairs whose confidence is 0 or less too."
 )
+@click.option(
+    "--keep-repeats", is_flag=True, help="Count every issue of a recurring automatic post."
+)
 def mail_links(
     run: Run,
     source: str,
@@ -74,6 +78,7 @@ def mail_links(
     bias: Fraction | None,
     fit: str | None,
     candidates: bool,
+    keep_repeats: bool,
 ) -> None:
     """Link a mailing list to the source files that it discusses.
 
@@ -81,15 +86,16 @@ def mail_links(
     Message-IDs; --to evidence shows each link with its reasons. Memory holds an index of the
     source's lines, the Message-IDs and the links.
     """
-    from orepipe.formats.mail.links import CSV_HEADER, read_labels
+    from orepipe.formats.mail.links import CSV_HEADER, link_record, link_row, read_labels
     from orepipe.formats.mail.source_tree import read_source_tree
+    from orepipe.miners.mail.evidence import SourceIndex
 
     if fit and (weights or bias is not None):
         raise click.UsageError("--fit finds the weights and the bias, so give neither")
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
-    index = read_source_tree(source)
+    index = SourceIndex(*read_source_tree(source, without=[run.output]))
     run.count("files", len(index.paths))
-    pairs: Iterable[Pair] = _pairs(run, index)
+    pairs: Iterable[Pair] = _pairs(run, index, keep_repeats)
     model = Model(weights or Model.weights, Model.bias if bias is None else bias)
     if labels is not None:
         pairs = list(pairs)
@@ -99,31 +105,35 @@ def mail_links(
     if run.to == "csv":
         run.write(csv_output.row(CSV_HEADER))
     for pair in pairs:
-        if candidates or model.confidence(pair.candidate.rivals) > 0:
+        confidence = model.confidence(pair.candidate.rivals)
+        if candidates or confidence > 0:
             run.count("links")
             if run.to == "jsonl":
                 mails[pair.file].append(pair.mail)
             elif run.to == "csv":
-                run.write(csv_output.row(pair.row(model)))
+                run.write(csv_output.row(link_row(pair, confidence)))
             else:
-                run.write_record(pair.record(model))
+                run.write_record(link_record(pair, confidence))
     if run.to == "jsonl":
         for path, ids in mails.items():
             run.write_record({"id": path, "items": ids})
 
 
-def _pairs(run: Run, index: SourceIndex) -> Iterator[Pair]:
+def _pairs(run: Run, index: SourceIndex, keep_repeats: bool) -> Iterator[Pair]:
     from orepipe.formats.batches import batches
-    from orepipe.formats.mail.links import find_pairs
     from orepipe.formats.mail.mailboxes import distinct_mails
+    from orepipe.formats.mail.mime import decode_mail
+    from orepipe.miners.mail.linking import find_pairs
 
     mails = distinct_mails(run.sources(), run.skip, lambda fault: run.note(str(fault)))
-    job = index, run.encoding
-    for count, pairs, faults in run.runner.map(find_pairs, job, batches(mails), holds_gil=True):
-        run.count("mails", count)
-        for fault in faults:
+    decode = partial(decode_mail, encoding=run.encoding)
+    for found in find_pairs(index, batches(mails), decode, run.runner, keep_repeats):
+        run.count("mails", found.mails)
+        if found.repeats:
+            run.count("repeats", found.repeats)
+        for fault in found.faults:
             run.note(str(fault))
-        yield from pairs
+        yield from found.pairs
 
 
 def _fitted(run: Run, pairs: list[Pair], labels: dict[tuple[str, str], bool]) -> Model:

@@ -1,28 +1,43 @@
 """Which files of a folder hold mail."""
 
 import os
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 
+from orepipe.formats.compression import split_compression
 from orepipe.formats.discovery import Formats, extension, walk
+from orepipe.formats.mail.mbox import PADDING, SEPARATOR
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
 
 _MAILDIR_PARTS = ("cur", "new")
+# Sympa, MH, mlmmj, ezmlm and Cyrus keep each mail in a numbered file.
+_NUMBERED = re.compile(r"[0-9]+\.?")
+_HEADERS = re.compile(rb"(?:[!-9;-~]++:.*\n(?:[ \t].*\n)*+)*+")
+_SENDER = re.compile(rb"^(?:from|received|return-path):", re.IGNORECASE | re.MULTILINE)
+_START_BYTES = 16 << 10
 
 
 class MailFormats(Formats):
     """A Maildir's files have no extension, and its sub-folders are hidden."""
 
-    def find(self, path: str, named: str | None = None) -> Iterator[tuple[str, str]]:
+    def find(
+        self, path: str, named: str | None = None, *, without: Collection[str] = ()
+    ) -> Iterator[tuple[str, str]]:
         if path == "-" or not os.path.isdir(path):
             yield path, named or self.of(path)
             return
         hidden = (os.path.join(path, name) for name in sorted(os.listdir(path)) if name[0] == ".")
         folders = [path, *filter(_is_maildir, hidden)]
         files = [file for folder in folders for file in walk(folder)]
+        if own := {os.path.realpath(file) for file in without if os.path.exists(file)}:
+            files = [file for file in files if os.path.realpath(file) not in own]
         mailboxes = [(file, format) for file in files if (format := self._in_folder(file))]
         if mailboxes or _is_maildir(path):
             yield from mailboxes
         else:
-            yield from super().find(path, named)
+            yield from super().find(path, named, without=without)
 
     def _in_folder(self, file: str) -> str | None:
         folder, name = os.path.split(os.path.abspath(file))
@@ -30,12 +45,26 @@ class MailFormats(Formats):
             return None
         if name == "mbox" or any(extension(name) in known for known in self.extensions.values()):
             return self.of(file)
-        return "maildir" if os.path.basename(folder) in _MAILDIR_PARTS else None
+        return "maildir" if os.path.basename(folder) in _MAILDIR_PARTS else _by_content(file)
 
 
 MAIL_FORMATS = MailFormats(
     {"mbox": (".mbox", ".mbx", ".txt"), "maildir": (".eml",)}, other_files="mbox", piped="mbox"
 )
+
+
+def _by_content(file: str) -> str | None:
+    """Mail programs and archives name their files freely: Inbox, 2021-03, msg.17."""
+    start = b""
+    if os.path.isfile(file):
+        with suppress(DataError), Source(file).open() as stream:
+            start = stream.read(_START_BYTES).lstrip(PADDING)
+    if SEPARATOR.match(b"\n" + start):
+        return "mbox"
+    # A numbered file that is damaged is to be reported, not passed over.
+    is_numbered = _NUMBERED.fullmatch(split_compression(os.path.basename(file))[0])
+    headers = _HEADERS.match(start)[0]  # type: ignore[index]
+    return "maildir" if is_numbered or _SENDER.search(headers) else None
 
 
 def _is_maildir(folder: str) -> bool:

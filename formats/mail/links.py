@@ -1,16 +1,15 @@
-"""Links between mails and files: finding them in raw mail, their records, and labels for them."""
+"""Links between mails and files as records, and labels for them."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any
 
 from orepipe.formats import jsonl
 from orepipe.formats.csv_input import below_title, read_rows
-from orepipe.formats.mail.mailboxes import RawMail
-from orepipe.formats.mail.mime import decode_mail
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError
-from orepipe.miners.mail.confidence import Model
-from orepipe.miners.mail.evidence import KINDS, Candidate, SourceIndex
+from orepipe.miners.mail.evidence import KINDS
+from orepipe.miners.mail.linking import Pair
 
 CSV_HEADER = ("file", "mail", "title", "confidence", *KINDS)
 
@@ -20,47 +19,23 @@ _ANSWERS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
 )
 
 
-class Pair(NamedTuple):
-    """A mail and a file, with some evidence between them."""
-
-    file: str
-    mail: str
-    subject: str
-    candidate: Candidate
-
-    def record(self, model: Model) -> dict[str, Any]:
-        _, rivals, excerpts = self.candidate
-        return {
-            "file": self.file,
-            "mail": self.mail,
-            "title": self.subject,
-            "confidence": float(model.confidence(rivals)),
-            "evidence": [
-                {"kind": kind, "files": files, "line": line}
-                for kind, files, line in zip(KINDS, rivals, excerpts, strict=True)
-                if files
-            ],
-        }
-
-    def row(self, model: Model) -> list[str | float]:
-        confidence = float(model.confidence(self.candidate.rivals))
-        return [self.file, self.mail, self.subject, confidence, *self.candidate.excerpts]
+def link_record(pair: Pair, confidence: Fraction) -> dict[str, Any]:
+    _, rivals, excerpts = pair.candidate
+    return {
+        "file": pair.file,
+        "mail": pair.mail,
+        "title": pair.subject,
+        "confidence": float(confidence),
+        "evidence": [
+            {"kind": kind, "files": files, "line": line}
+            for kind, files, line in zip(KINDS, rivals, excerpts, strict=True)
+            if files
+        ],
+    }
 
 
-def find_pairs(
-    job: tuple[SourceIndex, str | None], mails: list[RawMail]
-) -> tuple[int, list[Pair], list[DataError]]:
-    """A task: the number of mails, their pairs, and what is wrong with them."""
-    index, encoding = job
-    pairs, faults = [], []
-    for raw in mails:
-        mail, damage = decode_mail(raw, encoding)
-        faults += damage
-        pairs += [
-            Pair(index.paths[candidate.file], mail.id, mail.subject, candidate)
-            for candidate in index.candidates(mail)
-        ]
-    return len(mails), pairs, faults
+def link_row(pair: Pair, confidence: Fraction) -> list[str | float]:
+    return [pair.file, pair.mail, pair.subject, float(confidence), *pair.candidate.excerpts]
 
 
 def label_key(file: str, mail: str) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from email.header import decode_header
 from email.message import Message
 from email.parser import BytesParser
 from email.policy import Compat32
+from email.utils import collapse_rfc2231_value
 from typing import Any
 
 from orepipe.formats.mail.mailboxes import RawMail
@@ -16,7 +17,11 @@ from orepipe.miners.errors import DataError
 from orepipe.miners.mail.message import Mail
 
 _HEADERS = re.compile(rb"(?:(?:[!-9;-~]++:|[ \t]|>?From ).*\n)*+")
-_USED_HEADER = re.compile(r"^(subject|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.I | re.MULTILINE)
+_USED_HEADER = re.compile(
+    r"\n(subject|from|in-reply-to|references|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.IGNORECASE
+)
+_FLOWED_LINE = re.compile(r"(>*) ?(.*)")
+_RENDITIONS = ("text/plain", "text/html", "text/enriched", "text/rtf", "text/watch-html")
 _CONTAINERS = ("multipart", "message")
 _BASE64_LINES = re.compile(rb"(?:[A-Za-z0-9+/]*+ *+\n)*+(?:[A-Za-z0-9+/]*+=++)?")
 # Pipermail drops the Content-Type header, but often keeps the parts.
@@ -52,11 +57,14 @@ def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[D
     try:
         message = _parsed(content)
         subject = reading.header(message.get("Subject", ""), _charset(message))
+        sender = message.get("From", "")
+        is_reply = "In-Reply-To" in message or "References" in message
         reading.add(message)
     except (RecursionError, ValueError, TypeError):  # the email package, on mangled parameters
-        subject, reading.body = "", [reading.text(content, None)]
+        subject, sender, is_reply = "", "", False
+        reading.body = [reading.text(content, None)]
         reading.faults.add("its MIME structure cannot be read")
-    mail = Mail(raw.id, subject, "\n".join(reading.body), reading.attachments)
+    mail = Mail(raw.id, subject, "\n".join(reading.body), reading.attachments, sender, is_reply)
     return mail, [raw.fault(cause, "the rest of it is used") for cause in sorted(reading.faults)]
 
 
@@ -64,7 +72,9 @@ def _parsed(content: bytes) -> Message:
     """The parser goes line by line, so it is spared a sound mail of one part."""
     end = _HEADERS.match(content).end()  # type: ignore[union-attr]
     message = Message(_POLICY)
-    for name, value in _USED_HEADER.findall(content[:end].decode("ascii", "surrogateescape")):
+    for name, value in _USED_HEADER.findall(
+        "\n" + content[:end].decode("ascii", "surrogateescape")
+    ):
         message.set_raw(name, value)
     if "Content-Type" not in message and (part := _ORPHANED_PART.search(content, end)):
         content = b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1] + content
@@ -77,6 +87,47 @@ def _parsed(content: bytes) -> Message:
 def _charset(part: Message) -> str | None:
     charset = part.get_content_charset()
     return None if charset in ("us-ascii", "x-unknown", "unknown-8bit") else charset
+
+
+def _says(part: Message, parameter: str, value: str) -> bool:
+    return collapse_rfc2231_value(part.get_param(parameter, "")).lower() == value
+
+
+def _best(alternatives: list[Any]) -> list[Any]:
+    """Plain text, unless it is empty."""
+    plain = (each for each in alternatives if each.get_content_type() == "text/plain")
+    return [each for each in plain if each.get_payload().strip()][:1] or alternatives[-1:]
+
+
+def _unflowed(text: str, delete_space: bool) -> str:
+    """RFC 3676: a line that ends in a space goes on in the next one that is quoted as deeply."""
+    pieces = []
+    open_quote = None
+    for line in text.replace("\r\n", "\n").split("\n"):
+        quote, words = _FLOWED_LINE.match(line).groups()  # type: ignore[union-attr]
+        if quote != open_quote or words == "-- ":
+            pieces.append(f"\n{quote} " if quote else "\n")
+        open_quote = quote if words.endswith(" ") and words != "-- " else None
+        pieces.append(words[:-1] if delete_space and open_quote is not None else words)
+    return "".join(pieces)[1:]
+
+
+def _decoded(data: bytes, charset: str) -> str:
+    """As browsers do, by the Encoding Standard, in which a name means its Windows superset."""
+    if charset == "utf-8":
+        return data.decode(errors="replace")
+    from w3lib.encoding import resolve_encoding, to_unicode
+
+    standard = resolve_encoding(charset) or ""
+    # Mail still uses what browsers refuse, such as ISO-2022-KR, and UTF-16 with either mark.
+    if standard and standard != "replacement" and charset != "utf-16":
+        return to_unicode(data, charset)
+    codec = codecs.lookup(charset).name
+    if codec in _NOT_CHARSETS:
+        raise LookupError(charset)
+    if codec != charset and not standard:  # a spelling that only Python knows
+        return _decoded(data, codec)
+    return data.decode(codec, "replace")
 
 
 def _salvaged(data: bytes) -> bytes:
@@ -96,16 +147,25 @@ class _Reading:
     def add(self, part: Any) -> None:
         if part.is_multipart():
             parts = part.get_payload()
-            if part.get_content_subtype() == "alternative":
-                plain = [each for each in parts if each.get_content_type() == "text/plain"]
-                parts = plain[:1] or parts[-1:]
+            shown = _best(parts) if part.get_content_subtype() == "alternative" else parts
             self._add_loose(part.preamble)
             for each in parts:
-                self.add(each)
+                if shown is parts or each in shown:
+                    self.add(each)
+                else:
+                    self._add_attachments(each)
             self._add_loose(part.epilogue)
         else:
             self._add_leaf(part)
         self.faults.update(_DAMAGE[type(each)] for each in part.defects if type(each) in _DAMAGE)
+
+    def _add_attachments(self, part: Any) -> None:
+        """Of an alternative that is not shown. Apple Mail keeps attachments in the HTML one."""
+        if part.get_content_maintype() == "multipart" and part.is_multipart():
+            for each in part.get_payload():
+                self._add_attachments(each)
+        elif part.get_filename() or part.get_content_type() not in _RENDITIONS:
+            self.add(part)
 
     def _add_loose(self, text: str | None) -> None:
         if text:
@@ -121,6 +181,8 @@ class _Reading:
         if b"\0" in data and not kind.startswith("text/"):
             return
         text = self.text(data, charset)
+        if "flowed" in part.get("Content-Type", "").lower() and _says(part, "format", "flowed"):
+            text = _unflowed(text, _says(part, "delsp", "yes"))
         if name or not (kind in ("text/plain", "text/html") or kind.startswith("multipart/")):
             self.attachments.append(text)
         else:
@@ -132,7 +194,7 @@ class _Reading:
         from orepipe.miners.trees.visible_text import visible_text
 
         try:
-            return visible_text(dom.parse(Page("", html, ""), texts=True).tree)
+            return visible_text(dom.parse(Page("", html, ""), texts=True, attrs=True).tree)
         except DataError as error:
             self.faults.add(error.cause)
             return html
@@ -155,8 +217,10 @@ class _Reading:
         """File names are ASCII in nearly every encoding, so an unknown one loses little."""
         # Archives drop the label, and ISO-2022-JP's escapes would run into the names beside them.
         if charset in (None, "iso-2022-jp") and b"\x1b$" in data:
-            charset = "iso2022_jp_ext"
+            with suppress(ValueError):  # Python forgives more, but lacks the Windows letters
+                return data.decode("iso2022_jp_ext")
+            charset = "iso-2022-jp"
         with suppress(LookupError, ValueError):
-            if charset and codecs.lookup(charset).name not in _NOT_CHARSETS:
-                return data.decode(charset, "replace")
-        return data.decode(self.encoding, "replace")
+            if charset:
+                return _decoded(data, charset)
+        return _decoded(data, self.encoding)

@@ -106,3 +106,56 @@ def test_labels_in_a_spreadsheet(tmp_path):
 )
 def test_wrong_usage(options):
     assert options[0] in links(MBOX, *options, status=2).stderr
+
+
+def mailbox_of(*mails):
+    return "".join(
+        f"From a@b Mon Mar  1 10:00:00 2021\nMessage-ID: <{number}@b>\n{mail}\n\n"
+        for number, mail in enumerate(mails, 1)
+    ).encode()
+
+
+def linked(*mails, options=()):
+    found = numbers(links(*options, stdin=mailbox_of(*mails)))
+    return {file: ids for file, ids in found.items() if ids}
+
+
+def test_a_recurring_post_counts_once_for_each_file():
+    bugs = "".join(f"Bug {letter} is open.\n" for letter in "abcdefghijklmnopqrstuvwxyz")
+    posts = [
+        f"From: Tracker <t1@b>\nSubject: Open bugs, 28 Feb\n\n{bugs}lexer.py hangs",
+        f"From: Tracker <t2@b>\nSubject: [dev] Open bugs, 7 March\n\n{bugs}lexer.py hangs\nNew",
+        f"From: Tracker <t2@b>\nSubject: Open bugs, 14 March\n\n{bugs}lexer.py hangs\nmain.py too",
+    ]
+    assert linked(*posts) == {"parse/lexer.py": [1], "main.py": [3]}
+    assert linked(*posts, options=["--keep-repeats"])["parse/lexer.py"] == [1, 2, 3]
+
+
+def test_a_short_post_repeats_if_only_its_dates_and_numbers_change():
+    post = "From: cron@b\nSubject: Build {0}\n\nRun on {1} 2021.\n{0} warnings:\nsee lexer.py"
+    posts = post.format(8, "Sun Feb 28"), post.format(11, "Mon Mar 1")
+    assert linked(*posts) == {"parse/lexer.py": [1]}
+
+
+@pytest.mark.parametrize(
+    "second",
+    [
+        "From: bob@b\nSubject: r1 v1\n\n{}",
+        "From: ann@b\nSubject: r1 v1\nIn-Reply-To: <1@b>\n\n{}",
+        "From: ann@b\nSubject: r1 v2\n\n{}",
+        "From: ann@b\nSubject: r2 v1\n\nAnother log message\n{}",
+    ],
+)
+def test_replies_new_versions_and_other_commits_are_no_repeats(second):
+    body = "Author: ann\nModified:\nlexer.py\nTo leave the list, write to its owner."
+    first = f"From: ann@b\nSubject: r1 v1\n\n{body}"
+    assert linked(first, second.format(body)) == {"parse/lexer.py": [1, 2]}
+
+
+def test_the_output_is_no_source_file_and_utf_16_is_text(tmp_path):
+    line = "IDS_GREETING caption of the main window"
+    (tmp_path / "app.rc").write_text(line, encoding="utf-16")
+    (tmp_path / "out.jsonl").touch()
+    options = "--source", tmp_path, "--candidates", "-o", tmp_path / "out.jsonl"
+    orepipe("mail-links", *options, stdin=mailbox_of(f"\n{line}"))
+    assert (tmp_path / "out.jsonl").read_text() == '{"id":"app.rc","items":["<1@b>"]}\n'

@@ -4,11 +4,11 @@ from email.message import EmailMessage
 
 import pytest
 
-from orepipe.formats.mail import mailboxes
+from orepipe.formats.mail import mailboxes, mbox
 from orepipe.formats.mail.folders import MAIL_FORMATS
 from orepipe.formats.mail.mime import decode_mail
 from orepipe.formats.source import Source
-from orepipe.miners.mail import find_links
+from orepipe.miners.mail import Mail, find_links
 from tests.support import SAMPLES
 
 FROM = b"From a@example.org  Mon Mar  1 10:00:00 2021\n"
@@ -28,7 +28,7 @@ def decoded(content, encoding=None):
 
 @pytest.mark.parametrize("read_size", [7, 1001, 1 << 20])
 def test_mails_and_their_lines_whatever_the_reads(tmp_path, monkeypatch, read_size):
-    monkeypatch.setattr(mailboxes, "READ_SIZE", read_size)
+    monkeypatch.setattr(mbox, "READ_SIZE", read_size)
     mails, faults = split(tmp_path, SAMPLE * 3)
     lines = [n for n, line in enumerate(SAMPLE.splitlines(), 1) if line.endswith(b":00 2021")]
     assert [(mail.id, mail.line) for mail in mails] == [
@@ -55,7 +55,8 @@ def test_a_mail_with_no_id_gets_one_from_its_content(tmp_path):
 
 
 def test_a_huge_mail_is_left_out_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(mailboxes, "MAX_RECORD_BYTES", 5000)
+    for module in (mailboxes, mbox):
+        monkeypatch.setattr(module, "MAX_RECORD_BYTES", 5000)
     mails, faults = split(tmp_path, FROM + b"Subject: a\n\n" + b"x" * 9000 + b"\n" + SAMPLE)
     assert (len(mails), [fault.line for fault in faults]) == (18, [1])
 
@@ -83,7 +84,7 @@ def test_mime_as_the_standard_library_writes_it(charset, transfer):
     message = EmailMessage()
     message["Subject"] = text
     message.set_content(text, charset=charset, cte=transfer)
-    assert decoded(bytes(message)) == (("<1>", text, text + "\n", []), [])
+    assert decoded(bytes(message)) == (Mail("<1>", text, text + "\n", []), [])
     message.add_alternative("<p>other</p>", subtype="html")
     message.add_attachment(b"int x;\n", "application", "octet-stream", filename="a.c")
     message.add_attachment(b"\0\1", "image", "png", filename="b.png")
@@ -145,3 +146,125 @@ def test_other_line_ends(tmp_path, line_end):
 
 def test_space_after_a_header():
     assert decoded(b"Content-Transfer-Encoding: base64 \n\neC5j\n")[0].body == "x.c"
+
+
+def ids(folder, *mails, separator=FROM):
+    found, faults = split(folder, b"".join(separator + mail + b"\n" for mail in mails))
+    return [mail.id for mail in found], [fault.cause for fault in faults]
+
+
+@pytest.mark.parametrize("separator", [b"From \r\n", b"From -\n", b"From nobody\n"])
+def test_a_separator_with_no_time_before_a_private_header(tmp_path, separator):
+    mails = (b"X-Account-Key: 1\nMessage-ID: <%d>\n\nhello\n" % number for number in (1, 2))
+    assert ids(tmp_path, *mails, separator=separator) == (["<1>", "<2>"], [])
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        b"(relayed) <7@a>",
+        b"(by <relay@b> (twice))\n\t<7@a>",
+        b"<7@a> (added by <relay@b>)",
+        b"<7\r\n @a>",
+        b"relayed <7@a>",
+    ],
+)
+def test_comments_and_folding_are_no_part_of_an_id(tmp_path, written):
+    assert ids(tmp_path, b"Message-ID: " + written + b"\n\nhello\n") == (["<7@a>"], [])
+
+
+@pytest.mark.parametrize("written", [b"", b"<>", b"< >", b"<@>", b"(none)"])
+def test_an_empty_id_is_none(tmp_path, written):
+    mails = (b"Message-ID: %s\nSubject: a\n\n%d\n" % (written, number) for number in (1, 2))
+    found, causes = ids(tmp_path, *mails)
+    assert len(set(found)) == len(causes) == 2
+
+
+def test_an_id_that_another_mail_reuses(tmp_path):
+    def mail(time, body):
+        return b"Message-ID: <1>\nDate: 1 Mar 2021 %s\n\n%s\n" % (time, body)
+
+    first, other = mail(b"10:00 +0000", b"tea"), mail(b"12:00 +0000", b"jam")
+    copies = mail(b"11:00 +0100", b"dGVh"), mail(b"10:05 +0000", b"tea")
+    assert ids(tmp_path, first, *copies) == (["<1>"], [])
+    found, causes = ids(tmp_path, first, other, first, other)
+    assert len(set(found)) == len(found) == 2
+    assert "another mail has its Message-ID, <1>" in causes[0]
+
+
+def test_a_commit_is_a_mail_only_in_a_file_of_patches(tmp_path):
+    commits = b"".join(
+        b"From %s Mon Sep 17 00:00:00 2001\nFrom: b@c\nSubject: %s\n\nfix\n\n" % (digit * 40, digit)
+        for digit in (b"a", b"b")
+    )
+    mails, faults = split(tmp_path, FROM + b"Message-ID: <1>\n\nPatches:\n\n" + commits)
+    assert ([mail.content.endswith(commits) for mail in mails], faults) == ([True], [])
+    assert len(split(tmp_path, commits)[0]) == 2
+
+
+@pytest.mark.parametrize(("error", "expected"), [(0, "13"), (1, "13"), (-20, "123"), (9999, "123")])
+@pytest.mark.parametrize("read_size", [7, 1 << 20])
+def test_a_true_content_length_holds_a_mail_together(
+    tmp_path, monkeypatch, error, expected, read_size
+):
+    monkeypatch.setattr(mbox, "READ_SIZE", read_size)
+    body = b"Forwarded:\n\n" + FROM + b"Message-ID: <2>\n\nhello\n"
+    first = b"Message-ID: <1>\nContent-Length: %d\n\n" % (len(body) + error) + body
+    found, _ = ids(tmp_path, first, b"Message-ID: <3>\n\nbye\n")
+    assert found == [f"<{number}>" for number in expected]
+    assert ids(tmp_path, first)[0] == found[:-1]
+
+
+def test_mail_in_a_folder_is_known_by_its_content(tmp_path):
+    mail = b"Subject: a\n b\nFrom: c@d\n\nhello\n"
+    files = {"07": b"damaged", "12.": mail, "2021-03": FROM + mail, "Inbox": b"From \nX-A: 1\n"}
+    files |= {"Inbox.msf": b"// index", "README": b"Note: none\n", "msg.ab": mail, "x.gz": b"?"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    found = {path.rpartition("/")[2]: format for path, format in MAIL_FORMATS.find(str(tmp_path))}
+    single = dict.fromkeys(("07", "12.", "msg.ab"), "maildir")
+    assert found == {**single, "2021-03": "mbox", "Inbox": "mbox"}
+
+
+@pytest.mark.parametrize(("plain", "body"), [("Attached.", "Attached."), ("", "In HTML.")])
+def test_attachments_of_an_alternative_that_is_not_shown(plain, body):
+    message = EmailMessage()
+    message.set_content(plain)
+    message.add_alternative("<p>In HTML.</p><p hidden>x.c</p>", subtype="html")
+    message.get_payload(1).add_attachment("int y;\n", filename="y.c")
+    mail, _ = decoded(bytes(message))
+    assert (mail.body.strip(), mail.attachments) == (body, ["y.c", "int y;\n"])
+
+
+@pytest.mark.parametrize(
+    ("parameters", "expected"),
+    [
+        (b'Format="Flowed"; DelSp=Yes', "see x.c\n> in y.c\nFrom z\n-- \nme\n"),
+        (b"format=flowed", "see x .c\n> in y .c \nFrom z\n-- \nme\n"),
+    ],
+)
+def test_flowed_lines_are_joined(parameters, expected):
+    body = b"see x \n.c\n> in y \n> .c \n From z\n-- \nme\n"
+    assert decoded(b"Content-Type: text/plain; " + parameters + b"\n\n" + body)[0].body == expected
+
+
+@pytest.mark.parametrize(
+    ("charset", "data", "text"),
+    [
+        ("Shift_JIS", "㈱髙".encode("cp932"), "㈱髙"),
+        ("gb2312", "丂".encode("gbk"), "丂"),
+        ("ks_c_5601-1987", "갂".encode("cp949"), "갂"),
+        ("euckr", "갂".encode("cp949"), "갂"),
+        ("latin-1", b"\x93", "“"),
+        ("euc-jp", b"\xad\xa1", "①"),
+        ("iso-2022-jp", b"\x1b$B-!\x1b(B", "①"),
+        ("iso-2022-kr", "한".encode("iso-2022-kr"), "한"),
+        ("utf-7", b"+AOk-", "é"),
+        ("cp850", b"\x82", "é"),
+    ],
+)
+def test_a_charset_means_its_windows_superset(charset, data, text):
+    label, data = charset.encode(), data + b"x.c"
+    subject = b"Subject: =?%s?B?%s?=\n" % (label, base64.b64encode(data))
+    mail, _ = decoded(subject + b"Content-Type: text/plain; charset=%s\n\n%s" % (label, data))
+    assert (mail.subject, mail.body) == (f"{text}x.c", f"{text}x.c\n")

@@ -1,0 +1,124 @@
+"""Cuts an mbox (RFC 4155) or pipermail text into its mails."""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from orepipe.formats.source import MAX_RECORD_BYTES, READ_SIZE, Source
+
+# Pipermail leaves a body's "From " unescaped, so a separator needs a time or a header after it.
+SEPARATOR = re.compile(
+    rb"\nFrom (?:[^\n]{0,500} \d\d?:\d\d[^\n]{0,30} \d{4}[^\n]{0,40}\n(?=>?[!-9;-~]{1,80}:)"
+    rb"|\S{1,200} +\w{3} \w{3} +\d\d? \d\d:\d\d:\d\d \d{4}\r?\n"
+    rb"|-? *+\r?\n(?=[!-9;-~]{1,80}:)"
+    rb"|[^\n]{0,500}\n(?=(?i:from|to|date|subject|message-id|received|return-path|delivered-to"
+    rb"|x-[\w-]{1,80}):))"
+)
+PADDING = b"\xef\xbb\xbf \t\r\n"
+_LOOKAHEAD = 1000
+# git format-patch starts each commit with this fixed date.
+_COMMIT = re.compile(rb"\nFrom [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001")
+_HEADERS_END = re.compile(rb"\n\r?\n")
+_CONTENT_LENGTH = re.compile(rb"\ncontent-length:[ \t]*(\d{1,9})\s", re.IGNORECASE)
+# Writers differ in whether a length takes in the line ends before the next separator.
+_LENGTH_SLACK = 4
+
+
+class _Piece(NamedTuple):
+    """A separator and what follows it, up to the next one, which starts at the offset `end`."""
+
+    line: int
+    separator: bytes
+    text: bytes
+    end: int
+
+
+def split_mails(source: Source) -> Iterator[tuple[int, bytes, bytes]]:
+    """The line at which each mail starts, the mail without its separator, and its headers.
+
+    Each header has a line feed before it. A source in another format than mbox is one mail.
+    """
+    pieces = _Pieces(source)
+    while piece := pieces.take():
+        if not (content := piece.text.lstrip(PADDING)):
+            continue
+        blank = _HEADERS_END.search(content)
+        headers = b"\n" + content[: blank.end() if blank else None]
+        # mboxcl2 escapes no "From ". A length is believed if a separator or the end follows it.
+        if blank and (length := _CONTENT_LENGTH.search(headers)):
+            end = piece.end - len(content) + blank.end() + int(length[1])
+            content += b"".join(each.separator + each.text for each in pieces.up_to(end, piece))
+        yield piece.line, content, headers
+
+
+class _Pieces:
+    """The pieces of a source, with a look ahead."""
+
+    def __init__(self, source: Source) -> None:
+        self._unread = _pieces(source)
+        self._ahead: deque[_Piece] = deque()
+        self._ends: set[int] = set()
+
+    def take(self) -> _Piece | None:
+        if not self._ahead:
+            return next(self._unread, None)
+        self._ends.discard(self._ahead[0].end)
+        return self._ahead.popleft()
+
+    def up_to(self, end: int, last: _Piece) -> Iterator[_Piece]:
+        """Takes the pieces after `last` if one of them ends at about `end`."""
+        if not _LENGTH_SLACK < end - last.end <= MAX_RECORD_BYTES:
+            return
+        near = range(end - _LENGTH_SLACK, end + _LENGTH_SLACK + 1)
+        while (not self._ahead or self._ahead[-1].end < near[0]) and (
+            piece := next(self._unread, None)
+        ):
+            self._ahead.append(piece)
+            self._ends.add(piece.end)
+        if not self._ends.isdisjoint(near):
+            while last.end not in near and (taken := self.take()):
+                yield (last := taken)
+
+
+def _pieces(source: Source) -> Iterator[_Piece]:
+    """The text of one that is too large is cut off a little past the limit."""
+    line, start_line, offset, size = 0, 1, 0, 0
+    separator = b""
+    parts: list[bytes] = []
+    for text, is_separator in _cut(source):
+        # A commit is a mail in a file of patches, and elsewhere a part of the mail that pastes it.
+        if is_separator and _COMMIT.match(text) and not _COMMIT.match(separator):
+            is_separator = not any(part.strip(PADDING) for part in parts)
+        if is_separator:
+            yield _Piece(start_line, separator, b"".join(parts), offset)
+            separator, parts, size, start_line = text, [], 0, line + 1
+        elif size <= MAX_RECORD_BYTES:
+            parts.append(text)
+            size += len(text)
+        line += text.count(b"\n")
+        offset += len(text)
+
+
+def _cut(source: Source) -> Iterator[tuple[bytes, bool]]:
+    """A line feed and then all of the file, in pieces. A last, empty separator ends it."""
+    pending = b"\n"
+    with source.open() as stream:
+        block = stream.read(READ_SIZE).removeprefix(b"\xef\xbb\xbf")
+        ends_lines_in_cr = b"\n" not in block and b"\r" in block[:-1]
+        while True:
+            pending += block.replace(b"\r", b"\n") if ends_lines_in_cr else block
+            settled = len(pending) - (_LOOKAHEAD if block else 0)
+            position = 0
+            for separator in SEPARATOR.finditer(pending) if source.format == "mbox" else ():
+                if separator.start() >= settled:
+                    break
+                yield pending[position : separator.start()], False
+                yield separator[0], True
+                position = separator.end()
+            settled = max(position, settled)
+            yield pending[position:settled], False
+            if not block:
+                break
+            pending, block = pending[settled:], stream.read(READ_SIZE)
+    yield b"", True

@@ -1,0 +1,74 @@
+"""Counts a recurring automatic post, such as a weekly list of open bugs, once for each file.
+
+A series is the mails, other than replies, that have one sender and one subject apart from dates
+and numbers. A mail is a repeat if earlier ones of its series hold most of its lines. A repeat keeps
+only the files that are new to the series.
+"""
+
+import re
+from array import array
+from collections.abc import Iterable
+from email.utils import parseaddr
+from typing import NamedTuple
+from zlib import crc32
+
+from orepipe.miners.mail.message import Mail
+
+# A repeat has a few lines and no new one, or more old lines than a form and a footer would give.
+MIN_LINES = 3
+MIN_OLD_LINES = 20
+
+_LONGEST_SENDER = 200  # the parser recurses into comments
+_TAGS = re.compile(r"^(?:\s*\[[^]\d]*\])+")
+_REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:")
+# The 2 of "PATCH v2" stays: a new version of a patch is a new mail.
+_NUMBER_OR_DATE = re.compile(
+    r"(?<![v\d])\d+(?:st|nd|rd|th)?|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)"
+    r"(?:day)?|(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|(?:sept?|nov|dec)(?:ember)?|oct(?:ober)?)\b"
+)
+_WITH_YEAR = re.compile(rb"(?:19|20)\d\d")
+
+
+class Post(NamedTuple):
+    """A mail's series, and a checksum of each of its distinct lines."""
+
+    series: tuple[str, str]
+    lines: "array[int]"
+
+
+def post_of(mail: Mail) -> Post | None:
+    """None for a mail that can be in no series."""
+    subject = _TAGS.sub("", mail.subject.lower())
+    if not mail.sender or mail.is_reply or _REPLY.match(subject):
+        return None
+    text = "\n".join((mail.body, *mail.attachments)).encode(errors="replace")
+    lines = {_undated(line) if _WITH_YEAR.search(line) else line for line in text.split(b"\n")}
+    lines = {line.translate(None, b"0123456789 \t\r") for line in lines} - {b""}
+    name, address = parseaddr(mail.sender[:_LONGEST_SENDER])
+    series = name or address or mail.sender, " ".join(_NUMBER_OR_DATE.sub("0", subject).split())
+    return Post(series, array("I", map(crc32, lines)))
+
+
+def _undated(line: bytes) -> bytes:
+    return _NUMBER_OR_DATE.sub("", line.decode().lower()).encode()
+
+
+class Repeats:
+    """Remembers the lines and the files of each series."""
+
+    def __init__(self) -> None:
+        self._series: dict[tuple[str, str], tuple[Iterable[int], frozenset[int]]] = {}
+
+    def add(self, post: Post, files: Iterable[int]) -> frozenset[int]:
+        """The files for which this post has been counted already."""
+        lines, counted = self._series.get(post.series, (None, frozenset()))
+        if lines is None:  # most series have one mail, whose array is far smaller than a set
+            self._series[post.series] = post.lines, frozenset(files)
+            return counted
+        known = lines if isinstance(lines, set) else set(lines)
+        old, size = len(known.intersection(post.lines)), len(post.lines)
+        known.update(post.lines)
+        self._series[post.series] = known, counted.union(files)
+        is_repeat = old == size >= MIN_LINES or old >= max(MIN_OLD_LINES, size / 2)
+        return counted if is_repeat else frozenset()
