@@ -25,6 +25,7 @@ from orepipe.formats.stream.bookmarks import Bookmark
 from orepipe.miners.errors import DataError, OrepipeError
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
@@ -68,6 +69,7 @@ def save(path: str, summary: Summary, bookmarks: Sequence[Bookmark] = ()) -> Non
         "block_size": settings.block_size,
         "budget": settings.budget,
         **{figure: getattr(summary, figure) for figure in _FIGURES},
+        "item_bounds": vars(summary.item_bounds),
         "files": [asdict(mark) for mark in bookmarks],
         "sizes": [len(each) for each in arrays],
         "tracked_names": list(tracked.names),
@@ -121,7 +123,11 @@ def _parsed(data: bytes) -> tuple[Summary, list[Bookmark]]:
     threshold, delta = Threshold.of(header["min_support"]), Fraction(header["delta"])
     settings = Settings(threshold, delta, header["block_size"], header["budget"])
     figures = {figure: header[figure] for figure in _FIGURES}
-    summary = Summary(settings, tracked, waiting=(waiting,), **figures)
+    if "item_bounds" in header:
+        item_bounds = ItemBounds(**header["item_bounds"])
+    else:  # version 1 kept none
+        item_bounds = ItemBounds.implied_by(tracked, header["ceiling"])
+    summary = Summary(settings, tracked, waiting=(waiting,), item_bounds=item_bounds, **figures)
     _require(len(tracked) == len(lower) == len(upper) == len(reach))
     _require(at == len(body) and summary.seen == summary.merged + len(waiting))
     return summary, [Bookmark(**mark) for mark in header["files"]]

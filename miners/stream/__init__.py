@@ -8,14 +8,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from fractions import Fraction
-from itertools import islice
-from typing import NamedTuple
+from threading import Lock
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, MOST_CANDIDATES, Settings
+from orepipe.miners import checks
+from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, Settings, most_candidates
 from orepipe.miners.tasks import Runner
-from orepipe.miners.threshold import Threshold, exact_share
+from orepipe.miners.threshold import Threshold
+
+if TYPE_CHECKING:
+    from orepipe.miners.itemsets import Rows
 
 _ROWS_AT_A_TIME = 10_000
 
@@ -28,7 +31,10 @@ class Pattern(NamedTuple):
 
 
 class Stream:
-    """Takes sets of strings, and gives what `orepipe streamcompress` would write for them."""
+    """Takes sets of items, and gives what `orepipe streamcompress` would write for them.
+
+    Any number of threads may use one stream.
+    """
 
     def __init__(
         self,
@@ -37,34 +43,52 @@ class Stream:
         *,
         block_size: int = BLOCK_SIZE,
         budget: int = BUDGET,
+        limit: int = checks.DEFAULT_LIMIT,
         jobs: int | None = None,
     ) -> None:
         from orepipe.miners.stream.summary import Summary
 
-        if not 0 <= exact_share(delta) < 1:
-            raise ValueError("delta must be at least 0 and below 1")
-        if block_size < 1 or budget < 0:
-            raise ValueError("block_size must be at least 1, and budget at least 0")
-        settings = Settings(Threshold.of(min_support), exact_share(delta), block_size, budget)
+        settings = Settings(
+            Threshold.of(checks.Share(zero=False)(min_support, "min_support")),
+            checks.DELTA(delta, "delta"),
+            checks.POSITIVE_COUNT(block_size, "block_size"),
+            checks.COUNT(budget, "budget"),
+        )
+        # A summary never changes but is replaced, so only those who replace it take the lock.
         self.summary = Summary(settings)
+        self._lock = Lock()
+        self._limit = checks.LIMIT(limit, "limit")
         self._runner = Runner(jobs)
 
     @property
     def seen(self) -> int:
         return self.summary.seen
 
-    def update(self, sets: Iterable[Iterable[str]]) -> None:
-        from orepipe.miners.itemsets.transactions import Transactions
+    def update(self, sets: Rows) -> None:
+        """Counts more rows. After an error, `seen` tells how many have been counted."""
+        from orepipe.miners.itemsets.rows import in_batches
 
-        remaining = iter(sets)
-        while rows := Transactions.from_sets(islice(remaining, _ROWS_AT_A_TIME)):
-            self.summary = self.summary.with_rows(rows).settled(self._runner, MOST_CANDIDATES)
+        for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME):
+            with self._lock:
+                self.summary = self.summary.with_rows(rows)  # kept even if the merge fails
+                self.summary = self.summary.settled(self._runner, most_candidates(self._limit))
 
     def patterns(self) -> list[Pattern]:
         """The representatives of all rows so far, the highest support first."""
-        found = self.summary.representatives(self._runner, MOST_CANDIDATES)
-        name, least = found.names.__getitem__, self.summary.least
-        return [
+        from orepipe.miners.plain import limited
+
+        summary = self.summary
+        found = summary.representatives(self._runner, most_candidates(self._limit))
+        name, least = found.names.__getitem__, summary.least
+        patterns = (
             Pattern(tuple(map(name, items)), lower, upper, upper < least)
             for items, lower, upper in zip(found.items, found.lower, found.upper, strict=True)
-        ]
+        )
+        return list(limited(patterns, self._limit, "patterns", "raise `delta` or `min_support`"))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A lock can be neither copied nor sent to another process."""
+        return vars(self) | {"_lock": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=Lock())

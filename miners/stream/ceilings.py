@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from orepipe.miners.itemsets.search import Itemsets
 from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.stream.merge import Merge
+from orepipe.miners.stream.item_bounds import ItemBounds
+from orepipe.miners.stream.merge import Candidates, Merge
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.tasks import Runner
 
@@ -31,7 +31,7 @@ def shares_from(lowest: Fraction) -> list[Fraction]:
 class Choice(NamedTuple):
     merge: Merge
     ceiling: int
-    sets: Itemsets
+    found: Candidates
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ class Chooser:
 
     tracked: Patterns
     ceiling: int
+    item_bounds: ItemBounds
     frequent: int
     block: Transactions
     runner: Runner
@@ -50,7 +51,7 @@ class Chooser:
         That is to more than `new` sets beyond twice the tracked ones, or than `most` if given.
         """
         *lower, highest = sorted(set(ceilings))
-        merge = Merge(self.tracked, self.ceiling, self.block, min(ceilings), self.runner)
+        merge = self._merge(self.tracked, self.ceiling, min(ceilings))
         modest = new + 2 * len(self.tracked)
         small = min(modest, FEWEST_ALLOWED)
         if lower and len(self.tracked) < small and (choice := _tried(merge, lower[0], small)):
@@ -60,9 +61,9 @@ class Chooser:
             return choice
         if not least and not (most > modest and (least := _tried(merge, highest, most))):
             return None
-        frequent = self.frequent + max(0, len(least.sets) - len(self.tracked))
+        frequent = self.frequent + max(0, len(least.found) - len(self.tracked))
         cap = min(MOST_ALLOWED, max(small, GROWTH * frequent))
-        for ceiling in lower if len(least.sets) < cap else ():
+        for ceiling in lower if len(least.found) < cap else ():
             if choice := _tried(merge, ceiling, cap):
                 return choice
         return least
@@ -74,12 +75,15 @@ class Chooser:
         for raised in sorted(self.ceiling + rise for rise in rises):
             strong = self.tracked.reaching(raised + 1)
             if len(strong) < len(self.tracked):
-                merge = Merge(strong, raised, self.block, ceiling, self.runner)
+                merge = self._merge(strong, raised, ceiling)
                 if choice := _tried(merge, ceiling, cap):
                     return choice
         return None
 
+    def _merge(self, tracked: Patterns, ceiling: int, lowest: int) -> Merge:
+        return Merge(tracked, ceiling, self.item_bounds, self.block, lowest, self.runner)
+
 
 def _tried(merge: Merge, ceiling: int, cap: int) -> Choice | None:
-    sets = merge.candidates(ceiling, cap)
-    return None if sets is None else Choice(merge, ceiling, sets)
+    found = merge.candidates(ceiling, cap)
+    return None if found is None else Choice(merge, ceiling, found)

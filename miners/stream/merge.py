@@ -5,25 +5,28 @@ patterns that contain X, or else the ceiling. With f(X) the count in the block, 
 U(X) + f(X) passes the new ceiling needs a pattern with the same U and f. Such patterns are closed
 sets of the block's rows together with the tracked patterns, and a tracked pattern's weight as a
 row is its head start over the old ceiling, so one search for frequent closed sets finds them all.
+
+A set with an item that used to be rarer than the ceiling has a lower U: see `newcomers.py`.
 """
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-from itertools import accumulate
+from itertools import repeat
 from math import ceil
 
 from orepipe.miners.errors import LimitError
-from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
+from orepipe.miners.itemsets.search import Itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream.capped_search import closed_sets_up_to
+from orepipe.miners.stream.item_bounds import ItemBounds
+from orepipe.miners.stream.newcomers import Newcomers
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.supersets import SupersetIndex
+from orepipe.miners.stream.supersets import count_supersets
 from orepipe.miners.stream.tables import (
     added,
     filled,
@@ -36,8 +39,16 @@ from orepipe.miners.stream.tables import (
 )
 from orepipe.miners.tasks import Runner
 
-# Before more sets than this are held, all are counted, which takes no memory.
-HELD_ON_TRUST = 3_000_000
+
+@dataclass(frozen=True)
+class Candidates:
+    """The sets that may pass a new ceiling. Those with a newcomer have their bounds already."""
+
+    sets: Itemsets
+    with_newcomers: Patterns
+
+    def __len__(self) -> int:
+        return len(self.sets) + len(self.with_newcomers)
 
 
 class Merge:
@@ -47,43 +58,47 @@ class Merge:
     """
 
     def __init__(
-        self, tracked: Patterns, ceiling: int, block: Transactions, lowest: int, runner: Runner
+        self,
+        tracked: Patterns,
+        ceiling: int,
+        item_bounds: ItemBounds,
+        block: Transactions,
+        lowest: int,
+        runner: Runner,
     ) -> None:
-        counts = item_counts(block.rows, len(block.names))
-        risen = places_between(counts, lowest - ceiling + 1)
+        risen = _risen(tracked, ceiling, item_bounds, block, lowest)
         names = sorted({*tracked.names, *(block.names[item] for item in risen)})
         number = {name: place for place, name in enumerate(names)}
         numbers = array("i", [number[name] for name in tracked.names])
         items = Ragged(take(numbers, tracked.items.values), tracked.items.offsets)
         self.tracked = replace(tracked, names=names, items=items)
-        self._rows = relabelled(block.rows, array("i", [number.get(n, -1) for n in block.names]))
+        numbers = array("i", map(number.get, block.names, repeat(-1)))
+        newcomers = {item: bound for item, bound in risen.items() if bound < ceiling}
+        self._newcomers = Newcomers(block, names, numbers[:], newcomers, runner)
+        for item in newcomers:
+            numbers[item] = -1
+        self._rows = relabelled(block.rows, numbers)
         self._ceiling = ceiling
         self._runner = runner
 
-    def candidates(self, ceiling: int, cap: int) -> Itemsets | None:
+    def candidates(self, ceiling: int, cap: int) -> Candidates | None:
         """The sets that may pass the new `ceiling`, or None if they are more than `cap`."""
+        with_newcomers = self._newcomers.patterns(ceiling, cap)
+        if with_newcomers is None:
+            return None
         needed = ceiling - self._ceiling + 1
         head_starts = mapped(lambda reach: min(needed, reach - self._ceiling), self.tracked.reach)
-        return self.closed_sets(array("i", head_starts), needed, cap)
+        sets = self.closed_sets(array("i", head_starts), needed, cap - len(with_newcomers))
+        return None if sets is None else Candidates(sets, with_newcomers)
 
     def closed_sets(self, weights: array[int], needed: int, cap: int) -> Itemsets | None:
         """Of the block's rows, and the tracked patterns with these weights."""
         both = Transactions(self.tracked.names, Ragged.concat([self._rows, self.tracked.items]))
         each = filled("i", len(self._rows), 1) + weights if weights else None
-        search = partial(closed_itemsets, both, needed, runner=self._runner, weights=each)
-        parts, found = [], 0
-        for batch in search():
-            parts.append(batch)
-            before, found = found, found + len(batch)
-            is_doubtful = before <= HELD_ON_TRUST < found
-            if found > cap or (is_doubtful and _passes(search(finish=len), cap)):
-                return None
-        return Itemsets.joined(parts)
+        return closed_sets_up_to(cap, both, needed, self._runner, each)
 
     def counts(self, sets: Ragged) -> array[int]:
-        index = SupersetIndex(self._rows, len(self.tracked.names))
-        queries = index.queries(sets)
-        return queries.in_given_order(index.count(queries, self._runner))
+        return count_supersets(self._rows, len(self.tracked.names), sets, self._runner)
 
     def bounded(self, found: Itemsets, delta: Fraction) -> Patterns:
         """The sets with their bounds after the block."""
@@ -123,8 +138,18 @@ def too_many(most: int) -> LimitError:
     )
 
 
-def _passes(sizes: Iterable[int], cap: int) -> bool:
-    return any(total > cap for total in accumulate(sizes))
+def _risen(
+    tracked: Patterns, ceiling: int, item_bounds: ItemBounds, block: Transactions, lowest: int
+) -> dict[int, int]:
+    """The block's untracked items that may pass `lowest`, each with its bound before the block."""
+    counts, known = item_counts(block.rows, len(block.names)), set(tracked.names)
+    items = [i for i in places_between(counts, lowest - ceiling + 1) if block.names[i] not in known]
+    bounds = item_bounds.of(block.names[item] for item in items)
+    return {
+        item: bound
+        for item, bound in zip(items, bounds, strict=True)
+        if bound + counts[item] > lowest
+    }
 
 
 def _upper(length: int, own_length: int, own: int, least: int, reach: int) -> int:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from orepipe.miners.itemsets.walk import item_counts
@@ -30,6 +30,17 @@ class Patterns:
     lower: array[int] = field(default_factory=lambda: array("q"))
     upper: array[int] = field(default_factory=lambda: array("q"))
     reach: array[int] = field(default_factory=lambda: array("q"))
+
+    @classmethod
+    def concat(cls, names: Sequence[str], parts: Iterable[Patterns]) -> Patterns:
+        """The parts must all be over `names`."""
+        whole = cls(names)
+        for part in parts:
+            whole.items.extend(part.items)
+            whole.lower.extend(part.lower)
+            whole.upper.extend(part.upper)
+            whole.reach.extend(part.reach)
+        return whole
 
     def __len__(self) -> int:
         return len(self.items)

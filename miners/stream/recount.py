@@ -13,6 +13,7 @@ from fractions import Fraction
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.stream.cover import cover
+from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import Merge, too_many
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.settings import BLOCK_SIZE
@@ -32,7 +33,7 @@ def exact_representatives(
     others = candidates.select(places_between(candidates.reach, 0, summary.least - 1))
     other_counts = filled("q", len(others))
     for block in map(Transactions.concat, grouped(batches, len, BLOCK_SIZE)):
-        merge = Merge(frequent, 0, block, len(block), runner)
+        merge = Merge(frequent, 0, ItemBounds({}, 0), block, len(block), runner)
         out_of_reach = len(block) + 1
         sets = merge.closed_sets(filled("i", len(frequent), out_of_reach), out_of_reach, most)
         if sets is None:

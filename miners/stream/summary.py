@@ -8,6 +8,7 @@ have been merged, with σn as `threshold.rows_needed`:
    sup(X) ≤ reach(P).
 2. lower(P) ≤ sup(P) ≤ upper(P), and upper(P) ≥ (1 - δ) reach(P).
 3. Until the budget forces compression, reach(P) - lower(P) ≤ ceiling.
+4. No item is in more rows than `item_bounds` gives for it.
 
 A summary depends only on its settings and the sequence of rows, not on how they were handed in.
 """
@@ -20,8 +21,10 @@ from itertools import accumulate
 from math import ceil, floor, isqrt
 
 from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.stream.bursts import has_faded
 from orepipe.miners.stream.ceilings import Choice, Chooser, shares_from
 from orepipe.miners.stream.cover import cover
+from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import too_many
 from orepipe.miners.stream.patterns import Patterns, used_names
 from orepipe.miners.stream.settings import Settings
@@ -31,11 +34,13 @@ from orepipe.miners.tasks import Runner
 # A block explodes if it brings more new patterns than these allow. The first has nothing to
 # be compared with, and may bring many.
 SOME_NEW, NEW_PER_ROW, MANY_NEW = 5000, 4, 250_000
-# It then waits for more rows, until it has this many.
+# It then waits for more rows, until it has this many. So does one with a burst of over SOME_NEW.
 MOST_WAITING = 1_000_000
 # A block smaller than this is gathered with the next ones, to pay for a pass over the patterns.
 SMALL_BLOCK = 256
 PATTERNS_PER_GATHERED_ROW, PAST_ROWS_PER_GATHERED_ROW, MOST_GATHERED = 16, 64, 100_000
+# Room for the bounds of single items: this many, and this many for each item that is tracked.
+LISTED_ITEMS, LISTED_PER_TRACKED_ITEM = 20_000, 4
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,7 @@ class Summary:
     seen: int = 0
     put_off: int = 0
     compressed: bool = False
+    item_bounds: ItemBounds = field(default_factory=lambda: ItemBounds({}, 0))
 
     @property
     def least(self) -> int:
@@ -101,11 +107,14 @@ class Summary:
     def _after_block(self, runner: Runner, most: int) -> Summary:
         size, waiting, settings = self._due(), self.waiting_rows(), self.settings
         rows = self.merged + size
-        chooser = self._chooser(waiting.slice(0, size), runner)
+        if not self.merged and len(self.waiting) == 1:
+            waiting = Transactions.concat([waiting])  # joins the columns that share a name
+        block = waiting.slice(0, size)
+        chooser = self._chooser(block, runner)
         new = (SOME_NEW if self.merged else MANY_NEW) + NEW_PER_ROW * size
         ceilings = self._ceilings_at(rows)
         choice = chooser.choose(ceilings, new)
-        if choice is None and size < MOST_WAITING:
+        if size < MOST_WAITING and (choice is None or self._is_burst(choice, waiting, runner)):
             return replace(self, waiting=(waiting,), put_off=size)
         highest = settings.threshold.rows_needed(rows) - 1
         choice = choice or chooser.choose([*ceilings, highest], new, most)
@@ -119,15 +128,24 @@ class Summary:
         # Or every name ever seen would be carried. Not for each small block of a long batch.
         if len(rest) <= 2 * size or len(rest.names) > len(rest.rows.values):
             rest = Transactions(*used_names(rest.names, rest.rows))
+        room = LISTED_ITEMS + LISTED_PER_TRACKED_ITEM * len(self.tracked.names)
         return replace(
             self,
             tracked=tracked.without_unused_names(),
             ceiling=ceiling,
+            item_bounds=self.item_bounds.after(block, room),
             merged=rows,
             waiting=(rest,),
             put_off=0,
             compressed=self.compressed or compresses,
         )
+
+    def _is_burst(self, choice: Choice, waiting: Transactions, runner: Runner) -> bool:
+        """The latest rows judge, since a burst may run on past the end of its block."""
+        if len(choice.found) <= SOME_NEW + 2 * len(self.tracked):
+            return False
+        size, sigma = self._due(), self.settings.threshold.share or Fraction(0)
+        return has_faded(choice, waiting.slice(size * 5 // 4, size * 3 // 2), sigma, runner)
 
     def _ceilings_at(self, rows: int) -> list[int]:
         """The choices for the next ceiling. Each adds a share of σ for each of the new rows.
@@ -147,10 +165,12 @@ class Summary:
     def _chooser(self, block: Transactions, runner: Runner) -> Chooser:
         needed = self.settings.threshold.rows_needed(self.merged)
         frequent = len(places_between(self.tracked.reach, needed))
-        return Chooser(self.tracked, self.ceiling, frequent, block, runner)
+        return Chooser(self.tracked, self.ceiling, self.item_bounds, frequent, block, runner)
 
     def _bounded(self, choice: Choice, runner: Runner) -> Patterns:
-        patterns = choice.merge.bounded(choice.sets, self.settings.delta)
+        patterns = choice.merge.bounded(choice.found.sets, self.settings.delta)
         patterns = patterns.reaching(choice.ceiling + 1)
+        if choice.found.with_newcomers:
+            patterns = Patterns.concat(patterns.names, [patterns, choice.found.with_newcomers])
         # Only the overlaps of representatives can be closed and yet say nothing new.
         return patterns.without_duplicates(runner) if self.compressed else patterns

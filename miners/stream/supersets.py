@@ -102,3 +102,10 @@ class SupersetIndex:
         for start in range(0, len(queries), SETS_PER_TASK):
             stop = min(len(queries), start + SETS_PER_TASK)
             yield queries.sets.slice(start, stop), bounds[start:stop]
+
+
+def count_supersets(rows: Ragged, items: int, sets: Ragged, runner: Runner) -> array[int]:
+    """The number of rows that contain each of the non-empty sets."""
+    index = SupersetIndex(rows, items)
+    queries = index.queries(sets)
+    return queries.in_given_order(index.count(queries, runner))

@@ -42,7 +42,17 @@ def parting(rng, size):
     return [list(row) for row in (together + apart)[:: rng.choice([1, -1])]]
 
 
-KINDS = [steady, drifting, bursts, ordered, parting]
+def newcomers(rng, size):
+    """A burst of four items that are otherwise absent or rare, at the start, middle or end."""
+    usual = [rng.uniform(0.1, 0.9) for _ in ITEMS[:3]]
+    rare = [rng.choice([0, 0, 0.03, 0.1]) for _ in ITEMS[3:]]
+    burst = [_row(rng, usual + [0.8] * 4) for _ in range(rng.randint(0, size // 3))]
+    rows = [_row(rng, usual + rare) for _ in range(size - len(burst))]
+    at = rng.choice([0, len(rows) // 2, len(rows)])
+    return rows[:at] + burst + rows[at:]
+
+
+KINDS = [steady, drifting, bursts, ordered, parting, newcomers]
 
 
 def subsets(items):

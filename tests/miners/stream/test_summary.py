@@ -34,11 +34,13 @@ def tuning(request, monkeypatch):
         monkeypatch.setattr(summary, "SMALL_BLOCK", 1)
     if request.param == "tiny caps":
         monkeypatch.setattr(summary, "MOST_WAITING", 8)
+        monkeypatch.setattr(summary, "LISTED_ITEMS", 2)
+        monkeypatch.setattr(summary, "LISTED_PER_TRACKED_ITEM", 0)
         for name, value in {"SOME_NEW": 3, "NEW_PER_ROW": 0, "MANY_NEW": 6}.items():
             monkeypatch.setattr(summary, name, value)
         monkeypatch.setattr(ceilings, "FEWEST_ALLOWED", 6)
         monkeypatch.setattr(ceilings, "GROWTH", 2)
-        monkeypatch.setattr("orepipe.miners.stream.merge.HELD_ON_TRUST", 8)
+        monkeypatch.setattr("orepipe.miners.stream.capped_search.HELD_ON_TRUST", 8)
         for name, value in {"PAIRS": 10, "PAIRS_PER_CANDIDATE": 0, "SPARES": 2}.items():
             monkeypatch.setattr(cover, name, value)
 
@@ -133,7 +135,7 @@ def test_a_burst_just_after_a_block_is_not_taken_for_a_trend():
 
 @pytest.mark.parametrize("held", [10, 10_000])
 def test_an_explosion_that_is_really_frequent_meets_the_limit(held, monkeypatch):
-    monkeypatch.setattr("orepipe.miners.stream.merge.HELD_ON_TRUST", held)
+    monkeypatch.setattr("orepipe.miners.stream.capped_search.HELD_ON_TRUST", held)
     rows = Transactions.from_sets(combinations("abcdefghijklmnop", 15))
     with pytest.raises(LimitError, match="more than 1,000 closed itemsets"):
         Stream("0.1").summary.with_rows(rows).representatives(Runner(1), 1000)
@@ -150,11 +152,3 @@ def test_names_that_stop_coming_are_forgotten():
     stream = streamed((["a", f"n{row // 20}"] for row in range(5260)), "0.1", block_size=500)
     assert list(stream.summary.tracked.names) == ["a"]
     assert list(stream.summary.waiting_rows().names) == ["a", *(f"n{n}" for n in range(250, 263))]
-
-
-@pytest.mark.parametrize(
-    "options", [{"delta": 1}, {"block_size": 0}, {"budget": -1}, {"min_support": 0}]
-)
-def test_impossible_settings(options):
-    with pytest.raises(ValueError, match="must be"):
-        Stream(**{"min_support": 0.1, **options})

@@ -1,0 +1,110 @@
+import random
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream import BUDGET, Stream, summary
+from orepipe.miners.stream.item_bounds import ItemBounds
+from tests.miners.stream.oracle import KINDS, check_promises, newcomers
+
+NEW = [f"new{item}" for item in range(18)]
+
+
+def usual_rows(rng, size):
+    names, weights = [f"i{item}" for item in range(40)], [1 / (item + 1) for item in range(40)]
+    return [rng.choices(names, weights, k=rng.randint(1, 4)) for _ in range(size)]
+
+
+def burst_rows(rng, size):
+    return [[item for item in NEW if rng.random() < 0.85] for _ in range(size)]
+
+
+@pytest.mark.parametrize("seen_before", [0, 12])
+@pytest.mark.parametrize("at", [0, 1900, 3000, 7900, 13_000])
+def test_a_burst_anywhere_gives_the_patterns_of_one_block(at, seen_before):
+    rng = random.Random(at)
+    rows = usual_rows(rng, 13_000)
+    for item in NEW:
+        for row in rng.sample(rows, seen_before):
+            row.append(item)
+    rows[at:at] = burst_rows(rng, 260)
+    whole, blocks, carried = Stream("3%"), Stream("3%", block_size=2000), 0
+    whole.update(rows)
+    for start in range(0, len(rows), 500):
+        blocks.update(rows[start : start + 500])
+        carried = max(carried, len(blocks.summary.tracked))
+    assert blocks.summary.merged >= 8000
+    assert carried < 6000
+    assert {each.items for each in blocks.patterns()} == {each.items for each in whole.patterns()}
+
+
+def test_a_burst_of_new_items_that_is_frequent_is_counted_exactly():
+    rng = random.Random(0)
+    rows = usual_rows(rng, 8000) + burst_rows(rng, 340)
+    whole, blocks = Stream("3%", 0), Stream("3%", 0, block_size=2000)
+    whole.update(rows)
+    blocks.update(rows)
+    ours, exact = ({p for p in each.patterns() if p.items[0] in NEW} for each in (blocks, whole))
+    assert len(exact) > len(NEW)
+    assert ours == exact
+
+
+def test_a_trend_is_merged_without_waiting():
+    stream = Stream("30%", block_size=1000)
+    stream.update(burst_rows(random.Random(0), 1600))
+    assert stream.summary.merged == 1000
+    assert len(stream.summary.tracked) > summary.SOME_NEW
+
+
+@pytest.mark.parametrize("room", [1, 3, 1000])
+def test_the_promises_hold_around_a_burst(room, monkeypatch):
+    monkeypatch.setattr(summary, "SMALL_BLOCK", 1)
+    monkeypatch.setattr(summary, "LISTED_ITEMS", room)
+    monkeypatch.setattr(summary, "LISTED_PER_TRACKED_ITEM", 0)
+    for seed in range(80):
+        rng = random.Random(seed)
+        rows, budget = newcomers(rng, 200), rng.choice([0, BUDGET])
+        sigma, delta = rng.choice(["0.05", "0.15", "0.3"]), rng.choice(["0", "0.1", "0.4"])
+        stream = Stream(sigma, delta, block_size=rng.choice([10, 25, 60]), budget=budget, jobs=1)
+        for stop in (70, 140, 200):
+            stream.update(rows[stream.seen : stop])
+            check_promises(rows[:stop], stream.patterns(), sigma, delta, tight=budget == BUDGET)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_summary_without_item_bounds_goes_on_honestly(kind):
+    for seed in range(15):
+        rng = random.Random(seed)
+        rows, sigma = kind(rng, 200), rng.choice(["0.1", "0.3"])
+        stream = Stream(sigma, "0.3", block_size=20, budget=rng.choice([0, BUDGET]), jobs=1)
+        stream.update(rows[:100])
+        old = stream.summary
+        implied = ItemBounds.implied_by(old.tracked, old.ceiling)
+        for item, count in Counter(item for row in rows[: old.merged] for item in row).items():
+            assert count <= implied.of([item])[0]
+        stream.summary = replace(old, item_bounds=implied)
+        stream.update(rows[100:])
+        check_promises(rows, stream.patterns(), sigma, "0.3", tight=False)
+
+
+@pytest.mark.parametrize("room", [1, 10, 50])
+def test_item_bounds_hold_in_bounded_room_among_ever_new_items(room):
+    rng, bounds, counts = random.Random(room), ItemBounds({}, 0), Counter()
+    for block in range(60):
+        rows = [{*row, f"n{block}.{at}"} for at, row in enumerate(usual_rows(rng, 100))]
+        counts.update(item for row in rows for item in row)
+        bounds = bounds.after(Transactions.from_sets(rows), room)
+        assert len(bounds.listed) <= 2 * room
+    assert all(map(int.__le__, counts.values(), bounds.of(counts)))
+    assert bounds.listed["i0"] == counts["i0"]
+    assert bounds.others <= 2 * counts.total() / room
+
+
+def test_columns_that_share_a_name_are_one_item():
+    rows = Transactions(["a", "a"], Ragged.from_rows([[0], [1]] * 100))
+    stream = Stream("0.9", block_size=50)
+    stream.update(rows)
+    assert stream.patterns() == [(("a",), 200, 200, False)]
