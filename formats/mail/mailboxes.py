@@ -54,13 +54,12 @@ def distinct_mails(
                 faults.append(source.error("this is not a mail: it has no headers", "", line))
             else:
                 has_mail = True
-                date = found[1] if (found := _DATE.search(headers)) else b""
                 id, cause = written or _made_id(content), "" if written else "it has no Message-ID"
-                if id in seen and _is_another(date, content, headers, *seen[id]):
+                if id in seen and _is_another(content, headers, *seen[id]):
                     cause = f"another mail has its Message-ID, {id}"
-                    id = _made_id(id.encode() + date)
+                    id = _made_id(id.encode() + _date(headers))
                 if id not in seen:
-                    seen[id] = date, _opening(content, headers)
+                    seen[id] = _date(headers), _opening(content, headers)
                     mail = RawMail(id, content, source.name, line)
                     if cause:
                         warn(mail.fault(cause, "this one is made from its content"))
@@ -94,13 +93,15 @@ def _opening(content: bytes, headers: bytes) -> int:
     )
 
 
-def _is_another(
-    date: bytes, content: bytes, headers: bytes, first_date: bytes, first_opening: int
-) -> bool:
+def _date(headers: bytes) -> bytes:
+    return found[1] if (found := _DATE.search(headers)) else b""
+
+
+def _is_another(content: bytes, headers: bytes, first_date: bytes, first_opening: int) -> bool:
     """Some programs reuse an id. Copies of one mail agree in their time or in their text."""
-    if date == first_date or _opening(content, headers) == first_opening:
+    if headers.find(first_date) >= 0 or _opening(content, headers) == first_opening:
         return False
-    one, other = (_time(each) for each in (date, first_date))
+    one, other = _time(_date(headers)), _time(first_date)
     return None not in (one, other) and one != other
 
 

@@ -86,22 +86,34 @@ def _pieces(source: Source) -> Iterator[_Piece]:
     line, start_line, offset, size = 0, 1, 0, 0
     separator = b""
     parts: list[bytes] = []
-    for text, is_separator in _cut(source):
-        # A commit is a mail in a file of patches, and elsewhere a part of the mail that pastes it.
-        if is_separator and _COMMIT.match(text) and not _COMMIT.match(separator):
-            is_separator = not any(part.strip(PADDING) for part in parts)
-        if is_separator:
-            yield _Piece(start_line, separator, b"".join(parts), offset)
-            separator, parts, size, start_line = text, [], 0, line + 1
-        elif size <= MAX_RECORD_BYTES:
+    for text, following in _cut(source):
+        if size <= MAX_RECORD_BYTES:
             parts.append(text)
             size += len(text)
         line += text.count(b"\n")
         offset += len(text)
+        if following is None:
+            continue
+        # A commit is a mail in a file of patches, and elsewhere a part of the mail that pastes it.
+        if _COMMIT.match(following) and not _COMMIT.match(separator) and any(map(_is_text, parts)):
+            parts.append(following)
+            size += len(following)
+        else:
+            yield _Piece(start_line, separator, b"".join(parts), offset)
+            separator, parts, size, start_line = following, [], 0, line + 1
+        line += 2
+        offset += len(following)
 
 
-def _cut(source: Source) -> Iterator[tuple[bytes, bool]]:
-    """A line feed and then all of the file, in pieces. A last, empty separator ends it."""
+def _is_text(part: bytes) -> bool:
+    return bool(part.lstrip(PADDING))
+
+
+def _cut(source: Source) -> Iterator[tuple[bytes, bytes | None]]:
+    """A line feed and then all of the file, in runs, each with the separator that follows it.
+
+    A separator has a line feed at either end. An empty one ends the file.
+    """
     pending = b"\n"
     with source.open() as stream:
         block = stream.read(READ_SIZE).removeprefix(b"\xef\xbb\xbf")
@@ -113,12 +125,10 @@ def _cut(source: Source) -> Iterator[tuple[bytes, bool]]:
             for separator in SEPARATOR.finditer(pending) if source.format == "mbox" else ():
                 if separator.start() >= settled:
                     break
-                yield pending[position : separator.start()], False
-                yield separator[0], True
+                yield pending[position : separator.start()], separator[0]
                 position = separator.end()
             settled = max(position, settled)
-            yield pending[position:settled], False
+            yield pending[position:settled], None if block else b""
             if not block:
                 break
             pending, block = pending[settled:], stream.read(READ_SIZE)
-    yield b"", True

@@ -20,6 +20,7 @@ _HEADERS = re.compile(rb"(?:(?:[!-9;-~]++:|[ \t]|>?From ).*\n)*+")
 _USED_HEADER = re.compile(
     r"\n(subject|from|in-reply-to|references|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.IGNORECASE
 )
+_NOT_MIME = {"subject", "from", "in-reply-to", "references"}
 _FLOWED_LINE = re.compile(r"(>*) ?(.*)")
 _RENDITIONS = ("text/plain", "text/html", "text/enriched", "text/rtf", "text/watch-html")
 _CONTAINERS = ("multipart", "message")
@@ -54,34 +55,19 @@ def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[D
     reading = _Reading(encoding or "utf-8")
     content = raw.content.replace(b"\r\n", b"\n") if b"\r" in raw.content else raw.content
     content = content.removesuffix(b"\r").removesuffix(b"\n") + b"\n"
+    end = _HEADERS.match(content).end()  # type: ignore[union-attr]
+    used = _USED_HEADER.findall("\n" + content[:end].decode("ascii", "surrogateescape"))
+    # Of two headers with one name, the first counts.
+    headers = {name.lower(): value[:_LONGEST_HEADER].strip() for name, value in reversed(used)}
     try:
-        message = _parsed(content)
-        subject = reading.header(message.get("Subject", ""), _charset(message))
-        sender = message.get("From", "")
-        is_reply = "In-Reply-To" in message or "References" in message
-        reading.add(message)
+        charset = reading.add_content(content, end, headers)
     except (RecursionError, ValueError, TypeError):  # the email package, on mangled parameters
-        subject, sender, is_reply = "", "", False
-        reading.body = [reading.text(content, None)]
+        charset, reading.body = None, [reading.text(content, None)]
         reading.faults.add("its MIME structure cannot be read")
+    subject, sender = reading.header(headers.get("subject", ""), charset), headers.get("from", "")
+    is_reply = "in-reply-to" in headers or "references" in headers
     mail = Mail(raw.id, subject, "\n".join(reading.body), reading.attachments, sender, is_reply)
     return mail, [raw.fault(cause, "the rest of it is used") for cause in sorted(reading.faults)]
-
-
-def _parsed(content: bytes) -> Message:
-    """The parser goes line by line, so it is spared a sound mail of one part."""
-    end = _HEADERS.match(content).end()  # type: ignore[union-attr]
-    message = Message(_POLICY)
-    for name, value in _USED_HEADER.findall(
-        "\n" + content[:end].decode("ascii", "surrogateescape")
-    ):
-        message.set_raw(name, value)
-    if "Content-Type" not in message and (part := _ORPHANED_PART.search(content, end)):
-        content = b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1] + content
-    elif content[end : end + 1] in b"\n" and message.get_content_maintype() not in _CONTAINERS:
-        message.set_payload(content[end + 1 :].decode("ascii", "surrogateescape"))
-        return message
-    return BytesParser(policy=_POLICY).parsebytes(content)
 
 
 def _charset(part: Message) -> str | None:
@@ -143,6 +129,28 @@ class _Reading:
         self.body: list[str] = []
         self.attachments: list[str] = []
         self.faults: set[str] = set()
+
+    def add_content(self, content: bytes, end: int, headers: dict[str, str]) -> str | None:
+        """Reads what follows the headers, which stop at `end`, and returns the mail's charset.
+
+        The parser goes line by line, so it is spared a sound mail of one part.
+        """
+        is_sound = content[end : end + 1] in b"\n"
+        if "content-type" not in headers and (part := _ORPHANED_PART.search(content, end)):
+            content = b'Content-Type: multipart/mixed; boundary="%s"\n' % part[1] + content
+            is_sound = False
+        if is_sound and headers.keys() <= _NOT_MIME:
+            self.body.append(self.text(content[end + 1 :], None))
+            return None
+        message = Message(_POLICY)
+        for name, value in headers.items():
+            message.set_raw(name, value)
+        if is_sound and message.get_content_maintype() not in _CONTAINERS:
+            message.set_payload(content[end + 1 :].decode("ascii", "surrogateescape"))
+        else:
+            message = BytesParser(policy=_POLICY).parsebytes(content)
+        self.add(message)
+        return _charset(message)
 
     def add(self, part: Any) -> None:
         if part.is_multipart():
@@ -220,7 +228,7 @@ class _Reading:
             with suppress(ValueError):  # Python forgives more, but lacks the Windows letters
                 return data.decode("iso2022_jp_ext")
             charset = "iso-2022-jp"
-        with suppress(LookupError, ValueError):
-            if charset:
+        if charset:
+            with suppress(LookupError, ValueError):
                 return _decoded(data, charset)
         return _decoded(data, self.encoding)

@@ -22,12 +22,13 @@ _LONGEST_SENDER = 200  # the parser recurses into comments
 _TAGS = re.compile(r"^(?:\s*\[[^]\d]*\])+")
 _REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:")
 # The 2 of "PATCH v2" stays: a new version of a patch is a new mail.
-_NUMBER_OR_DATE = re.compile(
-    r"(?<![v\d])\d+(?:st|nd|rd|th)?|\b(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)"
-    r"(?:day)?|(?:jan|febr?)(?:uary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|(?:sept?|nov|dec)(?:ember)?|oct(?:ober)?)\b"
+_NUMBER_OR_WORD = re.compile(r"v\d+|(\d+(?:st|nd|rd|th)?)|[a-z]+")
+_DATE_WORDS = frozenset(
+    name[:length]
+    for name in "january february march april may june july august september october november"
+    " december monday tuesday wednesday thursday friday saturday sunday".split()
+    for length in (3, None)
 )
-_WITH_YEAR = re.compile(rb"(?:19|20)\d\d")
 
 
 class Post(NamedTuple):
@@ -42,16 +43,24 @@ def post_of(mail: Mail) -> Post | None:
     subject = _TAGS.sub("", mail.subject.lower())
     if not mail.sender or mail.is_reply or _REPLY.match(subject):
         return None
-    text = "\n".join((mail.body, *mail.attachments)).encode(errors="replace")
-    lines = {_undated(line) if _WITH_YEAR.search(line) else line for line in text.split(b"\n")}
-    lines = {line.translate(None, b"0123456789 \t\r") for line in lines} - {b""}
+    text = "\n".join((mail.body, *mail.attachments))
+    # Only a line that may hold a year is searched for the names of months and days.
+    undated = (
+        _undated(line) if "20" in line or "19" in line else line for line in text.split("\n")
+    )
+    letters = "\n".join(undated).encode(errors="replace").translate(None, b"0123456789 \t\r")
+    lines = set(letters.split(b"\n")) - {b""}
     name, address = parseaddr(mail.sender[:_LONGEST_SENDER])
-    series = name or address or mail.sender, " ".join(_NUMBER_OR_DATE.sub("0", subject).split())
+    series = name or address or mail.sender, " ".join(_NUMBER_OR_WORD.sub(_masked, subject).split())
     return Post(series, array("I", map(crc32, lines)))
 
 
-def _undated(line: bytes) -> bytes:
-    return _NUMBER_OR_DATE.sub("", line.decode().lower()).encode()
+def _masked(word: re.Match[str]) -> str:
+    return "0" if word[1] or word[0] in _DATE_WORDS else word[0]
+
+
+def _undated(line: str) -> str:
+    return "".join(word for word in line.split() if word.strip(",.").lower() not in _DATE_WORDS)
 
 
 class Repeats:
