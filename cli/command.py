@@ -1,27 +1,21 @@
 """Gives every subcommand the same files, formats, output, workers and reporting."""
 
 import functools
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, suppress
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
-from orepipe.cli.options import Whole
+from orepipe.cli.options import Whole, usage_error
+from orepipe.cli.outputs import OUTPUT_FILE, checked_outputs, open_output, output_format
 from orepipe.cli.progress import Progress
 from orepipe.cli.run import Run
 from orepipe.cli.usage import Rule, StrictCommand, check_usage, never
-from orepipe.formats.atomic import atomic_file
-from orepipe.formats.discovery import Formats, extension
+from orepipe.formats.discovery import Formats
+from orepipe.miners.errors import ArgumentError
 from orepipe.miners.tasks import Runner
 
-# `-o lattice.svg` needs no `--to svg`.
-_IMPLIED_FORMATS = {
-    **{f".{name}": name for name in ("csv", "dot", "html", "svg", "tsv", "zaki")},
-    ".rdf": "skos",
-    ".ttl": "turtle",
-}
 _SHARED_USAGE = [never("--jobs", "--cluster", "the cluster's workers set the number of jobs")]
 
 
@@ -30,11 +24,14 @@ def subcommand(
     reads: Formats,
     writes: Sequence[str] = ("jsonl",),
     usage: Sequence[Rule] = (),
+    results: bytes = b"",
     example: str,
     files: str = "[FILE]...",
 ) -> Callable[[Callable[..., None]], click.Command]:
     """Make a command of `function(run, **its_own_options)`. The first of `writes` is the default.
 
+    `usage` says which options go together. `results` is a regular expression for the start of the
+    command's own output, which tells an earlier result in an input folder from a real input.
     The example ends the help, and the tests run it from the project's root.
     """
 
@@ -43,10 +40,16 @@ def subcommand(
 
         @functools.wraps(function)
         def invoke(**options: Any) -> None:
+            options["to"] = output_format(options["output"], options["to"], writes)
+            options["paths"] = options["paths"] or ("-",)
+            _check_options(reads, usage, options)
+            outputs = checked_outputs(reads, results)
             with ExitStack() as stack:
-                run = _start(stack, name, reads, writes, usage, options)
+                run = _start(stack, name, reads, outputs, options)
                 try:
                     function(run, **options)
+                except ArgumentError as error:
+                    raise usage_error(error) from None
                 except Exception:
                     with suppress(OSError):
                         run.out.flush()
@@ -66,24 +69,20 @@ def subcommand(
     return decorate
 
 
+def _check_options(reads: Formats, usage: Sequence[Rule], options: dict[str, Any]) -> None:
+    def input_formats() -> Iterator[str]:
+        for path in options["paths"]:
+            yield from (format for _, format in reads.find(path, options["from_format"]))
+
+    facts = {"--from": input_formats, "--to": lambda: [options["to"]]}
+    check_usage([*_SHARED_USAGE, *usage], facts)
+
+
 def _start(
-    stack: ExitStack,
-    name: str,
-    reads: Formats,
-    writes: Sequence[str],
-    usage: Sequence[Rule],
-    options: dict[str, Any],
+    stack: ExitStack, name: str, reads: Formats, outputs: Sequence[str], options: dict[str, Any]
 ) -> Run:
     """Take the shared options out of `options`, and open what they name."""
     output, jobs, cluster = options.pop("output"), options.pop("jobs"), options.pop("cluster")
-    implied = _IMPLIED_FORMATS.get(extension(output), "")
-    to = options.pop("to") or (implied if implied in writes else writes[0])
-    paths, from_format = options.pop("paths") or ("-",), options.pop("from_format")
-
-    def input_formats() -> Iterator[str]:
-        return (format for path in paths for _, format in reads.find(path, from_format))
-
-    check_usage([*_SHARED_USAGE, *usage], {"--from": input_formats, "--to": lambda: [to]})
     progress = Progress(name, options.pop("quiet"))
     stack.callback(progress.stop)
     runner = Runner(jobs)
@@ -92,24 +91,18 @@ def _start(
 
         runner = stack.enter_context(ClusterRunner(cluster))
     return Run(
-        paths=paths,
+        paths=options.pop("paths"),
         reads=reads,
-        from_format=from_format,
+        from_format=options.pop("from_format"),
         encoding=options.pop("encoding"),
         skip_bad=options.pop("skip_bad"),
-        to=to,
+        to=options.pop("to"),
         output=output,
-        out=_stdout()
-        if output in ("-", "/dev/stdout")
-        else stack.enter_context(atomic_file(output)),
+        outputs=outputs,
+        out=stack.enter_context(open_output(output)),
         runner=runner,
         progress=progress,
     )
-
-
-def _stdout() -> BinaryIO:
-    # Our own buffer: under PYTHONUNBUFFERED, sys.stdout may write only part of what it is given.
-    return open(sys.stdout.fileno(), "wb", 1 << 16, closefd=False)
 
 
 def _text_encoding(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
@@ -134,12 +127,12 @@ def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> lis
         click.Option(
             ["--to"],
             type=click.Choice(writes, case_sensitive=False),
-            help=f"Output format.  [default: {writes[0]}]",
+            help=f"Output format.  [default: by the extension of -o, or {writes[0]}]",
         ),
         click.Option(
             ["-o", "--output"],
             default="-",
-            type=click.Path(dir_okay=False, readable=False, allow_dash=True),
+            type=OUTPUT_FILE,
             help="Write to this file, which appears whole or not at all.",
         ),
         click.Option(

@@ -16,11 +16,8 @@ GRACE_SECONDS = 0.5
 
 
 class Interrupted(BaseException):
-    """Carries the status that a shell reports for a process ended by this signal."""
-
     def __init__(self, signal_number: int) -> None:
         self.number = signal_number
-        self.status = 128 + signal_number
 
 
 def exit_now(status: int) -> NoReturn:
@@ -29,10 +26,22 @@ def exit_now(status: int) -> NoReturn:
     os._exit(status)
 
 
+def die_by(number: int) -> NoReturn:
+    """A shell stops its loop or script only if the signal itself has ended the command."""
+    discard_drafts()
+    if number != signal.SIGPIPE:
+        import ctypes
+
+        # Restores the default action, as signal.signal can in the main thread only.
+        ctypes.CDLL(None).signal(number, None)
+        signal.raise_signal(number)
+    os._exit(128 + number)  # also reached by a container's first process, which no signal ends
+
+
 def watch_for_signals() -> None:
     """A subcommand that sets its own handler for a signal takes that signal over."""
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup
+        if signal.getsignal(number) != signal.SIG_IGN:  # as under nohup, or in the background
             signal.signal(number, _interrupt)
     heard, tell = os.pipe()
     os.set_blocking(tell, False)
@@ -49,4 +58,4 @@ def _watch(heard: int) -> None:
         number = os.read(heard, 1)[0]
         if signal.getsignal(number) is _interrupt:
             time.sleep(GRACE_SECONDS)
-            exit_now(Interrupted(number).status)
+            die_by(number)

@@ -1,16 +1,13 @@
 """The entry point: finds the subcommands, and turns errors into one message and an exit code."""
 
-import atexit
-import gc
 import os
 import sys
 from importlib import import_module
-from threading import Event
 
 import click
 
 from orepipe.cli import commands
-from orepipe.cli.interrupts import Interrupted, exit_now, watch_for_signals
+from orepipe.cli.interrupts import Interrupted, die_by, exit_now, watch_for_signals
 from orepipe.cli.progress import say
 from orepipe.miners.errors import OrepipeError
 
@@ -47,21 +44,12 @@ def orepipe() -> None:
 
 
 def main() -> None:
+    _reserve_closed_streams()
     watch_for_signals()
-    # A page or a batch is thousands of objects without cycles, which need not be searched for any.
-    gc.set_threshold(100_000)
-    # We run our own threads, and a library's idle ones would only spin beside them.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
-    succeeded = Event()
-    atexit.register(_skip_teardown, succeeded)  # runs last, when the libraries have cleaned up
     try:
         orepipe(prog_name="orepipe")
-    except SystemExit as end:
-        if not end.code:
-            succeeded.set()
-        raise
     except Interrupted as interruption:
-        exit_now(interruption.status)
+        die_by(interruption.number)
     except Exception as error:
         if os.environ.get("OREPIPE_TRACEBACK"):
             raise
@@ -69,11 +57,15 @@ def main() -> None:
         exit_now(1)
 
 
-def _skip_teardown(succeeded: Event) -> None:
-    """Freeing every module and object one by one would add some milliseconds to every run."""
-    if succeeded.is_set():
-        sys.stdout.flush()
-        exit_now(0)
+def _reserve_closed_streams() -> None:
+    """Or the next file to be opened would take a closed stream's number, and be used as it."""
+    for stream in (sys.stdin, sys.stdout):
+        if stream is None:
+            import socket
+
+            socket.socket(socket.AF_UNIX).detach()  # unconnected, so that any use of it fails
+    if sys.stderr is None:
+        sys.stderr = open(os.devnull, "w")  # noqa: SIM115
 
 
 def _message(error: Exception) -> str:

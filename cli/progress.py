@@ -6,7 +6,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from orepipe.formats.terminal import printable
@@ -23,8 +23,9 @@ os.register_at_fork(
 
 
 def say(message: str) -> None:
-    sys.stderr.buffer.write(printable(message).encode() + b"\n")
-    sys.stderr.buffer.flush()
+    with suppress(OSError):  # the results are still wanted when nobody reads the messages
+        sys.stderr.buffer.write(printable(message).encode() + b"\n")
+        sys.stderr.buffer.flush()
 
 
 class Progress:

@@ -27,6 +27,7 @@ class Run:
     skip_bad: bool
     to: str
     output: str  # the path of -o, or "-"
+    outputs: Sequence[str]  # every file that the run writes, which no folder may yield
     out: BinaryIO
     runner: Runner
     progress: Progress
@@ -35,8 +36,8 @@ class Run:
         """The main input, with folders expanded."""
         skip = self.skip if self.skip_bad else None
         for named in self.paths:
-            for path, format in self.reads.find(named, self.from_format):
-                yield Source(path, format, self.encoding, skip)
+            for path, format in self.reads.find(named, self.from_format, without=self.outputs):
+                yield Source(path, format, self.encoding, skip, on_left_out=self.skip)
 
     def side_source(self, path: str, formats: Formats | None = None) -> Source:
         """A file that an option names. Its bad lines are never skipped."""

@@ -38,6 +38,13 @@ def never(options: str, conditions: str, advice: str = "") -> Rule:
     return Rule(options, conditions, False, advice)
 
 
+# For the subcommands that read sets.
+SET_KEYS = [
+    only("--id-key", "--from jsonl|csv|long|cross|table"),
+    only("--items-key", "--from jsonl|csv|long"),
+]
+
+
 class StrictCommand(click.Command):
     """Click itself keeps the last value of a repeated option, and drops the others."""
 
@@ -76,7 +83,8 @@ def check_usage(rules: Sequence[Rule], facts: Facts) -> None:
             continue
         condition = holding(conditions, if_unknown=is_needed)
         if is_needed and not condition:
-            fault = f"{option} is only for {conditions.replace(', ', ' or ')}"
+            verb = "needs" if conditions.split()[-1].startswith("-") else "is only for"
+            fault = f"{option} {verb} {conditions.replace(', ', ' or ')}"
         elif condition and not is_needed:
             fault = f"{option} does not go with {condition}"
         else:

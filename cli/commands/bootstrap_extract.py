@@ -11,18 +11,17 @@ import click
 
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, Share, Whole, key_option
+from orepipe.cli.outputs import KEPT_FILE, OUTPUT_FILE, open_output
 from orepipe.cli.questions import questions
 from orepipe.cli.run import Run
+from orepipe.cli.usage import only
 from orepipe.formats import csv_output
-from orepipe.formats.atomic import atomic_file
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 from orepipe.formats.extraction.feedback import read_feedback
 from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.extraction.report import report_bytes
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
-
-_FILE = click.Path(dir_okay=False)
 
 
 def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...] | None:
@@ -33,6 +32,14 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
     reads=DOCUMENT_FORMATS,
     writes=("jsonl", "csv"),
     files="[DOCS]...",
+    usage=[
+        only("--ask", "--feedback", "that file keeps the answers"),
+        only("--rounds", "--max-docs, --ask"),
+        only("--select", "--max-docs"),
+        only("--tau1, --tau2", "--max-docs, --report"),
+        only("--id-key, --text-key", "--from jsonl"),
+    ],
+    results=rb'\{"record":.*"evidence":|left,right,confidence,|\{\s+"version": \d+,\s+"types":',
     example="orepipe bootstrap-extract --seeds samples/companies/seeds.csv \\\n"
     "  samples/companies/news.jsonl",
 )
@@ -55,7 +62,9 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
     type=Share(),
     help="Write records from this confidence up.  [default: the best expected F1]",
 )
-@click.option("--feedback", type=_FILE, help='Answers, as lines of {"record":[...],"ok":false}.')
+@click.option(
+    "--feedback", type=KEPT_FILE, help='Answers, as lines of {"record":[...],"ok":false}.'
+)
 @click.option(
     "--ask",
     type=POSITIVE_COUNT,
@@ -84,8 +93,10 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
     type=Share(),
     help=f"One with fewer right records is off topic.  [default: {Settings.tau2}]",
 )
-@click.option("--index", type=_FILE, help="Keep the search index and the tags in this file.")
-@click.option("--report", type=_FILE, help="Write each round's queries and patterns here, as JSON.")
+@click.option("--index", type=KEPT_FILE, help="Keep the search index and the tags in this file.")
+@click.option(
+    "--report", type=OUTPUT_FILE, help="Write each round's queries and patterns here, as JSON."
+)
 @key_option("id", "a document's id", "id")
 @key_option("text", "a document's text", "text")
 def bootstrap_extract(
@@ -107,13 +118,11 @@ def bootstrap_extract(
     from orepipe.miners.extraction.loop import Loop, User
 
     settings = _settings(options)
-    if settings.ask and not feedback:
-        raise click.UsageError("--ask needs --feedback FILE, which keeps the answers")
     pairs = read_seeds(run.side_source(seeds, SEED_FORMATS))
     is_new = settings.ask and feedback and not os.path.exists(feedback)
     answers = read_feedback(feedback) if feedback and not is_new else {}
     with ExitStack() as stack:
-        report_file = stack.enter_context(atomic_file(report)) if report else None
+        report_file = stack.enter_context(open_output(report)) if report else None
         judge = stack.enter_context(questions(run, feedback)) if settings.ask and feedback else None
         repository = stack.enter_context(open_index(index))
         documents = run.counted(
@@ -122,7 +131,7 @@ def bootstrap_extract(
         if run.paths != ("-",) or not len(repository):
             repository.update(documents)
         # With nothing named and nothing piped in, the index is searched as it stands.
-        elif not sys.stdin.isatty() and (first := next(documents, None)):
+        elif sys.stdin and not sys.stdin.isatty() and (first := next(documents, None)):
             repository.update(chain([first], documents))
         user = User(judge, run.note, run.count)
         extraction = Loop(repository, pairs, answers, settings, run.runner, user).run()

@@ -9,6 +9,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
+from orepipe.cli.usage import never, only
 from orepipe.formats import jsonl
 from orepipe.formats.batches import batches
 from orepipe.formats.pages.examples import Examples
@@ -39,6 +40,8 @@ def _patterns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
     reads=PAGE_FORMATS,
     writes=("jsonl", "docs"),
     files="[PATH]...",
+    usage=[never("--text, --attrs, --label", "--to docs"), only("--id-key", "--from jsonl")],
+    results=rb'\{"id":"[^"]*","(labels|text)":(?!.*"html":)',
     example="orepipe dom2trees samples/reviews --examples samples/reviews/examples.jsonl --lca",
 )
 @click.option("--text", is_flag=True, help="Add non-blank text nodes, as #text, with `texts`.")

@@ -7,6 +7,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, Share, key_option, limit_option, threshold_options
 from orepipe.cli.run import Run
+from orepipe.cli.usage import SET_KEYS, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.threshold import Threshold
@@ -17,6 +18,15 @@ DIAGRAMS = ("dot", "svg", "html")
 @subcommand(
     reads=SET_FORMATS,
     writes=("jsonl", "csv", *DIAGRAMS),
+    usage=[
+        only("--min-confidence", "--emit rules"),
+        only("--min-attributes, --min-introduced, --aoc", "--emit concepts"),
+        only("--extents, --stability, --no-edges, --to dot|svg|html", "--emit concepts"),
+        never("--extents, --no-edges", "--to dot|svg|html"),
+        never("--stability", "--to dot"),
+        *SET_KEYS,
+    ],
+    results=rb'\{"id":\d+,"intent":|\{"if":.*"support":|id,intent,support|if,then,support',
     example="orepipe fca-lattice samples/lattice/drinks.csv --to svg",
 )
 @click.option(
@@ -73,7 +83,6 @@ def fca_lattice(
     attributes that they share; `upper` names the concepts just above it. The context is held in
     memory, and so are all intents unless you give --no-edges.
     """
-    _check_usage(emit, run.to, click.get_current_context().params)
     from orepipe.cli import lattice_output
     from orepipe.miners.concepts.context import Context
     from orepipe.miners.concepts.pruning import Pruning
@@ -94,15 +103,3 @@ def fca_lattice(
         lattice_output.write_concepts(
             run, context, pruning, limit, edges=not no_edges, extents=extents, stability=stability
         )
-
-
-def _check_usage(emit: str, to: str, given: dict[str, object]) -> None:
-    if emit != "rules" and given["min_confidence"] is not None:
-        raise click.UsageError("--min-confidence is for --emit rules")
-    if emit != "concepts" and to in DIAGRAMS:
-        raise click.UsageError(f"{emit} cannot be drawn; use --to jsonl or --to csv")
-    if given["no_edges"] and to in DIAGRAMS:
-        raise click.UsageError("a diagram needs its edges; leave out --no-edges")
-    for name in ("min_attributes", "min_introduced", "aoc", "extents", "stability", "no_edges"):
-        if emit != "concepts" and given[name]:
-            raise click.UsageError(f"--{name.replace('_', '-')} is for concepts, not for {emit}")

@@ -13,6 +13,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE
 from orepipe.cli.run import Run
+from orepipe.cli.usage import never
 from orepipe.formats import csv_output
 from orepipe.formats.discovery import Formats
 from orepipe.formats.mail.folders import MAIL_FORMATS
@@ -46,6 +47,8 @@ def _four_numbers(
     reads=MAIL_FORMATS,
     writes=("jsonl", "evidence", "csv"),
     files="[MAIL]...",
+    usage=[never("--weights, --bias", "--fit", "--fit finds the weights and the bias")],
+    results=rb'\{"id":".*","items":\[|\{"file":.*"evidence":|file,mail,title,confidence,',
     example="orepipe mail-links --source samples/source samples/mail |\n"
     "  orepipe fca-lattice --min-attributes 2 --min-introduced 1 --to svg",
 )
@@ -90,10 +93,8 @@ def mail_links(
     from orepipe.formats.mail.source_tree import read_source_tree
     from orepipe.miners.mail.evidence import SourceIndex
 
-    if fit and (weights or bias is not None):
-        raise click.UsageError("--fit finds the weights and the bias, so give neither")
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
-    index = SourceIndex(*read_source_tree(source, without=[run.output]))
+    index = SourceIndex(*read_source_tree(source, without=run.outputs))
     run.count("files", len(index.paths))
     pairs: Iterable[Pair] = _pairs(run, index, keep_repeats)
     model = Model(weights or Model.weights, Model.bias if bias is None else bias)

@@ -27,6 +27,8 @@ from orepipe.miners.threshold import Threshold
 @subcommand(
     reads=SET_FORMATS,
     writes=ITEMSET_OUTPUTS,
+    results=rb'\{"(items|if)":.*"support":\d|(items|if,then),support\b|'
+    rb"(.* \(\d+(, [^()]+)?\)\n)++.*\Z",
     example="orepipe streamcompress samples/orders.jsonl --min-support 10% --delta 0.2",
 )
 @threshold_options(required=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
@@ -12,6 +13,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, Whole, key_option
 from orepipe.cli.run import Run
+from orepipe.cli.usage import SET_KEYS, check_usage, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
 from orepipe.miners.thesaurus.settings import (
@@ -26,6 +28,10 @@ if TYPE_CHECKING:
     from orepipe.miners.thesaurus.problem import Proposal
 
 _RDF = ("skos", "turtle")
+_THESAURUS_USAGE = [
+    only("--wordnet-labels", "--thesaurus-from wordnet"),
+    only("--skos-labels, --language", "--thesaurus-from skos|turtle"),
+]
 
 
 def _choice(*names: str) -> click.Choice[str]:
@@ -36,6 +42,17 @@ def _choice(*names: str) -> click.Choice[str]:
     reads=SET_FORMATS,
     writes=("jsonl", "csv", "tsv", *_RDF, "table"),
     files="[FEATURES]...",
+    usage=[
+        only("-k", "--method knn, --evaluate"),
+        never("-k", "--method vote|concept"),
+        only("--search-limit", "--method concept, --evaluate"),
+        never("--search-limit", "--method vote|knn"),
+        only("--to table", "--evaluate"),
+        never("--explain, --to skos|turtle", "--evaluate"),
+        only("--base-iri", "--to skos|turtle"),
+        *SET_KEYS,
+    ],
+    results=rb'\{"id":.*"scores":.*"because":|id.label.score.|\{"method":.*"f1":|method.k.',
     example="orepipe thesaurus-extend --thesaurus samples/wildlife/thesaurus.csv \\\n"
     "    samples/wildlife/features.jsonl",
 )
@@ -126,10 +143,14 @@ def thesaurus_extend(
     from orepipe.formats.thesauri.proposals import evaluation_lines, proposal_lines
     from orepipe.miners.thesaurus.extension import Extension
 
-    _check_usage(run.to, method, k, folds)
     sources = [
         run.side_source(path, THESAURUS_FORMATS) for path in dict.fromkeys(paths_of_thesauri)
     ]
+    formats = [
+        "wordnet" if os.path.isdir(each.path) else reading["format"] or each.format
+        for each in sources
+    ]
+    check_usage(_THESAURUS_USAGE, {"--thesaurus-from": lambda: formats})
     thesauri = {source.name: read_thesaurus(source, **reading) for source in sources}
     sets = read_sets(run.sources(), id_key=id_key, items_key=items_key, ids=True, weights=True)
     run.count("words", len(sets))
@@ -157,13 +178,6 @@ def thesaurus_extend(
             lines = proposal_lines(proposals, run.to, several)
     for line in lines:
         run.write(line)
-
-
-def _check_usage(to: str, method: str | None, k: int | None, folds: int | None) -> None:
-    if k and method != "knn" and (method or not folds):
-        raise click.UsageError("-k is for --method knn")
-    if to in _RDF if folds else to == "table":
-        raise click.UsageError(f"--to {to} {'does not go with' if folds else 'needs'} --evaluate")
 
 
 def _counted(run: Run, proposals: Iterable[tuple[str, Proposal]]) -> Iterator[tuple[str, Proposal]]:

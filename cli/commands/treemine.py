@@ -10,6 +10,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import COUNT, POSITIVE_COUNT, key_option, limit_option, threshold_options
 from orepipe.cli.run import LimitedWriter, Run
+from orepipe.cli.usage import only
 from orepipe.formats.trees.forest import TREE_FORMATS, read_forest
 from orepipe.formats.trees.patterns import (
     DrawingWriter,
@@ -35,6 +36,12 @@ ADVICE = "use a higher --min-support, --max-size, --closed, --maximal, --greedy 
 @subcommand(
     reads=TREE_FORMATS,
     writes=tuple(WRITERS),
+    usage=[
+        only("--min-group", "--by-root"),
+        only("--per-tree", "--to jsonl"),
+        only("--id-key", "--from jsonl"),
+    ],
+    results=rb'\{"labels":.*"support":|\{"id":"[^"]*","items":|.* - \d+\n',
     example="orepipe dom2trees samples/reviews --examples samples/reviews/examples.jsonl --lca |\n"
     "  orepipe treemine --by-root --maximal --min-support 80% --to tree",
 )
@@ -79,8 +86,6 @@ def treemine(
     query = Query(with_trees=per_tree, **options)
     if query.max_size is not None and query.min_size > query.max_size:
         raise click.UsageError("--min-size is above --max-size")
-    if per_tree and run.to != "jsonl":
-        raise click.UsageError("--per-tree writes sets as JSONL, so it takes no other --to")
     forest, trees = read_forest(
         run.sources(), run.runner, mark_labels=mark, id_key=id_key, ids=per_tree
     )

@@ -5,12 +5,15 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import POSITIVE_COUNT, Whole, key_option
 from orepipe.cli.run import Run
+from orepipe.cli.usage import never, only
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 
 
 @subcommand(
     reads=DOCUMENT_FORMATS,
     files="[PATH]...",
+    usage=[never("--ngram", "--parser"), only("--id-key, --text-key", "--from jsonl")],
+    results=rb'\{"id":"[^"]*","items":\{',
     example="orepipe word-features samples/texts/en --lemma --min-count 3",
 )
 @click.option(

@@ -8,6 +8,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import Share, key_option
 from orepipe.cli.run import Run
+from orepipe.cli.usage import only
 from orepipe.formats.batches import batches
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead
 from orepipe.formats.wrappers.field_output import FieldLines
@@ -33,6 +34,8 @@ def _address(ctx: click.Context, param: click.Parameter, url: str | None) -> str
     reads=PAGE_FORMATS,
     writes=("jsonl", "csv"),
     files="[PAGE]...",
+    usage=[only("--max-low", "--min-confidence"), only("--id-key", "--from jsonl")],
+    results=rb'\{"id":.*"fields":.*"confidence":[\d.e-]+\}\n',
     example="orepipe wrapper-learn --examples samples/shop/products.jsonl samples/shop/products |\n"
     "  orepipe wrapper-apply --wrapper - samples/shop/products --to csv",
 )

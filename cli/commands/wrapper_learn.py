@@ -7,6 +7,7 @@ import click
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
+from orepipe.cli.usage import only
 from orepipe.formats.jsonl import brief
 from orepipe.formats.pages.examples import Examples
 from orepipe.formats.pages.reader import PAGE_FORMATS
@@ -23,6 +24,8 @@ MAX_NOTES = 10
     reads=PAGE_FORMATS,
     writes=("json",),
     files="[PAGE]...",
+    usage=[only("--id-key", "--from jsonl")],
+    results=rb'\{\s+"format": "orepipe-wrapper"',
     example="orepipe wrapper-learn --examples samples/shop/products.jsonl samples/shop/products",
 )
 @click.option(

@@ -5,9 +5,13 @@ Each `tests/cli/test_<subcommand>.py` defines one as `CONTRACT`.
 
 import subprocess
 from collections.abc import Callable, Sequence
+from contextlib import chdir
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+
+import click
+import pytest
 
 from orepipe.cli.main import orepipe as group
 from tests.support import ENVIRONMENT, OREPIPE, ROOT, orepipe
@@ -31,9 +35,17 @@ class Contract:
 COMMANDS = group.list_commands(None)
 
 
+def usage_error(*arguments):
+    """The message for a wrong command line. It comes before any work, so it needs no process."""
+    with chdir(ROOT), pytest.raises(click.UsageError) as refusal:
+        group.main(list(map(str, arguments)), standalone_mode=False)
+    return refusal.value.format_message()
+
+
 class Subject:
     def __init__(self, name, folder):
         self.name = name
+        self.command = group.get_command(None, name)
         self.folder = folder
         self.contract = import_module(f"tests.cli.test_{name.replace('-', '_')}").CONTRACT
         options = self.contract.options
@@ -46,6 +58,14 @@ class Subject:
 
     def run(self, *arguments, **options):
         return orepipe(*self.arguments, *arguments, **options)
+
+    def without(self, option):
+        """The arguments, less an option and its value."""
+        at = [*self.arguments, option].index(option)
+        return self.arguments[:at] + self.arguments[at + 2 :]
+
+    def refusal(self, *arguments, instead_of=None):
+        return usage_error(*self.without(instead_of), *arguments)
 
     def start(self, *arguments, **options):
         command = [OREPIPE, *self.arguments, *arguments]

@@ -134,7 +134,7 @@ def test_an_entity_outside_the_text_names_the_line():
     [
         ("--max-docs 0.1", "--max-docs must be a count such as 500, or a share such as 10%"),
         ("--types ORG", "--types must be two entity types"),
-        ("--tau1 0.1", "--tau2 must be at most --tau1"),
+        ("--max-docs 9 --tau1 0.1", "--tau2 must be at most --tau1"),
         ("--tagger magic", "'magic' is not auto, given, builtin or spacy:MODEL"),
         ("--ask 3", "--ask needs --feedback"),
     ],
@@ -180,7 +180,7 @@ def test_an_interrupted_update_leaves_the_old_index(plain, tmp_path, stop):
             process.stdin.flush()
         assert "another run is using this index" in extract("--index", index, status=1).stderr
         process.send_signal(stop)
-        assert process.wait(60) in (130, -signal.SIGKILL)
+        assert process.wait(60) == -stop
     assert extract("--index", index).stdout == plain.stdout
 
 
@@ -266,7 +266,7 @@ def test_ctrl_c_at_a_question_loses_no_answer(tmp_path):
     with at_a_terminal(feedback) as (process, answer):
         answer(b"n\n")
         answer(b"\x03")
-        assert process.wait(60) == 130
+        assert process.wait(60) == -signal.SIGINT
     assert answers_in(feedback) == [("Lima", True), ("Munich", False)]
 
 

@@ -8,14 +8,22 @@ import os
 import pty
 import signal
 import subprocess
-import time
+from contextlib import contextmanager
+from functools import partial
 
+import click
 import pytest
 
-from orepipe.cli.main import orepipe as group
 from orepipe.formats.compression import through_codec
 from tests.cli.contract import COMMANDS, Subject
 from tests.support import ROOT, orepipe, shell
+
+STOPS = signal.SIGINT, signal.SIGTERM, signal.SIGHUP
+
+
+def handle_signals(action):
+    for stop in STOPS:
+        signal.signal(stop, action)
 
 
 @pytest.fixture(scope="module", params=COMMANDS)
@@ -93,14 +101,91 @@ def test_a_closed_pipe_ends_the_run_silently(subject):
     assert process.returncode == 141
 
 
-def test_ctrl_c_exits_130_and_leaves_no_file(subject, tmp_path):
-    process = subject.start("-o", tmp_path / "out", stdin=subprocess.PIPE, stderr=subprocess.PIPE)
-    while not os.listdir(tmp_path) and process.poll() is None:
-        time.sleep(0.01)
-    process.send_signal(signal.SIGINT)
-    assert process.wait(60) == 130
-    assert process.communicate()[1] == b""
+@contextmanager
+def reading_a_pipe(subject, folder, **options):
+    """Yields a run that has opened its output, and the pipe for which it is waiting."""
+    os.mkfifo(folder / "pipe")
+    arguments = folder / "pipe", "-o", folder / "out"
+    process = subject.start(*arguments, stderr=subprocess.PIPE, **options)
+    with process, open(folder / "pipe", "wb") as pipe:
+        yield process, pipe
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_dies_by_a_signal_and_leaves_no_file(subject, tmp_path, stop):
+    heed = partial(handle_signals, signal.SIG_DFL)
+    with reading_a_pipe(subject, tmp_path, preexec_fn=heed) as (process, _):
+        process.send_signal(stop)
+        assert process.wait(60) == -stop
+        assert process.stderr.read() == b""
+    assert os.listdir(tmp_path) == ["pipe"]
+
+
+def test_an_ignored_signal_stays_ignored(subject, tmp_path):
+    ignore = partial(handle_signals, signal.SIG_IGN)
+    with reading_a_pipe(subject, tmp_path, preexec_fn=ignore) as (process, pipe):
+        for stop in STOPS:
+            process.send_signal(stop)
+        pipe.write(subject.input)
+    assert process.returncode == 0
+    assert (tmp_path / "out").read_bytes() == subject.expected
+
+
+def test_a_closed_stream_is_one_message(subject):
+    for number, name in enumerate(["stdin", "stdout"]):
+        outcome = subject.run(preexec_fn=partial(os.close, number), status=1)
+        assert name in outcome.stderr
+        assert outcome.stderr.count("\n") == 1
+
+
+def test_needs_no_stream_that_it_does_not_use(subject, tmp_path):
+    target = tmp_path / "out"
+    subject.run(subject.file(subject.input), "-o", target, preexec_fn=partial(os.closerange, 0, 3))
+    assert target.read_bytes() == subject.expected
+
+
+def test_the_output_is_never_an_input(subject, tmp_path):
+    path = subject.file(subject.input)
+    (tmp_path / "link").symlink_to(path)
+    assert "is the same file as the input" in subject.refusal(path, "-o", tmp_path / "link")
+    assert path.read_bytes() == subject.input
+
+
+def test_the_output_is_no_file_that_an_option_names(subject, tmp_path):
+    target = tmp_path / "kept"
+    target.write_text("old")
+    for option in subject.command.params:
+        if (
+            isinstance(option.type, click.Path)
+            and option.type.file_okay
+            and option.name != "output"
+        ):
+            flag = option.opts[0]
+            refusal = subject.refusal(flag, target, "-o", target, instead_of=flag)
+            assert "is the same file as" in refusal
+            assert flag in refusal
+    assert target.read_text() == "old"
+
+
+def test_an_output_in_an_input_folder_is_not_read_and_replaces_no_input(subject, tmp_path):
+    source = tmp_path / f"a{subject.contract.extension}"
+    source.write_bytes(subject.input)
+    folder = [tmp_path, "--from", subject.contract.format]
+    assert "one of the input files" in subject.refusal(*folder, "-o", source, instead_of="--from")
+    assert source.read_bytes() == subject.input
+    target = tmp_path / f"b{subject.contract.extension}"
+    target.write_bytes(subject.expected)
+    orepipe(*subject.without("--from"), *folder, "-o", target)
+    assert target.read_bytes() == subject.expected
+
+
+def test_an_extension_is_obeyed_or_refused(subject, tmp_path):
+    assert "its formats (--to) are json" in subject.refusal("-o", tmp_path / "out.docx")
     assert os.listdir(tmp_path) == []
+
+
+def test_an_option_cannot_be_given_twice(subject):
+    assert "--jobs can be given only once" in subject.refusal("-j1", "--jobs=2")
 
 
 @pytest.mark.parametrize("quiet", [False, True])
@@ -131,7 +216,7 @@ def test_help_ends_with_an_example_that_runs(subject):
 def test_has_a_page_in_the_manual(subject):
     page = (ROOT / "docs" / f"{subject.name}.md").read_text()
     shared = (ROOT / "docs" / "commands.md").read_text()
-    for option in group.get_command(None, subject.name).params:
+    for option in subject.command.params:
         name = max(option.opts, key=len)
         assert not name.startswith("--") or name in page or name in shared
 

@@ -133,9 +133,9 @@ def test_an_empty_diagram_is_reported():
     ("options", "named"),
     [
         (["--min-confidence", "0.5"], "--emit rules"),
-        (["--emit", "implications", "--to", "svg"], "cannot be drawn"),
-        (["--emit", "implications", "--aoc"], "--aoc is for concepts"),
-        (["--no-edges", "--to", "dot"], "needs its edges"),
+        (["--emit", "implications", "--to", "svg"], "--to svg is only for --emit concepts"),
+        (["--emit", "implications", "--aoc"], "--aoc is only for --emit concepts"),
+        (["--no-edges", "--to", "dot"], "--no-edges does not go with --to dot"),
     ],
 )
 def test_options_that_do_not_go_together(options, named):

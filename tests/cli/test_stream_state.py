@@ -168,7 +168,7 @@ def test_sigterm_saves_every_row_and_a_second_run_is_locked_out(state):
         snapshot_of(process, ROWS[:30])
         assert "locked by another run" in summarise("--state", state, status=1).stderr
         process.terminate()
-        assert process.wait(60) == 143
+        assert process.wait(60) == -signal.SIGTERM
         assert b"holds 37 rows" in process.stderr.read()
     assert patterns(summarise("--state", state, stdin=ROWS[37:]).records) == expected(ROWS)
 

@@ -151,7 +151,7 @@ def test_ctrl_c_ends_a_search():
     process.stdin.close()
     time.sleep(0.3)
     process.send_signal(signal.SIGINT)
-    assert process.wait(60) == 130
+    assert process.wait(60) == -signal.SIGINT
     process.stdout.close()
 
 
