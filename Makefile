@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := $(CURDIR)/.venv/bin
+LOWEST := $(CURDIR)/build/lowest
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install demo test test-install lint bench clean
+.PHONY: install demo test test-lowest test-install lint bench clean
 
 # Every target goes through here, so that none runs a stale kernel.
 install: .venv/installed
@@ -22,6 +23,18 @@ demo: install
 
 test: install
 	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)
+
+test-lowest: install build/lowest/installed
+	"$(LOWEST)/bin/pytest" --numprocesses auto --dist loadgroup $(ARGS)
+
+# The lowest versions that pyproject.toml allows, around the kernels that are built in place.
+# The test tools have no lower bounds, so they come in a second step.
+build/lowest/installed: pyproject.toml | .venv/installed
+	uv venv --quiet --clear --python "$(BIN)/python" "$(LOWEST)"
+	OREPIPE_KERNELS=built uv pip install --quiet --python "$(LOWEST)" \
+		--resolution lowest-direct --editable ".[cluster,ja,spacy]"
+	uv pip install --quiet --python "$(LOWEST)" pytest pytest-xdist selenium
+	touch $@
 
 test-install: install
 	tests/install.sh wheel sdist git
