@@ -23,7 +23,7 @@ from orepipe.miners.tasks import Runner
 ADVICE = "keep the frequent ones with --min-support"
 BATCH_STEPS = 200_000
 BATCH_ATTRIBUTES = 200_000
-# Every implication found stays in memory, as bitsets over all attributes.
+# Every implication found stays in memory.
 MAX_BASIS_BYTES = 2 << 30
 
 

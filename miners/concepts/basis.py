@@ -10,30 +10,38 @@ in an earlier attribute, the set belongs to another branch. If not, and it falls
 closure in the context, it is a pseudo-intent. What a step reached is `known` to all steps below
 its intent that add the same attribute, and settles most of them at once.
 
-Bitsets number the attributes by their place in `order`.
+Bitsets number the attributes by their place in `order`. Only `intent`, `grown` and `closure` have a
+word for every 64 attributes, and a step visits just the words in which its closure has any. Stored
+sets leave the other words out, so nothing costs more because the context is wide.
 """
 
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.concepts.descent import Descent, Matrix, Word
-from cython.cimports.orepipe.miners.concepts.premises import Growth, PremiseTrie, gains_earlier
+from cython.cimports.orepipe.miners.concepts.premises import (
+    Growth,
+    PremiseTrie,
+    earlier,
+    gains_earlier,
+    is_complete,
+)
 
 from orepipe.miners.ragged import Ragged
 
 ONE = cython.declare(Word, 1)
 
-# An intent on the path. It and what its steps reached lie in `pool` from `intent` on, and the
-# attributes that it has yet to add lie in `waiting` from `first_waiting` on.
-Frame: Any = cython.struct(
-    intent=cython.size_t, first_waiting=cython.size_t, undo_size=cython.size_t
-)
+# A stored set is `pool[first:last]`, its words that are not empty.
+Bits: Any = cython.struct(bits=Word, word=cython.int)
+Stored: Any = cython.struct(first=cython.size_t, last=cython.size_t)
+# An intent on the path. What its steps reached follows it in `pool`, and the attributes that it has
+# yet to add lie in `waiting` from `first_waiting` on.
+Frame: Any = cython.struct(intent=Stored, first_waiting=cython.size_t, undo_size=cython.size_t)
 
 
 @cython.final
@@ -50,11 +58,14 @@ class BasisSearch:
     frames: vector[Frame]
     path: vector[cython.int]
     waiting: vector[cython.int]
-    pool: vector[Word]  # starts with the empty set and the set of all attributes
-    known: vector[cython.size_t]  # for each attribute, a place in the pool
-    undo: vector[pair[cython.int, cython.size_t]]
+    pool: vector[Bits]
+    known: vector[Stored]  # for each attribute
+    undo: vector[pair[cython.int, Stored]]
+    intent: vector[Word]  # that of the last frame
     grown: vector[Word]
     closure: vector[Word]
+    used: vector[cython.int]
+    growth: Growth  # of the step in hand: points to the four above
     attributes: vector[cython.int]  # a premise, its conclusion, the next premise...
     offsets: vector[cython.longlong]
     supports: vector[cython.longlong]
@@ -66,18 +77,21 @@ class BasisSearch:
         self.trie = PremiseTrie(self.words)
         self.places.resize(matrix.width)
         self.known.resize(matrix.width)
-        self.pool.resize(2 * self.words)
+        self.intent.resize(self.words)
         self.grown.resize(self.words)
         self.closure.resize(self.words)
+        self.used.resize(self.words + 1)
+        self.growth = Growth(
+            self.intent.data(), 0, self.grown.data(), self.closure.data(), self.used.data(), 0
+        )
         self.offsets.push_back(0)
         place: cython.int
         for place in range(matrix.width):
             self.places[self.order[place]] = place
-            self.pool[self.words + (place >> 6)] |= ONE << (place & 63)
         support: cython.longlong = self.descent.push(cython.NULL, 0).size
         if support >= self.min_count:
-            self.close_in_context(self.pool.data())
-            if not self.is_closed():
+            self.close_in_context(Stored(0, 0))
+            if not is_complete(cython.address(self.growth)):
                 self.record(support)
             self.enter(0)
 
@@ -91,7 +105,7 @@ class BasisSearch:
                     continue
                 attribute: cython.int = self.waiting.back()
                 self.waiting.pop_back()
-                self.step(self.pool.data() + self.frames.back().intent, attribute)
+                self.step(attribute)
         found = Ragged(int_array(self.attributes), long_array(self.offsets))
         supports = long_array(self.supports)
         self.attributes.clear()
@@ -103,34 +117,38 @@ class BasisSearch:
         return self.frames.empty()
 
     def bytes_held(self) -> int:
-        return (self.trie.sets.size() + self.pool.size()) * cython.sizeof(Word)
+        return self.trie.bytes_held + self.pool.size() * cython.sizeof(Bits)
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def step(self, intent: cython.pointer[Word], attribute: cython.int) -> cython.int:
-        known: cython.pointer[Word] = self.pool.data() + self.known[attribute]
-        if gains_earlier(known, intent, attribute):
-            return 0
-        grown: cython.pointer[Word] = self.grown.data()
-        word: cython.int
-        for word in range(self.words):
-            grown[word] = intent[word] | known[word]
-        grown[attribute >> 6] |= ONE << (attribute & 63)
+    def step(self, attribute: cython.int) -> cython.int:
+        known: Stored = self.known[attribute]
+        pool: cython.pointer[Bits] = self.pool.data()
+        at: cython.size_t
+        for at in range(known.first, known.last):
+            if pool[at].bits & ~self.intent[pool[at].word] & earlier(pool[at].word, attribute):
+                return 0
         support: cython.longlong = self.descent.push(self.order.data() + attribute, 1).size
-        self.close_in_context(intent)
-        if not self.is_closed():
-            self.trie.close(Growth(intent, attribute, grown, self.closure.data()))
+        self.close_in_context(self.frames.back().intent)
+        growth: cython.pointer[Growth] = cython.address(self.growth)
+        growth.attribute = attribute
+        for at in range(known.first, known.last):
+            self.grown[pool[at].word] |= pool[at].bits
+        self.grown[attribute >> 6] |= ONE << (attribute & 63)
+        if not is_complete(growth):
+            self.trie.close(self.growth)
         self.path.push_back(attribute)
-        if not self.is_closed() and not gains_earlier(grown, intent, attribute):
+        is_ours: cython.bint = not gains_earlier(growth)
+        if is_ours and not is_complete(growth):
             self.record(support)
-            self.trie.add(self.path, grown, self.closure.data())
-            memcpy(grown, self.closure.data(), self.words * cython.sizeof(Word))
-        is_ours: cython.bint = not gains_earlier(grown, intent, attribute)
-        self.undo.push_back(pair[cython.int, cython.size_t](attribute, self.known[attribute]))
-        self.known[attribute] = self.pool.size()
-        self.pool.insert(self.pool.end(), grown, grown + self.words)
+            self.trie.add(self.path, self.growth)
+            for at in range(cython.cast(cython.size_t, growth.used_count)):
+                self.grown[self.used[at]] = self.closure[self.used[at]]
+            is_ours = not gains_earlier(growth)
+        self.undo.push_back(pair[cython.int, Stored](attribute, known))
+        self.store(growth.grown, self.known.data() + attribute)
         if is_ours:
             return self.enter(attribute + 1)
         self.path.pop_back()
@@ -141,25 +159,57 @@ class BasisSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def close_in_context(self, intent: cython.pointer[Word]) -> cython.int:
-        """Set `closure` to the intent of the descent's top level, given that of the one before."""
-        support: cython.longlong = self.descent.top().size
-        start: cython.pointer[Word] = intent if support else self.pool.data() + self.words
-        memcpy(self.closure.data(), start, self.words * cython.sizeof(Word))
-        self.descent.tally()
+    def close_in_context(self, intent: Stored) -> cython.int:
+        """Start `grown` at an intent, and set `closure` to that of the extent just below it."""
+        closure: cython.pointer[Word] = self.closure.data()
+        used: cython.p_int = self.used.data()
         at: cython.int
+        for at in range(self.growth.used_count):
+            self.grown[used[at]] = closure[used[at]] = 0
+        count: cython.int = intent.last - intent.first
+        for at in range(count):
+            part: Bits = self.pool[intent.first + at]
+            used[at] = part.word
+            self.grown[part.word] = closure[part.word] = part.bits
+        support: cython.longlong = self.descent.top().size
+        self.descent.tally()
         for at in range(self.descent.met_count):
             attribute: cython.int = self.descent.met[at]
             is_common: Word = self.descent.tallies[attribute].count == support
-            self.closure[self.places[attribute] >> 6] |= is_common << (self.places[attribute] & 63)
+            place: cython.int = self.places[attribute]
+            used[count] = place >> 6
+            count += is_common & (closure[place >> 6] == 0)
+            closure[place >> 6] |= is_common << (place & 63)
+        if support == 0:
+            count = self.words
+            for at in range(count):
+                used[at], closure[at] = at, earlier(at, self.order.size())
+        if count > cython.cast(cython.int, intent.last - intent.first):
+            sort(used, used + count)
+        self.growth.used_count = count
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def store(self, bitset: cython.pointer[Word], stored: cython.pointer[Stored]) -> cython.int:
+        stored.first = self.pool.size()
+        at: cython.int
+        for at in range(self.growth.used_count):
+            if bitset[self.used[at]]:
+                self.pool.push_back(Bits(bitset[self.used[at]], self.used[at]))
+        stored.last = self.pool.size()
         return 0
 
     @cython.cfunc
     @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_closed(self) -> cython.bint:
-        return not memcmp(self.grown.data(), self.closure.data(), self.words * cython.sizeof(Word))
+    def load_intent(self, stored: Stored) -> cython.void:
+        at: cython.size_t
+        for at in range(stored.first, stored.last):
+            self.intent[self.pool[at].word] = self.pool[at].bits
 
     @cython.cfunc
     @cython.inline
@@ -167,8 +217,10 @@ class BasisSearch:
     @cython.exceptval(-1, check=False)
     def enter(self, first: cython.int) -> cython.int:
         """Go on from `closure`, with the frequent attributes from `first` on, last first."""
-        self.frames.push_back(Frame(self.pool.size(), self.waiting.size(), self.undo.size()))
-        self.pool.insert(self.pool.end(), self.closure.begin(), self.closure.end())
+        frame: Frame = Frame(Stored(0, 0), self.waiting.size(), self.undo.size())
+        self.store(self.closure.data(), cython.address(frame.intent))
+        self.load_intent(frame.intent)
+        self.frames.push_back(frame)
         self.intents_met += 1
         at: cython.int
         if not self.min_count:
@@ -195,9 +247,15 @@ class BasisSearch:
         while self.undo.size() > self.frames.back().undo_size:
             self.known[self.undo.back().first] = self.undo.back().second
             self.undo.pop_back()
-        self.pool.resize(self.frames.back().intent)
+        left: Stored = self.frames.back().intent
+        at: cython.size_t
+        for at in range(left.first, left.last):
+            self.intent[self.pool[at].word] = 0
+        self.pool.resize(left.first)
         self.frames.pop_back()
-        self.path.resize(self.path.size() - (not self.frames.empty()))
+        if not self.frames.empty():
+            self.load_intent(self.frames.back().intent)
+            self.path.pop_back()
         self.descent.pop()
         return 0
 
@@ -208,9 +266,10 @@ class BasisSearch:
         """Note that `grown` implies the rest of `closure`."""
         self.supports.push_back(support)
         side: cython.int
-        word: cython.int
+        at: cython.int
         for side in range(2):
-            for word in range(self.words):
+            for at in range(self.growth.used_count):
+                word: cython.int = self.used[at]
                 left: Word = self.closure[word] & ~self.grown[word] if side else self.grown[word]
                 while left:
                     self.attributes.push_back(self.order[word * 64 + countr_zero(left)])

@@ -86,3 +86,30 @@ def test_the_luxenburger_basis_equals_brute_force(min_count, share):
             )
         ]
         assert sorted(found) == sorted(expected)
+
+
+@pytest.mark.parametrize("sharing", [1, 2])
+def test_a_wide_basis_takes_room_by_its_size(sharing, monkeypatch):
+    monkeypatch.setattr(bases, "BATCH_STEPS", 500)
+    monkeypatch.setattr(bases, "MAX_BASIS_BYTES", 400 * 6000)
+    rows = [[f"own{at}", f"group{at % 7}"] for at in range(6000) for _ in range(sharing)]
+    assert sorted(canonical_basis(rows, min_count=1)) == sorted(
+        ((f"own{at}",), (f"group{at % 7}",), sharing) for at in range(6000)
+    )
+
+
+@pytest.mark.parametrize("min_count", [1, 2])
+def test_a_sparse_basis_over_many_words_equals_brute_force(min_count):
+    """Side by side, contexts with no common attribute keep their implications."""
+    rows, expected = [], set()
+    for number, table in enumerate(map(Table.random, range(300))):
+        if table.closure(frozenset()):
+            continue
+        rows += [[f"{at} {number}" for at in row] for row in table.rows]
+        for premise, closure in table.pseudo_intents().items():
+            if (support := len(table.extent(premise))) >= min_count:
+                sides = (frozenset(f"{at} {number}" for at in each) for each in (premise, closure))
+                expected.add((*sides, support))
+    assert len({name for row in rows for name in row}) > 128
+    found = canonical_basis(rows, min_count=min_count)
+    assert {(frozenset(a), frozenset(a + b), support) for a, b, support in found} == expected
