@@ -11,7 +11,7 @@ from orepipe.miners.tasks import Idle, Runner
 from orepipe.miners.threshold import Threshold
 from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
 from orepipe.miners.trees.query import Branch, Query
-from orepipe.miners.trees.reduction import reduce
+from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
 from orepipe.miners.trees.tree import Tree
 
@@ -34,6 +34,7 @@ def groups(
     too_small: Callable[[str, int], None] | None = None,
 ) -> Iterator[Group]:
     """All the trees as one group, or one group for each root label."""
+    reducer = Reducer(forest, trees, induced=query.induced, anchored=query.by_root)
     for label, members in (
         sorted(_by_root(forest, trees).items()) if query.by_root else [("", trees)]
     ):
@@ -41,10 +42,7 @@ def groups(
             if too_small is not None:
                 too_small(label, len(members))
             continue
-        min_count = threshold.rows_needed(len(members))
-        reduced, became = reduce(
-            forest, members, min_count, induced=query.induced, anchored=query.by_root
-        )
+        reduced, became = reducer.reduce(members, threshold.rows_needed(len(members)))
         yield Group(members, became, reduced)
 
 

@@ -19,39 +19,6 @@ from orepipe.miners.trees.forest import Forest, Reduced
 Node: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
 
 
-def reduce(
-    forest: Forest, trees: array[int], min_count: int, *, induced: bool, anchored: bool
-) -> tuple[Reduced, array[int]]:
-    """The given trees, which have every mark, and for each the distinct tree that it became."""
-    labels, combinations = with_mark_labels(forest, trees)
-    reducer: Reducer = Reducer(forest, labels, trees, induced, anchored)
-    supports = reducer.label_supports(len(forest.names) + len(combinations))
-    frequent = [label for label, support in enumerate(supports) if support >= min_count]
-    # Sorted, so that the order of the results does not depend on the order of the trees.
-    first_mark = len(forest.names)
-    plain = sorted([(forest.names[label], label) for label in frequent if label < first_mark])
-    marked = sorted(
-        [(combinations[label - first_mark], label) for label in frequent if label >= first_mark]
-    )
-    renumbered = array("i", [-1]) * len(supports)
-    for new, (_, old) in enumerate(plain + marked):
-        renumbered[old] = new
-    mark_names = list(forest.marks)
-    mark_labels = ["@" + "+".join([mark_names[mark] for mark in marks]) for marks, _ in marked]
-    became = reducer.merge(renumbered)
-    reduced = Reduced(
-        names=[name for name, _ in plain] + mark_labels,
-        plain_labels=len(plain),
-        mark_names=mark_names,
-        marks_of=Ragged.from_rows([() for _ in plain] + [marks for marks, _ in marked]),
-        min_count=min_count,
-        induced=induced,
-        anchored=anchored,
-        **reducer.index(len(plain), len(frequent)),
-    )
-    return reduced, became
-
-
 def with_mark_labels(forest: Forest, trees: array[int]) -> tuple[array[int], list[tuple[int, ...]]]:
     """The labels, with a new one for each combination of marks on a node, and the combinations."""
     if not forest.marks:
@@ -72,58 +39,114 @@ def with_mark_labels(forest: Forest, trees: array[int]) -> tuple[array[int], lis
 @cython.final
 @cython.cclass
 class Reducer:
+    """Reduces groups of the given trees, which have every mark, one group after another.
+
+    Only `__init__` takes time by the size of the whole forest, since there can be many groups.
+    """
+
+    forest: Forest
+    label_values: array[int]  # owns `old_labels`
+    combinations: list[tuple[int, ...]]  # the marks of each label from `first_mark` on
     old_labels: cython.p_int
     old_parents: cython.p_int
     old_offsets: cython.p_longlong
-    trees: cython.p_int
-    tree_count: cython.int
     first_mark: cython.int
     induced: cython.bint
     anchored: cython.bint
+
+    # For each old label. Between groups, `supports` is 0 and the other two are -1 throughout.
+    supports: vector[cython.int]
+    last_tree: vector[cython.int]
+    new_label: vector[cython.int]
 
     # The tree in hand, and for each of its old nodes the new one at or above it.
     cut: vector[Node]
     kept_above: vector[cython.int]
 
+    # The distinct trees of the group in hand, as in `Reduced`.
     offsets: vector[cython.longlong]
     weights: vector[cython.int]
     labels: vector[cython.int]
     parents: vector[cython.int]
     ends: vector[cython.int]
 
-    def __init__(
-        self, forest: Forest, labels: array[int], trees: array[int], induced: bool, anchored: bool
-    ) -> None:
-        self.old_labels = ints(labels)
+    def __init__(self, forest: Forest, trees: array[int], *, induced: bool, anchored: bool) -> None:
+        self.forest = forest
+        self.label_values, self.combinations = with_mark_labels(forest, trees)
+        self.old_labels = ints(self.label_values)
         self.old_parents = ints(forest.parents)
         self.old_offsets = longs(forest.labels.offsets)
-        self.trees = ints(trees)
-        self.tree_count = len(trees)
         self.first_mark = len(forest.names)
         self.induced = induced
         self.anchored = anchored
+        label_count: cython.size_t = self.first_mark + len(self.combinations)
+        self.supports.assign(label_count, 0)
+        self.last_tree.assign(label_count, -1)
+        self.new_label.assign(label_count, -1)
 
-    def label_supports(self, label_count: cython.int) -> array[int]:
-        supports = cython.declare(vector[cython.int], vector[cython.int](label_count, 0))
-        last_tree = cython.declare(vector[cython.int], vector[cython.int](label_count, -1))
+    def reduce(self, trees: array[int], min_count: int) -> tuple[Reduced, array[int]]:
+        """The group reduced, and for each of its trees the distinct tree that it became."""
+        frequent = self.frequent_labels(trees, min(min_count, INT_MAX))
+        # Sorted, so that the order of the results does not depend on the order of the trees.
+        names, first_mark = self.forest.names, self.first_mark
+        plain = sorted([(names[old], old) for old in frequent if old < first_mark])
+        marked = sorted(
+            [(self.combinations[old - first_mark], old) for old in frequent if old >= first_mark]
+        )
+        for new, (_, old) in enumerate(plain + marked):
+            self.new_label[old] = new
+        became = self.merge(trees)
+        for old in frequent:
+            self.new_label[old] = -1
+        mark_names = list(self.forest.marks)
+        mark_labels = ["@" + "+".join([mark_names[mark] for mark in marks]) for marks, _ in marked]
+        reduced = Reduced(
+            names=[name for name, _ in plain] + mark_labels,
+            plain_labels=len(plain),
+            mark_names=mark_names,
+            marks_of=Ragged.from_rows([() for _ in plain] + [marks for marks, _ in marked]),
+            min_count=min_count,
+            induced=self.induced,
+            anchored=self.anchored,
+            **self.index(len(plain), len(frequent)),
+        )
+        return reduced, became
+
+    def frequent_labels(self, group: array[int], min_count: cython.int) -> array[int]:
+        trees: cython.p_int = ints(group)
+        tree_count: cython.int = len(group)
+        seen = cython.declare(vector[cython.int])
+        frequent = cython.declare(vector[cython.int])
+        label: cython.int
         with cython.nogil:
-            for index in range(self.tree_count):
-                tree: cython.int = self.trees[index]
+            for index in range(tree_count):
+                tree: cython.int = trees[index]
                 for node in range(self.old_offsets[tree], self.old_offsets[tree + 1]):
-                    label: cython.int = self.old_labels[node]
-                    supports[label] += last_tree[label] != tree
-                    last_tree[label] = tree
-        return int_array(supports)
+                    label = self.old_labels[node]
+                    if self.supports[label] == 0:
+                        seen.push_back(label)
+                    self.supports[label] += self.last_tree[label] != tree
+                    self.last_tree[label] = tree
+            for label in seen:
+                if self.supports[label] >= min_count:
+                    frequent.push_back(label)
+                self.supports[label], self.last_tree[label] = 0, -1
+        return int_array(frequent)
 
-    def merge(self, renumbered: array[int]) -> array[int]:
-        new_label: cython.p_int = ints(renumbered)
-        became = cython.declare(vector[cython.int], vector[cython.int](self.tree_count, 0))
+    def merge(self, group: array[int]) -> array[int]:
+        trees: cython.p_int = ints(group)
+        tree_count: cython.int = len(group)
+        became = cython.declare(vector[cython.int], vector[cython.int](tree_count, 0))
         numbers = cython.declare(unordered_map[string, cython.int])
         key = cython.declare(string)
-        self.offsets.push_back(0)
+        self.offsets.assign(1, 0)
+        self.weights.clear()
+        self.labels.clear()
+        self.parents.clear()
+        self.ends.clear()
         with cython.nogil:
-            for index in range(self.tree_count):
-                self.cut_down(self.trees[index], new_label)
+            for index in range(tree_count):
+                self.cut_down(trees[index], self.new_label.data())
                 size: cython.size_t = self.cut.size() * cython.sizeof(Node)
                 key.assign(cython.cast(cython.p_char, self.cut.data()), size)
                 number: cython.p_int = cython.address(numbers[key])  # from 1; 0 if new

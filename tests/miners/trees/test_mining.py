@@ -1,16 +1,18 @@
 import os
 import random
 from collections import deque
+from dataclasses import replace
 
 import pytest
 
 from orepipe.miners.errors import DataError
 from orepipe.miners.renumber import count_up
+from orepipe.miners.threshold import Threshold
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
-from orepipe.miners.trees.mining import patterns_of
+from orepipe.miners.trees.mining import groups, patterns_of
 from orepipe.miners.trees.query import Branch, Query
-from orepipe.miners.trees.reduction import reduce
+from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
 from tests.miners.trees import oracle
 
@@ -72,9 +74,9 @@ def test_cutting_the_search_into_tiny_tasks_changes_nothing(marks):
     for _ in range(ROUNDS // 3):
         trees = oracle.random_forest(rng, "xy"[:marks])
         query = Query(closed=rng.random() < 0.3, max_size=rng.choice([None, 3]))
-        reduced, _ = reduce(
-            Forest.of(trees), count_up(len(trees)), 1, induced=False, anchored=False
-        )
+        every = count_up(len(trees))
+        reducer = Reducer(Forest.of(trees), every, induced=False, anchored=False)
+        reduced, _ = reducer.reduce(every, 1)
         whole = Branch((0,), 0, len(reduced.names))
         waiting, found = deque([whole]), []
         searches = [Search(reduced, query) for _ in range(3)]
@@ -143,3 +145,18 @@ def test_marks_prune():
 def test_a_missing_mark_is_refused():
     with pytest.raises(DataError, match="tree 1: the mark x is missing"):
         frequent_subtrees([Tree(["a"], [-1], marks={"x": 0}), Tree(["a"], [-1])], min_count=1)
+
+
+def test_a_group_costs_nothing_for_the_labels_of_the_others():
+    class Counted(list):
+        def __len__(self):
+            asked.append(True)
+            return super().__len__()
+
+    asked = []
+    trees = [Tree([f"r{at // 2}", "a", f"b{at}"], [-1, 0, 0]) for at in range(200)]
+    forest = Forest.of(trees)
+    forest = replace(forest, names=Counted(forest.names))
+    found = list(groups(forest, count_up(200), Threshold.of(None, 2), Query(by_root=True)))
+    assert [group.reduced.names for group in found] == sorted(["a", f"r{n}"] for n in range(100))
+    assert len(asked) < 5
