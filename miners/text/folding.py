@@ -1,7 +1,8 @@
 """The form in which words and names are compared."""
 
 from functools import lru_cache
-from unicodedata import normalize
+
+from orepipe.miners.normal_forms import normalize
 
 # Invisible characters go, and typographic quotes and hyphens become those of the keyboard.
 _PLAIN = str.maketrans("‘’“”‐", "''\"\"-", "\u00ad\u200b\u200c\u200d\u2060\ufeff")

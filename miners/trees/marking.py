@@ -5,8 +5,8 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from unicodedata import normalize
 
+from orepipe.miners.normal_forms import normalize
 from orepipe.miners.trees.tree import CODE_TAGS, Tree, fold
 
 
