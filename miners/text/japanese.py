@@ -4,6 +4,7 @@ K. Takaoka et al., "Sudachi: a Japanese Tokenizer for Business", LREC 2018.
 """
 
 import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -21,6 +22,8 @@ _LATIN_WORD = re.compile("[A-Za-z]+")
 _MARK = re.compile(r"[「『（(]|[」』）)]|(?:[。｡！？]|[.．!?](?<=[ぁ-ん].))[。！？!?]*|\s+")
 _WRAP = re.compile(f"(?<=[{LETTERS}])\r?\n[ \t]*(?=[{LETTERS}])")
 _QUOTATION_LIMIT = 200
+
+_this_thread = threading.local()
 
 
 class Morpheme(NamedTuple):
@@ -87,7 +90,7 @@ def _morphemes(piece: str, offset: int) -> Iterator[Morpheme]:
     if "\n" in piece:
         wraps = {offset + at for wrap in _WRAP.finditer(piece) for at in range(*wrap.span())}
         places, piece = [place for place in places if place not in wraps], unwrapped(piece)
-    for each in tokeniser().tokenize(piece):
+    for each in _tokeniser().tokenize(piece):
         start, end = each.begin(), each.end()
         if piece[start:end].strip():
             yield Morpheme(
@@ -95,9 +98,16 @@ def _morphemes(piece: str, offset: int) -> Iterator[Morpheme]:
             )
 
 
+def _tokeniser() -> Any:
+    """Threads can share Sudachi's dictionary, but not a tokeniser."""
+    if not hasattr(_this_thread, "tokeniser"):
+        dictionary = _dictionary()
+        # SudachiPy 0.7 renamed the method, and GiNZA still needs 0.6.
+        _this_thread.tokeniser = (getattr(dictionary, "tokenizer", None) or dictionary.create)()
+    return _this_thread.tokeniser
+
+
 @cache
-def tokeniser() -> Any:
+def _dictionary() -> Any:
     import_extra("sudachidict_core", "ja")
-    dictionary = import_extra("sudachipy", "ja").Dictionary()
-    # SudachiPy 0.7 renamed the method, and GiNZA still needs 0.6.
-    return (getattr(dictionary, "tokenizer", None) or dictionary.create)()
+    return import_extra("sudachipy", "ja").Dictionary()

@@ -1,7 +1,9 @@
 """spaCy's pipelines, GiNZA among them, for entities and for dependency parses."""
 
+import threading
 from collections.abc import Iterator, Sequence
-from functools import cache
+from hashlib import blake2b
+from pathlib import Path
 from typing import Any
 
 from orepipe.miners.errors import OrepipeError
@@ -18,6 +20,9 @@ _PIECES_AT_ONCE = 64
 _NOT_FOR_ENTITIES = """parser tagger morphologizer lemmatizer attribute_ruler senter
     compound_splitter bunsetu_recognizer""".split()
 
+# Japanese pipelines hold a tokeniser of Sudachi's, which threads cannot share.
+_this_thread = threading.local()
+
 
 def model_of(name: str) -> str:
     """
@@ -28,9 +33,36 @@ def model_of(name: str) -> str:
     return model if library.lower() == "spacy" else ""
 
 
-@cache
 def pipeline(model: str, job: str) -> Any:
-    """A package's name or a folder, loaded once in each process. The job is "ner" or "parser"."""
+    """A package's name or a folder, for the job "ner" or "parser".
+
+    A thread loads it once, and again if its files have changed: a worker can outlive a model.
+    """
+    loaded = vars(_this_thread).setdefault("pipelines", {})
+    nlp, stamps = loaded.get((model, job), (None, None))
+    if nlp is None or stamps != _stamps(nlp):
+        nlp = _load(model, job)
+        loaded[model, job] = nlp, _stamps(nlp)
+    return nlp
+
+
+def digest(nlp: Any) -> str:
+    """Of a pipeline's files. Retraining changes these, but not the version that it states."""
+    contents = blake2b(digest_size=16)
+    for file in _files(nlp):
+        contents.update(file.read_bytes())
+    return contents.hexdigest()
+
+
+def _stamps(nlp: Any) -> list[tuple[Path, int]]:
+    return [(file, file.stat().st_ctime_ns) for file in _files(nlp)]
+
+
+def _files(nlp: Any) -> list[Path]:
+    return sorted(filter(Path.is_file, nlp.path.rglob("*"))) if nlp.path else []
+
+
+def _load(model: str, job: str) -> Any:
     spacy = import_extra("spacy", "spacy")
     try:
         nlp = spacy.load(model, exclude=_NOT_FOR_ENTITIES if job == "ner" else ["ner"])

@@ -31,8 +31,8 @@ class Tagger:
     def version(self) -> str:
         """Differs between any two taggers that may tag differently."""
         if self.model:
-            meta = spacy_models.pipeline(self.model, "ner").meta
-            return f"{self.name} {meta['version']} {RULES_VERSION}"
+            digest = spacy_models.digest(spacy_models.pipeline(self.model, "ner"))
+            return f"{self.name} {digest} {RULES_VERSION}"
         return f"{self.name} {RULES_VERSION}"
 
     @property

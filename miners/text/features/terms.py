@@ -1,5 +1,6 @@
 """Finds a thesaurus's entries in text, and spells them as it does."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import compress, count, pairwise
@@ -7,9 +8,6 @@ from itertools import compress, count, pairwise
 from orepipe.miners.text import english
 from orepipe.miners.text.dictionary import english_lemma
 from orepipe.miners.text.folding import fold
-
-# The beginnings of a term take memory by the square of its length.
-LONGEST_TERM = 200
 
 
 class Terms:
@@ -21,15 +19,12 @@ class Terms:
     """
 
     def __init__(self, terms: Iterable[str], lemma: bool = False) -> None:
-        self._terms = [term for term in terms if len(term) <= LONGEST_TERM]
+        self._terms = list(terms)
         self._lemma = lemma
-        spellings = _spellings((self._key(term), term) for term in self._terms)
-        beginnings = set()
-        for key in spellings:
-            while " " in key:
-                beginnings.add(key)
-                key = key.rpartition(" ")[0]
-        self._spaced = spellings, beginnings
+        tokens = list(map(self._tokens, self._terms))
+        self._openings = {(words[0], words[1]) for words in tokens if len(words) > 1}
+        spellings = _spellings(zip(map(" ".join, tokens), self._terms, strict=True))
+        self._spaced = spellings, sorted(key for key in spellings if " " in key)
 
     def comparable(self, words: list[str], japanese: bool = False) -> list[str]:
         """Folded words, as `find` takes them."""
@@ -39,17 +34,18 @@ class Terms:
         """The longest terms of several tokens, from left to right, each with its range."""
         if not self._terms:
             return
-        spellings, beginnings = self._unspaced if japanese else self._spaced
+        spellings, keys = self._unspaced if japanese else self._spaced
         glue = "" if japanese else " "
         free = 0
-        pairs = map(glue.join, pairwise(words))
-        for first in compress(count(), map(beginnings.__contains__, pairs)):
+        may_open = words if japanese else map(self._openings.__contains__, pairwise(words))
+        for first in compress(count(), may_open):
             if first < free:
                 continue
             key, term = words[first], None
             for last in range(first + 1, len(words)):
                 key += glue + words[last]
-                if key not in beginnings or not words[first] or not words[last]:
+                at = bisect_left(keys, key)
+                if at == len(keys) or not keys[at].startswith(key) or not words[last]:
                     break
                 if key in spellings:
                     free, term = last + 1, spellings[key]
@@ -61,17 +57,17 @@ class Terms:
         return self._spaced[0].get(word, word)
 
     @cached_property
-    def _unspaced(self) -> tuple[dict[str, str], set[str]]:
+    def _unspaced(self) -> tuple[dict[str, str], list[str]]:
         """Japanese is matched by its characters, since a term's tokens depend on its context."""
         spellings = _spellings((fold(term).replace(" ", ""), term) for term in self._terms)
-        return spellings, {key[:end] for key in spellings for end in range(2, len(key) + 1)}
+        return spellings, sorted(spellings)
 
-    def _key(self, term: str) -> str:
+    def _tokens(self, term: str) -> list[str]:
         if term.isascii() and term.replace(" ", "").isalnum():
             words = term.lower().split()
         else:
             words = english.folded_words(term, *english.token_spans(term, [(0, len(term))]))
-        return " ".join(self.comparable(words))
+        return self.comparable(words)
 
 
 def _spellings(keyed: Iterable[tuple[str, str]]) -> dict[str, str]:

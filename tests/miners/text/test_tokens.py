@@ -2,6 +2,7 @@ import random
 import sqlite3
 import textwrap
 import unicodedata
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -120,3 +121,9 @@ def test_a_phrase_finds_its_words_and_nothing_else(query, expected):
     found = index.execute("SELECT rowid FROM texts WHERE texts MATCH ?", [phrase(query)])
     assert [row for (row,) in found] == expected
     index.close()
+
+
+def test_threads_cut_japanese_as_one_does():
+    texts = [f"山田さんは{year}年に京都大学で学んだ。" * 40 for year in range(1900, 1960)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(sentences, texts)) == list(map(sentences, texts))

@@ -122,3 +122,8 @@ def test_japanese_case_frames():
         ["祖父は庭に桜を植えた。"], features="case-frame", parser="spacy:ja_ginza"
     )
     assert found["植える"] == {"祖父 <が> _": 1, "庭 <に> _": 1, "桜 <を> _": 1}
+
+
+def test_a_term_may_be_long():
+    term = " ".join(["very"] * 60) + " Old"
+    assert word_features([f"a {term.lower()} oak"], terms=[term])[term] == {"a _": 1, "_ oak": 1}
