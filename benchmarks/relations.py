@@ -8,9 +8,9 @@ from pathlib import Path
 
 from benchmarks.harness import Bench, read_records
 from orepipe.formats.documents import read_documents
+from orepipe.formats.extraction.index import Index
 from orepipe.formats.source import Source
 from orepipe.miners.extraction import seeding
-from orepipe.miners.extraction.index import Index
 from orepipe.miners.extraction.loop import Loop, User
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.reading import Reader

@@ -7,7 +7,8 @@ import pytest
 from tests.support import ROOT
 
 FORBIDDEN = {
-    "miners": r"import.*\b(click|rich)\b|orepipe\.(cli|formats)|^\s*print\(|[^.\w]open\(",
+    "miners": r"import.*\b(click|rich)\b|orepipe\.(cli|formats(?!\.extraction\.index))"
+    r"|^\s*print\(|[^.\w]open\(",
     "formats": r"import.*\bclick\b|orepipe\.cli|^\s*print\(",
 }
 

@@ -163,7 +163,7 @@ def against_snowball(bench: Bench) -> None:
         for copies in (1, 10):
             sentences = [line for document in once for line in _marked(document)] * copies
             (folder / "sentences.txt").write_text("".join(sentences))
-            (folder / "docs.jsonl").write_bytes(relation.documents_file.read_bytes() * copies)
+            _write_copies(relation.documents_file, copies, folder / "docs.jsonl")
             ours = bench.time("bootstrap", _command(bench, seeds, folder / "docs.jsonl"))
             peer = bench.time(
                 "snowball",
@@ -199,13 +199,7 @@ def _marked(document):
 
 def scale(bench: Bench) -> None:
     reuters, tenfold = bench.data(REUTERS), bench.scratch("reuters-tenfold.jsonl")
-    with tenfold.open("w") as file:
-        for copy in range(10):
-            for each in read_records(
-                reuters
-            ):  # each copy differs, or its tags would come from the cache
-                text = each["text"] + " " * copy
-                print(json.dumps({"id": f"{each['id']}-{copy}", "text": text}), file=file)
+    _write_copies(reuters, 10, tenfold)
     index = bench.scratch("reuters.db")
     index.unlink(missing_ok=True)
     bench.time("bootstrap", _command(bench, REUTERS_SEEDS, reuters, "--index", index))
@@ -261,3 +255,12 @@ CASES = [
     scale,
     with_spacy,
 ]
+
+
+def _write_copies(documents, copies: int, path) -> None:
+    """Each copy differs by a space, since exact copies are read only once."""
+    with path.open("w") as file:
+        for copy in range(copies):
+            for each in read_records(documents):
+                changed = {"id": f"{each['id']}-{copy}", "text": each["text"] + " " * copy}
+                print(json.dumps(each | changed), file=file)

@@ -1,13 +1,34 @@
-"""The index of `bootstrap-extract` as a lasting SQLite file. `miners/extraction/index.py` has its
-tables."""
+"""The index of `bootstrap-extract`: documents, their words (FTS5) and their tags, in SQLite.
+
+Documents are numbered by their place in the latest input, so that no result depends on what the
+index held before.
+"""
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
 from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.extraction.index import APPLICATION_ID, VERSION, Index
+from orepipe.miners.extraction.index import Stored
+from orepipe.miners.text.document import Document
+from orepipe.miners.text.searchable import FTS5_TOKENIZER, searchable
+
+VERSION = 1
+APPLICATION_ID = int.from_bytes(b"oreX")
+
+# `words` keeps no text, so a deletion must repeat what was indexed: `searchable`, or else `text`.
+# Tags are keyed by a document's content, and outlast a run that leaves their document out.
+_SCHEMA = f"""
+    CREATE TABLE documents(
+        number INTEGER PRIMARY KEY, digest BLOB, id TEXT, notes BLOB, text TEXT, searchable TEXT);
+    CREATE TABLE places(place INTEGER PRIMARY KEY, number INTEGER);
+    CREATE TABLE tags(digest BLOB, tagger TEXT, entities BLOB, PRIMARY KEY (digest, tagger));
+    CREATE VIRTUAL TABLE words USING fts5(body, content='', tokenize='{FTS5_TOKENIZER}');
+    PRAGMA application_id = {APPLICATION_ID};
+    PRAGMA user_version = {VERSION}
+"""
 
 _NOT_OURS = "this is not an index of bootstrap-extract", "give --index a new file's name"
 _MESSAGES = {
@@ -17,6 +38,107 @@ _MESSAGES = {
     sqlite3.SQLITE_CANTOPEN: ("the index cannot be opened", "check its folder and permissions"),
     sqlite3.SQLITE_FULL: ("the disk is full", "free some space, or move the index with --index"),
 }
+
+
+class Index:
+    """A `Repository`. With no connection it is temporary, and SQLite spills it to disk."""
+
+    def __init__(self, connection: sqlite3.Connection | None = None) -> None:
+        self._db = connection or sqlite3.connect("", isolation_level=None)
+        if not self._db.execute("PRAGMA user_version").fetchone()[0]:
+            with self._transaction():
+                for statement in _SCHEMA.split(";"):
+                    self._db.execute(statement)
+        self._arrange()
+
+    def __len__(self) -> int:
+        return len(self._copies)
+
+    def close(self) -> None:
+        self._db.close()
+
+    def update(self, documents: Iterable[Document]) -> None:
+        """Hold these documents and no others, all or nothing."""
+        with self._transaction():
+            unclaimed = defaultdict(list)
+            for number, *key in self._db.execute("SELECT number, digest, id FROM documents"):
+                unclaimed[tuple(key)].append(number)
+            numbers = []
+            for stored in map(Stored.of, documents):
+                digest = stored.digest
+                same = unclaimed.get((digest, stored.id))
+                numbers.append(same.pop(0) if same else self._insert(stored, digest))
+            if numbers == self._numbers:
+                return
+            for number in sorted(number for same in unclaimed.values() for number in same):
+                self._delete(number)
+            self._db.execute("DELETE FROM places")
+            self._db.executemany("INSERT INTO places VALUES (?, ?)", enumerate(numbers))
+        self._arrange()
+
+    def search(self, query: str) -> dict[int, float]:
+        found = self._db.execute("SELECT rowid, -rank FROM words WHERE words MATCH ?", (query,))
+        return {self._places[number]: score for number, score in found}
+
+    def stored(self, place: int) -> Stored:
+        query = "SELECT id, notes, text FROM documents WHERE number = ?"
+        return Stored(*self._db.execute(query, (self._copies[place][0],)).fetchone())
+
+    def ids(self, place: int) -> list[str]:
+        query = "SELECT id FROM documents WHERE number = ?"
+        return [self._db.execute(query, (number,)).fetchone()[0] for number in self._copies[place]]
+
+    def lengths(self) -> list[int]:
+        lengths = dict(self._db.execute("SELECT number, length(text) FROM documents"))
+        return [lengths[numbers[0]] for numbers in self._copies]
+
+    def tags(self, stored: Stored, tagger: str) -> bytes | None:
+        query = "SELECT entities FROM tags WHERE digest = ? AND tagger = ?"
+        row = self._db.execute(query, (stored.digest, tagger)).fetchone()
+        return row and row[0]
+
+    def save_tags(self, tags: Mapping[bytes, bytes], tagger: str) -> None:
+        with self._transaction():
+            self._db.executemany(
+                "INSERT OR REPLACE INTO tags VALUES (?, ?, ?)",
+                ((digest, tagger, entities) for digest, entities in tags.items()),
+            )
+
+    def _arrange(self) -> None:
+        """Give one place to the documents that have the same content."""
+        query = "SELECT number, digest FROM places JOIN documents USING (number) ORDER BY place"
+        self._numbers = []
+        copies = defaultdict(list)
+        for number, digest in self._db.execute(query):
+            self._numbers.append(number)
+            copies[digest].append(number)
+        self.total = len(self._numbers)
+        self._copies = list(copies.values())
+        self._places = {number: place for place, same in enumerate(self._copies) for number in same}
+
+    def _insert(self, stored: Stored, digest: bytes) -> int:
+        body = searchable(stored.text)
+        row = (digest, *stored, None if body == stored.text else body)
+        number = self._db.execute(
+            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row
+        ).lastrowid
+        self._db.execute("INSERT INTO words(rowid, body) VALUES (?, ?)", (number, body))
+        assert number is not None
+        return number
+
+    def _delete(self, number: int) -> None:
+        query = "SELECT coalesce(searchable, text) FROM documents WHERE number = ?"
+        (body,) = self._db.execute(query, (number,)).fetchone()
+        self._db.execute(
+            "INSERT INTO words(words, rowid, body) VALUES ('delete', ?, ?)", (number, body)
+        )
+        self._db.execute("DELETE FROM documents WHERE number = ?", (number,))
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        self._db.execute("BEGIN IMMEDIATE")
+        with self._db:
+            yield
 
 
 @contextmanager

@@ -33,7 +33,7 @@ def extract(
     >>> extract(texts, [("Ax Corp", "Oslo")]).records[0].record
     ('Bo Inc', 'Lima')
     """
-    from orepipe.miners.extraction.index import Index
+    from orepipe.formats.extraction.index import Index
     from orepipe.miners.extraction.loop import Loop, User
     from orepipe.miners.tasks import Runner
 

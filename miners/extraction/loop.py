@@ -15,7 +15,7 @@ from orepipe.miners.errors import DataError
 from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.bags import BagMaker
 from orepipe.miners.extraction.extractor import tabulate
-from orepipe.miners.extraction.index import Index, all_of
+from orepipe.miners.extraction.index import Repository, all_of
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.reading import Reader
 from orepipe.miners.extraction.records import (
@@ -53,7 +53,7 @@ class User:
 class Loop:
     def __init__(
         self,
-        index: Index,
+        index: Repository,
         seeds: Sequence[Pair],
         feedback: Mapping[Pair, bool],
         settings: Settings,
@@ -96,9 +96,9 @@ class Loop:
             documents, queries = self._selector.choose(
                 training, -(-room // rounds_left), self._read
             )
-        records = table.records(self._index.stored)
+        records = table.records(self._index)
         self._check_examples()
-        return Extraction(records, types, len(self._read), len(self._index), rounds)
+        return Extraction(records, types, len(self._read), self._index.total, rounds)
 
     def _start(self) -> tuple[list[int], Pair]:
         """The first round's documents, and the entity types."""
@@ -150,7 +150,7 @@ class Loop:
         """Returns the number of answers."""
         if self._user.judge is None:
             return 0
-        fresh = (q for q in table.questions(self._index.stored) if q.record not in self._asked)
+        fresh = (q for q in table.questions(self._index) if q.record not in self._asked)
         answers = 0
         for question in islice(fresh, self._settings.ask):
             self._asked.add(question.record)

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from orepipe.miners.extraction.anchors import Anchors
-from orepipe.miners.extraction.index import Index, Stored, packed, unpacked
+from orepipe.miners.extraction.index import Repository, Stored, packed, unpacked
 from orepipe.miners.extraction.mentions import Sentence, sentences_with_pairs
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.records import Pair
@@ -37,7 +37,11 @@ class Reader:
     """`seeds_in` gives, for a document, the seeds that a search has found in it."""
 
     def __init__(
-        self, index: Index, tagger: Tagger, runner: Runner, seeds_in: Mapping[int, Sequence[Pair]]
+        self,
+        index: Repository,
+        tagger: Tagger,
+        runner: Runner,
+        seeds_in: Mapping[int, Sequence[Pair]],
     ) -> None:
         self._index = index
         self._tagger = tagger

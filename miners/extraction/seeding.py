@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 
 from orepipe.miners.errors import DataError
-from orepipe.miners.extraction.index import Index, all_of
+from orepipe.miners.extraction.index import Repository, all_of
 from orepipe.miners.extraction.reading import Sighting
 from orepipe.miners.extraction.records import Pair, listed
 from orepipe.miners.text.entity_types import TYPES
@@ -14,7 +14,7 @@ from orepipe.miners.text.entity_types import TYPES
 DOCUMENTS_PER_PAIR = 20
 
 
-def search(index: Index, pairs: Iterable[Pair]) -> dict[Pair, list[int]]:
+def search(index: Repository, pairs: Iterable[Pair]) -> dict[Pair, list[int]]:
     """The documents that hold both names of each pair, best first."""
     found = {}
     for pair in pairs:

@@ -9,7 +9,7 @@ from itertools import islice
 import numpy as np
 
 from orepipe.miners.extraction.bags import BagMaker, Bags
-from orepipe.miners.extraction.index import Index, all_of
+from orepipe.miners.extraction.index import Repository, all_of
 from orepipe.miners.extraction.learners import Query, okapi, slipper, svm
 from orepipe.miners.extraction.learners.rocchio import Rocchio
 from orepipe.miners.extraction.occurrences import Mask
@@ -31,7 +31,7 @@ _BOOLEAN_LEARNERS: dict[str, Learner] = {
 
 
 class Selector:
-    def __init__(self, index: Index, bags: BagMaker, learner: str) -> None:
+    def __init__(self, index: Repository, bags: BagMaker, learner: str) -> None:
         self._index = index
         self._bags = bags
         self._learner = learner

@@ -1,13 +1,14 @@
 """The table of records at the end of a round: the paper's user table, with figure 3's documents."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
-from orepipe.miners.extraction.index import Stored
+from orepipe.miners.extraction.index import Repository
 from orepipe.miners.extraction.occurrences import (
     Floats,
     Mask,
@@ -90,27 +91,27 @@ class Table:
                 )
         return verdicts
 
-    def records(self, stored: Callable[[int], Stored]) -> list[Record]:
+    def records(self, index: Repository) -> list[Record]:
         """Best first, without seeds and rejected records."""
-        records = self._spelt(np.flatnonzero(self._written).tolist(), stored)
+        records = self._spelt(np.flatnonzero(self._written).tolist(), index)
         return sorted(records, key=lambda each: (-each.confidence, -len(each.docs), each.record))
 
-    def questions(self, stored: Callable[[int], Stored]) -> Iterable[Record]:
+    def questions(self, index: Repository) -> Iterable[Record]:
         """The records that nobody has judged, those in most documents first, then the newest."""
         numbers = np.flatnonzero(self._believed).tolist()
         latest = largest_by(self._found.records, np.arange(len(self._found), dtype=float))
         numbers.sort(key=lambda n: (-len(self._documents[n]), -latest[n]))
-        return self._spelt(numbers, stored)
+        return self._spelt(numbers, index)
 
-    def _spelt(self, numbers: list[int], stored: Callable[[int], Stored]) -> Iterable[Record]:
-        found, stored = self._found, lru_cache(maxsize=64)(stored)
+    def _spelt(self, numbers: list[int], index: Repository) -> Iterable[Record]:
+        found, stored = self._found, lru_cache(maxsize=64)(index.stored)
         for number in numbers:
             left, right = found.mentions[found.pairs[self._best[number]]].tolist()
             left, right = Place(*left), Place(*right)
             yield Record(
                 (found.spellings[left.name], found.spellings[right.name]),
                 float(self._confidences[number]),
-                list(dict.fromkeys(stored(document).id for document in self._documents[number])),
+                list(dict.fromkeys(chain.from_iterable(map(index.ids, self._documents[number])))),
                 _evidence(stored(left.document).text, left, right),
             )
 

@@ -42,7 +42,8 @@ class View:
         self, records: Integers, population: Floats, rows: Integers, columns: Integers
     ) -> None:
         shape = len(records), int(columns.max(initial=0)) + 1
-        matrix = sparse.csr_array((np.ones(len(rows), np.float32), (rows, columns)), shape)
+        # `tocsr` merges a feature's repeats in a row. SciPy 1.13.0's `csr_array` would keep them.
+        matrix = sparse.coo_array((np.ones(len(rows), np.float32), (rows, columns)), shape).tocsr()
         sizes = np.diff(matrix.indptr)
         matrix.data = np.repeat((sizes + 1).astype(np.float32) ** -0.5, sizes)
         self._matrix = matrix

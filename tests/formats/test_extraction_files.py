@@ -10,7 +10,11 @@ from orepipe.formats.extraction.index import open_index
 from orepipe.formats.extraction.pairs import SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.source import Source
 from orepipe.miners.errors import OrepipeError
-from orepipe.miners.extraction import Record
+from orepipe.miners.extraction import Document, Record
+from orepipe.miners.extraction.loop import Loop, User
+from orepipe.miners.extraction.settings import Settings
+from orepipe.miners.tasks import Runner
+from orepipe.miners.text.tagging import Tagger
 
 PAIRS = [("Ax, Inc", "Oslo"), ("Bo", "1999")]
 
@@ -88,3 +92,30 @@ def test_a_file_that_is_not_our_index_is_left_alone(tmp_path):
         with pytest.raises(OrepipeError, match=message), open_index(str(path)):
             pass
         assert path.read_bytes() == before
+
+
+def test_a_model_that_is_retrained_in_place_tags_again(tmp_path):
+    spacy = pytest.importorskip("spacy")
+    homes = [("Ax", "Oslo"), ("Bo", "Lima"), ("Cy", "Rome"), ("Di", "Bern")]
+    settings = Settings(tagger=f"spacy:{tmp_path / 'model'}")
+
+    def train(known):
+        nlp = spacy.blank("en")
+        nlp.add_pipe("entity_ruler").add_patterns(
+            [{"label": "ORG", "pattern": firm} for firm, _ in known]
+            + [{"label": "LOC", "pattern": city} for _, city in known]
+        )
+        nlp.to_disk(tmp_path / "model")
+        return Tagger(settings.tagger).version
+
+    def found():
+        with open_index(str(tmp_path / "index")) as index:
+            index.update(Document(firm, f"{firm} is based in {city}.") for firm, city in homes)
+            extraction = Loop(index, homes[:2], {}, settings, Runner(1), User()).run()
+        return [each.record for each in extraction.records]
+
+    version = train(homes[:3])
+    assert found() == [("Cy", "Rome")]
+    assert train(homes[:3]) == version
+    train([*homes[:2], homes[3]])
+    assert found() == [("Di", "Bern")]

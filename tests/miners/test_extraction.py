@@ -3,11 +3,13 @@
 import random
 from itertools import permutations
 
+import numpy as np
 import pytest
 
 from orepipe.miners.errors import DataError
 from orepipe.miners.extraction import Document, extract
 from orepipe.miners.extraction.training import classify
+from orepipe.miners.extraction.views import View
 from orepipe.miners.text.document import Entity
 from tests.planted import RELATIONS, new_name, planted, tagged
 
@@ -111,7 +113,8 @@ def test_dipre_agrees_with_brute_force(seed):
         words += [(chance.choice(seconds), "LOC")] * (chance.random() < 0.2)
         words += chance.choices(["in", "of", "near"], k=chance.randint(0, 3))
         chance.shuffle(words)
-        sentences.append(words)
+        if words not in sentences:
+            sentences.append(words)
     names = [
         sorted((w for w in words if isinstance(w, tuple)), key=lambda w: w[1])
         for words in sentences
@@ -235,3 +238,23 @@ def test_text_outside_the_given_sentences_is_in_no_name():
     cut = Document("c", "Old Du is based in Nice.", entities, [(4, 24)])
     documents = [*(tagged(n, line) for n, line in enumerate(STATED)), cut]
     assert pairs(extract(documents, SEEDS)) == [("Du", "Nice")]
+
+
+@pytest.mark.parametrize("method", ["soft", "dipre"])
+def test_copies_of_a_document_are_no_further_evidence(method):
+    lines = [*STATED, "[Di ORG] is based in [Kiev LOC].", "[Ax ORG] left [Oslo LOC]."]
+    lines.append("[Ed ORG] left [Bern LOC].")
+    once, copied = (
+        run(each, method=method, min_confidence=0) for each in (lines, lines + lines[3:5] * 3)
+    )
+    assert [each[:2] for each in copied.records] == [each[:2] for each in once.records]
+    assert copied.records[0].docs == ["4", "7", "9", "11"]
+    assert (copied.docs_read, copied.docs_total) == (6, 12)
+
+
+def test_a_feature_counts_once_in_an_occurrence():
+    def likeness(rows, columns):
+        view = View(np.arange(3), np.full(3, 1 / 3), np.array(rows), np.array(columns))
+        return view.likeness(np.array([1.0, 0, 0])).tolist()
+
+    assert likeness([0, 1, 1, 1, 2], [0, 0, 0, 0, 1]) == likeness([0, 1, 2], [0, 0, 1])

@@ -6,9 +6,10 @@ import random
 import numpy as np
 import pytest
 
+from orepipe.formats.extraction.index import Index
 from orepipe.miners.extraction import Document, extract
 from orepipe.miners.extraction.bags import BagMaker
-from orepipe.miners.extraction.index import Index, all_of
+from orepipe.miners.extraction.index import all_of
 from orepipe.miners.extraction.learners import okapi, rocchio, slipper, svm
 from orepipe.miners.extraction.selection import Selector
 from orepipe.miners.extraction.training import Training
@@ -78,6 +79,7 @@ def test_rocchio_corrects_one_vector():
 @pytest.mark.parametrize("learner", ["okapi", "slipper", "svm"])
 def test_the_two_lists_are_joined_with_and(learner):
     texts = ["based software"] * 21 + ["based diesel"] * 21 + ["sued software", "sued diesel"] * 21
+    texts = [f"{text} {number}" for number, text in enumerate(texts)]
     selector = Selector(index_of(texts), BagMaker(texts.__getitem__), learner)
     training = Training([*range(20)], [*range(21, 41)], [*range(42, 82)])
     chosen, queries = selector.choose(training, 1, {*training.d1, *training.d2, *training.d3})
@@ -117,7 +119,9 @@ def test_a_new_pattern_is_tried_on_old_documents():
         "[Du ORG] is based in [Nice LOC]. From [Nice LOC] comes [Du ORG].",
         "[Ek ORG] is based in [Bern LOC]. From [Bern LOC] comes [Ek ORG].",
     ]
-    documents = [tagged(n, line) for n, line in enumerate(lines + ["It rained."] * 96)]
+    documents = [
+        tagged(n, line) for n, line in enumerate(lines + [f"It rained {n}." for n in range(96)])
+    ]
     done = extract(documents, [("Ax", "Oslo"), ("Bo", "Lima")], max_docs=12, method="dipre")
     assert done.rounds[0].records == 0
     assert (("Fi", "Graz"), ["0"]) in [(each.record, each.docs) for each in done.records]
@@ -165,11 +169,13 @@ def test_an_updated_index_is_like_a_new_one(seed):
     for _ in range(4):
         texts = chance.choices(pool, k=chance.randint(0, 9))
         index.update(Document(text[:3], text) for text in texts)
-        assert [index.stored(place).text for place in range(len(index))] == texts
+        distinct = list(dict.fromkeys(texts))
+        assert [index.stored(place).text for place in range(len(index))] == distinct
+        assert index.lengths() == list(map(len, distinct)) and index.total == len(texts)
         for word in "aé東":
             found = index.search(all_of([word]))
             assert found == index_of(texts).search(all_of([word]))
-            assert set(found) == {place for place, text in enumerate(texts) if word in text}
+            assert set(found) == {place for place, text in enumerate(distinct) if word in text}
 
 
 def test_rejections_bring_in_no_new_record():
