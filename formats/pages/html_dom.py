@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, SelectolaxError
-from w3lib.encoding import html_to_unicode
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from orepipe.formats.pages.html_nesting import MAX_DEPTH, is_too_deep
+from orepipe.formats.pages.decoding import page_text
+from orepipe.formats.pages.lexbor_parse import parse_html
 from orepipe.formats.pages.lexbor_walk import packed_page
 from orepipe.formats.pages.reader import Page
-from orepipe.miners.errors import OrepipeError
+from orepipe.miners.errors import LimitError, OrepipeError
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
 
@@ -20,8 +20,8 @@ _SNIFFED = 1445
 
 class HtmlDom:
     def __init__(self, page: Page, texts: bool, attrs: bool) -> None:
-        self._parser = _parsed(page)
-        self.tree = packed_page(self._parser, page.id, texts, attrs).unpacked(texts, attrs)
+        self._parser, packed = _parsed(page, texts=texts, attrs=attrs)
+        self.tree = packed.unpacked(texts, attrs)
 
     def find(self, query: str) -> list[int]:
         try:
@@ -40,23 +40,26 @@ class HtmlDom:
 
 def packed_html(page: Page, attributes: Iterable[str] | None = None) -> PackedTree:
     """Without the text of scripts and styles, or the values of other `attributes` than these."""
-    return packed_page(_parsed(page), page.id, code=False, only=attributes)
+    return _parsed(page, code=False, only=attributes)[1]
 
 
-def _parsed(page: Page) -> LexborHTMLParser:
-    # With events, each <option> has lexbor look at all the others in its list.
-    return LexborHTMLParser(_markup(page), options=LexborDocumentOptions.WO_EVENTS)
+def _parsed(page: Page, **wanted: Any) -> tuple[LexborHTMLParser, PackedTree]:
+    try:
+        parser = parse_html(_markup(page))
+        return parser, packed_page(parser, page.id, **wanted)
+    except LimitError as error:  # one page past a limit is a bad record, which can be skipped
+        raise page.error(error.cause, error.fix) from None
 
 
 def _markup(page: Page) -> bytes:
     markup: Any = page.content
     if isinstance(markup, bytes):
-        header = page.charset and f"text/html; charset={page.charset}"
-        markup = html_to_unicode(header, markup)[1]
+        markup = page_text(markup, page.charset)
         if (nul := markup.find("\0", 0, _SNIFFED)) >= 0 and not markup.lstrip().startswith("<"):
             line = markup.count("\n", 0, nul) + 1
             raise page.error("this is binary data, not HTML", "check the file's name", line)
-    encoded = markup.encode()
-    if is_too_deep(encoded):
-        raise page.error(f"elements nest deeper than the limit of {MAX_DEPTH:,}")
-    return encoded
+    if page.syntax == "xhtml":
+        from orepipe.formats.pages.xhtml import as_html
+
+        markup = as_html(markup)
+    return markup.encode()

@@ -1,4 +1,3 @@
-# The three shapes that the functions in use have.
-ctypedef void* (*Step)(void* node) noexcept
+# The shapes of the functions in use.
 ctypedef int (*Kind)(void* node) noexcept
 ctypedef const unsigned char* (*Spelling)(void* node, size_t* size) noexcept

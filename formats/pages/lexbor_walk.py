@@ -5,51 +5,43 @@ The nodes are read through lexbor's public C functions, which selectolax's modul
 ending in `_noi` are what lexbor offers to bindings, so the layout of its structures is not assumed.
 """
 
-import os
 from collections.abc import Iterable
 from typing import Any
 
 import cython
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling, Step
+from cython.cimports.orepipe.formats.pages.lexbor_parse import Step, symbol
+from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling
+from cython.cimports.orepipe.miners.hashing import MIXER
 from cython.cimports.orepipe.miners.trees.packed import PackedTree, Span
-from cython.cimports.posix.dlfcn import RTLD_NOW, dlopen, dlsym
-from selectolax import lexbor
 
+from orepipe.formats.pages.lexbor_parse import MAX_DEPTH, TOO_DEEP
+from orepipe.miners.errors import LimitError
 from orepipe.miners.trees.tree import CODE_TAGS
 
 # As the DOM Standard numbers them.
 ELEMENT_NODE = cython.declare(cython.int, 1)
 TEXT_NODE = cython.declare(cython.int, 3)
 USUAL_BYTES_PER_NODE = cython.declare(cython.int, 32)
-MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+# The parser copies an unclosed element with its attributes, so these can dwarf the page.
+BASE_ATTRIBUTE_BYTES = cython.declare(cython.size_t, 4 << 20)
+ATTRIBUTE_BYTES_PER_BYTE = cython.declare(cython.size_t, 16)
 
 
-@cython.cfunc
-def _function(name: bytes) -> cython.p_void:
-    library: cython.p_void = dlopen(os.fsencode(lexbor.__file__), RTLD_NOW)
-    function: cython.p_void = dlsym(library, name) if library else cython.NULL
-    if not function:
-        raise ImportError(f"this build of selectolax hides {name.decode()}; install its own wheel")
-    return function
-
-
-first_child = cython.declare(Step, cython.cast(Step, _function(b"lxb_dom_node_first_child_noi")))
-next_sibling = cython.declare(Step, cython.cast(Step, _function(b"lxb_dom_node_next_noi")))
-parent_of = cython.declare(Step, cython.cast(Step, _function(b"lxb_dom_node_parent_noi")))
-kind_of = cython.declare(Kind, cython.cast(Kind, _function(b"lxb_dom_node_type_noi")))
-text_of = cython.declare(Spelling, cython.cast(Spelling, _function(b"lxb_dom_node_text_content")))
-tag_of = cython.declare(
-    Spelling, cython.cast(Spelling, _function(b"lxb_dom_element_qualified_name"))
-)
+first_child = cython.declare(Step, cython.cast(Step, symbol(b"lxb_dom_node_first_child_noi")))
+next_sibling = cython.declare(Step, cython.cast(Step, symbol(b"lxb_dom_node_next_noi")))
+parent_of = cython.declare(Step, cython.cast(Step, symbol(b"lxb_dom_node_parent_noi")))
+kind_of = cython.declare(Kind, cython.cast(Kind, symbol(b"lxb_dom_node_type_noi")))
+text_of = cython.declare(Spelling, cython.cast(Spelling, symbol(b"lxb_dom_node_text_content")))
+tag_of = cython.declare(Spelling, cython.cast(Spelling, symbol(b"lxb_dom_element_qualified_name")))
 first_attribute = cython.declare(
-    Step, cython.cast(Step, _function(b"lxb_dom_element_first_attribute_noi"))
+    Step, cython.cast(Step, symbol(b"lxb_dom_element_first_attribute_noi"))
 )
 next_attribute = cython.declare(
-    Step, cython.cast(Step, _function(b"lxb_dom_element_next_attribute_noi"))
+    Step, cython.cast(Step, symbol(b"lxb_dom_element_next_attribute_noi"))
 )
-name_of = cython.declare(Spelling, cython.cast(Spelling, _function(b"lxb_dom_attr_qualified_name")))
-value_of = cython.declare(Spelling, cython.cast(Spelling, _function(b"lxb_dom_attr_value_noi")))
+name_of = cython.declare(Spelling, cython.cast(Spelling, symbol(b"lxb_dom_attr_qualified_name")))
+value_of = cython.declare(Spelling, cython.cast(Spelling, symbol(b"lxb_dom_attr_value_noi")))
 
 
 @cython.final
@@ -61,6 +53,7 @@ class _Walk:
     # The names below these numbers are those of code, and of the attributes that are read.
     end_of_code: cython.int
     end_of_read: cython.int
+    attribute_bytes_left: cython.Py_ssize_t
     # lexbor keeps each name once, so its address stands for it in this cache of their numbers.
     names: cython.p_const_uchar[256]
     numbers: cython.int[256]
@@ -73,21 +66,27 @@ class _Walk:
         self.tree.attributes.reserve(size // USUAL_BYTES_PER_NODE if self.attrs else 0)
         self.tree.letters.reserve(size if self.texts or self.attrs else 0)
         node = cython.cast(cython.p_void, cython.cast(cython.size_t, parser.root.mem_id))
+        self.attribute_bytes_left = BASE_ATTRIBUTE_BYTES + ATTRIBUTE_BYTES_PER_BYTE * size
+        levels_left: cython.int = MAX_DEPTH
         parent: cython.int = -1
         while True:
             kind: cython.int = kind_of(node)
             if kind == ELEMENT_NODE:
+                if not levels_left:
+                    raise LimitError(TOO_DEEP)
                 element: cython.int = self.tree.add_element(self.number_of(tag_of, node), parent)
                 if self.attrs:
                     self.add_attributes(node)
                 if child := first_child(node):
                     node, parent = child, element
+                    levels_left -= 1
                     continue
             elif kind == TEXT_NODE and self.texts:
                 self.add_text(node, parent)
             following = next_sibling(node)
             while parent >= 0 and not following:
                 node, parent = parent_of(node), self.tree.nodes[parent].parent
+                levels_left += 1
                 following = next_sibling(node)
             if parent < 0:
                 return 0
@@ -100,8 +99,16 @@ class _Walk:
         attribute: cython.p_void = first_attribute(element)
         while attribute:
             name: cython.int = self.number_of(name_of, attribute)
+            value = value_of(attribute, cython.address(size))
+            spelt: Span = self.tree.name_spans[name]
+            self.attribute_bytes_left -= size + (spelt.end - spelt.start)
+            if self.attribute_bytes_left < 0:
+                raise LimitError(
+                    f"its attributes outgrow the limit of {BASE_ATTRIBUTE_BYTES >> 20} MiB"
+                    f" plus {ATTRIBUTE_BYTES_PER_BYTE} times its size",
+                    "look for an unclosed tag such as <a> or <font>",
+                )
             if name < self.end_of_read:
-                value = value_of(attribute, cython.address(size))
                 self.tree.add_attribute(name, self.tree.keep_utf8(value, size))
             else:
                 self.tree.add_attribute(name, Span(0, 0))

@@ -9,16 +9,17 @@ from typing import Any, NamedTuple
 
 from orepipe.formats import jsonl
 from orepipe.formats.batches import Record, batches
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats, extension
 from orepipe.formats.kinds import wrong_kind
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError, LimitError
 
+_XHTML_EXTENSIONS = (".xhtml", ".xht")
 PAGE_FORMATS = Formats(
     {
-        "html": (".html", ".htm", ".xhtml", ".shtml"),
+        "html": (".html", ".htm", *_XHTML_EXTENSIONS, ".shtml"),
         "xml": (".xml", ".rss", ".atom"),
-        "warc": (".warc",),
+        "warc": (".warc", ".wacz"),
         "jsonl": JSONL_EXTENSIONS,
     },
     in_folders=("html", "xml", "warc"),
@@ -42,8 +43,12 @@ class Page(NamedTuple):
     content: bytes | str | Unread
     file: str
     line: int | None = None
-    is_xml: bool = False
-    charset: str | None = None
+    syntax: str = "html"  # or "xhtml" or "xml"
+    charset: str | None = None  # what the user or the server says
+
+    @property
+    def is_xml(self) -> bool:
+        return self.syntax == "xml"
 
     def error(self, cause: str, fix: str = "", line: int | None = None) -> DataError:
         if self.id == self.file:
@@ -63,7 +68,8 @@ def read_pages(source: Source, id_key: str = "id", *, lazily: bool = False) -> I
     elif source.format == "warc":
         from orepipe.formats.pages.warc import read_warc
 
-        yield from read_warc(source)
+        for url, body, syntax, charset in read_warc(source):
+            yield Page(url, body, source.name, syntax=syntax, charset=source.encoding or charset)
     else:
         try:
             content = (lazily and _unread(source.path)) or _whole(source)
@@ -71,8 +77,9 @@ def read_pages(source: Source, id_key: str = "id", *, lazily: bool = False) -> I
             source.reject(error.cause, error.fix)
             return
         if content or source.path != "-":
-            name, is_xml = source.name, source.format == "xml"
-            yield Page(name, content, name, is_xml=is_xml, charset=source.encoding)
+            is_xhtml = source.format == "html" and extension(source.path) in _XHTML_EXTENSIONS
+            syntax = "xhtml" if is_xhtml else source.format
+            yield Page(source.name, content, source.name, syntax=syntax, charset=source.encoding)
 
 
 def read_ahead(records: Iterable[Record]) -> Iterator[Record]:

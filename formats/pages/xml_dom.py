@@ -5,7 +5,7 @@ from typing import Any
 from lxml import etree
 
 from orepipe.formats.pages.reader import Page
-from orepipe.formats.safe_xml import parse_xml
+from orepipe.formats.safe_xml import attributes_of, parse_xml
 from orepipe.miners.errors import DataError, OrepipeError
 from orepipe.miners.trees.tree import TEXT, Tree
 
@@ -29,13 +29,12 @@ class XmlDom:
             labels.append(label)
             parents.append(self._index[parent])
             strings.append(text)
-            attributes.append(dict(own) if own else None)
+            attributes.append(own or None)
 
         for event, node in etree.iterwalk(self._root, ("start", "end") if texts else ("start",)):
             if event == "start":
-                add(
-                    node, node.tag.rpartition("}")[2], node.getparent(), None, attrs and node.attrib
-                )
+                label = node.tag.rpartition("}")[2]
+                add(node, label, node.getparent(), None, attrs and attributes_of(node))
                 if texts and node.text:
                     add((node, False), TEXT, node, node.text)
             elif node.tail:

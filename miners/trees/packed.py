@@ -168,6 +168,11 @@ def packed(tree: Tree) -> PackedTree:
     for node, (label, parent, text, attributes) in enumerate(columns):
         if not (0 <= parent < node if node else parent == -1):
             tree.check()
+        above: cython.int = node - 1  # in preorder, the parent is this node or an ancestor of it
+        while above > parent and above > 0:
+            above = result.at(above).parent
+        if above != parent:
+            tree.check()
         if node and text is not None:
             result.add_text(result.keep(text), parent)
         else:

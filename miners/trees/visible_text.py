@@ -12,7 +12,9 @@ _BLOCKS = frozenset(
     "nav ol optgroup option p pre search section select summary table td textarea th tr ul".split()
 )
 _BREAK = "\0"  # outlives the folding of white space, and no parsed page holds it
-_NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_DECLARATION = re.compile(r"(?:^|;)\s*(display|visibility)\s*:\s*([\w-]+)\s*(!\s*important)?")
+_IS_VISIBLE = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 
 
 def visible_text(tree: Tree, *, is_html: bool = True) -> str:
@@ -33,14 +35,24 @@ def visible_text(tree: Tree, *, is_html: bool = True) -> str:
     pieces: list[str] = []
     block_ends: set[int] = set()
     preformatted_end = unseen_end = 0
+    # Visibility is inherited. These are the ends of the subtrees that set it, innermost last.
+    visibility = [(len(tree), True)]
     for node, text in enumerate(texts):
         if node < unseen_end:
             continue
         if node in block_ends:
             pieces.append(_BREAK * 2)
+        while visibility[-1][0] <= node:
+            visibility.pop()
         if text is not None:
+            text = text if visibility[-1][1] else " "  # invisible text still takes room
             pieces.append(text.replace("\n", _BREAK) if node < preformatted_end else text)
-        elif (is_html and labels[node] in _UNSEEN) or (attrs and _is_hidden(attrs[node])):
+            continue
+        own = attrs[node] if attrs else None
+        style = _style(own) if own and ("style" in own or "hidden" in own) else None
+        if style and style.get("visibility") in _IS_VISIBLE:
+            visibility.append((ends[node], _IS_VISIBLE[style["visibility"]]))
+        if (is_html and labels[node] in _UNSEEN) or (style and style.get("display") == "none"):
             unseen_end = ends[node]
         elif is_html and labels[node] == "br":
             pieces.append(_BREAK)
@@ -53,8 +65,14 @@ def visible_text(tree: Tree, *, is_html: bool = True) -> str:
     return re.sub(r"\n\n\n+", "\n\n", folded.replace(_BREAK, "\n")).strip()
 
 
-def _is_hidden(attributes: Mapping[str, str] | None) -> bool:
-    if not attributes:
-        return False
-    style = attributes.get("style")
-    return "hidden" in attributes or bool(style and _NOT_DISPLAYED.search(style))
+def _style(attributes: Mapping[str, str]) -> dict[str, str]:
+    """An element's own display and visibility. The last declaration wins, or an important one.
+
+    >>> _style({"hidden": "", "style": "VISIBILITY: hidden !important; visibility: visible"})
+    {'display': 'none', 'visibility': 'hidden'}
+    """
+    style = {"display": "none"} if "hidden" in attributes else {}
+    declarations = _DECLARATION.findall(_COMMENT.sub("", attributes.get("style", "").lower()))
+    for name, value, _ in sorted(declarations, key=lambda declaration: bool(declaration[2])):
+        style[name] = value
+    return style
