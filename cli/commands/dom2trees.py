@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 
@@ -10,13 +10,29 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
-from orepipe.formats import jsonl
 from orepipe.formats.batches import batches
 from orepipe.formats.pages.examples import Examples
-from orepipe.formats.pages.page_trees import Recipe, documents_of, trees_of
+from orepipe.formats.pages.page_trees import Queries, parts_of, record_line
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead, read_pages
 from orepipe.formats.trees.records import tree_record
 from orepipe.miners.errors import DataError
+from orepipe.miners.trees.shaping import labelled, marked
+from orepipe.miners.trees.visible_text import visible_text
+
+
+class _Recipe(NamedTuple):
+    queries: Queries
+    examples: Examples | None
+    to: str
+    mark_patterns: dict[str, re.Pattern[str]]
+    lca: bool
+    label: str
+    text: bool
+    attrs: bool
+
+    @property
+    def has_marks(self) -> bool:
+        return bool(self.queries.marks or self.mark_patterns or self.examples)
 
 
 def _named(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -80,7 +96,9 @@ def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> No
     XPath in place of CSS. A page that lacks a mark is reported and left out. Only a few pages
     are in memory at a time.
     """
-    recipe = Recipe(examples=Examples(run.side_source(examples)) if examples else None, **options)
+    queries = Queries(options.pop("select"), options.pop("drop"), options.pop("mark_queries"))
+    taught = Examples(run.side_source(examples)) if examples else None
+    recipe = _Recipe(queries, taught, run.to, **options)
     _check_marks(run, recipe)
     matched: set[int] = set()
 
@@ -92,8 +110,7 @@ def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> No
                     matched.add(example.line)
                 yield page
 
-    job = recipe, run.to
-    for outcomes in run.runner.map(_convert, job, batches(pages()), holds_gil=True):
+    for outcomes in run.runner.map(_convert, recipe, batches(pages()), holds_gil=True):
         for outcome, is_bad in outcomes:
             if isinstance(outcome, bytes):
                 run.write(outcome)
@@ -104,13 +121,14 @@ def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> No
         recipe.examples.check_all_matched(matched)
 
 
-def _check_marks(run: Run, recipe: Recipe) -> None:
-    names = [*recipe.mark_queries, *recipe.mark_patterns, *recipe.example_marks]
+def _check_marks(run: Run, recipe: _Recipe) -> None:
+    fields = recipe.examples.filled_fields if recipe.examples else []
+    names = [*recipe.queries.marks, *recipe.mark_patterns, *fields]
     if len(set(names)) < len(names):
         raise click.UsageError(f"two marks share a name, among {', '.join(names)}")
     if recipe.lca and not recipe.has_marks:
         raise click.UsageError("--lca needs marks: give --mark, --mark-text or --examples")
-    if recipe.examples and not recipe.example_marks:
+    if recipe.examples and not fields:
         raise DataError('no example has a value under "fields"', file=recipe.examples.file)
     if recipe.examples:
         for name in sorted({name for each in recipe.examples.all for name in each.fields}):
@@ -118,18 +136,35 @@ def _check_marks(run: Run, recipe: Recipe) -> None:
                 run.note(f"the field {name} is empty in every example, so it is not marked")
 
 
-def _convert(job: tuple[Recipe, str], pages: list[Page]) -> list[tuple[bytes | DataError, bool]]:
+def _convert(recipe: _Recipe, pages: list[Page]) -> list[tuple[bytes | DataError, bool]]:
     """Each line of output, or why there is none and whether that is the fault of bad input."""
-    recipe, to = job
     outcomes: list[tuple[bytes | DataError, bool]] = []
     for page in read_ahead(pages):
         try:
-            for part in documents_of(page, recipe) if to == "docs" else trees_of(page, recipe):
-                if isinstance(part, DataError):
-                    outcomes.append((part, False))
-                else:
-                    record = part if isinstance(part, dict) else tree_record(part)
-                    outcomes.append((jsonl.line(record), False))
+            lines = list(_lines(page, recipe))
         except DataError as error:
             outcomes.append((error, True))
+        else:
+            lines = lines or [page.error("nothing is left of it after --select and --drop")]
+            outcomes += ((line, False) for line in lines)
     return outcomes
+
+
+def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
+    """A line for each part of the page, or the reason that it is left out. A bad page raises."""
+    to_docs, examples = recipe.to == "docs", recipe.examples
+    texts = to_docs or recipe.text or recipe.has_marks
+    attrs = to_docs or recipe.attrs or recipe.label != "tag" or examples is not None
+    for tree, places, number in parts_of(page, recipe.queries, texts=texts, attrs=attrs):
+        try:
+            if recipe.has_marks:
+                values = examples.values_on(page.id) if examples else {}
+                tree = marked(tree, places, recipe.mark_patterns, values, lca=recipe.lca)
+        except DataError as lack:
+            yield page.error(f"match {number}: {lack.cause}" if number else lack.cause, lack.fix)
+            continue
+        if to_docs:
+            record = {"id": tree.id, "text": visible_text(tree, is_html=not page.is_xml)}
+        else:
+            record = tree_record(labelled(tree, recipe.label, text=recipe.text, attrs=recipe.attrs))
+        yield record_line(record, page, len(tree))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from orepipe.formats import jsonl
@@ -47,6 +48,18 @@ class Examples:
 
     def of(self, page_id: str) -> Example | None:
         return self._by_id.get(page_id) or self._by_path.get(os.path.realpath(page_id))
+
+    @cached_property
+    def filled_fields(self) -> list[str]:
+        """The fields that have a value in some example."""
+        return list({name: 0 for each in self.all for name in each.fields if each.fields[name]})
+
+    def values_on(self, page_id: str) -> Fields:
+        """The page's values of each of the `filled_fields`."""
+        example = self.of(page_id)
+        if example is None:
+            raise DataError(f"it has no example in {self.file}")
+        return {name: example.fields.get(name, ()) for name in self.filled_fields}
 
     def check_all_matched(self, lines_matched: set[int]) -> None:
         for example in self.all:

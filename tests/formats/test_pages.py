@@ -1,6 +1,7 @@
 import pytest
 
 from orepipe.formats.pages import dom
+from orepipe.formats.pages.page_trees import record_line
 from orepipe.formats.pages.reader import Page
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.visible_text import visible_text
@@ -85,3 +86,9 @@ def test_html_that_is_named_xhtml_is_still_read():
 )
 def test_hidden_text_is_left_out(markup, text):
     assert visible_text(tree(markup)) == text
+
+
+def test_a_huge_page_is_spelt_like_a_small_one():
+    record = {"texts": [None, "".join(map(chr, range(0x2100))) + "😀"], "marks": {"a": -1}}
+    page = Page("a", "", "a")
+    assert record_line(record, page, 10**6) == record_line(record, page, 1)

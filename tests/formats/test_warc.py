@@ -7,10 +7,11 @@ import brotli
 import pytest
 
 from orepipe.formats.compression import through_codec
-from orepipe.formats.pages.page_trees import Recipe, documents_of
 from orepipe.formats.pages.reader import read_pages
 from orepipe.formats.source import Source
+from orepipe.formats.wrappers.page_input import tree_of
 from orepipe.miners.errors import DataError
+from orepipe.miners.trees.visible_text import visible_text
 from tests.support import jsonl, orepipe
 
 TEXT = " ".join(f"seam {n * n}" for n in range(60))
@@ -44,7 +45,7 @@ def read(tmp_path):
         (path := tmp_path / "crawl").write_bytes(archive)
         notes = []
         pages = read_pages(Source(str(path), "warc", on_left_out=notes.append))
-        found = [each["text"] for page in pages for each in documents_of(page, Recipe())]
+        found = [visible_text(tree_of(page)) for page in pages]
         return found, [note.cause for note in notes]
 
     return texts
