@@ -1,7 +1,6 @@
 """Documents from JSONL, from text files, and from files with one on each line."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import Any
 
 from orepipe.formats import jsonl
@@ -9,8 +8,7 @@ from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
 from orepipe.formats.kinds import wrong_kind
 from orepipe.formats.source import MIB, Source
 from orepipe.miners.errors import DataError
-from orepipe.miners.text.document import Document, Entity
-from orepipe.miners.text.entity_types import entity_type
+from orepipe.miners.text.document import Document, Entity, entity_at, sentences_at
 
 DOCUMENT_FORMATS = Formats(
     {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md"), "lines": (".txt", ".text")}
@@ -18,9 +16,6 @@ DOCUMENT_FORMATS = Formats(
 
 # A longer text file is cut into documents, so that it takes little memory and all the cores.
 PART_BYTES = MIB
-
-_NUMBERS = (int, float)  # data frames write 6 as 6.0
-_OFFSETS = "offsets count characters (code points) from 0, and the end is exclusive"
 
 
 def read_documents(
@@ -76,7 +71,7 @@ def _parse(value: Any, line: int, id_key: str, text_key: str) -> Document:
         jsonl.as_text(value.get(id_key, line), "the id"),
         text,
         None if entities is None else sorted({_entity(each, text) for each in entities}),
-        _sentences(sentences, text) if sentences else None,
+        sentences_at(sentences, text, jsonl.brief) if sentences else None,
     )
 
 
@@ -95,33 +90,7 @@ def _list(record: dict[str, Any], key: str) -> list[Any] | None:
 def _entity(value: Any, text: str) -> Entity:
     match value:
         case {"start": start, "end": end, "type": str(name)} if name.strip():
-            start, end = _span("entity", value, start, end, text)
-            if start == end:
-                raise DataError(f"the entity {jsonl.brief(value)} is empty", _OFFSETS)
-            return Entity(start, end, entity_type(name))
+            return entity_at(start, end, name, text, lambda: jsonl.brief(value))
     raise DataError(
         f"an entity is {jsonl.brief(value)}", 'write it as {"start":0,"end":5,"type":"ORG"}'
     )
-
-
-def _sentences(values: list[Any], text: str) -> list[tuple[int, int]]:
-    for value in values:
-        if not isinstance(value, list) or len(value) != 2:
-            raise DataError(f"a sentence is {jsonl.brief(value)}", "write it as [start,end]")
-    spans = sorted({_span("sentence", value, value[0], value[1], text) for value in values})
-    for one, other in pairwise(spans):
-        if other[0] < one[1]:
-            raise DataError(f"the sentences {list(one)} and {list(other)} overlap", _OFFSETS)
-    return spans
-
-
-def _span(noun: str, value: Any, start: Any, end: Any, text: str) -> tuple[int, int]:
-    if type(start) not in _NUMBERS or type(end) not in _NUMBERS or start % 1 or end % 1:
-        fault = "has an offset that is not a whole number"
-    elif start > end:
-        fault = "ends before it starts"
-    elif start < 0 or end > len(text):
-        fault = f"lies outside the text, which has {len(text):,} characters"
-    else:
-        return int(start), int(end)
-    raise DataError(f"the {noun} {jsonl.brief(value)} {fault}", _OFFSETS)

@@ -6,8 +6,9 @@ A rule takes a value and the name of its keyword, and returns the value as the m
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
 from fractions import Fraction
+from functools import partial
 from math import inf
 from numbers import Number
 from reprlib import repr as brief
@@ -16,10 +17,14 @@ from typing import Any, TypeVar
 from orepipe.miners.errors import ArgumentError
 
 Kind = TypeVar("Kind")
+Rule = Callable[[Any, str], Any]
 
 DEFAULT_LIMIT = 20_000_000
 
-_SHARE = re.compile(r"\s*((\d+\.?\d*|\.\d+)([eE][+-]?\d{1,2})?\s*%?|\d+/[1-9]\d*)\s*")
+_DECIMAL = r"(\d{1,99}(\.\d{0,99})?|\.\d{1,99})([eE][+-]?\d\d?)?"
+_FRACTION = r"\d{1,999}/0{0,99}[1-9]\d{0,999}"
+_SHARE = rf"\s*({_DECIMAL}\s*%?|{_FRACTION})\s*"
+_NUMBER = rf"\s*[+-]?({_DECIMAL}|{_FRACTION})\s*"
 
 
 def wrong(name: str, wanted: str, value: object, fix: str = "") -> ArgumentError:
@@ -28,6 +33,8 @@ def wrong(name: str, wanted: str, value: object, fix: str = "") -> ArgumentError
 
 def is_number(value: Any) -> bool:
     """Whether it is finite and real. NumPy's numbers count, and booleans do not."""
+    if type(value) is int:
+        return True
     if not isinstance(value, Number) or isinstance(value, bool | complex):
         return False
     number: Any = value
@@ -53,9 +60,6 @@ class Whole:
             raise wrong(name, f"at most {self.most:,}", value)
         return int(value) + bool(value % 1)
 
-    def optional(self, value: Any, name: str) -> int | None:
-        return None if value is None else self(value, name)
-
 
 def exact_share(value: str | float | Fraction) -> Fraction:
     """A share as it was written, not as its nearest float.
@@ -74,7 +78,7 @@ class Share:
         self.zero, self.one, self.counted = zero, one, counted
 
     def __call__(self, value: Any, name: str) -> Fraction:
-        if not (_SHARE.fullmatch(value) if isinstance(value, str) else is_number(value)):
+        if not (re.fullmatch(_SHARE, value) if isinstance(value, str) else is_number(value)):
             raise wrong(name, "a share such as 0.05 or 5%", value)
         share = exact_share(value)
         if 0 < share < 1 or (share == 0 and self.zero) or (share == 1 and self.one):
@@ -109,6 +113,29 @@ def jobs(value: Any, name: str = "jobs") -> int:
     raise wrong(name, "at least 1, or -1 for all cores", value)
 
 
+def number(value: Any, name: str) -> Fraction:
+    """Any real number, exactly as it was written."""
+    if not (re.fullmatch(_NUMBER, value) if isinstance(value, str) else is_number(value)):
+        raise wrong(name, "a number such as 0.25 or -1/4", value)
+    return Fraction(str(value))
+
+
+def url(value: Any, name: str) -> str:
+    if not isinstance(value, str) or "://" not in value:
+        raise wrong(name, "an address such as https://shop.example/", value)
+    return value
+
+
+def fields(settings: object, **rules: Rule) -> None:
+    """Hold each named field of a frozen dataclass to its rule."""
+    for name, rule in rules.items():
+        object.__setattr__(settings, name, rule(getattr(settings, name), name))
+
+
+def optional(rule: Rule) -> Rule:
+    return lambda value, name: None if value is None else rule(value, name)
+
+
 def choice(value: Any, name: str, choices: Sequence[str]) -> str:
     """One of the choices, in any letter case."""
     if not isinstance(value, str) or value.lower() not in choices:
@@ -116,17 +143,28 @@ def choice(value: Any, name: str, choices: Sequence[str]) -> str:
     return value.lower()
 
 
+def flag(value: Any, name: str) -> bool:
+    """True or false. As a condition, the text "false" would count as true."""
+    if str(value) not in ("True", "False", "1", "0", "1.0", "0.0") or isinstance(value, str):
+        raise wrong(name, "True or False", value)
+    return bool(value)
+
+
 def flags(**values: Any) -> None:
-    """Each is true or false. The text "false" would count as true."""
+    """Each may also be None, which leaves it off."""
     for name, value in values.items():
-        if value is not None and (hasattr(value, "__len__") or value not in (True, False)):
-            raise wrong(name, "True or False", value)
+        optional(flag)(value, name)
 
 
 def instance(value: Any, name: str, kind: type[Kind]) -> Kind:
     if not isinstance(value, kind):
         raise wrong(name, f"of the type {kind.__name__}", value)
     return value
+
+
+def string(value: Any, name: str) -> str:
+    """The kernels take no subclass, such as NumPy's strings."""
+    return str(instance(value, name, str))
 
 
 def is_table(value: object) -> bool:
@@ -147,11 +185,14 @@ def collection(values: Any, name: str, of: str) -> Iterable[Any]:
     return values
 
 
+def each(values: Any, name: str, of: str, rule: Callable[[Any, str], Kind]) -> Iterable[Kind]:
+    """A collection's members, held to a rule: at once, or from an iterator as they are read."""
+    checked = (rule(one, f"{name}[{at}]") for at, one in enumerate(collection(values, name, of)))
+    return list(checked) if isinstance(values, Sized) else checked
+
+
 def instances(values: Any, name: str, kind: type[Kind]) -> Iterable[Kind]:
-    """A collection of one type. A list is checked at once, and an iterator as it is read."""
-    members = collection(values, name, f"{kind.__name__} values")
-    checked = (instance(each, f"{name}[{at}]", kind) for at, each in enumerate(members))
-    return list(checked) if isinstance(values, Sequence) else checked
+    return each(values, name, f"{kind.__name__} values", partial(instance, kind=kind))
 
 
 def mapping(value: Any, name: str, of: str) -> Mapping[Any, Any]:
@@ -178,3 +219,12 @@ def text(value: Any, name: str) -> str:
     if isinstance(value, Iterable) and not isinstance(value, tuple | frozenset):
         raise ArgumentError(f"`{name}` holds {brief(value)} where a name is expected")
     return spelt
+
+
+def texts(values: Any, name: str) -> list[str]:
+    """Several of them, or one on its own."""
+    if type(values) is list and {str}.issuperset(map(type, values)):
+        return values
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        return [text(values, name)]
+    return [text(value, name) for value in collection(values, name, "names")]

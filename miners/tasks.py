@@ -138,7 +138,10 @@ class Runner:
                     failure, source = error, iter(())
                 if not queue:
                     break
-                if submit is None and self._runs_inline(len(queue)):
+                if submit is None and (
+                    self._runs_inline(len(queue))
+                    or (holds_gil and self.is_local and not _may_start_processes())
+                ):
                     result, rest = work(shared, queue.popleft().task)
                     queue.extendleft(map(_Slot, reversed(rest)))
                     yield result
@@ -153,7 +156,7 @@ class Runner:
         return self.jobs == 1 or waiting_tasks == 1
 
     def _workers(self, work: Step, shared: Any, holds_gil: bool) -> AbstractContextManager[Submit]:
-        if holds_gil and _may_start_processes():
+        if holds_gil:
             return _submitting(_process_pool(self.jobs, work, shared), _run_adopted)
         from concurrent.futures import ThreadPoolExecutor
 
@@ -199,10 +202,14 @@ def _submitting(pool: Executor, function: Callable[[Any], Any]) -> Iterator[Subm
 
 
 def _may_start_processes() -> bool:
-    """A daemonic process, such as a worker of `multiprocessing.Pool`, may have no children."""
-    import multiprocessing
+    """Not in a daemonic process, such as a worker of `multiprocessing.Pool`, which may have none.
 
-    return not multiprocessing.current_process().daemon
+    Nor from a caller's own threads: a fork copies the locks that the others hold, for good.
+    """
+    from multiprocessing import current_process
+    from threading import current_thread, main_thread
+
+    return not current_process().daemon and current_thread() is main_thread()
 
 
 def _process_pool(jobs: int, work: Step, shared: Any) -> Executor:
@@ -230,8 +237,6 @@ def _adopt(work: Step, shared: Any) -> None:
 
     global _adopted
     _adopted = partial(work, shared)
-    # Once it has freed a large block, glibc stops returning each task's memory to the system.
-    bytes(16 << 20)
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(signal, "SIGHUP"):

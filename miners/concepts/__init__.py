@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners import checks
 from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule, named_rules
-from orepipe.miners.plain import named, records
+from orepipe.miners.plain import limited, named, records
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -60,10 +60,10 @@ def concepts(
     extents: bool = False,
     stability: bool = False,
     transpose: bool = False,
-    limit: int = 20_000_000,
+    limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
 ) -> Iterator[Concept]:
-    """The concepts that the options keep, by id. Edges need them all first, at most `limit`.
+    """The concepts that the options keep, by id. Edges need them all first.
 
     >>> found = concepts({"duck": ["flies", "swims"], "carp": ["swims"]})
     >>> [(each.intent, each.own_objects, each.upper) for each in found]
@@ -74,14 +74,17 @@ def concepts(
     from orepipe.miners.concepts.pruning import Pruning
     from orepipe.miners.tasks import Runner
 
-    context, runner = _context(objects, transpose), Runner(jobs)
+    checks.flags(edges=edges, extents=extents, stability=stability)
+    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
+    context = _context(objects, transpose)
     pruning = Pruning(_least(context, min_support, min_count), min_attributes, min_introduced, aoc)
     found = (
         ordered(context, pruning, runner, limit) if edges else unordered(context, pruning, runner)
     )
     describer = Describer(context, extents=extents, stability=stability)
     described = runner.map(Describer.describe, describer, describer.tasks(found))
-    return chain.from_iterable(_concepts(context, details) for details in described)
+    results = chain.from_iterable(_concepts(context, details) for details in described)
+    return limited(results, limit, "concepts", "keep fewer with `min_support` or `aoc`")
 
 
 def canonical_basis(
@@ -90,7 +93,7 @@ def canonical_basis(
     *,
     min_count: int | None = None,
     transpose: bool = False,
-    limit: int = 20_000_000,
+    limit: int = checks.DEFAULT_LIMIT,
 ) -> Iterator[Implication]:
     """The fewest implications from which all others follow. `limit` bounds the concepts met.
 
@@ -99,12 +102,13 @@ def canonical_basis(
     """
     from orepipe.miners.concepts.bases import implications
 
-    context = _context(objects, transpose)
+    limit, context = checks.LIMIT(limit, "limit"), _context(objects, transpose)
     names = context.attributes
-    return chain.from_iterable(
+    found = chain.from_iterable(
         records(Implication, named(batch.ifs, names), named(batch.thens, names), batch.supports)
         for batch in implications(context, _least(context, min_support, min_count), limit)
     )
+    return limited(found, limit, "implications", "keep the frequent ones with `min_support`")
 
 
 def luxenburger_basis(
@@ -114,7 +118,7 @@ def luxenburger_basis(
     min_count: int | None = None,
     min_confidence: Share = MIN_CONFIDENCE,
     transpose: bool = False,
-    limit: int = 20_000_000,
+    limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
 ) -> Iterator[Rule]:
     """A rule for each cover edge that has enough confidence. `limit` bounds the concepts.
@@ -125,12 +129,14 @@ def luxenburger_basis(
     from orepipe.miners.concepts.bases import edge_rules
     from orepipe.miners.tasks import Runner
 
+    confidence = checks.SHARE(min_confidence, "min_confidence")
+    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
     context = _context(objects, transpose)
-    least = _least(context, min_support, min_count)
-    found = edge_rules(
-        context, least, checks.SHARE(min_confidence, "min_confidence"), Runner(jobs), limit
+    batches = edge_rules(
+        context, _least(context, min_support, min_count), confidence, runner, limit
     )
-    return named_rules(found, context.attributes)
+    found = named_rules(batches, context.attributes)
+    return limited(found, limit, "rules", "raise `min_confidence` or `min_support`")
 
 
 def _context(objects: Objects, transpose: bool) -> Context:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from orepipe.miners import checks
 from orepipe.miners.errors import LimitError
 
 ADVICE = "keep fewer with --min-support, --aoc or --min-introduced"
@@ -15,6 +16,10 @@ class Pruning:
     min_attributes: int = 0
     min_introduced: int = 0
     aoc: bool = False
+
+    def __post_init__(self) -> None:
+        checks.fields(self, min_attributes=checks.COUNT, min_introduced=checks.COUNT)
+        checks.flags(aoc=self.aoc)
 
     @property
     def keeps_introducers(self) -> bool:

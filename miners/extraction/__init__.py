@@ -8,9 +8,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
-from orepipe.miners.extraction.records import Extraction, Pair, Record
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError, DataError
+from orepipe.miners.extraction.records import Extraction, Pair, Record, name_key
 from orepipe.miners.extraction.settings import Settings
-from orepipe.miners.text.document import Document
+from orepipe.miners.text.document import Document, as_documents
 
 __all__ = ["Document", "Extraction", "Record", "extract"]
 
@@ -37,14 +39,34 @@ def extract(
     from orepipe.miners.extraction.loop import Loop, User
     from orepipe.miners.tasks import Runner
 
-    chosen = Settings(**settings)
-    if bool(chosen.ask) != bool(judge):
-        raise ValueError("give both ask and judge, or neither")
-    pairs = [(left, right) for left, right in seeds]
+    for name in settings.keys() - Settings.__dataclass_fields__:
+        raise ArgumentError(f"`{name}` is not one of {', '.join(Settings.__dataclass_fields__)}")
+    chosen, runner = Settings(**settings), Runner(jobs)
+    if bool(chosen.ask) != (judge is not None):
+        raise ArgumentError("give both `ask` and `judge`, or neither")
+    if judge is not None and not callable(judge):
+        raise checks.wrong("judge", "a function", judge)
+    pairs = list(dict.fromkeys(checks.each(seeds, "seeds", "pairs of names", _pair)))
+    if not pairs:
+        raise DataError("there are no seeds", 'give pairs such as ("Microsoft", "Redmond")')
+    given = checks.mapping({} if feedback is None else feedback, "feedback", "pairs to booleans")
+    answers = {
+        _pair(pair, "feedback key"): checks.flag(ok, f"feedback[{pair!r}]")
+        for pair, ok in given.items()
+    }
+    answer = checks.optional(checks.flag)
+    user = User(judge and (lambda record: answer(judge(record), "judge(record)")), warnings.warn)
     with closing(Index()) as index:
-        index.update(
-            Document(str(number), each) if isinstance(each, str) else each
-            for number, each in enumerate(documents, 1)
-        )
-        user = User(judge, warn=warnings.warn)
-        return Loop(index, pairs, feedback or {}, chosen, Runner(jobs), user).run()
+        index.update(as_documents(documents, "documents"))
+        return Loop(index, pairs, answers, chosen, runner, user).run()
+
+
+def _pair(value: Any, name: str) -> Pair:
+    if isinstance(value, Mapping | Record):
+        value = value.record if isinstance(value, Record) else value.get("record", value)
+    # A set has no order, so it does not say which name is which.
+    if not isinstance(value, Mapping | set | frozenset):
+        match [side.strip() for side in checks.texts(value, name)]:
+            case [left, right] if name_key(left) and name_key(right):
+                return left, right
+    raise checks.wrong(name, "a pair of names", value)

@@ -11,6 +11,7 @@ from itertools import islice
 
 import numpy as np
 
+from orepipe.miners.checks import exact_share
 from orepipe.miners.errors import DataError
 from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.bags import BagMaker
@@ -33,7 +34,6 @@ from orepipe.miners.extraction.table import Table
 from orepipe.miners.extraction.training import Training, classify
 from orepipe.miners.tasks import Runner
 from orepipe.miners.text.tagging import Tagger
-from orepipe.miners.threshold import exact_share
 
 # The first round reads this share of the allowance at random, as a fair sample for D3.
 RANDOM_SHARE = 0.12

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
+from typing import Any
 
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError
 from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tagging import Tagger
-from orepipe.miners.threshold import exact_share
 
 METHODS = ("soft", "dipre")
 LEARNERS = ("okapi", "slipper", "rocchio", "svm", "random")
@@ -27,16 +30,19 @@ class Settings:
     tau2: float | Fraction = 0.2
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise ValueError(f"`method` must be one of {', '.join(METHODS)}")
-        if self.select not in LEARNERS:
-            raise ValueError(f"`select` must be one of {', '.join(LEARNERS)}")
-        if self.types is not None and (len(self.types) != 2 or not all(map(str.strip, self.types))):
-            raise ValueError("`types` must be two entity types, such as ORG,LOC")
-        if not 0 <= exact_share(self.tau2) <= exact_share(self.tau1) < 1:
-            raise ValueError("`tau2` must be at most `tau1`, and that must be below 1")
-        if self.rounds < 1:
-            raise ValueError("`rounds` must be at least 1")
+        checks.fields(
+            self,
+            types=checks.optional(_two_types),
+            method=partial(checks.choice, choices=METHODS),
+            min_confidence=checks.optional(checks.SHARE),
+            ask=checks.COUNT,
+            rounds=checks.ROUNDS,
+            select=partial(checks.choice, choices=LEARNERS),
+            tau1=checks.SHARE,
+            tau2=checks.SHARE,
+        )
+        if not self.tau2 <= self.tau1 < 1:
+            raise ArgumentError("`tau2` must be at most `tau1`, and that must be below 1")
         self.documents_allowed(1)
         Tagger(self.tagger)
 
@@ -53,7 +59,14 @@ class Settings:
         if limit.isdecimal() and int(limit) > 0:
             return min(total, int(limit))
         if limit.endswith("%") and limit[:-1].strip().replace(".", "", 1).isdecimal():
-            share = exact_share(limit)
+            share = checks.exact_share(limit)
             if 0 < share <= 1:
                 return min(total, max(1, int(share * total)))
-        raise ValueError("`max_docs` must be a count such as 500, or a share such as 10%")
+        raise ArgumentError("`max_docs` must be a count such as 500, or a share such as 10%")
+
+
+def _two_types(value: Any, name: str) -> tuple[str, str]:
+    match value.split(",") if isinstance(value, str) else checks.texts(value, name):
+        case [left, right] if left.strip() and right.strip():
+            return left, right
+    raise checks.wrong(name, "two entity types, such as ORG,LOC", value)

@@ -54,10 +54,10 @@ def frequent_itemsets(
     >>> sorted(frequent_itemsets([["a", "b"], ["b", "a", "c"], ["b"]], "50%", kind="closed"))
     [Itemset(items=('a', 'b'), support=2), Itemset(items=('b',), support=3)]
     """
-    from orepipe.miners.itemsets.search import itemsets
+    from orepipe.miners.itemsets.search import KINDS, itemsets
     from orepipe.miners.tasks import Runner
 
-    goal = checks.choice(kind, "kind", ("all", "closed", "maximal"))
+    goal = checks.choice(kind, "kind", KINDS)
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
     sets, least, names, labels = _read(rows, min_support, min_count)
     found = chain.from_iterable(

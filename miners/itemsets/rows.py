@@ -6,9 +6,11 @@ A row is a collection of items, a dictionary of their counts, or a record such a
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
+from math import inf
 from numbers import Integral
 from typing import Any
 
@@ -29,11 +31,23 @@ def as_transactions(rows: Any, name: str) -> Transactions:
 
 
 def in_batches(rows: Any, name: str, size: int) -> Iterator[Transactions]:
-    """The same, `size` rows at a time, for rows that may never end."""
+    """The same, `size` rows at a time. The rows before a bad one come before its error."""
     if isinstance(rows, Transactions):
-        return (rows.slice(start, start + size) for start in range(0, len(rows), size))
-    sets = _sets(rows, name)
-    return iter(lambda: Transactions.from_sets(islice(sets, size)) or None, None)
+        yield from (rows.slice(start, start + size) for start in range(0, len(rows), size))
+        return
+    failures: list[Exception] = []
+
+    def until_failure() -> Iterator[Iterable[str]]:
+        try:
+            yield from _sets(rows, name)
+        except Exception as error:
+            failures.append(error)
+
+    sets = until_failure()
+    while batch := Transactions.from_sets(islice(sets, size)):
+        yield batch
+    if failures:
+        raise failures[0]
 
 
 def with_ids(rows: Any, name: str) -> Transactions:
@@ -46,6 +60,30 @@ def with_ids(rows: Any, name: str) -> Transactions:
     ids: dict[int, str] = {}
     found = Transactions.from_sets(_sets(rows, name, ids))
     return replace(found, ids=[ids.get(row, str(row + 1)) for row in range(len(found))])
+
+
+def with_weights(words: Any, name: str) -> Transactions:
+    """From a mapping of words to their features, or to their features with weights."""
+    given = checks.mapping(words, name, "words to their features")
+    rows = [_weighted(row, f"{name}[{word!r}]") for word, row in given.items()]
+    weights = array("d", chain.from_iterable(row.values() for row in rows))
+    if not (min(weights, default=0) >= 0 and sum(weights) < inf):
+        raise ArgumentError("the weight of a feature must be a finite number, 0 or more")
+    return replace(
+        Transactions.from_sets(rows), ids=checks.texts(list(given), name), weights=weights
+    )
+
+
+def _weighted(row: Any, name: str) -> Mapping[str, float]:
+    if not hasattr(row, "items"):
+        return dict.fromkeys(checks.texts(row, name), 1)
+    row = checks.mapping(row, name, "features to their weights")
+    if _TEXT.issuperset(map(type, row)) and {int, float}.issuperset(map(type, row.values())):
+        return row
+    for feature, weight in row.items():
+        if not checks.is_number(weight):
+            raise checks.wrong(f"{name}[{feature!r}]", "a weight of 0 or more", weight)
+    return {checks.text(feature, name): weight for feature, weight in row.items()}
 
 
 def _sets(

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from orepipe.miners import checks
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.itemsets.walk import Root, Walk, item_counts
 from orepipe.miners.ragged import Ragged
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 TASK_STEPS = 50_000_000
 TASK_ITEMS = 200_000
 TASK_EXTENT_ROWS = 500_000
+
+KINDS = ("all", "closed", "maximal")
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,14 @@ def closed_itemsets(
     >>> list(found.items), list(found.supports), list(found.extents)
     ([[1], [0, 1]], [3, 2], [[0, 1, 2], [0, 1]])
     """
+    if weights is not None and (len(weights) != len(transactions) or min(weights, default=1) < 1):
+        raise checks.wrong("weights", "a count of at least 1 for each row", weights)
+    root = _root(transactions, weights, None, min_count, "closed")
     index = None
     if extents:
         from orepipe.miners.itemsets.extents import RowIndex
 
         index = RowIndex(transactions.rows, len(transactions.names))
-    root = Root(transactions.rows, weights, _indexes(transactions), min_count, "closed")
     return _search(_Job(root, finish, index, include_empty), min_count, runner)
 
 
@@ -94,7 +99,7 @@ def itemsets(
 
     With `labels` (`array("i")`), item `i` is given as `labels[i]`, and sorted as that.
     """
-    root = Root(transactions.rows, None, labels or _indexes(transactions), min_count, goal)
+    root = _root(transactions, None, labels, min_count, goal)
     return _search(_Job(root, finish), min_count, runner)
 
 
@@ -110,8 +115,18 @@ def labels_by_name(transactions: Transactions, min_count: int) -> tuple[list[str
     return [names[item] for item in frequent], labels
 
 
-def _indexes(transactions: Transactions) -> array[int]:
-    return array("i", range(len(transactions.names)))
+def _root(
+    transactions: Transactions,
+    weights: array[int] | None,
+    labels: array[int] | None,
+    min_count: int,
+    goal: str,
+) -> Root:
+    items = len(checks.instance(transactions, "transactions", Transactions).names)
+    if labels is not None and len(labels) != items:
+        raise checks.wrong("labels", "a number for each item", labels)
+    least, goal = checks.MIN_COUNT(min_count, "min_count"), checks.choice(goal, "goal", KINDS)
+    return Root(transactions.rows, weights, labels or array("i", range(items)), least, goal)
 
 
 class _Job(NamedTuple):

@@ -1,6 +1,8 @@
 """Sentences, words, entities and the contexts of words, in English and Japanese."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+
+from orepipe.miners import checks
 
 __all__ = ["entities", "sentences", "word_features"]
 
@@ -13,6 +15,7 @@ def sentences(text: str) -> list[list[str]]:
     """
     from orepipe.miners.text.tokens import tokenise
 
+    text = checks.string(text, "text")
     tokens = tokenise(text)
     spellings = [text[start:end] for start, end in zip(tokens.starts, tokens.ends, strict=True)]
     return [spellings[first:last] for first, last in tokens.sentences]
@@ -27,7 +30,7 @@ def entities(text: str, tagger: str = "builtin") -> list[tuple[str, str]]:
     from orepipe.miners.text.document import Document
     from orepipe.miners.text.tagging import Tagger, tag
 
-    [found] = tag(Tagger(tagger), [Document("1", text)])
+    [found] = tag(Tagger(tagger), [Document("1", checks.string(text, "text"))])
     return [(text[start:end], type) for start, end, type in found]
 
 
@@ -50,14 +53,19 @@ def word_features(
     {'_ .': 2, 'robins _': 1, 'wrens _': 1}
     """
     from orepipe.miners.tasks import Runner
-    from orepipe.miners.text.document import Document
+    from orepipe.miners.text.document import as_documents
     from orepipe.miners.text.features.counting import ContextCounts
     from orepipe.miners.text.features.streams import Recipe
 
-    if isinstance(texts, str) or isinstance(terms, str):
-        raise TypeError("texts and terms are lists of strings, not single strings")
-    recipe = Recipe.of(features, ngram, parser, lemma, terms)
-    counts = ContextCounts((Document("", text) for text in texts), recipe, Runner(jobs))
+    checks.flags(content_words=content_words)
+    min_count = checks.POSITIVE_COUNT(min_count, "min_count")
+    min_feature_count = checks.POSITIVE_COUNT(min_feature_count, "min_feature_count")
+    # A thesaurus, as `extend` takes it, has its words as keys.
+    listed = checks.collection(
+        list(terms) if isinstance(terms, Mapping) else terms, "terms", "terms"
+    )
+    recipe = Recipe.of(features, ngram, parser, lemma, checks.texts(listed, "terms"))
+    counts = ContextCounts(as_documents(texts, "texts"), recipe, Runner(jobs))
     return {
         word: contexts
         for batch in counts.by_word(min_count, min_feature_count, content_words)

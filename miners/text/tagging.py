@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from orepipe.miners import checks
 from orepipe.miners.errors import DataError
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import Document, Entity
@@ -20,8 +21,9 @@ class Tagger:
     name: str = "auto"
 
     def __post_init__(self) -> None:
-        if self.name.lower() not in ("auto", "given", "builtin") and not self.model:
-            raise ValueError(f"{self.name!r} is not auto, given, builtin or spacy:MODEL")
+        name = checks.instance(self.name, "tagger", str)
+        if name.lower() not in ("auto", "given", "builtin") and not self.model:
+            raise checks.wrong("tagger", "auto, given, builtin or spacy:MODEL", name)
 
     @property
     def model(self) -> str:

@@ -8,11 +8,11 @@
 
 from __future__ import annotations
 
-from array import array
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
-from math import inf
 from typing import TYPE_CHECKING
 
+from orepipe.miners import checks
 from orepipe.miners.tasks import Runner
 from orepipe.miners.thesaurus.settings import DEFAULT_K, DEFAULT_SEARCH_LIMIT, Settings, compared
 
@@ -58,9 +58,12 @@ def extend_several(
     jobs: int | None = None,
 ) -> dict[str, list[Proposal]]:
     """What `extend` gives for each named thesaurus, with the work on the features done once."""
+    settings = Settings() if settings is None else checks.instance(settings, "settings", Settings)
+    least = float(checks.SHARE(min_score, "min_score"))
+    thesauri = checks.mapping(thesauri, "thesauri", "names to thesauri")
     extension = _extension(features, thesauri, fold, jobs)
     found: dict[str, list[Proposal]] = {name: [] for name in thesauri}
-    for name, proposal in extension.proposals(settings or Settings(), min_score):
+    for name, proposal in extension.proposals(settings, least):
         found[name].append(proposal)
     return found
 
@@ -76,32 +79,30 @@ def evaluate(
     jobs: int | None = None,
 ) -> list[Evaluation]:
     """Cross-validate on the words that the thesaurus has. By default every method is tried."""
+    folds, least = checks.FOLDS(folds, "folds"), float(checks.SHARE(min_score, "min_score"))
+    methods = list(checks.instances(methods or (), "methods", Settings)) or compared()
     extension = _extension(features, {"thesaurus": thesaurus}, fold, jobs)
-    found = extension.evaluations(folds, methods or compared(), min_score)
-    return [evaluation for _, evaluation in found]
+    return [evaluation for _, evaluation in extension.evaluations(folds, methods, least)]
 
 
 def _extension(
     features: Features, thesauri: Mapping[str, Labels], fold: bool, jobs: int | None
 ) -> Extension:
-    from orepipe.miners.itemsets.transactions import Transactions
+    from orepipe.miners.itemsets.rows import with_weights
     from orepipe.miners.thesaurus.extension import Extension
 
-    counted = [
-        each if isinstance(each, Mapping) else dict.fromkeys(_listed(each), 1)
-        for each in features.values()
-    ]
-    weights = array("d", (weight for each in counted for weight in each.values()))
-    if not (min(weights, default=0) >= 0 and sum(weights) < inf):
-        raise ValueError("the weight of a feature must be a finite number, 0 or more")
-    sets = Transactions.from_sets(counted)
-    entries = {
-        name: {word: _listed(labels) for word, labels in thesaurus.items()}
-        for name, thesaurus in thesauri.items()
-    }
-    weighted = Transactions(sets.names, sets.rows, list(features), weights)
-    return Extension(weighted, entries, Runner(jobs), fold)
+    checks.flags(fold=fold)
+    runner, words = Runner(jobs), with_weights(features, "features")
+    entries = {name: _entries(thesaurus, name) for name, thesaurus in thesauri.items()}
+    extension = Extension(words, entries, runner, fold)
+    for hint in extension.hints():
+        warnings.warn(hint, stacklevel=3)
+    return extension
 
 
-def _listed(values: str | Iterable[str]) -> list[str]:
-    return [values] if isinstance(values, str) else list(values)
+def _entries(thesaurus: Labels, name: str) -> dict[str, list[str]]:
+    entries: dict[str, list[str]] = {}
+    for word, labels in checks.mapping(thesaurus, name, "words to their labels").items():
+        known = entries.setdefault(checks.text(word, name), [])
+        known += checks.texts(labels, f"{name}[{word!r}]")
+    return entries

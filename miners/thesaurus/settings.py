@@ -1,6 +1,10 @@
 """The choices that a user has."""
 
 from dataclasses import dataclass
+from functools import partial
+
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError
 
 METHODS = ("vote", "concept", "knn")
 DEFAULT_K = 5
@@ -20,10 +24,15 @@ class Settings:
     explain: int | None = None
 
     def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise ValueError(f"the method is one of {', '.join(METHODS)}, not {self.method!r}")
-        if self.k < 1 or self.search_limit < 1 or (self.explain or 0) < 0:
-            raise ValueError("k and search_limit must be 1 or more, and explain 0 or more")
+        checks.fields(
+            self,
+            method=partial(checks.choice, choices=METHODS),
+            k=checks.POSITIVE_COUNT,
+            search_limit=checks.SEARCH_LIMIT,
+            explain=checks.optional(checks.COUNT),
+        )
+        if self.k != DEFAULT_K and self.method != "knn":
+            raise ArgumentError("`k` is for the `method` knn")
 
 
 def compared(method: str | None = None, k: int | None = None) -> list[Settings]:

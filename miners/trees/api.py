@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import warnings
 from array import array
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
+from orepipe.miners import checks
 from orepipe.miners.errors import DataError
+from orepipe.miners.plain import limited
 from orepipe.miners.tasks import Runner
 from orepipe.miners.threshold import Threshold
-from orepipe.miners.trees.forest import Forest
+from orepipe.miners.trees.forest import Forest, check_mark_count
 from orepipe.miners.trees.mining import groups, mine, patterns_of
 from orepipe.miners.trees.query import Query
-from orepipe.miners.trees.tree import Tree
+from orepipe.miners.trees.tree import Tree, as_tree
 
 
 class Subtree(NamedTuple):
@@ -35,6 +38,8 @@ def frequent_subtrees(
     by_root: bool = False,
     min_group: int = 2,
     greedy: int | None = None,
+    limit: int = checks.DEFAULT_LIMIT,
+    jobs: int | None = None,
     runner: Runner | None = None,
 ) -> Iterator[Subtree]:
     """The frequent subtrees that hold every mark, lazily. The options are those of `treemine`.
@@ -45,8 +50,12 @@ def frequent_subtrees(
     """
     threshold = Threshold.of(min_support, min_count)
     query = Query(min_size, max_size, closed, maximal, induced, by_root, min_group, greedy)
-    forest = Forest.of(trees)
-    return _subtrees(forest, forest.fully_marked(_refuse), threshold, query, runner or Runner())
+    limit = checks.LIMIT(limit, "limit")
+    runner = Runner(jobs) if runner is None else checks.instance(runner, "runner", Runner)
+    forest = Forest.of(checks.each(trees, "trees", "trees", as_tree))
+    check_mark_count(len(forest.marks))
+    found = _subtrees(forest, forest.fully_marked(_refuse), threshold, query, runner)
+    return limited(found, limit, "patterns", "use a higher `min_support`, `max_size` or `greedy`")
 
 
 def _refuse(tree: int, cause: str) -> None:
@@ -56,6 +65,12 @@ def _refuse(tree: int, cause: str) -> None:
 def _subtrees(
     forest: Forest, trees: array[int], threshold: Threshold, query: Query, runner: Runner
 ) -> Iterator[Subtree]:
-    for group in groups(forest, trees, threshold, query):
+    def too_small(label: str, size: int) -> None:
+        cause = f"it has {size} of the {query.min_group} trees that `min_group` asks for"
+        warnings.warn(f"skipped the group with the root {label}: {cause}", stacklevel=4)
+
+    for group in groups(forest, trees, threshold, query, too_small):
         for batch in mine(group.reduced, query, runner, partial(patterns_of, group.reduced)):
-            yield from map(Subtree._make, batch)
+            for pattern, support in batch:
+                pattern.induced, pattern.anchored = query.induced, query.by_root
+                yield Subtree(pattern, support)

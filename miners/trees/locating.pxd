@@ -7,7 +7,9 @@ cdef class Locator:
     cdef readonly dict numbers_of_labels
     cdef vector[vector[int]] labels
     cdef vector[vector[int]] parents
-    cdef bint induced
+    cdef vector[int] induced
+    cdef vector[int] anchored
+    cdef vector[int] marked
 
 @cython.final
 cdef class Host:

@@ -1,7 +1,7 @@
 # cython: language_level=3, infer_types=True
 """Finds given patterns in one tree after another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import cython
@@ -10,11 +10,12 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.trees.matching import Matcher
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
-from orepipe.miners.trees.tree import Tree
+from orepipe.miners import checks
+from orepipe.miners.trees.tree import Tree, as_tree
 
 
 class Locator:
-    """Compares labels only: `@name` is a label like any other here.
+    """A mined pattern matches as it did when it was mined, unless `induced` says otherwise.
 
     >>> pattern = Tree(["tr", "td", "td"], [-1, 0, 0])
     >>> row = Tree(["tr", "td", "b", "td", "td"], [-1, 0, 1, 0, 0])
@@ -22,30 +23,66 @@ class Locator:
     [[[0], [1, 3], [3, 4]]]
     """
 
-    def __init__(self: Any, patterns: Sequence[Tree], *, induced: bool = False) -> None:
+    def __init__(self: Any, patterns: Iterable[Tree], *, induced: Any = None) -> None:
+        checks.flags(induced=induced)
         numbers: dict[str, int] = {}
-        for pattern in patterns:
+        for pattern in checks.each(patterns, "patterns", "trees", as_tree):
             pattern.check()
             labels = [numbers.setdefault(label, len(numbers)) for label in pattern.labels]
             self.labels.push_back(labels)
             self.parents.push_back(pattern.parents)
+            is_induced: cython.bint = pattern.induced if induced is None else induced
+            is_marked: cython.bint = bool(pattern.marks) and pattern.labels == _with_marks(pattern)
+            self.induced.push_back(is_induced)
+            self.anchored.push_back(bool(pattern.anchored))
+            self.marked.push_back(is_marked)
         self.numbers_of_labels: dict[str, int] = numbers
-        self.induced = induced
 
     def images(self: Any, tree: Tree) -> list[list[list[int]]]:
         """For each pattern and each of its nodes, the nodes that some embedding maps it to."""
-        host = cython.declare(Host, Host(self))
-        host.labels = [self.numbers_of_labels.get(label, -1) for label in tree.labels]
-        host.parents = tree.parents
-        if host.labels.empty() or host.parents.size() != host.labels.size():
+        tree = as_tree(tree, "tree")
+        plain = cython.declare(Host, _host(self, tree, tree.labels))
+        marked = cython.declare(Host, plain)
+        if tree.marks:
             tree.check()
-        for node in range(host.parents.size()):
-            if node and not 0 <= host.parents[node] < cython.cast(cython.int, node):
-                tree.check()
-        host.link()
+            marked = _host(self, tree, _with_marks(tree))
         return [
-            host.images(each, 0, self.labels[each].size()) for each in range(self.labels.size())
+            (marked if self.marked[each] else plain).images(each, 0, self.labels[each].size())
+            for each in range(self.labels.size())
         ]
+
+
+def _host(locator: Any, tree: Tree, labels: list[str]) -> Any:
+    host = cython.declare(Host, Host(locator))
+    numbers: dict[str, int] = locator.numbers_of_labels
+    host.labels = [numbers.get(label, -1) for label in labels]
+    try:
+        host.parents = tree.parents
+    except (TypeError, OverflowError):
+        tree.check()
+    if host.labels.empty() or host.parents.size() != host.labels.size():
+        tree.check()
+    # What `check` does, at the speed of C. It is called only for its message.
+    above: cython.int
+    for node in range(host.parents.size()):
+        above = cython.cast(cython.int, node) - 1
+        while above > host.parents[node] and above > 0:
+            above = host.parents[above]
+        if above != host.parents[node]:
+            tree.check()
+    host.link()
+    return host
+
+
+def _with_marks(tree: Tree) -> list[str]:
+    """The labels, with `@name` or `@a+b` for each marked node, as in a mined pattern."""
+    names: dict[int, list[str]] = {}
+    for name in sorted(tree.marks):
+        names.setdefault(tree.marks[name], []).append(name)
+    return [
+        "@" + "+".join(names[node]) if node in names else label
+        for node, label in enumerate(tree.labels)
+    ]
 
 
 class Host:
@@ -64,7 +101,6 @@ class Host:
         first_with.assign(len(self.locator.numbers_of_labels) + 1, INT_MAX)
         self.next_alike.resize(size)
         self.ends.resize(size)
-        self.can_root.assign(size, 1)
         for node in range(size - 1, -1, -1):
             self.next_alike[node] = first_with[self.labels[node] + 1]
             first_with[self.labels[node] + 1] = node
@@ -79,15 +115,17 @@ class Host:
         nodes.parents = self.parents.data()
         nodes.ends = self.ends.data()
         nodes.next_alike = self.next_alike.data()
-        nodes.can_root = self.can_root.data()
         nodes.next_mark = cython.address(self.next_mark)
         nodes.plain_labels = INT_MAX
-        nodes.induced = self.locator.induced
         return 0
 
     def images(
         self: Any, pattern: cython.int, first_part: cython.int, end_part: cython.int
     ) -> list[list[int]]:
         labels: cython.pointer[vector[cython.int]] = cython.address(self.locator.labels[pattern])
+        self.matcher.nodes.induced = self.locator.induced[pattern]
+        self.can_root.assign(self.labels.size(), not self.locator.anchored[pattern])
+        self.can_root[0] = 1
+        self.matcher.nodes.can_root = self.can_root.data()
         self.matcher.load(labels.data(), self.locator.parents[pattern].data(), labels.size())
         return self.matcher.images(0, first_part, end_part)

@@ -6,6 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError
+
 
 @dataclass(frozen=True)
 class Query:
@@ -20,6 +23,20 @@ class Query:
     min_group: int = 2
     greedy: int | None = None
     with_trees: bool = False
+
+    def __post_init__(self) -> None:
+        checks.fields(
+            self,
+            min_size=checks.COUNT,
+            max_size=checks.optional(checks.COUNT),
+            min_group=checks.POSITIVE_COUNT,
+            greedy=checks.optional(checks.POSITIVE_COUNT),
+        )
+        checks.flags(
+            closed=self.closed, maximal=self.maximal, induced=self.induced, by_root=self.by_root
+        )
+        if self.max_size is not None and self.min_size > self.max_size:
+            raise ArgumentError("`min_size` is above `max_size`")
 
 
 class Branch(NamedTuple):

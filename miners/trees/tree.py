@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from numbers import Integral
+from typing import Any
 
+from orepipe.miners import checks
 from orepipe.miners.errors import DataError
 
 TEXT = "#text"
@@ -18,7 +21,11 @@ def fold(text: str) -> str:
 
 @dataclass
 class Tree:
-    """`parents[0]` is -1. `texts` and `attrs`, if present, have one entry (or None) per node."""
+    """`parents[0]` is -1. `texts` and `attrs`, if present, have one entry (or None) per node.
+
+    A mined pattern remembers how it matches: whether it is `induced`, and whether it is `anchored`
+    at a tree's root.
+    """
 
     labels: list[str]
     parents: list[int]
@@ -26,6 +33,8 @@ class Tree:
     marks: dict[str, int] = field(default_factory=dict)
     texts: list[str | None] | None = None
     attrs: Sequence[Mapping[str, str] | None] | None = None
+    induced: bool = field(default=False, compare=False, repr=False)
+    anchored: bool = field(default=False, compare=False, repr=False)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -80,3 +89,23 @@ class Tree:
             texts=None if self.texts is None else [self.texts[node] for node in position],
             attrs=None if self.attrs is None else [self.attrs[node] for node in position],
         )
+
+
+def as_tree(value: Any, name: str) -> Tree:
+    """A Python caller's tree, with text for labels and plain numbers for nodes. `check` it next."""
+    tree = checks.instance(value, name, Tree)
+    labels, parents, marks = tree.labels, tree.parents, tree.marks
+    if type(labels) is not list or not {str}.issuperset(map(type, labels)):
+        given = checks.collection(labels, f"{name}.labels", "labels")
+        tree = replace(tree, labels=[checks.text(label, f"{name}.labels") for label in given])
+    if type(parents) is not list or not {int}.issuperset(map(type, parents)):
+        given = checks.collection(parents, f"{name}.parents", "numbers")
+        tree = replace(tree, parents=list(map(_plain, given)))
+    if marks != {}:
+        nodes = checks.mapping(marks, f"{name}.marks", "names to nodes")
+        tree = replace(tree, marks={str(mark): _plain(node) for mark, node in nodes.items()})
+    return tree
+
+
+def _plain(node: Any) -> Any:
+    return int(node) if isinstance(node, Integral) and not isinstance(node, bool) else node

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
+from orepipe.miners import checks
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.items import ItemFinder
@@ -48,9 +49,9 @@ class Extractor:
     def __init__(
         self, wrapper: Wrapper, min_confidence: float = 0.0, base_url: str | None = None
     ) -> None:
-        self.wrapper = wrapper
-        self.min_confidence = min_confidence
-        self.base_url = base_url
+        self.wrapper = checks.instance(wrapper, "wrapper", Wrapper)
+        self.min_confidence = float(checks.SHARE(min_confidence, "min_confidence"))
+        self.base_url = checks.optional(checks.url)(base_url, "base_url")
         self.attributes = sorted(set(_attributes_read_by(wrapper)))
         self._readers = [_TemplateReader(template) for template in wrapper.templates]
 
@@ -58,6 +59,8 @@ class Extractor:
         return Extractor, (self.wrapper, self.min_confidence, self.base_url)
 
     def extract(self, page: PackedTree | Tree) -> Extraction:
+        if not isinstance(page, PackedTree | Tree):
+            raise checks.wrong("page", "a tree, as html_page gives", page)
         survey = Survey(page)
         base_url = self.base_url and base_of(survey.page, self.base_url)
         readings = [reader.read(survey, base_url) for reader in self._readers]

@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import cycle, islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from orepipe.miners import checks
 from orepipe.miners.errors import DataError
+from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree, fold
 from orepipe.miners.wrappers.collector import SPELLINGS
 from orepipe.miners.wrappers.cuts import squeezed
@@ -36,6 +38,12 @@ class Example:
     fields: Mapping[str, str | Sequence[str]] = field(default_factory=dict)
     records: Sequence[Mapping[str, str | Sequence[str]]] | None = None
 
+    def __post_init__(self) -> None:
+        records = checks.optional(
+            lambda given, name: list(checks.each(given, name, "records", _fields))
+        )
+        checks.fields(self, page=_page, fields=_fields, records=records)
+
 
 class Miss(NamedTuple):
     """A field that the wrapper does not read as the example has it."""
@@ -48,10 +56,12 @@ class Miss(NamedTuple):
 
 def learn_wrapper(examples: Sequence[Example], other_pages: Iterable[Tree] = ()) -> Wrapper:
     """`other_pages` help to tell the template from the data."""
+    examples = list(checks.instances(examples, "examples", Example))
+    pages = islice(checks.collection(other_pages, "other_pages", "trees"), MAX_OTHER_PAGES)
+    others = list(checks.each(pages, "other_pages", "trees", _page))
     if not any(values for each in examples for fields in _all(each) for values in fields.values()):
         raise DataError("no example has a value", "copy the wanted values from a page or two")
     names = {name: None for each in examples for fields in _all(each) for name in fields}
-    others = list(islice(other_pages, MAX_OTHER_PAGES))
     used: dict[int, Example] = {}
     wrong = {id(example): example for example in examples}
     for _ in range(MAX_ROUNDS):
@@ -69,7 +79,10 @@ def learn_wrapper(examples: Sequence[Example], other_pages: Iterable[Tree] = ())
 
 def misses(wrapper: Wrapper, examples: Iterable[Example]) -> Iterator[Miss]:
     """Where the wrapper reads the examples otherwise. Each record is held to its closest item."""
-    extractor = Extractor(wrapper)
+    return _misses(Extractor(wrapper), checks.instances(examples, "examples", Example))
+
+
+def _misses(extractor: Extractor, examples: Iterable[Example]) -> Iterator[Miss]:
     for example in examples:
         found = [record.fields for record in extractor.extract(example.page).records] or [{}]
         fields, *records = _all(example)
@@ -78,6 +91,21 @@ def misses(wrapper: Wrapper, examples: Iterable[Example]) -> Iterator[Miss]:
             if _differing(wanted, likeliest):
                 closest = min((_differing(wanted, each) for each in found), key=len)
                 yield from (Miss(example, name, wanted[name], closest[name]) for name in closest)
+
+
+def _page(value: Any, name: str) -> Any:
+    if not isinstance(value, Tree | PackedTree):
+        raise checks.wrong(name, "a tree, as html_tree gives", value)
+    return value
+
+
+def _fields(value: Any, name: str) -> dict[str, str | list[str]]:
+    """As in a file of examples, a number is its text, and None is no value."""
+    fields: dict[str, str | list[str]] = {}
+    for key, given in checks.mapping(value, name, "names to values").items():
+        values = [] if given is None else checks.texts(given, f"{name}[{key!r}]")
+        fields[checks.text(key, name)] = given if isinstance(given, str) else values
+    return fields
 
 
 def _differing(wanted: Fields, found: Fields) -> Fields:

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
+from orepipe.miners import checks
+from orepipe.miners.errors import ArgumentError
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import Document
 from orepipe.miners.text.features.parses import parse_runs
@@ -34,16 +36,16 @@ class Recipe:
     def of(
         cls, kind: str | None, ngram: int, parser: str | None, lemma: bool, terms: Iterable[str]
     ) -> Recipe:
-        kind = kind or ("dependency" if parser else "ngram")
-        model = spacy_models.model_of(parser or "")
-        if kind not in KINDS:
-            raise ValueError(f"{kind!r} is not one of {', '.join(KINDS)}")
-        if ngram < 2:
-            raise ValueError("an n-gram needs two words at least")
+        checks.flags(lemma=lemma)
+        ngram = checks.NGRAM(ngram, "ngram")
+        model = (
+            "" if parser is None else spacy_models.model_of(checks.instance(parser, "parser", str))
+        )
+        kind = checks.choice(kind or ("dependency" if parser else "ngram"), "features", KINDS)
         if kind == "ngram" and parser:
-            raise ValueError("a parser serves only dependency and case-frame features")
+            raise ArgumentError("a `parser` serves only dependency and case-frame features")
         if kind != "ngram" and not model:
-            raise ValueError(f"{kind} features need a parser, such as spacy:en_core_web_sm")
+            raise ArgumentError(f"{kind} features need a `parser`, such as spacy:en_core_web_sm")
         return cls(kind, ngram, model, lemma, Terms(terms, lemma))
 
 

@@ -34,6 +34,8 @@ def random_case(rng, marks):
         "min_size": rng.choice([0, 0, 0, 2]),
         "max_size": rng.choice([None, None, None, rng.randint(0, 5)]),
     }
+    if options["max_size"] is not None:
+        options["min_size"] = min(options["min_size"], options["max_size"])
     return trees, options
 
 
@@ -160,3 +162,15 @@ def test_a_group_costs_nothing_for_the_labels_of_the_others():
     found = list(groups(forest, count_up(200), Threshold.of(None, 2), Query(by_root=True)))
     assert [group.reduced.names for group in found] == sorted(["a", f"r{n}"] for n in range(100))
     assert len(asked) < 5
+
+
+@pytest.mark.filterwarnings("ignore:skipped the group")
+@pytest.mark.parametrize("marks", range(3))
+def test_a_locator_agrees_with_the_support(marks):
+    rng = random.Random(marks)
+    for _ in range(ROUNDS // 2):
+        trees, options = random_case(rng, marks)
+        found = list(frequent_subtrees(trees, **options))
+        locator = Locator(pattern for pattern, _ in found)
+        held = zip(*map(locator.images, trees), strict=True)
+        assert [sum(map(all, images)) for images in held] == [support for _, support in found]
