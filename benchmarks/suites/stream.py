@@ -7,7 +7,7 @@ import json
 import random
 import re
 from collections import Counter
-from itertools import combinations
+from itertools import accumulate, combinations
 from pathlib import Path
 
 from benchmarks.harness import OREPIPE, Bench, Missing, count_lines, ratio, read_records, table
@@ -102,6 +102,42 @@ def a_million_closed_sets(bench: Bench) -> None:
     table(["Data", "--min-count", "Closed sets", "Patterns at δ 0.1", "Whole run"], rows())
 
 
+def bursts(bench: Bench) -> None:
+    """A burst is 3,000 rows that hold each of its items with chance 0.9."""
+    rng = random.Random(0)
+    zipf = list(accumulate(1 / rank for rank in range(1, 301)))
+    usual = [
+        " ".join(map(str, rng.choices(range(300), cum_weights=zipf, k=rng.randint(1, 6))))
+        for _ in range(360_000)
+    ]
+
+    def with_burst(items, at):
+        burst = [" ".join(str(item) for item in items if rng.random() < 0.9) for _ in range(3000)]
+        return usual[:at] + burst + usual[at:]
+
+    def streams():
+        yield "24 new items at the end", with_burst(range(300, 324), len(usual))
+        for place, at in (("at the end", len(usual)), ("midway", 150_000), ("at the start", 0)):
+            yield f"40 new items {place}", with_burst(range(300, 340), at)
+        yield "the 24 rarest items at the end", with_burst(range(276, 300), len(usual))
+        yield "the 24 commonest items at the end", with_burst(range(24), len(usual))
+        retail, chess = (
+            bench.data(f"baskets/{name}.dat").read_text().splitlines()
+            for name in ("retail", "chess")
+        )
+        renamed = [" ".join(str(10**6 + int(item)) for item in row.split()) for row in chess]
+        yield "chess, after retail four times", retail * 4 + renamed
+
+    def rows():
+        for name, lines in streams():
+            command = [*COMMAND, _written(bench, "burst.dat", lines), "--min-support", "1%"]
+            one = count_lines(bench.time("one", [*command, "--block-size", len(lines)]).output)
+            timing = bench.time("burst", command)
+            yield name, one, count_lines(timing.output), timing
+
+    table(["Burst", "Patterns in one block", "In blocks of 100,000", "Whole run"], rows())
+
+
 def against_parasol(bench: Bench) -> None:
     """PARASOL's `-e` is its error. A tenth of σ is usual; 0.4% is about as loose as our ceiling."""
     if not (parasol := bench.program("parasol")):
@@ -173,6 +209,7 @@ CASES = [
     the_papers_experiment,
     ten_blocks_against_one,
     a_million_closed_sets,
+    bursts,
     against_parasol,
     memory_on_a_long_pipe,
 ]
