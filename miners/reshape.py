@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Ragged rows turned on their side, picked out, or grouped by equality, each in linear time."""
+"""Ragged rows counted, turned on their side, picked out or grouped by equality, in linear time."""
 
 from array import array
 from typing import Any
@@ -10,6 +10,17 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import ints, long_array, longs
 
 from orepipe.miners.ragged import Ragged
+
+
+def item_counts(rows: Ragged, items: int) -> Any:
+    """How often each value below `items` stands in the rows, which hold no other."""
+    result = array("q", [0]) * items
+    counts: cython.p_longlong = longs(result)
+    values: cython.p_int = ints(rows.values)
+    at: cython.Py_ssize_t
+    for at in range(len(rows.values)):
+        counts[values[at]] += 1
+    return result
 
 
 def transposed(rows: Ragged, width: cython.Py_ssize_t) -> Ragged:

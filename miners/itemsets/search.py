@@ -15,8 +15,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners import checks
 from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.itemsets.walk import Root, Walk, item_counts
+from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.reshape import item_counts
 from orepipe.miners.tasks import Runner
 
 if TYPE_CHECKING:

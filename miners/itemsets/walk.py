@@ -10,7 +10,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array
+from cython.cimports.orepipe.miners.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets, look_ahead
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
 from cython.cimports.orepipe.miners.itemsets.masks import (
@@ -35,16 +35,6 @@ from orepipe.miners.ragged import Ragged
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
 # In a line of output, the keys and figures take about as much room as this many items.
 ITEMS_PER_SET = cython.declare(cython.int, 8)
-
-
-def item_counts(rows: Ragged, items: int) -> Any:
-    counts = cython.declare(vector[cython.longlong])
-    counts.resize(items)
-    cells: cython.p_int = ints(rows.values)
-    at: cython.Py_ssize_t
-    for at in range(len(rows.values)):
-        counts[cells[at]] += 1
-    return long_array(counts)
 
 
 @cython.final

@@ -14,9 +14,8 @@ from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.reshape import picked
 from orepipe.miners.stream.ceilings import Choice
-from orepipe.miners.stream.supersets import count_supersets
+from orepipe.miners.stream.supersets import RowIndex
 from orepipe.miners.stream.tables import relabelled
-from orepipe.miners.tasks import Runner
 
 # About this many of the patterns are looked for in the later rows.
 PROBES = 256
@@ -24,7 +23,7 @@ PROBES = 256
 FADED = Fraction(1, 4)
 
 
-def has_faded(choice: Choice, later: Transactions, sigma: Fraction, runner: Runner) -> bool:
+def has_faded(choice: Choice, later: Transactions, sigma: Fraction) -> bool:
     """Whether most of the chosen patterns are rare in the `later` rows."""
     names, stride = choice.merge.tracked.names, len(choice.found) // PROBES + 1
     probes = Ragged.concat(
@@ -33,5 +32,5 @@ def has_faded(choice: Choice, later: Transactions, sigma: Fraction, runner: Runn
     )
     number = {name: place for place, name in enumerate(names)}
     rows = relabelled(later.rows, array("i", map(number.get, later.names, repeat(-1))))
-    counts = count_supersets(rows, len(names), probes, runner)
+    counts = RowIndex(rows, len(names)).supports(probes)
     return 2 * sum(count < FADED * sigma * len(later) for count in counts) > len(counts)

@@ -35,7 +35,7 @@ class Choice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Chooser:
+class CeilingSearch:
     """`frequent` is how many of the tracked patterns reach σ."""
 
     tracked: Patterns

@@ -53,12 +53,12 @@ def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Pa
         return frequent.select(frequent.order_by(frequent.lower))
     useful = patterns.reaching(ceil((1 - delta) * least))
     candidates = useful.select(useful.order_by(useful.lower))
-    problem = _Problem(candidates, delta, runner)
+    problem = _SetCover(candidates, delta, runner)
     targets = problem.targets(places_between(candidates.reach, least))
     return problem.representatives(targets, problem.choose(targets))
 
 
-class _Problem:
+class _SetCover:
     """The place of a target, like a choice, is its place among the candidates."""
 
     def __init__(self, candidates: Patterns, delta: Fraction, runner: Runner) -> None:

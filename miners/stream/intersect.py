@@ -24,9 +24,9 @@ from orepipe.miners.stream.tables import filled
 
 ONE = cython.declare(cython.ulonglong, 1)
 
-Word: Any = cython.struct(bits=cython.ulonglong, place=cython.int)
+SparseWord: Any = cython.struct(bits=cython.ulonglong, place=cython.int)
 Level: Any = cython.struct(column=cython.p_ulonglong, size=cython.int, cursor=cython.int)
-Run: Any = cython.struct(start=cython.int, stop=cython.int, depth=cython.int)
+Tie: Any = cython.struct(start=cython.int, stop=cython.int, depth=cython.int)
 
 
 def bitsets(rows: Ragged, first_item: cython.int, items: cython.int) -> Any:
@@ -56,26 +56,26 @@ def lexicographic_order(sets: Ragged, items: int) -> Any:
     size: cython.int = len(sets)
     keyed = cython.declare(vector[pair[cython.ulonglong, cython.int]])
     order = cython.declare(vector[cython.int])
-    runs = cython.declare(vector[Run])
-    run = cython.declare(Run)
+    ties = cython.declare(vector[Tie])
+    tie = cython.declare(Tie)
     at: cython.int
     first: cython.int
     with cython.nogil:
         keyed.resize(size)
         for at in range(size):
             keyed[at].second = at
-        runs.push_back(Run(0, size, 0))
-        while not runs.empty():
-            run = runs.back()
-            runs.pop_back()
-            for at in range(run.start, run.stop):
-                keyed[at].first = key_of(values, offsets + keyed[at].second, run.depth, width)
-            sort(keyed.begin() + run.start, keyed.begin() + run.stop)
-            first = run.start
-            for at in range(run.start + 1, run.stop + 1):
-                if at == run.stop or keyed[at].first != keyed[first].first:
+        ties.push_back(Tie(0, size, 0))
+        while not ties.empty():
+            tie = ties.back()
+            ties.pop_back()
+            for at in range(tie.start, tie.stop):
+                keyed[at].first = key_of(values, offsets + keyed[at].second, tie.depth, width)
+            sort(keyed.begin() + tie.start, keyed.begin() + tie.stop)
+            first = tie.start
+            for at in range(tie.start + 1, tie.stop + 1):
+                if at == tie.stop or keyed[at].first != keyed[first].first:
                     if at - first > 1 and keyed[first].first & ((ONE << width) - 1):
-                        runs.push_back(Run(first, at, run.depth + step))
+                        ties.push_back(Tie(first, at, tie.depth + step))
                     first = at
         for at in range(size):
             order.push_back(keyed[at].second)
@@ -98,32 +98,32 @@ def key_of(
 
 def count_holders(index: Any, task: tuple[Ragged, Any]) -> Any:
     """For each set of `(sets, limits)`, how many of its first `limit` rows contain it."""
-    walk: Walk = Walk(index, *task)
+    intersection: Intersection = Intersection(index, *task)
     counts = cython.declare(vector[cython.longlong])
     query: cython.int
     with cython.nogil:
-        for query in range(walk.queries):
-            counts.push_back(walk.count(walk.enter(query)))
+        for query in range(intersection.queries):
+            counts.push_back(intersection.count(intersection.enter(query)))
     return long_array(counts)
 
 
 def list_holders(index: Any, task: tuple[Ragged, Any, int]) -> Ragged:
     """For each set of `(sets, limits, most)`, the first `most` of those rows."""
-    walk: Walk = Walk(index, task[0], task[1])
+    intersection: Intersection = Intersection(index, task[0], task[1])
     most: cython.Py_ssize_t = task[2]
     offsets = cython.declare(vector[cython.longlong])
     query: cython.int
     with cython.nogil:
         offsets.push_back(0)
-        for query in range(walk.queries):
-            walk.collect(walk.enter(query), most)
-            offsets.push_back(walk.found.size())
-    return Ragged(int_array(walk.found), long_array(offsets))
+        for query in range(intersection.queries):
+            intersection.collect(intersection.enter(query), most)
+            offsets.push_back(intersection.found.size())
+    return Ragged(int_array(intersection.found), long_array(offsets))
 
 
 @cython.final
 @cython.cclass
-class Walk:
+class Intersection:
     row_items: cython.p_int
     row_offsets: cython.p_longlong
     rows: cython.int
@@ -144,7 +144,7 @@ class Walk:
     slots: vector[cython.int]
     slotted: vector[cython.int]
     levels: vector[Level]
-    words: vector[vector[Word]]
+    words: vector[vector[SparseWord]]
     depth: cython.int
     found: vector[cython.int]
 
@@ -173,7 +173,9 @@ class Walk:
             self.levels.resize(size + 1)
             self.words.resize(size + 1)
         shared: cython.int = 0
-        if self.root != min(items[0], self.first_common):
+        root: cython.int = min(items[0], self.first_common) if size else self.first_common
+        if root != self.root:
+            self.root = root
             self.change_view(query)
         else:
             while shared < min(size, self.depth) and items[shared] == items[shared - self.depth]:
@@ -200,7 +202,6 @@ class Walk:
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def change_view(self, query: cython.int) -> cython.int:
-        self.root = min(self.items[self.offsets[query]], self.first_common)
         self.view = cython.NULL
         self.view_size = self.rows
         if self.root < self.first_common:
@@ -210,7 +211,7 @@ class Walk:
         self.words[0].clear()
         place: cython.int
         for place in range(self.view_words):
-            self.words[0].push_back(Word(~(ONE - 1), place))
+            self.words[0].push_back(SparseWord(~(ONE - 1), place))
         self.levels[0].size = self.view_words
         if self.root < self.first_common:
             self.give_slots(query)
@@ -261,10 +262,10 @@ class Walk:
             above: cython.int = self.levels[depth - 1].size
             if self.words[depth].size() < cython.cast(cython.size_t, above):
                 self.words[depth].resize(above)
-            source: cython.pointer[Word] = self.words[depth - 1].data()
-            target: cython.pointer[Word] = self.words[depth].data()
+            source: cython.pointer[SparseWord] = self.words[depth - 1].data()
+            target: cython.pointer[SparseWord] = self.words[depth].data()
             while level.cursor < above and source[level.cursor].place < words:
-                word: Word = source[level.cursor]
+                word: SparseWord = source[level.cursor]
                 word.bits &= level.column[word.place]
                 target[level.size] = word
                 level.size += word.bits != 0
@@ -295,7 +296,7 @@ class Walk:
             done = min((limit + 63) // 64, 3 * done + 16)
             self.extend(done)
             while most and at < self.levels[self.depth].size:
-                word: Word = self.words[self.depth][at]
+                word: SparseWord = self.words[self.depth][at]
                 word.bits = within(word, limit)
                 while most and word.bits:
                     row = word.place * 64 + countr_zero(word.bits)
@@ -310,7 +311,7 @@ class Walk:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def within(word: Word, limit: cython.int) -> cython.ulonglong:
+def within(word: SparseWord, limit: cython.int) -> cython.ulonglong:
     if word.place < limit >> 6:
         return word.bits
     return word.bits & ((ONE << (limit & 63)) - 1) if word.place == limit >> 6 else 0

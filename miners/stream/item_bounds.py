@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import repeat
 
 from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.itemsets.walk import item_counts
+from orepipe.miners.reshape import item_counts
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.tables import added, places_between, ranking, take
 

@@ -20,13 +20,14 @@ from math import ceil
 from orepipe.miners.errors import LimitError
 from orepipe.miners.itemsets.search import Itemsets
 from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.renumber import shifted
+from orepipe.miners.reshape import item_counts
 from orepipe.miners.stream.capped_search import closed_sets_up_to
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.newcomers import Newcomers
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.supersets import count_supersets
+from orepipe.miners.stream.supersets import RowIndex
 from orepipe.miners.stream.tables import (
     added,
     filled,
@@ -98,13 +99,13 @@ class Merge:
         return closed_sets_up_to(cap, both, needed, self._runner, each)
 
     def counts(self, sets: Ragged) -> array[int]:
-        return count_supersets(self._rows, len(self.tracked.names), sets, self._runner)
+        return RowIndex(self._rows, len(self.tracked.names)).supports(sets, self._runner)
 
     def bounded(self, found: Itemsets, delta: Fraction) -> Patterns:
         """The sets with their bounds after the block."""
         sets, tracked = found.items, self.tracked
         if not tracked:
-            reach = added(filled("q", len(sets), self._ceiling), found.supports)
+            reach = shifted(found.supports, self._ceiling)
             return Patterns(tracked.names, sets, found.supports, reach, reach)
         counts, index = self.counts(sets), tracked.index()
         queries = index.queries(sets)

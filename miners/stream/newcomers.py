@@ -15,10 +15,11 @@ from collections.abc import Mapping, Sequence
 
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.renumber import shifted
 from orepipe.miners.reshape import picked, transposed
 from orepipe.miners.stream.capped_search import closed_sets_up_to
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.tables import added, filled, lengths, places_between, relabelled
+from orepipe.miners.stream.tables import filled, lengths, places_between, relabelled
 from orepipe.miners.tasks import Runner
 
 
@@ -53,7 +54,7 @@ class Newcomers:
             for item in items:
                 this_level[numbers[item]] = 0
                 numbers[item] = -1
-            reach = added(filled("q", len(found), bound), found.supports)
+            reach = shifted(found.supports, bound)
             own = places_between(lengths(relabelled(found.items, this_level)), 1)
             parts.append(
                 Patterns(self._names, found.items, found.supports, reach, reach).select(own)

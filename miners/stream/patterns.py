@@ -6,10 +6,9 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
-from orepipe.miners.stream.supersets import SupersetIndex
+from orepipe.miners.reshape import item_counts, picked
+from orepipe.miners.stream.supersets import RowIndex
 from orepipe.miners.stream.tables import (
     filled,
     lengths,
@@ -58,8 +57,8 @@ class Patterns:
         by_length = ranking(lengths(self.items), descending=longest_first)
         return take(by_length, ranking(take(bound, by_length)))
 
-    def index(self) -> SupersetIndex:
-        return SupersetIndex(self.items, len(self.names))
+    def index(self) -> RowIndex:
+        return RowIndex(self.items, len(self.names))
 
     def without_duplicates(self, runner: Runner) -> Patterns:
         """Leave out each pattern for which a superset of the same reach can stand."""

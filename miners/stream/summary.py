@@ -22,7 +22,7 @@ from math import ceil, floor, isqrt
 
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.stream.bursts import has_faded
-from orepipe.miners.stream.ceilings import Choice, Chooser, shares_from
+from orepipe.miners.stream.ceilings import CeilingSearch, Choice, shares_from
 from orepipe.miners.stream.cover import cover
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import too_many
@@ -89,7 +89,7 @@ class Summary:
         """The patterns over all rows seen, as far below σ as a representative may be."""
         shares = shares_from(1 - self.settings.delta)
         ceilings = [max(self.ceiling, ceil(share * self.least) - 1) for share in shares]
-        choice = self._chooser(self.waiting_rows(), runner).choose(ceilings, MANY_NEW, most)
+        choice = self._ceiling_search(self.waiting_rows(), runner).choose(ceilings, MANY_NEW, most)
         if choice is None:
             raise too_many(most)
         return self._bounded(choice, runner)
@@ -110,14 +110,14 @@ class Summary:
         if not self.merged and len(self.waiting) == 1:
             waiting = Transactions.concat([waiting])  # joins the columns that share a name
         block = waiting.slice(0, size)
-        chooser = self._chooser(block, runner)
+        search = self._ceiling_search(block, runner)
         new = (SOME_NEW if self.merged else MANY_NEW) + NEW_PER_ROW * size
         ceilings = self._ceilings_at(rows)
-        choice = chooser.choose(ceilings, new)
-        if size < MOST_WAITING and (choice is None or self._is_burst(choice, waiting, runner)):
+        choice = search.choose(ceilings, new)
+        if size < MOST_WAITING and (choice is None or self._is_burst(choice, waiting)):
             return replace(self, waiting=(waiting,), put_off=size)
         highest = settings.threshold.rows_needed(rows) - 1
-        choice = choice or chooser.choose([*ceilings, highest], new, most)
+        choice = choice or search.choose([*ceilings, highest], new, most)
         if choice is None:
             raise too_many(most)
         ceiling, tracked = choice.ceiling, self._bounded(choice, runner)
@@ -140,12 +140,12 @@ class Summary:
             compressed=self.compressed or compresses,
         )
 
-    def _is_burst(self, choice: Choice, waiting: Transactions, runner: Runner) -> bool:
+    def _is_burst(self, choice: Choice, waiting: Transactions) -> bool:
         """The latest rows judge, since a burst may run on past the end of its block."""
         if len(choice.found) <= SOME_NEW + 2 * len(self.tracked):
             return False
         size, sigma = self._due(), self.settings.threshold.share or Fraction(0)
-        return has_faded(choice, waiting.slice(size * 5 // 4, size * 3 // 2), sigma, runner)
+        return has_faded(choice, waiting.slice(size * 5 // 4, size * 3 // 2), sigma)
 
     def _ceilings_at(self, rows: int) -> list[int]:
         """The choices for the next ceiling. Each adds a share of σ for each of the new rows.
@@ -162,10 +162,10 @@ class Summary:
         rises = (floor(rate * rows) - floor(rate * self.merged) for rate in rates)
         return [min(highest, self.ceiling + rise) for rise in accumulate(rises, max)]
 
-    def _chooser(self, block: Transactions, runner: Runner) -> Chooser:
+    def _ceiling_search(self, block: Transactions, runner: Runner) -> CeilingSearch:
         needed = self.settings.threshold.rows_needed(self.merged)
         frequent = len(places_between(self.tracked.reach, needed))
-        return Chooser(self.tracked, self.ceiling, self.item_bounds, frequent, block, runner)
+        return CeilingSearch(self.tracked, self.ceiling, self.item_bounds, frequent, block, runner)
 
     def _bounded(self, choice: Choice, runner: Runner) -> Patterns:
         patterns = choice.merge.bounded(choice.found.sets, self.settings.delta)

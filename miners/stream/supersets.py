@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from copy import copy
 from dataclasses import dataclass
 
-from orepipe.miners.itemsets.walk import item_counts
 from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked, transposed
+from orepipe.miners.reshape import item_counts, picked, transposed
 from orepipe.miners.stream import intersect
 from orepipe.miners.stream.tables import (
     filled,
@@ -29,7 +28,7 @@ EVERY = 2**31 - 1
 
 @dataclass(frozen=True)
 class Queries:
-    """Non-empty sets in an index's own numbering and order. `places` are where each stood."""
+    """Sets in an index's own numbering and order. `places` are where each stood."""
 
     sets: Ragged
     places: array[int]
@@ -47,13 +46,16 @@ class Queries:
         return take(answers, inverse(self.places))
 
 
-class SupersetIndex:
-    """Rows of items below `items`. A set's limit confines its search to that many leading rows.
+class RowIndex:
+    """Rows of items below `items`. Any number of threads may ask it at once.
 
-    >>> index = SupersetIndex(Ragged.from_rows([[0, 1], [1], [0, 1, 2]]), 3)
-    >>> queries = index.queries(Ragged.from_rows([[1], [0, 1]]))
-    >>> list(queries.in_given_order(index.count(queries, Runner())))
-    [3, 2]
+    `extents` and `supports` answer in the order asked. For many questions about the same sets, make
+    their `queries` once. A set's limit confines its search to that many leading rows.
+
+    >>> index = RowIndex(Ragged.from_rows([[0, 1], [1], [0, 1, 2]]), 3)
+    >>> sets = Ragged.from_rows([[2], [0, 1], []])
+    >>> list(index.extents(sets)), list(index.supports(sets))
+    ([[2], [0, 2], [0, 1, 2]], [1, 2, 3])
     """
 
     def __init__(self, rows: Ragged, items: int) -> None:
@@ -63,7 +65,17 @@ class SupersetIndex:
         self.first_common = bisect_left(take(counts, rarest_first), len(rows) // COMMON + 1)
         self._hold(Ragged(take(self.numbers, rows.values), rows.offsets))
 
-    def narrowed(self, places: array[int]) -> SupersetIndex:
+    def extents(self, sets: Ragged) -> Ragged:
+        """The rows that contain each set, ascending."""
+        queries = self.queries(sets)
+        task = queries.sets, filled("q", len(queries), len(self.rows)), EVERY
+        return picked(intersect.list_holders(self, task), inverse(queries.places))
+
+    def supports(self, sets: Ragged, runner: Runner | None = None) -> array[int]:
+        queries = self.queries(sets)
+        return queries.in_given_order(self.count(queries, runner or Runner(1)))
+
+    def narrowed(self, places: array[int]) -> RowIndex:
         """An index of some of the rows, which answers the same queries."""
         other = copy(self)
         other._hold(picked(self.rows, places))
@@ -102,10 +114,3 @@ class SupersetIndex:
         for start in range(0, len(queries), SETS_PER_TASK):
             stop = min(len(queries), start + SETS_PER_TASK)
             yield queries.sets.slice(start, stop), bounds[start:stop]
-
-
-def count_supersets(rows: Ragged, items: int, sets: Ragged, runner: Runner) -> array[int]:
-    """The number of rows that contain each of the non-empty sets."""
-    index = SupersetIndex(rows, items)
-    queries = index.queries(sets)
-    return queries.in_given_order(index.count(queries, runner))

@@ -7,10 +7,10 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.algorithm import lower_bound, sort, stable_sort
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, longs
+from cython.cimports.orepipe.miners.hashing import KeyTable
 
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.renumber import renumbered
@@ -72,12 +72,14 @@ def mapped(function: Callable[[int], int], values: Any) -> Any:
     result = filled("q", len(values))
     out: cython.p_longlong = longs(result)
     value: cython.p_longlong = longs(values)
-    known = cython.declare(unordered_map[cython.longlong, cython.longlong])
+    distinct: KeyTable = KeyTable()
+    images = cython.declare(vector[cython.longlong])
     at: cython.Py_ssize_t
     for at in range(len(values)):
-        if not known.count(value[at]):
-            known[value[at]] = function(value[at])
-        out[at] = known[value[at]]
+        number: cython.size_t = distinct.add(value[at])
+        if number == images.size():
+            images.push_back(function(value[at]))
+        out[at] = images[number]
     return result
 
 

@@ -1,3 +1,4 @@
+import pickle
 import random
 from array import array
 
@@ -21,6 +22,7 @@ def test_agrees_with_comparing_all_pairs(seed, monkeypatch):
     rows = [draw(40) for _ in range(rng.choice([0, 1, 64, 65, 1500]))]
     sets = (
         [draw(4) for _ in range(50)]
+        + [set(), set()]
         + rows[:30]
         + [set(sorted(row)[1:]) or row for row in rows[:30]]
     )
@@ -29,7 +31,10 @@ def test_agrees_with_comparing_all_pairs(seed, monkeypatch):
         [place for place in range(limit) if each <= rows[place]]
         for each, limit in zip(sets, limits, strict=True)
     ]
-    index = supersets.SupersetIndex(Ragged.from_rows(rows), items)
+    index = supersets.RowIndex(Ragged.from_rows(rows), items)
+    extents = [[place for place, row in enumerate(rows) if each <= row] for each in sets]
+    assert list(pickle.loads(pickle.dumps(index)).extents(Ragged.from_rows(sets))) == extents
+    assert list(index.supports(Ragged.from_rows(sets))) == list(map(len, extents))
     queries = index.queries(Ragged.from_rows(sets))
     assert sorted(queries.places) == list(range(len(sets)))
     assert list(queries.sets) == sorted(queries.sets)
