@@ -87,9 +87,12 @@ def _start(
     stack.callback(progress.stop)
     runner = Runner(jobs)
     if cluster:
+        import logging
+
         from orepipe.miners.cluster import ClusterRunner
 
         runner = stack.enter_context(ClusterRunner(cluster))
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # a fault gets one message
     return Run(
         paths=options.pop("paths"),
         reads=reads,

@@ -7,19 +7,19 @@ import pickle
 from array import array
 from collections import ChainMap, deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from hashlib import sha256
 from typing import Any, Self
 from warnings import catch_warnings
 
 from orepipe.miners.bundles import Bundle, Bundler, run_bundle
+from orepipe.miners.cluster_watch import VERSION, Watch, check_version
 from orepipe.miners.errors import OrepipeError
 from orepipe.miners.extras import import_extra
 from orepipe.miners.tasks import Runner, Step, Submit
 
 CONNECT_SECONDS = 3
-WORKER_SECONDS = 10
 # The large arrays of the last few steps stay on the workers, where the next step may want them.
 LARGE_ARRAY_BYTES = 1 << 18
 STEPS_KEPT = 4
@@ -53,7 +53,8 @@ class _Unopened:
     def __reduce__(self) -> tuple[type, tuple[bytes, str]]:
         return _Unopened, (self._rest, self._keys)
 
-    def run(self, bundle: Bundle, *arrays: array[Any]) -> Any:
+    def run(self, wanted: str, bundle: Bundle, *arrays: array[Any]) -> Any:
+        check_version("a worker that has just joined", VERSION, wanted)
         by_key = dict(zip(self._keys.split(), arrays, strict=True))
 
         class Opener(pickle.Unpickler):
@@ -80,29 +81,30 @@ class ClusterRunner(Runner):
                 f"cannot reach a Dask scheduler at {address} ({error})",
                 "start one with `dask scheduler`, and give the address that it prints",
             ) from None
+        self._watch = Watch(self._client, address)
         try:
-            self._client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError:
-            self._client.close()
-            raise OrepipeError(
-                f"the scheduler at {address} has no workers",
-                f"start some with `dask worker {address}`",
-            ) from None
-        super().__init__(sum(self._client.nthreads().values()))
+            super().__init__(self._watch.start())
+        except OrepipeError:
+            self.__exit__()
+            raise
         self._sent: deque[dict[str, Any]] = deque(maxlen=STEPS_KEPT)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._client.close()
+        self._watch.stop()
+        with suppress(OSError):  # the scheduler may be gone
+            self._client.close()
 
     def search(
         self, work: Step, shared: Any, tasks: Iterable[Any], *, holds_gil: bool = False
     ) -> Iterator[Any]:
         bundler = Bundler()
-        for results in super().search(partial(run_bundle, work), shared, bundler.bundles(tasks)):
-            yield from bundler.unpacked(results)
+        bundles = bundler.bundles(tasks)
+        with self._watch.explaining():
+            for results in super().search(partial(run_bundle, work), shared, bundles):
+                yield from bundler.unpacked(results)
 
     def _runs_inline(self, waiting_tasks: int) -> bool:
         return False
@@ -111,10 +113,12 @@ class ClusterRunner(Runner):
     def _workers(self, work: Step, shared: Any, holds_gil: bool) -> Iterator[Submit]:
         work_there, *arrays = self._on_every_worker(partial(work, shared))
         pool = self._client.get_executor(pure=False)
+        submit = partial(pool.submit, _Unopened.run, work_there, VERSION)
         try:
-            yield lambda bundle: pool.submit(_Unopened.run, work_there, bundle, *arrays)
+            yield lambda bundle: self._watch.guarded(submit(bundle, *arrays))
         finally:
-            pool.shutdown(wait=False)
+            with suppress(Exception):  # with the cluster gone, there is nothing left to cancel
+                self._watch.call(partial(pool.shutdown, wait=False))
 
     def _on_every_worker(self, value: Any) -> list[Any]:
         """Sent as tasks: scattered data is lost with its last holder, but a task can be rerun."""
@@ -127,5 +131,5 @@ class ClusterRunner(Runner):
             }
             parts = [submit(_Unopened, parcel.rest, " ".join(arrays)), *arrays.values()]
         self._sent.append(arrays)
-        self._client.replicate(parts)
+        self._watch.call(partial(self._client.replicate, parts))
         return parts
