@@ -37,7 +37,9 @@ class Run:
         skip = self.skip if self.skip_bad else None
         for named in self.paths:
             for path, format in self.reads.find(named, self.from_format, without=self.outputs):
-                yield Source(path, format, self.encoding, skip, on_left_out=self.skip)
+                # Only an archive has such records, and other sources may be sent to a cluster.
+                left_out = self.skip if format == "warc" else None
+                yield Source(path, format, self.encoding, skip, on_left_out=left_out)
 
     def side_source(self, path: str, formats: Formats | None = None) -> Source:
         """A file that an option names. Its bad lines are never skipped."""
