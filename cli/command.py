@@ -92,7 +92,7 @@ def _start(
         from orepipe.miners.cluster import ClusterRunner
 
         runner = stack.enter_context(ClusterRunner(cluster))
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)  # a fault gets one message
+        logging.disable(logging.ERROR)  # Dask would add its tracebacks to our one message
     return Run(
         paths=options.pop("paths"),
         reads=reads,
