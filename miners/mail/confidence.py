@@ -15,7 +15,7 @@ from orepipe.miners.errors import DataError
 
 # Only enough to keep the weights finite when they can separate the labels perfectly.
 _PENALTY = 1e-4
-_NEWTON_STEPS = 50
+_TOLERANCE = 1e-9
 _DECIMALS = 4
 
 
@@ -50,6 +50,8 @@ def fit_model(examples: Iterable[tuple[tuple[int, ...], bool]]) -> Model:
     """
     import numpy as np
 
+    from orepipe.miners import logistic
+
     examples = list(checks.each(examples, "examples", "pairs of rivals and a boolean", _example))
     if len({is_link for _, is_link in examples}) < 2:
         raise DataError(
@@ -58,12 +60,8 @@ def fit_model(examples: Iterable[tuple[tuple[int, ...], bool]]) -> Model:
         )
     shares = np.array([[files and 1 / files for files in rivals] + [1] for rivals, _ in examples])
     answers = np.array([is_link for _, is_link in examples])
-    terms = np.zeros(shares.shape[1])
-    for _ in range(_NEWTON_STEPS):
-        chances = (1 + np.tanh(shares @ terms / 2)) / 2
-        slope = (chances - answers) @ shares + _PENALTY * terms
-        curvature = (shares.T * chances * (1 - chances)) @ shares + _PENALTY * np.eye(len(terms))
-        terms -= np.linalg.solve(curvature, slope)
+    prior = np.zeros(shares.shape[1])
+    terms = logistic.fit(shares, answers, prior, penalty=_PENALTY, tolerance=_TOLERANCE)
     scale = np.abs(terms[:-1]).sum() or 1
     *weights, bias = (round(Fraction(term / scale), _DECIMALS) for term in terms)
     return Model(tuple(weights), bias)

@@ -31,7 +31,7 @@ Group: Any = cython.struct(
 
 @cython.final
 @cython.cclass
-class Agreement:
+class MeanJaccard:
     """`classes` has the labels of each class, which are below `label_count`."""
 
     steps = cython.declare(cython.longlong, visibility="readonly")

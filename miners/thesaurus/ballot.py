@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Counts every channel's votes for a word, and describes its most promising labels in numbers.
+"""Candidate features: counts each channel's votes for a word, and describes its likeliest labels.
 
 A known word's own labels are taken out of all that it is shown, so it looks just as it would if
 it were unknown. That is what lets the known words serve as training examples.
@@ -25,11 +25,11 @@ from orepipe.miners.thesaurus.matrix import Matrix
 MOST_CANDIDATES = cython.declare(cython.size_t, 16)
 ROUNDING = cython.declare(cython.double, 1e-9)
 
-Voter: Any = cython.struct(
+ChannelView: Any = cython.struct(
     cues=View,
     profiles=View,
     sizes=cython.p_int,
-    doubt=cython.double,
+    smoothing=cython.double,
     pooled=cython.bint,
     # Over all labels, for the word in hand.
     total=cython.double,
@@ -37,7 +37,7 @@ Voter: Any = cython.struct(
 )
 
 
-class Ballots(NamedTuple):
+class CandidateFeatures(NamedTuple):
     """`candidates` has a row of labels per word, weighted 1 if the word has the label, else 0.
 
     Each has a row of `inputs`: 1; the logarithms of the label's share of the thesaurus and of the
@@ -51,8 +51,8 @@ class Ballots(NamedTuple):
 
 @cython.final
 @cython.cclass
-class BallotBox:
-    voters: vector[Voter]
+class VoteCounter:
+    views: vector[ChannelView]
     masses: View
     label_sizes: vector[cython.int]
     telling_below: cython.int
@@ -65,21 +65,21 @@ class BallotBox:
     candidates: Builder
 
     def __init__(self, channels: Sequence[Channel], masses: Matrix) -> None:
-        voter = cython.declare(Voter)
+        view = cython.declare(ChannelView)
         for channel in channels:
-            voter.cues, voter.profiles = view_of(channel.cues), view_of(channel.profiles.labels)
-            voter.sizes = ints(channel.profiles.sizes)
-            voter.doubt, voter.pooled = channel.doubt, channel.pooled
-            self.voters.push_back(voter)
+            view.cues, view.profiles = view_of(channel.cues), view_of(channel.profiles.labels)
+            view.sizes = ints(channel.profiles.sizes)
+            view.smoothing, view.pooled = channel.smoothing, channel.pooled
+            self.views.push_back(view)
         self.masses = view_of(masses)
         self.own.resize(masses.width)
         self.is_voted.resize(masses.width)
         self.votes.resize(masses.width * len(channels))
         self.candidates = Builder()
-        self.survey()
+        self.count_labels()
 
     @cython.cfunc
-    def survey(self) -> cython.int:
+    def count_labels(self) -> cython.int:
         """A feature that all known words have tells nothing, unless they all share a label too."""
         self.label_sizes.resize(self.masses.width)
         known: cython.int = 0
@@ -96,7 +96,7 @@ class BallotBox:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def poll(self, word: cython.int) -> cython.int:
+    def add_word(self, word: cython.int) -> cython.int:
         at: cython.longlong
         channel: cython.size_t
         place: cython.size_t
@@ -104,8 +104,8 @@ class BallotBox:
         if self.has_evidence(word, is_known):
             for at in range(self.masses.offsets[word], self.masses.offsets[word + 1]):
                 self.own[self.masses.columns[at]] = self.masses.weights[at]
-            for channel in range(self.voters.size()):
-                self.count(word, channel, is_known and self.voters[channel].pooled)
+            for channel in range(self.views.size()):
+                self.count(word, channel, is_known and self.views[channel].pooled)
             self.rank()
             for place in range(min(self.voted.size(), MOST_CANDIDATES)):
                 self.describe(word, self.voted[place].second)
@@ -116,7 +116,7 @@ class BallotBox:
     @cython.nogil
     @cython.exceptval(check=False)
     def has_evidence(self, word: cython.int, is_known: cython.int) -> cython.bint:
-        features: cython.pointer[Voter] = self.voters.data()
+        features: cython.pointer[ChannelView] = self.views.data()
         at: cython.longlong
         for at in range(features.cues.offsets[word], features.cues.offsets[word + 1]):
             if is_known < features.sizes[features.cues.columns[at]] < self.telling_below:
@@ -128,30 +128,30 @@ class BallotBox:
     @cython.exceptval(-1)
     def count(self, word: cython.int, channel: cython.size_t, is_in: cython.int) -> cython.int:
         """`is_in` is 1 if the word is part of its own cues' profiles."""
-        voter: Voter = self.voters[channel]
+        view: ChannelView = self.views[channel]
         votes: cython.p_double = self.votes.data() + channel
-        channels: cython.size_t = self.voters.size()
+        channels: cython.size_t = self.views.size()
         newcomer = cython.declare(pair[cython.double, cython.int])
-        voter.total = voter.peak = 0
+        view.total = view.peak = 0
         at: cython.longlong
         entry: cython.longlong
-        for at in range(voter.cues.offsets[word], voter.cues.offsets[word + 1]):
-            cue: cython.int = voter.cues.columns[at]
-            weight: cython.double = voter.cues.weights[at] / (
-                voter.sizes[cue] - is_in + voter.doubt
+        for at in range(view.cues.offsets[word], view.cues.offsets[word + 1]):
+            cue: cython.int = view.cues.columns[at]
+            weight: cython.double = view.cues.weights[at] / (
+                view.sizes[cue] - is_in + view.smoothing
             )
-            for entry in range(voter.profiles.offsets[cue], voter.profiles.offsets[cue + 1]):
-                label: cython.int = voter.profiles.columns[entry]
-                mass: cython.double = voter.profiles.weights[entry] - is_in * self.own[label]
+            for entry in range(view.profiles.offsets[cue], view.profiles.offsets[cue + 1]):
+                label: cython.int = view.profiles.columns[entry]
+                mass: cython.double = view.profiles.weights[entry] - is_in * self.own[label]
                 if mass > ROUNDING:
                     if not self.is_voted[label]:
                         self.is_voted[label] = True
                         newcomer.first, newcomer.second = 0, label
                         self.voted.push_back(newcomer)
                     votes[label * channels] += weight * mass
-                    voter.total += weight * mass
-                    voter.peak = max(voter.peak, votes[label * channels])
-        self.voters[channel] = voter
+                    view.total += weight * mass
+                    view.peak = max(view.peak, votes[label * channels])
+        self.views[channel] = view
         return 0
 
     @cython.cfunc
@@ -159,8 +159,8 @@ class BallotBox:
     @cython.nogil
     @cython.exceptval(check=False)
     def share(self, label: cython.int, channel: cython.size_t) -> cython.double:
-        votes: cython.double = self.votes[label * self.voters.size() + channel]
-        return votes / (self.voters[channel].total + ROUNDING)
+        votes: cython.double = self.votes[label * self.views.size() + channel]
+        return votes / (self.views[channel].total + ROUNDING)
 
     @cython.cfunc
     @cython.nogil
@@ -169,7 +169,7 @@ class BallotBox:
         at: cython.size_t
         channel: cython.size_t
         for at in range(self.voted.size()):
-            for channel in range(self.voters.size()):
+            for channel in range(self.views.size()):
                 self.voted[at].first -= self.share(self.voted[at].second, channel)
         kept: cython.size_t = min(self.voted.size(), MOST_CANDIDATES)
         partial_sort(self.voted.begin(), self.voted.begin() + kept, self.voted.end())
@@ -181,16 +181,16 @@ class BallotBox:
     def describe(self, word: cython.int, label: cython.int) -> cython.int:
         is_right: cython.int = self.own[label] > 0
         others: cython.double = self.label_sizes[label] - is_right
-        ends: cython.p_longlong = self.voters[0].cues.offsets
+        ends: cython.p_longlong = self.views[0].cues.offsets
         self.candidates.add(label, is_right)
         self.inputs.push_back(1)
         self.inputs.push_back(log(others / self.telling_below))
         self.inputs.push_back(log(ends[word + 1] - ends[word]))
         channel: cython.size_t
-        for channel in range(self.voters.size()):
-            self.inputs.push_back(sqrt(self.votes[label * self.voters.size() + channel]))
+        for channel in range(self.views.size()):
+            self.inputs.push_back(sqrt(self.votes[label * self.views.size() + channel]))
             self.inputs.push_back(sqrt(self.share(label, channel)))
-            self.inputs.push_back(sqrt(self.voters[channel].peak))
+            self.inputs.push_back(sqrt(self.views[channel].peak))
         return 0
 
     @cython.cfunc
@@ -203,24 +203,26 @@ class BallotBox:
             self.own[self.masses.columns[at]] = 0
         for entry in self.voted:
             self.is_voted[entry.second] = False
-            for channel in range(self.voters.size()):
-                self.votes[entry.second * self.voters.size() + channel] = 0
+            for channel in range(self.views.size()):
+                self.votes[entry.second * self.views.size() + channel] = 0
         self.voted.clear()
         return 0
 
 
-def ballots(channels: Sequence[Channel], masses: Matrix, words: Sequence[int]) -> Ballots:
+def candidate_features(
+    channels: Sequence[Channel], masses: Matrix, words: Sequence[int]
+) -> CandidateFeatures:
     """The first channel is the features: a word that they tell nothing of has no candidates."""
-    box: BallotBox = BallotBox(channels, masses)
-    polled = cython.declare(vector[cython.int], words)
+    counter: VoteCounter = VoteCounter(channels, masses)
+    listed = cython.declare(vector[cython.int], words)
     word: cython.int
     with cython.nogil:
-        for word in polled:
-            box.poll(word)
-    return Ballots(box.candidates.matrix(masses.width), double_array(box.inputs))
+        for word in listed:
+            counter.add_word(word)
+    return CandidateFeatures(counter.candidates.matrix(masses.width), double_array(counter.inputs))
 
 
-def elected(candidates: Matrix, chances: Any) -> Matrix:
+def best_labels(candidates: Matrix, chances: Any) -> Matrix:
     """Each word's likeliest labels with their chances: as many as give the best expected F1."""
     rows: View = view_of(candidates)
     chance: cython.p_double = doubles(chances)

@@ -21,12 +21,12 @@ class Profiles(NamedTuple):
 
 
 class Channel(NamedTuple):
-    """A word has weighted cues, and each votes for labels: weight × mass / (size + doubt).
+    """A word has weighted cues, and each votes for labels: weight × mass / (size + smoothing).
 
     Where the cues are `pooled`, a known word is itself part of its cues' profiles.
     """
 
     cues: Matrix
     profiles: Profiles
-    doubt: float
+    smoothing: float
     pooled: bool = True

@@ -4,7 +4,7 @@ Ikeda et al., "クラス分類問題における形式概念解析を用いた�
 
 The candidates are the concepts that hold the word and a known word, and have a non-empty intent.
 The best score wins, then the largest extent, and ties are united. Most words have a concept that
-scores 1 (see `winners`). For the rest the concepts of the known words are scored, and the best
+scores 1 (see `BestConcepts`). For the rest the concepts of the known words are scored, and the best
 are then widened by as many unknown words as they can take.
 """
 
@@ -20,7 +20,7 @@ from orepipe.miners.itemsets.search import closed_itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.tasks import Runner
-from orepipe.miners.thesaurus.agreement import TOLERANCE, Agreement
+from orepipe.miners.thesaurus.agreement import TOLERANCE, MeanJaccard
 from orepipe.miners.thesaurus.local_context import LocalContext
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.problem import (
@@ -32,7 +32,7 @@ from orepipe.miners.thesaurus.problem import (
     word_tasks,
 )
 from orepipe.miners.thesaurus.settings import Settings
-from orepipe.miners.thesaurus.winners import Winners
+from orepipe.miners.thesaurus.winners import BestConcepts
 
 _EXTENT_WORDS_AT_ONCE = 1 << 24
 
@@ -67,38 +67,42 @@ def propose(
         yield from enumerate(batches)
 
 
-def _propose_some(job: _Job, span: range) -> list[list[Proposal]]:
+def _propose_some(job: _Job, task: range) -> list[list[Proposal]]:
     words, holders, thesauri, settings = job
     context = LocalContext(words.features, holders)
-    agreements = [Agreement(classes.labels, len(classes.label_names)) for classes in thesauri]
+    scorers = [MeanJaccard(classes.labels, len(classes.label_names)) for classes in thesauri]
     batches: list[list[Proposal]] = [[] for _ in thesauri]
-    for word in span:
+    for word in task:
         asking = [index for index, classes in enumerate(thesauri) if word in classes.targets]
         if asking:
             context.focus(word)
         for index in asking:
             classes = thesauri[index]
-            winners = Winners(context, classes.of_word, len(classes.labels), settings.search_limit)
-            pure = winners.search_pure()
-            score = 1.0 if pure else _search_mixed(winners, agreements[index])
-            batches[index].append(_proposal(words, word, classes, winners, score, settings.explain))
+            concepts = BestConcepts(
+                context, classes.of_word, len(classes.labels), settings.search_limit
+            )
+            pure = concepts.search_pure()
+            score = 1.0 if pure else _search_mixed(concepts, scorers[index])
+            batches[index].append(
+                _proposal(words, word, classes, concepts, score, settings.explain)
+            )
     return batches
 
 
-def _search_mixed(winners: Winners, agreement: Agreement) -> float:
-    """Find the winners where no concept is pure, so that each has two known words or more."""
-    rows, width, classes = winners.known_rows()
+def _search_mixed(concepts: BestConcepts, scorer: MeanJaccard) -> float:
+    """Find the best concepts where none is pure, so that each has two known words or more."""
+    rows, width, classes = concepts.known_rows()
     best = 0.0
     tied: list[tuple[float, list[int]]] = []
     for intents, extents in _concepts(rows, width):
-        scored = agreement.contenders(extents, classes, best, winners.steps_left)
+        scored = scorer.contenders(extents, classes, best, concepts.steps_left)
         tied += [(score, intents[index]) for score, index in scored]
         best = max([best, *(score for score, _ in scored)])
-        if not winners.spend(agreement.steps):
+        if not concepts.spend(scorer.steps):
             break
     for score, intent in tied:
         if score >= best - TOLERANCE:
-            winners.search_around(intent)
+            concepts.search_around(intent)
     return best
 
 
@@ -113,10 +117,15 @@ def _concepts(rows: Ragged, width: int) -> Iterator[tuple[Ragged, Ragged]]:
 
 
 def _proposal(
-    words: Words, word: int, classes: _Classes, winners: Winners, score: float, explain: int | None
+    words: Words,
+    word: int,
+    classes: _Classes,
+    concepts: BestConcepts,
+    score: float,
+    explain: int | None,
 ) -> Proposal:
-    """Labels that more of the neighbours have come first. All have the winning score."""
-    neighbours, intent = winners.result()
+    """Labels that more of the neighbours have come first. All have the best score."""
+    neighbours, intent = concepts.result()
     held: Counter[int] = Counter()
     for each, members in Counter(map(classes.of_word.__getitem__, neighbours)).items():
         held.update(dict.fromkeys(classes.labels[each], members))
@@ -127,5 +136,5 @@ def _proposal(
         [round(score, SCORE_DIGITS)] * len(labels),
         [words.ids[neighbour] for neighbour in neighbours[:explain]],
         [words.feature_names[feature] for feature in intent[:explain]],
-        exact=winners.exact,
+        exact=concepts.exact,
     )

@@ -1,4 +1,8 @@
-"""A sparse matrix in flat arrays."""
+"""A sparse matrix: the shared `Ragged`, with a weight for each value.
+
+SciPy's is not used. Importing it alone makes a whole run of `vote` on the en-bigram benchmark
+28% slower, and one of `knn` twice as slow.
+"""
 
 from __future__ import annotations
 
@@ -26,5 +30,5 @@ class Matrix:
         return len(self.rows)
 
     def entries(self, row: int) -> list[tuple[int, float]]:
-        span = slice(self.rows.offsets[row], self.rows.offsets[row + 1])
-        return list(zip(self.rows.values[span], self.weights[span], strict=True))
+        cells = slice(self.rows.offsets[row], self.rows.offsets[row + 1])
+        return list(zip(self.rows.values[cells], self.weights[cells], strict=True))

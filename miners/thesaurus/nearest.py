@@ -33,7 +33,7 @@ def nearest(
     `index` gives each feature's words. A thesaurus is two flags per word: whether it is known,
     and whether its neighbours are wanted. The similarity is Jaccard's, or else the dot product.
     """
-    search: Search = Search(features, index, len(thesauri), k, jaccard)
+    search: NeighbourSearch = NeighbourSearch(features, index, len(thesauri), k, jaccard)
     results = [Builder() for _ in thesauri]
     asker = cython.declare(Asker)
     word: cython.int
@@ -54,7 +54,7 @@ def nearest(
 
 @cython.final
 @cython.cclass
-class Search:
+class NeighbourSearch:
     features: View
     index: View
     k: cython.size_t

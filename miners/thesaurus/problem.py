@@ -108,5 +108,5 @@ def word_tasks(words: int) -> Iterator[range]:
 def target_tasks(problems: Sequence[Problem]) -> Iterator[tuple[int, Sequence[int]]]:
     """The index of each problem with some of its targets, in order."""
     for index, problem in enumerate(problems):
-        for span in word_tasks(len(problem.targets)):
-            yield index, problem.targets[span.start : span.stop]
+        for task in word_tasks(len(problem.targets)):
+            yield index, problem.targets[task.start : task.stop]

@@ -92,7 +92,7 @@ def reasons(
     labels: View = view_of(chosen)
     witness_of: cython.p_int = ints(channel.profiles.witnesses)
     sizes: cython.p_int = ints(channel.profiles.sizes)
-    doubt: cython.double = channel.doubt
+    smoothing: cython.double = channel.smoothing
     targets = array("i", words)
     target: cython.p_int = ints(targets)
     result: Builder = Builder()
@@ -115,7 +115,7 @@ def reasons(
                 best: cython.longlong = best_entry(cython.address(profiles), cue, scores.data())
                 if best >= 0:
                     mass: cython.double = profiles.weights[best] * scores[profiles.columns[best]]
-                    reason.first = -cues.weights[at] * mass / (sizes[cue] + doubt)
+                    reason.first = -cues.weights[at] * mass / (sizes[cue] + smoothing)
                     reason.second.first, reason.second.second = cue, witness_of[best]
                     ranked.push_back(reason)
             kept: cython.size_t = min(count, ranked.size())

@@ -1,8 +1,9 @@
 """Labels by weighted votes, with the weights learned from the thesaurus itself.
 
 Five channels vote: the attribute concepts of the word's features, its nearest neighbours by
-cosine, and its endings, beginnings and characters. Each known word is polled as if it were
-unknown, and a logistic regression on those polls turns votes into the chance that a label is right.
+cosine, and its endings, beginnings and characters. Each known word is treated as if it were
+unknown, and a logistic regression on these examples turns votes into the chance that a label is
+right.
 """
 
 from __future__ import annotations
@@ -15,10 +16,10 @@ from operator import itemgetter
 
 import numpy as np
 
+from orepipe.miners import logistic
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.tasks import Runner
-from orepipe.miners.thesaurus import logistic
-from orepipe.miners.thesaurus.ballot import Ballots, ballots, elected
+from orepipe.miners.thesaurus.ballot import CandidateFeatures, best_labels, candidate_features
 from orepipe.miners.thesaurus.channel import Channel, Profiles
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.neighbours import neighbours
@@ -39,13 +40,13 @@ NEIGHBOURS = 40
 # A feature leads to at most this many words, which keeps the time linear in their number.
 WORDS_PER_FEATURE = 1000
 TRAINING_WORDS = 4000
-FEATURE_DOUBT = 3
-SPELLING_DOUBT = 1
+FEATURE_SMOOTHING = 3
+SPELLING_SMOOTHING = 1
 DEFAULT_EXPLAIN = 5
 # A spelling that adds less than this to the log-odds is shown only if there is no other reason.
 TELLING_SPELLING = 1
 
-# One entry per input of a ballot. Until the known words show otherwise, a label is as likely as
+# One entry per candidate feature. Until the known words show otherwise, a label is as likely as
 # the features' and the neighbours' votes make it, and spelling means nothing. More votes
 # never count against a label, whatever a small or odd thesaurus suggests.
 _PRIOR = np.array([-5, 0, 0, *[1.5, 2.5, 0] * 2, *[0, 0, 0] * 3], dtype=float)
@@ -111,16 +112,16 @@ def _train(cues: _Cues, task: tuple[Problem, Matrix, list[int]]) -> _Model:
     problem, near, sample = task
     masses = label_masses(problem.labels, len(problem.label_names))
     channels = [
-        Channel(cues.features, profiles_of(cues.holders, masses), FEATURE_DOUBT),
+        Channel(cues.features, profiles_of(cues.holders, masses), FEATURE_SMOOTHING),
         _neighbour_channel(near, masses),
         *(
-            Channel(spelling.cues, profiles_of(spelling.holders, masses), SPELLING_DOUBT)
+            Channel(spelling.cues, profiles_of(spelling.holders, masses), SPELLING_SMOOTHING)
             for spelling in cues.spellings
         ),
     ]
-    polls = ballots(channels, masses, sample)
-    outcomes = np.asarray(polls.candidates.weights)
-    return _Model(masses, channels, logistic.fit(_inputs(polls), outcomes, _PRIOR, _FLOORS))
+    described = candidate_features(channels, masses, sample)
+    outcomes = np.asarray(described.candidates.weights)
+    return _Model(masses, channels, logistic.fit(_inputs(described), outcomes, _PRIOR, _FLOORS))
 
 
 def _neighbour_channel(near: Matrix, masses: Matrix) -> Channel:
@@ -129,19 +130,19 @@ def _neighbour_channel(near: Matrix, masses: Matrix) -> Channel:
     weights = array("d", (similarities * np.sqrt(similarities)).tobytes())
     owners = np.repeat(np.arange(len(masses), dtype=np.intc), np.diff(masses.rows.offsets))
     profiles = Profiles(masses, array("i", owners.tobytes()), array("i", [1]) * len(masses))
-    return Channel(Matrix(near.rows, weights, near.width), profiles, doubt=0, pooled=False)
+    return Channel(Matrix(near.rows, weights, near.width), profiles, smoothing=0, pooled=False)
 
 
-def _inputs(polls: Ballots) -> logistic.Floats:
-    return np.asarray(polls.inputs).reshape(-1, len(_PRIOR))
+def _inputs(described: CandidateFeatures) -> logistic.Floats:
+    return np.asarray(described.inputs).reshape(-1, len(_PRIOR))
 
 
 def _propose_some(job: _Job, task: tuple[int, Sequence[int]]) -> tuple[int, list[Proposal]]:
     words, cues, problems, models, explain = job
     index, targets = task
     model, label_names = models[index], problems[index].label_names
-    polls = ballots(model.channels, model.masses, targets)
-    chosen = elected(polls.candidates, logistic.chances(_inputs(polls), model.weights))
+    described = candidate_features(model.channels, model.masses, targets)
+    chosen = best_labels(described.candidates, logistic.chances(_inputs(described), model.weights))
     why = [reasons(channel, targets, chosen, explain) for channel in model.channels if explain]
     spelt = list(zip(cues.spellings, model.trust[2:], strict=True))
     proposals = []

@@ -8,12 +8,12 @@ cdef struct Block:
     unsigned long long bits
     size_t index
 
-cdef struct Span:
+cdef struct StackRange:
     size_t start
     size_t stop
 
 @cython.final
-cdef class Widest:
+cdef class BranchAndBound:
     cdef LocalContext context
     cdef long long steps_left
     cdef bint exact
@@ -25,9 +25,9 @@ cdef class Widest:
 
     cdef bint may_go_on(self) noexcept nogil
     cdef int search(self, const int* features, size_t count, int at_least) except -1 nogil
-    cdef int branch(self, Span allowed, Span barred, Span offered, bint at_root) except -1 nogil
-    cdef int choose(self, int feature, Span allowed, Span barred, Span offered) except -1 nogil
-    cdef int keep(self, Span allowed, int size) except -1 nogil
-    cdef size_t hardest_first(self, Span barred, Span viable) except? 0 nogil
-    cdef int narrow(self, Span words, int feature, Span* result) except -1 nogil
-    cdef int support(self, Span words, int feature) noexcept nogil
+    cdef int branch(self, StackRange allowed, StackRange barred, StackRange offered, bint at_root) except -1 nogil
+    cdef int choose(self, int feature, StackRange allowed, StackRange barred, StackRange offered) except -1 nogil
+    cdef int keep(self, StackRange allowed, int size) except -1 nogil
+    cdef size_t hardest_first(self, StackRange barred, StackRange viable) except? 0 nogil
+    cdef int narrow(self, StackRange words, int feature, StackRange* result) except -1 nogil
+    cdef int support(self, StackRange words, int feature) noexcept nogil

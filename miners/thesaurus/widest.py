@@ -18,10 +18,10 @@ from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.thesaurus.local_context import LocalContext, popcount
-from cython.cimports.orepipe.miners.thesaurus.widest import Block, Span
+from cython.cimports.orepipe.miners.thesaurus.widest import Block, StackRange
 
 
-class Widest:
+class BranchAndBound:
     def __init__(self: Any, context: LocalContext, steps: int) -> None:
         self.context = context
         self.steps_left = steps
@@ -39,9 +39,9 @@ class Widest:
 
         No word of `barred` may hold all the features, which come rarest first.
         """
-        allowed = cython.declare(Span)
-        barred = cython.declare(Span)
-        offered = cython.declare(Span)
+        allowed = cython.declare(StackRange)
+        barred = cython.declare(StackRange)
+        offered = cython.declare(StackRange)
         block = cython.declare(Block)
         choice = cython.declare(pair[cython.int, cython.int])
         reach: cython.size_t = self.context.reach[features[count - 1]]
@@ -56,7 +56,7 @@ class Widest:
                 if block.bits:
                     self.blocks.push_back(block)
             barred.stop = self.blocks.size()
-        smallest: Span = allowed
+        smallest: StackRange = allowed
         for at in range(count):
             choice.first, choice.second = 0, features[at]
             self.choices.push_back(choice)
@@ -69,7 +69,11 @@ class Widest:
         return self.needed - 1 if self.needed > at_least else 0
 
     def branch(
-        self: Any, allowed: Span, barred: Span, offered: Span, at_root: cython.bint
+        self: Any,
+        allowed: StackRange,
+        barred: StackRange,
+        offered: StackRange,
+        at_root: cython.bint,
     ) -> cython.int:
         if not self.may_go_on():
             return 0
@@ -77,7 +81,7 @@ class Widest:
         at: cython.size_t
         for at in range(allowed.start, allowed.stop):
             size += popcount(self.blocks[at].bits)
-        viable = cython.declare(Span)
+        viable = cython.declare(StackRange)
         viable.start = self.choices.size()
         for at in range(offered.start, offered.stop):
             choice = self.choices[at]
@@ -100,7 +104,7 @@ class Widest:
         return 0
 
     def choose(
-        self: Any, feature: cython.int, allowed: Span, barred: Span, offered: Span
+        self: Any, feature: cython.int, allowed: StackRange, barred: StackRange, offered: StackRange
     ) -> cython.int:
         top: cython.size_t = self.blocks.size()
         self.narrow(allowed, feature, cython.address(allowed))
@@ -109,7 +113,7 @@ class Widest:
         self.blocks.resize(top)
         return 0
 
-    def keep(self: Any, allowed: Span, size: cython.int) -> cython.int:
+    def keep(self: Any, allowed: StackRange, size: cython.int) -> cython.int:
         if size >= self.needed:
             self.needed = size + 1
             self.extent.assign(
@@ -117,14 +121,14 @@ class Widest:
             )
         return 0
 
-    def hardest_first(self: Any, barred: Span, viable: Span) -> cython.size_t:
+    def hardest_first(self: Any, barred: StackRange, viable: StackRange) -> cython.size_t:
         """Move to the front the features that one barred word lacks, and count them.
 
         The word is one that holds as many of the best features as can be, so that the branches are
         few and poor. With no barred word, every feature is a branch.
         """
         held = cython.declare(vector[pair[cython.int, cython.int]])
-        holders = cython.declare(Span)
+        holders = cython.declare(StackRange)
         front: cython.size_t = viable.start
         at: cython.size_t
         for at in range(viable.start, viable.stop):
@@ -140,7 +144,7 @@ class Widest:
         return front - viable.start
 
     def narrow(
-        self: Any, words: Span, feature: cython.int, result: cython.pointer[Span]
+        self: Any, words: StackRange, feature: cython.int, result: cython.pointer[StackRange]
     ) -> cython.int:
         """Put those of the words that have the feature on the stack, and say if there are any."""
         column: cython.p_ulonglong = self.context.bits.data() + feature * self.context.blocks
@@ -158,7 +162,7 @@ class Widest:
         self.steps_left -= words.stop - words.start + 1
         return result.start < top
 
-    def support(self: Any, words: Span, feature: cython.int) -> cython.int:
+    def support(self: Any, words: StackRange, feature: cython.int) -> cython.int:
         column: cython.p_ulonglong = self.context.bits.data() + feature * self.context.blocks
         total: cython.int = 0
         at: cython.size_t

@@ -1,13 +1,13 @@
 # cython: language_level=3
-"""The winning concepts for one word and one thesaurus, without building the lattice.
+"""The best concepts for one word and one thesaurus, without building the lattice.
 
 A concept scores 1 if it is *pure*: its known words are all of one class, that is, they have the
 same labels. A pure concept holds some known word t, so it lies above the concept that t and the
 word generate, and that one is pure too. Such *anchors* are easy to find, and above each only the
 largest pure extent matters.
 
-Invariant: `is_winner` flags the known words of the largest extents found, which have `size` words.
-Only the union of tied winners counts, so one such extent for each anchor is enough.
+Invariant: `in_best_extent` flags the known words of the largest extents found, which have `size`
+words. Only the union of tied concepts counts, so one such extent for each anchor is enough.
 """
 
 from collections.abc import Sequence
@@ -17,7 +17,7 @@ import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array
 from cython.cimports.orepipe.miners.thesaurus.local_context import LocalContext, lowest_bit
-from cython.cimports.orepipe.miners.thesaurus.widest import Block, Widest
+from cython.cimports.orepipe.miners.thesaurus.widest import Block, BranchAndBound
 
 from orepipe.miners.ragged import Ragged
 
@@ -26,25 +26,25 @@ ONE = cython.declare(cython.ulonglong, 1)
 
 @cython.final
 @cython.cclass
-class Winners:
+class BestConcepts:
     """`classes` numbers each word's set of labels, and is -1 for an unknown word."""
 
-    widest: Widest
+    largest: BranchAndBound
     context: LocalContext
     class_of: vector[cython.int]
     last_of_class: vector[cython.int]  # with the next, a linked list of each class's words
     previous_of_class: vector[cython.int]
     known: vector[cython.ulonglong]
     size: cython.int
-    is_winner: vector[cython.char]
-    in_intent: vector[cython.char]
+    in_best_extent: vector[cython.char]
+    in_best_intent: vector[cython.char]
 
     def __init__(self, context: LocalContext, classes: Any, class_count: int, steps: int) -> None:
         self.context = context
-        self.widest = Widest(context, steps)
+        self.largest = BranchAndBound(context, steps)
         self.known.resize(context.blocks)
-        self.is_winner.resize(context.words.size())
-        self.in_intent.resize(context.features.size())
+        self.in_best_extent.resize(context.words.size())
+        self.in_best_intent.resize(context.features.size())
         class_of: cython.p_int = ints(classes)
         word: cython.size_t
         self.class_of.resize(context.words.size())
@@ -59,24 +59,24 @@ class Winners:
 
     @property
     def exact(self) -> bool:
-        return self.widest.exact
+        return self.largest.exact
 
     @property
     def steps_left(self) -> int:
-        return self.widest.steps_left
+        return self.largest.steps_left
 
     def spend(self, steps: int) -> bool:
         """Count work done elsewhere, and say whether more may follow."""
-        self.widest.steps_left -= steps
-        return self.widest.may_go_on()
+        self.largest.steps_left -= steps
+        return self.largest.may_go_on()
 
     def search_pure(self) -> bool:
-        """Find the winners if some concept is pure, and say whether one is."""
+        """Find the best concepts if some concept is pure, and say whether one is."""
         anchor: cython.size_t
         with cython.nogil:
             for anchor in range(self.class_of.size()):
                 if self.class_of[anchor] >= 0 and self.is_anchor(anchor):
-                    if not self.widest.may_go_on():
+                    if not self.largest.may_go_on():
                         break
                     self.search_above(anchor)
         return self.size > 0
@@ -84,8 +84,8 @@ class Winners:
     def search_around(self, intent: Sequence[int]) -> None:
         """Let the largest concept with just the known words of this local intent compete."""
         features = cython.declare(vector[cython.int], intent)
-        self.widest.barred = self.known
-        barred: cython.p_ulonglong = self.widest.barred.data()
+        self.largest.barred = self.known
+        barred: cython.p_ulonglong = self.largest.barred.data()
         block: cython.size_t
         for block in range(self.known.size()):
             barred[block] &= ~self.holders(features.data(), features.size(), block)
@@ -111,14 +111,14 @@ class Winners:
         return rows, self.context.features.size(), int_array(classes)
 
     def result(self) -> tuple[list[int], list[int]]:
-        """The winners' known words, and the features of their intents, rarest first."""
+        """The best concepts' known words, and the features of their intents, rarest first."""
         words, features = [], []
         at: cython.size_t
-        for at in range(self.is_winner.size()):
-            if self.is_winner[at]:
+        for at in range(self.in_best_extent.size()):
+            if self.in_best_extent[at]:
                 words.append(self.context.words[at])
-        for at in range(self.in_intent.size()):
-            if self.in_intent[at]:
+        for at in range(self.in_best_intent.size()):
+            if self.in_best_intent[at]:
                 features.append(self.context.features[at])
         return sorted(words), features
 
@@ -159,13 +159,13 @@ class Winners:
     def search_above(self, anchor: cython.size_t) -> cython.int:
         row: cython.p_longlong = self.context.row_starts.data() + anchor
         features: cython.p_int = self.context.row_features.data() + row[0]
-        self.widest.barred = self.known
-        barred: cython.p_ulonglong = self.widest.barred.data()
+        self.largest.barred = self.known
+        barred: cython.p_ulonglong = self.largest.barred.data()
         word: cython.int = self.last_of_class[self.class_of[anchor]]
         while word >= 0:
             barred[word >> 6] ^= ONE << (word & 63)
             word = self.previous_of_class[word]
-        return self.compete(features, row[1] - row[0], self.size + self.is_winner[anchor])
+        return self.compete(features, row[1] - row[0], self.size + self.in_best_extent[anchor])
 
     @cython.cfunc
     @cython.nogil
@@ -173,22 +173,22 @@ class Winners:
     def compete(
         self, features: cython.p_int, count: cython.size_t, at_least: cython.int
     ) -> cython.int:
-        size: cython.int = self.widest.search(features, count, max(at_least, 1))
+        size: cython.int = self.largest.search(features, count, max(at_least, 1))
         if not size:
             return 0
         if size > self.size:
             self.size = size
-            self.is_winner.assign(self.is_winner.size(), False)
-            self.in_intent.assign(self.in_intent.size(), False)
+            self.in_best_extent.assign(self.in_best_extent.size(), False)
+            self.in_best_intent.assign(self.in_best_intent.size(), False)
         block: Block
-        for block in self.widest.extent:
+        for block in self.largest.extent:
             bits: cython.ulonglong = block.bits & self.known[block.index]
             while bits:
-                self.is_winner[block.index * 64 + lowest_bit(bits)] = True
+                self.in_best_extent[block.index * 64 + lowest_bit(bits)] = True
                 bits &= bits - 1
         at: cython.size_t
         for at in range(count):
-            self.in_intent[features[at]] |= self.covers_extent(features[at])
+            self.in_best_intent[features[at]] |= self.covers_extent(features[at])
         return 0
 
     @cython.cfunc
@@ -196,7 +196,7 @@ class Winners:
     @cython.exceptval(check=False)
     def covers_extent(self, feature: cython.int) -> cython.bint:
         block: Block
-        for block in self.widest.extent:
+        for block in self.largest.extent:
             if block.bits & ~self.context.bits[feature * self.context.blocks + block.index]:
                 return False
         return True

@@ -4,8 +4,9 @@ import random
 import numpy as np
 import pytest
 
+from orepipe.miners import logistic
 from orepipe.miners.errors import DataError
-from orepipe.miners.thesaurus import Settings, evaluate, extend, logistic
+from orepipe.miners.thesaurus import Settings, evaluate, extend
 
 METHODS = ["concept", "knn", "vote"]
 
