@@ -21,6 +21,11 @@ _USED_HEADER = re.compile(
     r"\n(subject|from|in-reply-to|references|content-[a-z-]+):(.*(?:\n[ \t].*)*)", re.IGNORECASE
 )
 _NOT_MIME = {"subject", "from", "in-reply-to", "references"}
+# Gateways may add spaces to the ends of lines (RFC 2045), which the email package does not expect.
+_TRANSPORT_PADDING = {
+    "quoted-printable": re.compile(r"[ \t](?<==.)[ \t]*+$", re.MULTILINE),
+    "base64": re.compile(r" (?<=\S ) *+$", re.MULTILINE),
+}
 _FLOWED_LINE = re.compile(r"(>*) ?(.*)")
 _RENDITIONS = ("text/plain", "text/html", "text/enriched", "text/rtf", "text/watch-html")
 _CONTAINERS = ("multipart", "message")
@@ -82,7 +87,9 @@ def _says(part: Message, parameter: str, value: str) -> bool:
 def _best(alternatives: list[Any]) -> list[Any]:
     """Plain text, unless it is empty."""
     plain = (each for each in alternatives if each.get_content_type() == "text/plain")
-    return [each for each in plain if each.get_payload().strip()][:1] or alternatives[-1:]
+    return [each for each in plain if each.get_payload(decode=True).strip()][:1] or alternatives[
+        -1:
+    ]
 
 
 def _unflowed(text: str, delete_space: bool) -> str:
@@ -180,7 +187,11 @@ class _Reading:
             self.body.append(self.text(text.encode("ascii", "surrogateescape"), None))
 
     def _add_leaf(self, part: Any) -> None:
-        data, charset = part.get_payload(decode=True) or b"", _charset(part)
+        padding = _TRANSPORT_PADDING.get(part.get("Content-Transfer-Encoding", "").lower())
+        charset = _charset(part)
+        if padding and charset not in _NOT_CHARSETS and (payload := part.get_payload()).isascii():
+            part.set_payload(padding.sub("", payload))
+        data = part.get_payload(decode=True) or b""
         if _BASE64_DAMAGE.intersection(map(type, part.defects)):
             data = _salvaged(part.get_payload().encode("ascii", "replace"))
         kind, name = part.get_content_type(), part.get_filename()

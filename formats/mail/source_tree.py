@@ -3,7 +3,6 @@
 import codecs
 import os
 from collections.abc import Collection, Iterator
-from pathlib import PurePath
 
 from orepipe.formats.discovery import walk
 from orepipe.formats.source import MAX_RECORD_BYTES, Source
@@ -24,7 +23,7 @@ def read_source_tree(
         for file in walk(folder)
         if os.path.isfile(file)
         and file[prefix:] not in left_out
-        and _VERSION_CONTROL.isdisjoint(parts := PurePath(file[prefix:]).parts)
+        and _VERSION_CONTROL.isdisjoint(parts := file[prefix:].split(os.sep))
     }
     if not files:
         raise DataError("the folder has no files", "give --source a source tree", file=folder)
@@ -33,10 +32,8 @@ def read_source_tree(
 
 
 def _text(path: str) -> bytes:
-    if os.path.getsize(path) > MAX_RECORD_BYTES:
-        return b""
-    with open(path, "rb") as file:
-        content = file.read()
+    with open(path, "rb", buffering=0) as file:
+        content = file.readall() if os.fstat(file.fileno()).st_size <= MAX_RECORD_BYTES else b""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         content = content.decode("utf-16", "replace").encode()
     return b"" if b"\0" in content else content

@@ -9,6 +9,7 @@ import re
 from array import array
 from collections.abc import Iterable
 from email.utils import parseaddr
+from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
@@ -23,8 +24,9 @@ _TAGS = re.compile(r"^(?:\s*\[[^]\d]*\])+")
 _REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:")
 # The 2 of "PATCH v2" stays: a new version of a patch is a new mail.
 _NUMBER_OR_WORD = re.compile(r"v\d+|(\d+(?:st|nd|rd|th)?)|[a-z]+")
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _DATE_WORDS = frozenset(
-    name[:length]
+    name[:length].encode()
     for name in "january february march april may june july august september october november"
     " december monday tuesday wednesday thursday friday saturday sunday".split()
     for length in (3, None)
@@ -44,23 +46,28 @@ def post_of(mail: Mail) -> Post | None:
     if not mail.sender or mail.is_reply or _REPLY.match(subject):
         return None
     text = "\n".join((mail.body, *mail.attachments))
+    lines = text.encode(errors="replace").translate(_DIGITS_AS_ZERO).split(b"\n")
     # Only a line that may hold a year is searched for the names of months and days.
-    undated = (
-        _undated(line) if "20" in line or "19" in line else line for line in text.split("\n")
-    )
-    letters = "\n".join(undated).encode(errors="replace").translate(None, b"0123456789 \t\r")
-    lines = set(letters.split(b"\n")) - {b""}
-    name, address = parseaddr(mail.sender[:_LONGEST_SENDER])
-    series = name or address or mail.sender, " ".join(_NUMBER_OR_WORD.sub(_masked, subject).split())
-    return Post(series, array("I", map(crc32, lines)))
+    undated = [_undated(line) if line.find(b"0000") >= 0 else line for line in set(lines)]
+    letters = b"\n".join(undated).translate(None, b"0 \t\r")
+    topic = " ".join(_NUMBER_OR_WORD.sub(_masked, subject).split())
+    series = _name(mail.sender[:_LONGEST_SENDER]), topic
+    return Post(series, array("I", map(crc32, set(letters.split(b"\n")) - {b""})))
+
+
+@lru_cache(maxsize=1024)
+def _name(sender: str) -> str:
+    """An address may change over the years while the name stays."""
+    name, address = parseaddr(sender)
+    return name or address or sender
 
 
 def _masked(word: re.Match[str]) -> str:
-    return "0" if word[1] or word[0] in _DATE_WORDS else word[0]
+    return "0" if word[1] or word[0].encode() in _DATE_WORDS else word[0]
 
 
-def _undated(line: str) -> str:
-    return "".join(word for word in line.split() if word.strip(",.").lower() not in _DATE_WORDS)
+def _undated(line: bytes) -> bytes:
+    return b"".join([word for word in line.lower().split() if word.strip(b",.") not in _DATE_WORDS])
 
 
 class Repeats:

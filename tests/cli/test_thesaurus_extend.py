@@ -68,7 +68,7 @@ def test_reviewed_output_can_be_appended(to, tmp_path):
 def test_skos_output_reads_back(name, tmp_path):
     from pyoxigraph import parse
 
-    from orepipe.formats.thesauri.skos import SKOS
+    from orepipe.formats.thesauri.skos_graph import SKOS
 
     extend("-o", tmp_path / name, "--thesaurus", HABITATS, "--base-iri", "urn:new:")
     triples = {tuple(part.value for part in quad.triple) for quad in parse(path=tmp_path / name)}

@@ -268,3 +268,12 @@ def test_a_charset_means_its_windows_superset(charset, data, text):
     subject = b"Subject: =?%s?B?%s?=\n" % (label, base64.b64encode(data))
     mail, _ = decoded(subject + b"Content-Type: text/plain; charset=%s\n\n%s" % (label, data))
     assert (mail.subject, mail.body) == (f"{text}x.c", f"{text}x.c\n")
+
+
+@pytest.mark.parametrize(
+    ("transfer", "body"),
+    [(b"quoted-printable", b"see x= \t\n.c"), (b"base64", b"c2Vl  \nIHguYw== ")],
+)
+def test_spaces_that_a_gateway_added_to_encoded_lines(transfer, body):
+    mail, faults = decoded(b"Content-Transfer-Encoding: " + transfer + b"\n\n" + body)
+    assert (mail.body.strip(), faults) == ("see x.c", [])
