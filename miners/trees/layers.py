@@ -1,15 +1,27 @@
 # cython: language_level=3, infer_types=True
-"""Where a prefix lies in one tree, and how that changes as the prefix grows.
+"""Where a pattern's prefix lies in one tree, and how that changes as the prefix grows.
 
-Zaki's scope lists (KDD 2002) hold every embedding, so they explode on repeated labels. Here an
-*occurrence* (the prefix in one tree) has one *layer* for each part on the rightmost path: the
-nodes that the part can map to, each with the soonest end of its children. That takes depth × nodes
-at most.
+Zaki's scope lists (KDD 2002) hold every embedding, so they explode on repeated labels. Layers take
+depth × nodes at most. A pattern has *parts*, and a tree has *nodes*, numbered in preorder.
+
+An *occurrence* is the prefix in one tree. It has a *layer* for each part on the rightmost path,
+since only those can gain children. The invariant: a layer lists, in order, the part's *images*, the
+nodes at which the part fits with all that is below it. Each has the soonest node at which the
+part's children can end, `next_from`, and a further child fits just if it lies from there to `end`.
 
 An occurrence also lists its *options*: the nodes that a frequent extension could add, deepest
-attachment first. Whatever extends a longer prefix also extends this one, so growing only filters
-the options that follow the chosen one. In an induced pattern the new node's children are the one
-exception.
+extension first, and in preorder within a depth. Whatever extends a longer prefix also extends this
+one, so `follow` only has to filter the options after the chosen one. What passes is an *offer*.
+`projection.py` counts the offers of all trees, and makes options of the frequent ones.
+
+Take the tree a(b(b) c), with the nodes 0 to 3, and embedded patterns:
+
+    prefix   layers, as node: next_from..end         options, as node: label at depth
+    a        a = {0: 1..4}                           1: b at 1, 2: b at 1, 3: c at 1
+    a(b)     a = {0: 3..4}, b = {1: 2..3, 2: 3..3}   2: b at 2, 3: c at 1
+
+In an induced pattern, a part's child must map to a child of its image. So node 2 is no option of
+`a`, and is first offered when node 1 has become an image. `layers.pxd` describes the arrays.
 """
 
 from typing import Any
@@ -17,222 +29,284 @@ from typing import Any
 import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.orepipe.miners.arrays import ints
-from cython.cimports.orepipe.miners.trees.layers import Extension, Image, Layer, Occurrence, Option
+from cython.cimports.orepipe.miners.trees.layers import (
+    Extension,
+    Image,
+    Layer,
+    Occurrence,
+    Offer,
+    Option,
+)
 from cython.cimports.orepipe.miners.trees.nodes import nodes_of
 
 from orepipe.miners.trees.forest import Reduced
 
+NOWHERE = cython.declare(cython.int, INT_MAX)
+
 
 class Layers:
-    """Stacks of images, layers and options.
-
-    A new option has a key in place of its extension: a child of the newest part has its label, and
-    any other the number of labels plus the extension that it was an option for.
-    """
+    """The layers and options of every occurrence of the prefix, and of its own prefixes."""
 
     def __init__(self: Any, reduced: Reduced) -> None:
         self.nodes = nodes_of(reduced)
         self.roots = ints(reduced.roots.values)
         self.root_trees = ints(reduced.root_trees)
-        self.free_at.assign(reduced.largest_tree, INT_MAX)
-
-    def make_room(
-        self: Any, tree: cython.int, more: cython.size_t, depth: cython.size_t
-    ) -> cython.int:
-        """Enough for one occurrence that is made from `more` options."""
-        if self.nodes.induced:
-            more += self.nodes.offsets[tree + 1] - self.nodes.offsets[tree]
-        if self.options.size() <= self.top.options + 2 * more:
-            self.options.resize(doubled(self.top.options + 2 * more))
-        if self.images.size() <= self.top.images + more:
-            self.images.resize(doubled(self.top.images + more))
-        if self.layers.size() <= self.top.layers + depth:
-            self.layers.resize(doubled(self.top.layers + depth))
-        return 0
+        self.next_from_at.assign(reduced.largest_tree, NOWHERE)
 
     def start_from(self: Any, first: cython.int, last: cython.int) -> cython.int:
-        """Make the layer and the options of a one-node prefix from its roots in one tree."""
+        """Make the layer and offers of a one-part prefix at `roots[first:last]`, in one tree."""
         tree: cython.int = self.root_trees[first]
-        self.make_room(tree, self.nodes.offsets[tree + 1] - self.nodes.offsets[tree], 0)
+        size: cython.size_t = self.nodes.offsets[tree + 1] - self.nodes.offsets[tree]
+        self.make_room(size, last - first, 1)
         first_image: cython.int = self.top.images
         for at in range(first, last):
-            root: cython.int = self.roots[at]
-            self.add_image(root, root + 1, root + 1)
-            if not self.nodes.induced:
-                for node in range(root + 1, self.nodes.ends[root]):
-                    self.offer(node, self.nodes.labels[node])
+            self.add_image(self.roots[at], self.roots[at] + 1, self.roots[at] + 1)
         layer: cython.int = self.close_layer(first_image)
         if self.nodes.induced:
             self.offer_children(layer)
+        else:
+            for at in range(first, last):
+                for node in range(self.roots[at] + 1, self.nodes.ends[self.roots[at]]):
+                    self.offer(node, self.child_key(node))
         return layer
 
     def follow(
         self: Any,
         old: Occurrence,
         option: cython.int,
-        siblings: cython.pointer[Extension],
+        extensions: cython.pointer[Extension],
         depth: cython.int,
     ) -> cython.int:
-        """Make the layers and options for the prefix with one option's extension added.
+        """Make the layers and the offers of an occurrence with one of its `extensions` added.
 
-        `option` is the occurrence's first for that extension, and `depth` that of its deepest
-        layer. Returns the new deepest layer.
+        `option` is the occurrence's first for that extension, and `depth` that of its last part.
+        Returns the layer of the new part, which means nothing if no offer was made.
         """
-        index: cython.int = self.options[option].extension
-        first: cython.int = option + 1
-        if first == old.last_option and not self.nodes.induced:
-            return 0
-        self.make_room(old.tree, old.last_option - option, siblings[index].depth)
         options: cython.pointer[Option] = self.options.data()
-        base: cython.int = self.nodes.offsets[old.tree]
+        chosen: cython.int = options[option].extension
+        remaining: cython.size_t = old.last_option - option
+        most_children: cython.size_t = remaining
+        if self.nodes.induced:
+            most_children = self.nodes.offsets[old.tree + 1] - self.nodes.offsets[old.tree]
+        elif remaining == 1:
+            return 0
+        self.make_room(remaining + most_children, remaining, extensions[chosen].depth + 1)
+
         first_image: cython.int = self.top.images
-        last: cython.int = option
-        while last < old.last_option and options[last].extension < siblings[index].depth_end:
-            if options[last].extension == index and options[last].node <= old.cap:
-                self.add_image(options[last].node, options[last].node + 1, options[last].node + 1)
+        last: cython.int = option  # will end the options that are as deep as the chosen one
+        first_shallower: cython.int = extensions[chosen].first_shallower
+        while last < old.last_option and options[last].extension < first_shallower:
+            node: cython.int = options[last].node
+            if options[last].extension == chosen and node <= old.next_mark:
+                self.add_image(node, node + 1, node + 1)
             last += 1
         newest: cython.int = self.close_layer(first_image)
+        is_leaf: cython.bint = self.images[first_image].next_from == self.images[first_image].end
         if self.nodes.induced:
             self.offer_children(newest)
-        elif (
-            self.top.images > first_image + 1
-            or self.images[first_image].free < self.images[first_image].end
-        ):
-            self.offer_within(newest, first, last, True, base)
+        elif not is_leaf or self.top.images > first_image + 1:
+            self.offer_embedded(newest, option + 1, last, True)
 
-        layer: cython.int = old.layer
-        for _ in range(depth + 1 - siblings[index].depth):
-            layer = self.layers[layer].up
-        below: cython.int = newest
-        depth = siblings[index].depth
-        # Layers above the last option are never looked at again, so they are not made.
-        while first < old.last_option:
-            folded: cython.int = self.fold(layer, below, below == newest, base)
-            self.offer_within(folded, first, last, False, base)
-            kept: Layer = self.layers[folded]
-            if kept.last - kept.first == self.layers[layer].last - self.layers[layer].first:
-                # No image fell away, so nothing changes further up.
-                self.layers[folded].up = self.layers[layer].up
-                for at in range(last, old.last_option):
-                    self.offer(options[at].node, self.nodes.label_count + options[at].extension)
-                break
-            below, layer, first = folded, self.layers[layer].up, last
-            depth -= 1
-            while last < old.last_option and siblings[options[last].extension].depth == depth:
-                last += 1
+        if remaining == 1:
+            return newest
+        parent: cython.int = old.layer
+        for _ in range(depth + 1 - extensions[chosen].depth):
+            parent = self.layers[parent].parent
+        self.climb(old, option, last, extensions, parent, newest)
         return newest
 
-    def add_image(self: Any, node: cython.int, start: cython.int, free: cython.int) -> cython.void:
-        image: cython.pointer[Image] = self.images.data() + self.top.images
-        image.node, image.end, image.start, image.free = node, self.nodes.ends[node], start, free
-        self.top.images += 1
-
-    def close_layer(self: Any, first: cython.int) -> cython.int:
-        layer: cython.pointer[Layer] = self.layers.data() + self.top.layers
-        layer.first, layer.last = first, self.top.images
-        self.top.layers += 1
-        return self.top.layers - 1
-
-    def fold(
-        self: Any, layer: cython.int, below: cython.int, finishing: cython.bint, base: cython.int
+    def climb(
+        self: Any,
+        old: Occurrence,
+        first: cython.int,
+        last: cython.int,
+        extensions: cython.pointer[Extension],
+        layer: cython.int,
+        newest: cython.int,
     ) -> cython.int:
-        """A copy of a layer, with only the images that hold one of `below` as their open child.
+        """Fold the new part into copies of `layer` and those above, and offer what fits each.
 
-        With `finishing`, `below` is a new child, which follows the one that was open.
+        `options[first:last]` are the chosen one and those after it that attach to `layer` too. A
+        *fold* keeps the images that hold an image of the layer below as their last child.
         """
-        old: Layer = self.layers[layer]
-        inner: Layer = self.layers[below]
-        first: cython.int = self.top.images
-        if self.images.size() <= cython.cast(cython.size_t, first) + old.last - old.first:
-            self.images.resize(doubled(first + old.last - old.first))
+        depth: cython.int = extensions[self.options[first].extension].depth
+        below: cython.int = newest
+        first += 1
+        # Layers above the last option are never looked at again, so they are not made.
+        while first < old.last_option:
+            before: Layer = self.layers[layer]
+            image_count: cython.int = before.last - before.first
+            self.work += image_count
+            first_image: cython.int = self.top.images
+            if self.images.size() < cython.cast(cython.size_t, first_image) + image_count:
+                self.grow(0, image_count, 0)
+            if self.nodes.induced:
+                self.fold_induced(before, self.layers[below], below == newest, old.tree)
+                folded: cython.int = self.close_layer(first_image)
+                self.offer_induced(folded, first, last, old.tree)
+            else:
+                self.fold_embedded(before, self.layers[below], below == newest)
+                folded = self.close_layer(first_image)
+                self.offer_embedded(folded, first, last, False)
+            self.layers[below].parent = folded
+            if self.top.images - first_image == image_count:
+                # No image fell away, so nothing changes further up.
+                self.layers[folded].parent = before.parent
+                for at in range(last, old.last_option):
+                    self.offer(self.options[at].node, self.old_key(at))
+                break
+            below, layer, first = folded, before.parent, last
+            depth -= 1
+            while (
+                last < old.last_option and extensions[self.options[last].extension].depth == depth
+            ):
+                last += 1
+        return 0
+
+    # Embedded patterns: a part's child maps to any node inside its image.
+
+    def fold_embedded(
+        self: Any, old: Layer, below: Layer, is_new_child: cython.bint
+    ) -> cython.void:
         images: cython.pointer[Image] = self.images.data()
-        if self.nodes.induced:
-            for at in range(inner.last - 1, inner.first - 1, -1):
-                self.free_at[self.nodes.parents[images[at].node] - base] = images[at].end
-        child: cython.int = inner.first
+        child: cython.int = below.first
+        # A run of images of `below`, each inside the one before. The innermost ends soonest.
         outermost: cython.int = -1
         innermost: cython.int = -1
         for at in range(old.first, old.last):
-            start: cython.int = images[at].free if finishing else images[at].start
-            free: cython.int = INT_MAX
-            if self.nodes.induced:
-                free = self.free_at[images[at].node - base]
-                self.free_at[images[at].node - base] = INT_MAX
-            else:
-                while child > inner.first and images[child - 1].node >= start:
-                    child -= 1
-                while child < inner.last and images[child].node < start:
-                    child += 1
-                if child < inner.last and images[child].node < images[at].end:
-                    # Of a run of nested images, the innermost ends soonest.
-                    if not outermost <= child <= innermost:
-                        outermost = innermost = child
-                        while (
-                            innermost + 1 < inner.last
-                            and images[innermost + 1].node < images[innermost].end
-                        ):
-                            innermost += 1
-                    free = images[innermost].end
-            if free != INT_MAX:
-                self.add_image(images[at].node, start, free)
-        self.work += old.last - old.first
-        folded: cython.int = self.close_layer(first)
-        self.layers[below].up = folded
-        return folded
+            start: cython.int = images[at].next_from if is_new_child else images[at].open_from
+            while child > below.first and images[child - 1].node >= start:
+                child -= 1
+            while child < below.last and images[child].node < start:
+                child += 1
+            if child == below.last or images[child].node >= images[at].end:
+                continue
+            if child < outermost or child > innermost:
+                outermost = innermost = child
+                while (
+                    innermost + 1 < below.last
+                    and images[innermost + 1].node < images[innermost].end
+                ):
+                    innermost += 1
+            self.add_image(images[at].node, start, images[innermost].end)
 
-    def offer(self: Any, node: cython.int, key: cython.int) -> cython.void:
-        option: cython.pointer[Option] = self.options.data() + self.top.options
-        option.node, option.extension = node, key
-        self.top.options += 1
-
-    def offer_within(
-        self: Any,
-        layer: cython.int,
-        first: cython.int,
-        last: cython.int,
-        by_label: cython.bint,
-        base: cython.int,
+    def offer_embedded(
+        self: Any, layer: cython.int, first: cython.int, last: cython.int, as_children: cython.bint
     ) -> cython.void:
-        """Pass on those of `options[first:last]` that can be a further child of some image."""
+        """Offer those of `options[first:last]` that fit as a further child of some image.
+
+        One pass is enough, since what fits in a nested image also fits in the outer one.
+        """
         image: cython.pointer[Image] = self.images.data() + self.layers[layer].first
         stop: cython.pointer[Image] = self.images.data() + self.layers[layer].last
         options: cython.pointer[Option] = self.options.data()
-        label_count: cython.int = self.nodes.label_count
-        if self.nodes.induced:
-            for at in range(stop - image):
-                self.free_at[image[at].node - base] = image[at].free
-            for at in range(first, last):
-                if self.free_at[self.nodes.parents[options[at].node] - base] <= options[at].node:
-                    self.offer(options[at].node, label_count + options[at].extension)
-            for at in range(stop - image):
-                self.free_at[image[at].node - base] = INT_MAX
-            return
-        # The room in a nested image is part of the room in the outer one.
-        out: cython.pointer[Option] = options + self.top.options
+        out: cython.pointer[Offer] = self.offers.data() + self.offer_count
         while image < stop and first < last:
-            free: cython.int = image.free
+            next_from: cython.int = image.next_from
             end: cython.int = image.end
             while first < last and options[first].node < end:
-                option: Option = options[first]
-                out.node = option.node
-                out.extension = (
-                    self.nodes.labels[option.node] if by_label else label_count + option.extension
-                )
-                out += option.node >= free
+                node: cython.int = options[first].node
+                out.key = self.child_key(node) if as_children else self.old_key(first)
+                out.node = node
+                out += node >= next_from  # keeps the offer, with no branch to mispredict
                 first += 1
             image += 1
-        self.top.options = out - options
+        self.offer_count = out - self.offers.data()
+
+    # Induced patterns: a part's child maps to a child of its image.
+
+    def fold_induced(
+        self: Any, old: Layer, below: Layer, is_new_child: cython.bint, tree: cython.int
+    ) -> cython.void:
+        images: cython.pointer[Image] = self.images.data()
+        root: cython.int = self.nodes.offsets[tree]
+        # Backwards, so that the first child of each node is the one that counts.
+        for at in range(below.last - 1, below.first - 1, -1):
+            self.next_from_at[self.nodes.parents[images[at].node] - root] = images[at].end
+        for at in range(old.first, old.last):
+            node: cython.int = images[at].node
+            if self.next_from_at[node - root] != NOWHERE:
+                start: cython.int = images[at].next_from if is_new_child else images[at].open_from
+                self.add_image(node, start, self.next_from_at[node - root])
+                self.next_from_at[node - root] = NOWHERE
+
+    def offer_induced(
+        self: Any, layer: cython.int, first: cython.int, last: cython.int, tree: cython.int
+    ) -> cython.void:
+        """Offer those of `options[first:last]` that fit as a further child of their parent."""
+        images: cython.pointer[Image] = self.images.data()
+        own: Layer = self.layers[layer]
+        root: cython.int = self.nodes.offsets[tree]
+        for at in range(own.first, own.last):
+            self.next_from_at[images[at].node - root] = images[at].next_from
+        for at in range(first, last):
+            node: cython.int = self.options[at].node
+            if node >= self.next_from_at[self.nodes.parents[node] - root]:
+                self.offer(node, self.old_key(at))
+        for at in range(own.first, own.last):
+            self.next_from_at[images[at].node - root] = NOWHERE
 
     def offer_children(self: Any, layer: cython.int) -> cython.void:
         for at in range(self.layers[layer].first, self.layers[layer].last):
             child: cython.int = self.images[at].node + 1
             while child < self.images[at].end:
-                if self.nodes.parents[child] >= 0:
-                    self.offer(child, self.nodes.labels[child])
+                is_cut_off: cython.bint = self.nodes.parents[child] < 0  # its parent was rare
+                if not is_cut_off:
+                    self.offer(child, self.child_key(child))
                 child = self.nodes.ends[child]
+
+    # The stacks. Offers with equal keys make the same extension, and keys sort deepest first.
+
+    def child_key(self: Any, node: cython.int) -> cython.int:
+        """For a node as a child of the newest part."""
+        return self.nodes.labels[node]
+
+    def old_key(self: Any, option: cython.int) -> cython.int:
+        """For an option that attaches where it did before."""
+        return self.nodes.label_count + self.options[option].extension
+
+    def offer(self: Any, node: cython.int, key: cython.int) -> cython.void:
+        self.offers[self.offer_count] = Offer(node, key)
+        self.offer_count += 1
+
+    def add_image(
+        self: Any, node: cython.int, open_from: cython.int, next_from: cython.int
+    ) -> cython.void:
+        self.images[self.top.images] = Image(node, self.nodes.ends[node], open_from, next_from)
+        self.top.images += 1
+
+    def close_layer(self: Any, first: cython.int) -> cython.int:
+        """The images from `first` on become a layer."""
+        self.layers[self.top.layers] = Layer(first, self.top.images, -1)
+        self.top.layers += 1
+        return self.top.layers - 1
+
+    def make_room(
+        self: Any, offers: cython.size_t, images: cython.size_t, layers: cython.size_t
+    ) -> cython.int:
+        """The check alone is small enough for the compiler to inline."""
+        if (
+            self.offers.size() > self.offer_count + offers
+            and self.images.size() >= self.top.images + images
+            and self.layers.size() >= self.top.layers + layers
+        ):
+            return 0
+        return self.grow(offers, images, layers)
+
+    def grow(
+        self: Any, offers: cython.size_t, images: cython.size_t, layers: cython.size_t
+    ) -> cython.int:
+        if self.offers.size() <= self.offer_count + offers:
+            self.offers.resize(doubled(self.offer_count + offers))
+        if self.images.size() < self.top.images + images:
+            self.images.resize(doubled(self.top.images + images))
+        if self.layers.size() < self.top.layers + layers:
+            self.layers.resize(doubled(self.top.layers + layers))
+        return 0
 
 
 def doubled(size: cython.size_t) -> cython.int:
+    """A stack's next capacity, which has to fit the `int`s that point into it."""
     if size >= INT_MAX // 2:
         with cython.gil:
             raise MemoryError

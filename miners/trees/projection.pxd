@@ -8,11 +8,13 @@ cdef struct Lead:
     int occurrence
     int option  # its first for the extension
 
+# Of the offers with one key.
 cdef struct Tally:
-    int occurrence  # the last one counted
+    int last_counted  # the last occurrence that had one, from 1
+    int last_led      # the last that got a lead, from 1
     int weight
     int occurrences
-    int extension
+    int extension  # what the key becomes, or -1 if it is rare
 
 # How much of each stack is in use.
 cdef struct Tops:
@@ -56,4 +58,4 @@ cdef class Projection:
     cdef inline void count(self, int first, int tree, Wanted wanted) noexcept nogil
     cdef inline int keep(self, int tree, int layer) except -1 nogil
     cdef int settle(self, int siblings, Wanted wanted) except -1 nogil
-    cdef void lead_to_options(self) noexcept nogil
+    cdef int make_options(self) except -1 nogil

@@ -13,6 +13,7 @@ from cython.cimports.orepipe.miners.trees.layers import (
     Extension,
     Layers,
     Occurrence,
+    Offer,
     Option,
     doubled,
 )
@@ -64,15 +65,15 @@ class Projection:
         chosen: Extension = self.extension(index)
         key_count: cython.size_t = self.nodes.label_count + self.extension_count()
         if self.tallies.size() < key_count:
-            self.tallies.resize(key_count, Tally(0, 0, 0, 0))
+            self.tallies.resize(key_count, Tally(0, 0, 0, 0, 0))
             self.keys.resize(key_count + 1)
         self.levels.push_back(Level(self.top, self.store.top, chosen.depth))
-        self.key_count = self.heaviest = self.counted = 0
+        self.key_count = self.heaviest = self.counted = self.store.offer_count = 0
         siblings: cython.pointer[Extension] = self.extensions.data() + below.bottom.extensions
         unread: cython.int = chosen.support
         at: cython.int = chosen.first
         while at < chosen.last and unread + self.heaviest >= self.nodes.min_count:
-            first_option: cython.int = self.store.top.options
+            first_offer: cython.int = self.store.offer_count
             if chosen.depth:
                 occurrence: Occurrence = self.occurrences[self.leads[at].occurrence]
                 tree: cython.int = occurrence.tree
@@ -87,10 +88,10 @@ class Projection:
                     at += 1
                 layer = self.store.start_from(first, at)
             unread -= self.nodes.weights[tree]
-            if self.store.top.options > first_option:
-                self.count(first_option, tree, wanted)
+            if self.store.offer_count > first_offer:
+                self.count(first_offer, tree, wanted)
                 if wanted == SUPPORTS:
-                    self.store.top = self.levels.back().stored
+                    self.store.top, self.store.offer_count = self.levels.back().stored, 0
                 else:
                     self.keep(tree, layer)
         self.store.work += 8 * (at - chosen.first)
@@ -101,18 +102,18 @@ class Projection:
         self.levels.pop_back()
 
     def count(self: Any, first: cython.int, tree: cython.int, wanted: Wanted) -> cython.void:
-        """Tally the options from `first` on, which are those of one new occurrence."""
-        options: cython.pointer[Option] = self.store.options.data()
-        last: cython.int = self.store.top.options
+        """Tally the offers from `first` on, which are those of one new occurrence."""
+        offers: cython.pointer[Offer] = self.store.offers.data()
+        last: cython.int = self.store.offer_count
         self.store.work += last - first
         if wanted == WAY_TO_MARKS:
             last = first
-            for at in range(first, self.store.top.options):
-                node: cython.int = options[at].node
+            for at in range(first, self.store.offer_count):
+                node: cython.int = offers[at].node
                 if self.nodes.labels[node] >= self.nodes.plain_labels or (
                     self.nodes.induced and self.nodes.next_mark[node] < self.nodes.ends[node]
                 ):
-                    options[last] = options[at]
+                    offers[last] = offers[at]
                     last += 1
         self.counted += 1
         counted: cython.int = self.counted
@@ -121,23 +122,23 @@ class Projection:
         key: cython.p_int = self.keys.data() + self.key_count
         tallies: cython.pointer[Tally] = self.tallies.data()
         for at in range(first, last):
-            tally: cython.pointer[Tally] = tallies + options[at].extension
-            if tally.occurrence != counted:
-                key[0] = options[at].extension
-                key += tally.occurrence == 0
-                tally.occurrence = counted
+            tally: cython.pointer[Tally] = tallies + offers[at].key
+            if tally.last_counted != counted:
+                key[0] = offers[at].key
+                key += tally.last_counted == 0
+                tally.last_counted = counted
                 tally.occurrences += 1
                 tally.weight += weight
                 heaviest = max(heaviest, tally.weight)
         self.heaviest, self.key_count = heaviest, key - self.keys.data()
-        self.store.top.options = last
+        self.store.offer_count = last
 
     def keep(self: Any, tree: cython.int, layer: cython.int) -> cython.int:
         if self.occurrences.size() == cython.cast(cython.size_t, self.top.occurrences):
             self.occurrences.resize(doubled(self.top.occurrences))
         newest: cython.int = self.store.images[self.store.layers[layer].first].node
         self.occurrences[self.top.occurrences] = Occurrence(
-            tree, self.nodes.next_mark[newest], layer, self.store.top.options
+            tree, self.nodes.next_mark[newest], layer, self.store.offer_count, 0
         )
         self.top.occurrences += 1
         return 0
@@ -166,41 +167,46 @@ class Projection:
             if wanted != SUPPORTS:
                 if self.leads.size() < cython.cast(cython.size_t, self.top.leads):
                     self.leads.resize(doubled(self.top.leads))
-                self.lead_to_options()
+                self.make_options()
         for at in range(self.key_count):
-            self.tallies[self.keys[at]] = Tally(0, 0, 0, 0)
+            self.tallies[self.keys[at]] = Tally(0, 0, 0, 0, 0)
         return 0
 
-    def lead_to_options(self: Any) -> cython.void:
-        """Drop the options of rare keys, and give each extension its leads and its support."""
+    def make_options(self: Any) -> cython.int:
+        """Turn the offers of frequent keys into options. Give each extension leads and support."""
         level: Level = self.levels.back()
         found: cython.pointer[Extension] = self.extensions.data() + level.bottom.extensions
-        depth_end: cython.int = self.extension_count()
-        for index in range(depth_end - 1, -1, -1):
-            found[index].depth_end = depth_end
-            if index and found[index - 1].depth != found[index].depth:
-                depth_end = index
+        first_shallower: cython.int = self.extension_count()
+        for index in range(first_shallower - 1, -1, -1):
+            found[index].first_shallower = first_shallower
+            if index > 0 and found[index - 1].depth != found[index].depth:
+                first_shallower = index
+        kept: cython.int = self.store.top.options
+        most: cython.size_t = cython.cast(cython.size_t, kept) + self.store.offer_count
+        if self.store.options.size() < most:
+            self.store.options.resize(doubled(most))
+        offers: cython.pointer[Offer] = self.store.offers.data()
         options: cython.pointer[Option] = self.store.options.data()
         tallies: cython.pointer[Tally] = self.tallies.data()
         leads: cython.pointer[Lead] = self.leads.data()
-        first: cython.int = level.stored.options
-        kept: cython.int = first
+        first: cython.int = 0
         for number in range(level.bottom.occurrences, self.top.occurrences):
             occurrence: Occurrence = self.occurrences[number]
             weight: cython.int = self.nodes.weights[occurrence.tree]
-            for at in range(first, occurrence.last_option):
-                option: Option = options[at]
-                tally: cython.pointer[Tally] = tallies + option.extension
+            for at in range(first, occurrence.last_offer):
+                offer: Offer = offers[at]
+                tally: cython.pointer[Tally] = tallies + offer.key
                 if tally.extension < 0:
                     continue
-                options[kept].node, options[kept].extension = option.node, tally.extension
-                if tally.occurrence != -1 - number and option.node <= occurrence.cap:
-                    tally.occurrence = -1 - number
+                options[kept] = Option(offer.node, tally.extension)
+                if tally.last_led != number + 1 and offer.node <= occurrence.next_mark:
+                    tally.last_led = number + 1
                     extension: cython.pointer[Extension] = found + tally.extension
-                    leads[extension.last].occurrence, leads[extension.last].option = number, kept
+                    leads[extension.last] = Lead(number, kept)
                     extension.last += 1
                     extension.support += weight
                 kept += 1
-            first = occurrence.last_option
+            first = occurrence.last_offer
             self.occurrences[number].last_option = kept
         self.store.top.options = kept
+        return 0

@@ -8,10 +8,9 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.libcpp.string import string
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.hashing import Vocabulary
 
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.trees.forest import Forest, Reduced
@@ -137,8 +136,7 @@ class Reducer:
         trees: cython.p_int = ints(group)
         tree_count: cython.int = len(group)
         became = cython.declare(vector[cython.int], vector[cython.int](tree_count, 0))
-        numbers = cython.declare(unordered_map[string, cython.int])
-        key = cython.declare(string)
+        distinct: Vocabulary = Vocabulary()
         self.offsets.assign(1, 0)
         self.weights.clear()
         self.labels.clear()
@@ -148,13 +146,11 @@ class Reducer:
             for index in range(tree_count):
                 self.cut_down(trees[index], self.new_label.data())
                 size: cython.size_t = self.cut.size() * cython.sizeof(Node)
-                key.assign(cython.cast(cython.p_char, self.cut.data()), size)
-                number: cython.p_int = cython.address(numbers[key])  # from 1; 0 if new
-                if not number[0]:
+                number: cython.size_t = distinct.intern(self.cut.data(), size)
+                if number == self.weights.size():
                     self.keep_cut()
-                    number[0] = self.weights.size()
-                became[index] = number[0] - 1
-                self.weights[number[0] - 1] += 1
+                became[index] = number
+                self.weights[number] += 1
         return int_array(became)
 
     @cython.cfunc
