@@ -23,7 +23,7 @@ from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, long_array
-from cython.cimports.orepipe.miners.concepts.descent import Descent, Matrix, Word
+from cython.cimports.orepipe.miners.concepts.descent import ExtentStack, Matrix, Word
 from cython.cimports.orepipe.miners.concepts.premises import (
     Growth,
     PremiseTrie,
@@ -40,7 +40,7 @@ ONE = cython.declare(Word, 1)
 Bits: Any = cython.struct(bits=Word, word=cython.int)
 Stored: Any = cython.struct(first=cython.size_t, last=cython.size_t)
 # An intent on the path. What its steps reached follows it in `pool`, and the attributes that it has
-# yet to add lie in `waiting` from `first_waiting` on.
+# yet to add lie in `waiting` from `first_waiting` on. It adds the last of them first.
 Frame: Any = cython.struct(intent=Stored, first_waiting=cython.size_t, undo_size=cython.size_t)
 
 
@@ -49,7 +49,7 @@ Frame: Any = cython.struct(intent=Stored, first_waiting=cython.size_t, undo_size
 class BasisSearch:
     """Finds the implications whose support is at least `min_count`, which may be 0."""
 
-    descent: Descent
+    stack: ExtentStack
     trie: PremiseTrie
     min_count: cython.longlong
     words: cython.int
@@ -72,7 +72,7 @@ class BasisSearch:
     intents_met = cython.declare(cython.longlong, visibility="readonly")
 
     def __init__(self, matrix: Matrix, order: list[int], min_count: int) -> None:
-        self.descent, self.min_count, self.order = Descent(matrix), min_count, order
+        self.stack, self.min_count, self.order = ExtentStack(matrix), min_count, order
         self.words = matrix.width // 64 + 1
         self.trie = PremiseTrie(self.words)
         self.places.resize(matrix.width)
@@ -88,12 +88,14 @@ class BasisSearch:
         place: cython.int
         for place in range(matrix.width):
             self.places[self.order[place]] = place
-        support: cython.longlong = self.descent.push(cython.NULL, 0).size
+        support: cython.longlong = self.stack.push(cython.NULL, 0).size
         if support >= self.min_count:
             self.close_in_context(Stored(0, 0))
             if not is_complete(cython.address(self.growth)):
                 self.record(support)
-            self.enter(0)
+            top = cython.declare(Stored)
+            self.store(self.closure.data(), cython.address(top))
+            self.enter(top, 0)
 
     def run(self, steps: cython.longlong, size: cython.size_t) -> tuple[Ragged, Any]:
         """Take some steps. Gives premises and conclusions in turns, and the supports."""
@@ -130,7 +132,7 @@ class BasisSearch:
         for at in range(known.first, known.last):
             if pool[at].bits & ~self.intent[pool[at].word] & earlier(pool[at].word, attribute):
                 return 0
-        support: cython.longlong = self.descent.push(self.order.data() + attribute, 1).size
+        support: cython.longlong = self.stack.push(self.order.data() + attribute, 1).size
         self.close_in_context(self.frames.back().intent)
         growth: cython.pointer[Growth] = cython.address(self.growth)
         growth.attribute = attribute
@@ -150,9 +152,9 @@ class BasisSearch:
         self.undo.push_back(pair[cython.int, Stored](attribute, known))
         self.store(growth.grown, self.known.data() + attribute)
         if is_ours:
-            return self.enter(attribute + 1)
+            return self.enter(self.known[attribute], attribute + 1)
         self.path.pop_back()
-        self.descent.pop()
+        self.stack.pop()
         return 0
 
     @cython.cfunc
@@ -171,11 +173,11 @@ class BasisSearch:
             part: Bits = self.pool[intent.first + at]
             used[at] = part.word
             self.grown[part.word] = closure[part.word] = part.bits
-        support: cython.longlong = self.descent.top().size
-        self.descent.tally()
-        for at in range(self.descent.met_count):
-            attribute: cython.int = self.descent.met[at]
-            is_common: Word = self.descent.tallies[attribute].count == support
+        support: cython.longlong = self.stack.top().size
+        self.stack.count_attributes()
+        for at in range(self.stack.present_count):
+            attribute: cython.int = self.stack.present[at]
+            is_common: Word = self.stack.counts[attribute].rows == support
             place: cython.int = self.places[attribute]
             used[count] = place >> 6
             count += is_common & (closure[place >> 6] == 0)
@@ -184,8 +186,6 @@ class BasisSearch:
             count = self.words
             for at in range(count):
                 used[at], closure[at] = at, earlier(at, self.order.size())
-        if count > cython.cast(cython.int, intent.last - intent.first):
-            sort(used, used + count)
         self.growth.used_count = count
         return 0
 
@@ -215,12 +215,10 @@ class BasisSearch:
     @cython.inline
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def enter(self, first: cython.int) -> cython.int:
-        """Go on from `closure`, with the frequent attributes from `first` on, last first."""
-        frame: Frame = Frame(Stored(0, 0), self.waiting.size(), self.undo.size())
-        self.store(self.closure.data(), cython.address(frame.intent))
-        self.load_intent(frame.intent)
-        self.frames.push_back(frame)
+    def enter(self, intent: Stored, first: cython.int) -> cython.int:
+        """Go on from `closure`, just stored, with the frequent attributes from `first` on."""
+        self.load_intent(intent)
+        self.frames.push_back(Frame(intent, self.waiting.size(), self.undo.size()))
         self.intents_met += 1
         at: cython.int
         if not self.min_count:
@@ -228,13 +226,10 @@ class BasisSearch:
                 if not self.closure[at >> 6] >> (at & 63) & 1:
                     self.waiting.push_back(at)
             return 0
-        for at in range(self.descent.met_count):
-            attribute: cython.int = self.descent.met[at]
-            count: cython.longlong = self.descent.tallies[attribute].count
-            if (
-                self.places[attribute] >= first
-                and self.min_count <= count < self.descent.top().size
-            ):
+        for at in range(self.stack.present_count):
+            attribute: cython.int = self.stack.present[at]
+            count: cython.longlong = self.stack.counts[attribute].rows
+            if self.places[attribute] >= first and self.min_count <= count < self.stack.top().size:
                 self.waiting.push_back(self.places[attribute])
         sort(self.waiting.begin() + self.frames.back().first_waiting, self.waiting.end())
         return 0
@@ -251,12 +246,12 @@ class BasisSearch:
         at: cython.size_t
         for at in range(left.first, left.last):
             self.intent[self.pool[at].word] = 0
-        self.pool.resize(left.first)
+        self.pool.resize(left.last)
         self.frames.pop_back()
         if not self.frames.empty():
             self.load_intent(self.frames.back().intent)
             self.path.pop_back()
-        self.descent.pop()
+        self.stack.pop()
         return 0
 
     @cython.cfunc

@@ -15,7 +15,7 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Descent, Matrix, Tally
+from cython.cimports.orepipe.miners.concepts.descent import Count, ExtentStack, Matrix
 from cython.cimports.orepipe.miners.hashing import KeyTable
 
 from orepipe.miners.ragged import Ragged
@@ -23,7 +23,7 @@ from orepipe.miners.ragged import Ragged
 
 def fingerprints(job: tuple[Matrix, int], intents: Ragged) -> Any:
     """Given a matrix and a seed, each concept's fingerprint and then the size of its intent."""
-    descent: Descent = Descent(*job)
+    stack: ExtentStack = ExtentStack(*job)
     attributes: cython.p_int = ints(intents.values)
     starts: cython.p_longlong = longs(intents.offsets)
     count: cython.Py_ssize_t = len(intents)
@@ -31,8 +31,8 @@ def fingerprints(job: tuple[Matrix, int], intents: Ragged) -> Any:
     at: cython.Py_ssize_t
     with cython.nogil:
         for at in range(count):
-            descent.move_to(attributes + starts[at], starts[at + 1] - starts[at])
-            found.push_back(descent.fingerprint())
+            stack.move_to(attributes + starts[at], starts[at + 1] - starts[at])
+            found.push_back(stack.fingerprint())
             found.push_back(starts[at + 1] - starts[at])
     return long_array(found)
 
@@ -70,7 +70,7 @@ class ConceptIndex:
 
     def lower_covers(self, intents: Ragged) -> Ragged:
         """For each of these concepts, none of them without objects, the numbers of its covers."""
-        descent: Descent = Descent(self.matrix, self.seed)
+        stack: ExtentStack = ExtentStack(self.matrix, self.seed)
         attributes: cython.p_int = ints(intents.values)
         starts: cython.p_longlong = longs(intents.offsets)
         count: cython.Py_ssize_t = len(intents)
@@ -84,8 +84,8 @@ class ConceptIndex:
             offsets.push_back(0)
             for at in range(count):
                 size: cython.int = starts[at + 1] - starts[at]
-                descent.move_to(attributes + starts[at], size)
-                group_by_extent(descent, below, cython.address(ways))
+                stack.move_to(attributes + starts[at], size)
+                group_by_extent(stack, below, cython.address(ways))
                 for extent in range(ways.size()):
                     concept: cython.int = self.numbers.find(below.keys[extent])
                     if self.intent_sizes[concept] == size + ways[extent]:
@@ -101,17 +101,17 @@ class ConceptIndex:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def group_by_extent(
-    descent: Descent, below: KeyTable, ways: cython.pointer[vector[cython.int]]
+    stack: ExtentStack, below: KeyTable, ways: cython.pointer[vector[cython.int]]
 ) -> cython.int:
     """Number the frequent extents that one more attribute leads to, and count the ways to each."""
-    descent.tally()
-    size: cython.longlong = descent.top().size
-    below.clear(2 * descent.met_count)
-    ways.assign(descent.met_count, 0)
+    stack.count_attributes()
+    size: cython.longlong = stack.top().size
+    below.clear(2 * stack.present_count)
+    ways.assign(stack.present_count, 0)
     index: cython.int
-    for index in range(descent.met_count):
-        tally: Tally = descent.tallies[descent.met[index]]
-        if descent.matrix.min_count <= tally.count < size:
-            ways[0][below.add(tally.fingerprint)] += 1
+    for index in range(stack.present_count):
+        count: Count = stack.counts[stack.present[index]]
+        if stack.matrix.min_count <= count.rows < size:
+            ways[0][below.add(count.fingerprint)] += 1
     ways.resize(below.keys.size())
     return 0

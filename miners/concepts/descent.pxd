@@ -3,64 +3,79 @@ from libcpp.vector cimport vector
 
 ctypedef unsigned long long Word
 
+# The rows of one block that lie in an extent, and where the block's cells are.
 cdef struct Block:
     Word rows
     int index  # it stands for the 64 rows from 64 * index on
     int cell_count
-    long long first_cell
+    long long first_cell  # in the extent's `cells`; until it is counted, in those of the one before
 
+# The rows of one block that lie in an extent and have an attribute.
 cdef struct Cell:
     Word rows
     int attribute
 
-cdef struct Level:
-    vector[Block] blocks  # only grows, as `cells` does
-    vector[Cell] cells
+# The vectors are reused and only grow: their sizes are capacities.
+cdef struct Extent:
+    vector[Block] blocks  # by ascending index, and none that is empty
+    vector[Cell] cells    # block by block, and none that is empty
     int block_count
-    long long size  # rows in the extent
-    size_t path_size
+    long long size    # in rows
+    size_t path_size  # it is the extent of `path[:path_size]`
     bint needs_pruning
 
-cdef struct Tally:
+# Of the rows of an extent that have one attribute.
+cdef struct Count:
     Word fingerprint
-    long long count
+    long long rows
 
-cdef struct Shelf:
-    Word filled  # which of 64 blocks hold some of an attribute's rows
-    long long first_word
+cdef struct DirectoryEntry:
+    Word filled           # which blocks of the superblock hold some of the attribute's rows
+    long long first_word  # in `words`, for the first of those blocks
+    int superblock
+
+# One attribute's part of the directory, with the matrix's words.
+cdef struct Column:
+    Word* words
+    DirectoryEntry* entries
+    int entry_count
 
 @cython.final
 cdef class Matrix:
     cdef tuple arguments
     cdef readonly int width
     cdef int min_count
-    cdef Level root
-    cdef Py_ssize_t shelves_per_attribute
-    cdef vector[Shelf] shelves
-    cdef vector[Word] words
+    cdef Extent root  # all rows, with all cells
+    cdef vector[Word] words                # by attribute, then by block; none is empty
+    cdef vector[DirectoryEntry] directory  # by attribute, then by superblock; none is empty
+    cdef vector[size_t] first_entries      # (width + 1): where each attribute starts in `directory`
 
-    cdef int add_column(self, int attribute, int* rows, long long size) except -1 nogil
+    cdef int add_column(self, int* rows, long long size) except -1 nogil
     cdef int make_root(self, long long height) except -1 nogil
-    cdef void start(self, int attribute, Level* level) noexcept nogil
-    cdef inline Word word(self, int attribute, int block) noexcept nogil
+    cdef void copy_column(self, Extent* whole, int attribute, Extent* extent) noexcept nogil
+    cdef inline Word rows_with(self, int attribute, int block) noexcept nogil
+    cdef inline Column column(self, int attribute) noexcept nogil
 
 @cython.final
-cdef class Descent:
+cdef class ExtentStack:
     cdef Matrix matrix
-    cdef Word seed
-    cdef vector[Level] levels
+    cdef Word seed  # of the fingerprints
+    cdef vector[Extent] extents  # the first `depth` are in use; the matrix's root lies under them
     cdef int depth
     cdef vector[int] path
-    cdef vector[char] wanted
-    cdef vector[Tally] tallies
-    cdef vector[int] met
-    cdef int met_count
+    cdef vector[char] is_wanted  # (width): false throughout, except inside `move_to`
 
-    cdef inline Level* top(self) noexcept nogil
-    cdef Level* move_to(self, int* attributes, Py_ssize_t size) except NULL nogil
-    cdef Level* push(self, int* attributes, Py_ssize_t size) except NULL nogil
+    # What `count_attributes` found last.
+    cdef vector[Count] counts  # (width): zero, except for the attributes that are present
+    cdef vector[int] present   # (width + 1): the first `present_count` are in use
+    cdef int present_count
+
+    cdef inline Extent* top(self) noexcept nogil
+    cdef Extent* move_to(self, int* attributes, Py_ssize_t size) except NULL nogil
+    cdef Extent* push(self, int* attributes, Py_ssize_t size) except NULL nogil
     cdef void pop(self) noexcept nogil
-    cdef void narrow(self, Level* source, int attribute, Level* level) noexcept nogil
-    cdef int tally(self) except -1 nogil
-    cdef void prune(self, Level* level) noexcept nogil
+    cdef void intersect(self, Extent* source, int attribute, Extent* extent) noexcept nogil
+    cdef int count_attributes(self) except -1 nogil
+    cdef void prune(self, Extent* extent) noexcept nogil
     cdef Word fingerprint(self) noexcept nogil
+    cdef inline Word salt(self, int block) noexcept nogil

@@ -1,10 +1,28 @@
 # cython: language_level=3
-"""Follows given sets of attributes through a context, and measures what lies just below each.
+"""The extents of sets of attributes that come in depth-first order, and what lies just below each.
 
-Rows are taken in blocks of 64, and an extent is the blocks in which it has any row. A `Descent` is
-a stack of levels, each the extent of the attributes on the `path` so far, and so a part of the
-level before. A level's cells are the context cut down to its extent. Sets that come in depth-first
-order share their levels, so each costs about as much as its own few cells.
+Rows are taken in *blocks* of 64, one machine word each. A *cell* is the rows of one block that have
+one attribute. Empty blocks and cells are never stored, so work follows what is left of the context.
+
+An `ExtentStack` follows a `path` of attributes. The invariant: each extent on it is the rows that
+have every attribute of some prefix of the path, and so is a part of the extent under it. Once its
+attributes are counted, it also has its cells, the context cut down to its rows. The next extent is
+cut from those, so sets that share a prefix pay for it once.
+
+Take the rows 0: ab, 1: abc, 2: ac and 3: b, all in one block:
+
+    call                        rows of the top   its cells
+                                0123              a: 012, b: 013, c: 12
+    push(a), count_attributes   012               a: 012, b: 01, c: 12    (pruning then drops a)
+    push(c), count_attributes   12                b: 1, c: 12
+    move_to(a, b)               01                (c's extent is popped, and a's is kept)
+
+`Matrix` finds the cell of an attribute and a block through a *rank directory*. For each superblock
+of 64 blocks in which the attribute occurs, an entry has a bit for every block with a cell. If bits
+1, 4 and 6 are set, the cell of block 6 lies two words after the entry's first.
+
+`descent.pxd` describes the arrays. `out += keep` keeps what was just written to `out`, with no
+branch to mispredict.
 """
 
 from typing import Any
@@ -13,17 +31,25 @@ import cython
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import ints, longs
-from cython.cimports.orepipe.miners.concepts.descent import Block, Cell, Level, Shelf, Tally, Word
+from cython.cimports.orepipe.miners.concepts.descent import (
+    Block,
+    Cell,
+    Column,
+    Count,
+    DirectoryEntry,
+    Extent,
+    Word,
+)
 
 from orepipe.miners.ragged import Ragged
 
 ONE = cython.declare(Word, 1)
-# Down a long chain of concepts, every level would hold nearly the whole context.
-MAX_KEPT_LEVELS = cython.declare(cython.int, 20)
+# Down a long chain of concepts, every extent would hold nearly the whole context.
+MAX_KEPT_EXTENTS = cython.declare(cython.int, 20)
 
 
 class Matrix:
-    """A context as words of 64 rows, with no room spent on empty words. Threads may share it.
+    """A context, from the ascending rows of each attribute. Threads may share it.
 
     Attributes in fewer than `min_count` rows of an extent are not followed below it.
     """
@@ -31,229 +57,251 @@ class Matrix:
     def __init__(self: Any, columns: Ragged, height: int, min_count: int = 1) -> None:
         self.arguments = columns, height, min_count
         self.width, self.min_count = len(columns), min_count
-        self.shelves_per_attribute = (height + 4095) // 4096
-        self.shelves.resize(self.width * self.shelves_per_attribute)
         rows: cython.p_int = ints(columns.values)
         starts: cython.p_longlong = longs(columns.offsets)
+        self.first_entries.push_back(0)
         attribute: cython.int
         for attribute in range(self.width):
-            size: cython.longlong = starts[attribute + 1] - starts[attribute]
-            self.add_column(attribute, rows + starts[attribute], size)
-        self.words.push_back(0)  # `word` reads before it knows that there is one
+            self.add_column(rows + starts[attribute], starts[attribute + 1] - starts[attribute])
+        self.words.push_back(0)  # `rows_in` reads a word before it knows that there is one
         self.make_root(height)
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         return Matrix, self.arguments
 
-    def add_column(
-        self: Any, attribute: cython.int, rows: cython.p_int, size: cython.longlong
-    ) -> cython.int:
-        shelves: cython.pointer[Shelf] = self.shelves.data()
+    def add_column(self: Any, rows: cython.p_int, size: cython.longlong) -> cython.int:
+        previous: cython.int = -1
         at: cython.longlong
         for at in range(size):
             block: cython.int = rows[at] >> 6
-            if not at or block != rows[at - 1] >> 6:
-                shelf: cython.pointer[Shelf] = (
-                    shelves + attribute * self.shelves_per_attribute + (block >> 6)
-                )
-                if not shelf.filled:
-                    shelf.first_word = self.words.size()
-                shelf.filled |= ONE << (block & 63)
+            if block >> 6 != previous >> 6:
+                self.directory.push_back(DirectoryEntry(0, self.words.size(), block >> 6))
+            if block != previous:
+                self.directory[self.directory.size() - 1].filled |= ONE << (block & 63)
                 self.words.push_back(0)
             self.words[self.words.size() - 1] |= ONE << (rows[at] & 63)
+            previous = block
+        self.first_entries.push_back(self.directory.size())
         return 0
 
     def make_root(self: Any, height: cython.longlong) -> cython.int:
-        root: cython.pointer[Level] = cython.address(self.root)
+        root: cython.pointer[Extent] = cython.address(self.root)
         root.size, root.block_count = height, (height + 63) // 64
         by_block = cython.declare(vector[vector[Cell]])
         by_block.resize(root.block_count)
         root.blocks.resize(root.block_count)
-        column = cython.declare(Level)
+        column = cython.declare(Extent)
         column.blocks.resize(root.block_count)
         attribute: cython.int
         block: cython.int
         for attribute in range(self.width):
-            self.start(attribute, cython.address(column))
+            self.copy_column(root, attribute, cython.address(column))
             for block in range(column.block_count):
                 found: Block = column.blocks[block]
                 by_block[found.index].push_back(Cell(found.rows, attribute))
         for block in range(root.block_count):
-            rows: Word = ~cython.cast(Word, 0) >> max(0, 64 * (block + 1) - height)
+            past_the_end: cython.int = max(0, 64 * (block + 1) - height)
+            rows: Word = ~cython.cast(Word, 0) >> past_the_end
             root.blocks[block] = Block(rows, block, by_block[block].size(), root.cells.size())
             root.cells.insert(root.cells.end(), by_block[block].begin(), by_block[block].end())
         return 0
 
-    def start(self: Any, attribute: cython.int, level: Any) -> None:
-        """Give a level the root's blocks for one attribute, without visiting the others."""
-        level.block_count = 0
-        at: cython.int
-        for at in range(self.shelves_per_attribute):
-            shelf: Shelf = self.shelves[attribute * self.shelves_per_attribute + at]
-            while shelf.filled:
-                index: cython.int = at * 64 + countr_zero(shelf.filled)
-                block: cython.pointer[Block] = level.blocks.data() + level.block_count
-                block[0] = self.root.blocks[index]
-                block.rows, block.index = self.words[shelf.first_word], index
-                level.block_count += 1
-                shelf.first_word += 1
-                shelf.filled &= shelf.filled - 1
+    def copy_column(self: Any, whole: Any, attribute: cython.int, extent: Any) -> None:
+        """`intersect` for an extent of all rows, which visits only the attribute's blocks."""
+        out: cython.pointer[Block] = extent.blocks.data()
+        at: cython.size_t
+        for at in range(self.first_entries[attribute], self.first_entries[attribute + 1]):
+            entry: DirectoryEntry = self.directory[at]
+            word: cython.longlong = entry.first_word
+            left: Word = entry.filled
+            while left != 0:
+                index: cython.int = entry.superblock * 64 + countr_zero(left)
+                out[0] = whole.blocks[index]
+                out.rows, out.index = self.words[word], index
+                out += 1
+                word += 1
+                left &= left - 1
+        extent.block_count = out - extent.blocks.data()
 
-    def word(self: Any, attribute: cython.int, block: cython.int) -> Word:
+    def rows_with(self: Any, attribute: cython.int, block: cython.int) -> Word:
         """The rows of a block that have an attribute."""
-        shelf: Shelf = self.shelves[attribute * self.shelves_per_attribute + (block >> 6)]
-        before: cython.int = popcount(shelf.filled & ((ONE << (block & 63)) - 1))
-        return self.words[shelf.first_word + before] & -(shelf.filled >> (block & 63) & 1)
+        return rows_in(self.column(attribute), block)
+
+    def column(self: Any, attribute: cython.int) -> Column:
+        first: cython.size_t = self.first_entries[attribute]
+        count: cython.int = self.first_entries[attribute + 1] - first
+        return Column(self.words.data(), self.directory.data() + first, count)
 
 
-class Descent:
-    """One thread at a time may use it. Either every level is tallied when it is new, or none."""
+class ExtentStack:
+    """For one thread at a time. Count the attributes of every extent when it is new, or of none."""
 
     def __init__(self: Any, matrix: Matrix, seed: int = 0) -> None:
         self.matrix, self.seed = matrix, seed
-        self.wanted.resize(self.matrix.width)
-        self.tallies.resize(self.matrix.width)
-        self.met.resize(self.matrix.width + 1)
+        self.is_wanted.resize(self.matrix.width)
+        self.counts.resize(self.matrix.width)
+        self.present.resize(self.matrix.width + 1)
 
     def top(self: Any) -> Any:
-        if self.depth:
-            return self.levels.data() + self.depth - 1
-        return cython.address(self.matrix.root)
+        if self.depth == 0:
+            return cython.address(self.matrix.root)
+        return self.extents.data() + self.depth - 1
 
     def move_to(self: Any, attributes: cython.p_int, size: cython.Py_ssize_t) -> Any:
-        """Make the extent of these attributes the top level, keeping the levels that lead there."""
-        wanted: cython.p_char = self.wanted.data()
+        """Put the extent of just these attributes on top, keeping the extents that lead there."""
+        is_wanted: cython.p_char = self.is_wanted.data()
         at: cython.Py_ssize_t
         for at in range(size):
-            wanted[attributes[at]] = True
+            is_wanted[attributes[at]] = True
         shared: cython.size_t = 0
-        while shared < self.path.size() and wanted[self.path[shared]]:
+        while shared < self.path.size() and is_wanted[self.path[shared]]:
             shared += 1
-        while self.path.size() > shared or self.depth > MAX_KEPT_LEVELS:
+        while self.path.size() > shared or self.depth > MAX_KEPT_EXTENTS:
             self.pop()
         attribute: cython.int
         for attribute in self.path:
-            wanted[attribute] = False
+            is_wanted[attribute] = False
         for at in range(size):
-            if wanted[attributes[at]]:
-                wanted[attributes[at]] = False
+            if is_wanted[attributes[at]]:
+                is_wanted[attributes[at]] = False
                 self.path.push_back(attributes[at])
         return self.push(cython.NULL, 0)
 
     def push(self: Any, attributes: cython.p_int, size: cython.Py_ssize_t) -> Any:
-        """Add a level for these attributes, and any others that wait at the end of the path."""
+        """Add these attributes to the path, and put the extent of the whole path on top."""
         self.path.insert(self.path.end(), attributes, attributes + size)
-        if self.levels.size() == cython.cast(cython.size_t, self.depth):
-            self.levels.resize(self.depth + 1)
-        source: cython.pointer[Level] = self.top()
+        if self.extents.size() == cython.cast(cython.size_t, self.depth):
+            self.extents.resize(self.depth + 1)
+        source: cython.pointer[Extent] = self.top()
         if source.needs_pruning:
             self.prune(source)
-        level: cython.pointer[Level] = self.levels.data() + self.depth
+        extent: cython.pointer[Extent] = self.extents.data() + self.depth
         self.depth += 1
-        level.path_size, level.needs_pruning, level.size = self.path.size(), False, 0
-        level.blocks.resize(
-            max(level.blocks.size(), cython.cast(cython.size_t, source.block_count))
-        )
-        if source.path_size == level.path_size:
-            level.blocks, level.block_count = source.blocks, source.block_count
+        extent.path_size, extent.needs_pruning, extent.size = self.path.size(), False, 0
+        if extent.blocks.size() < cython.cast(cython.size_t, source.block_count):
+            extent.blocks.resize(source.block_count)
+        if source.path_size == extent.path_size:
+            extent.blocks, extent.block_count = source.blocks, source.block_count
         step: cython.size_t
-        for step in range(source.path_size, level.path_size):
-            if source == cython.address(self.matrix.root):
-                self.matrix.start(self.path[step], level)
+        for step in range(source.path_size, extent.path_size):
+            if step == 0:
+                self.matrix.copy_column(source, self.path[step], extent)
             else:
-                self.narrow(source, self.path[step], level)
-            source = level
+                self.intersect(source, self.path[step], extent)
+            source = extent
         at: cython.int
-        for at in range(level.block_count):
-            level.size += popcount(level.blocks[at].rows)
-        return level
+        for at in range(extent.block_count):
+            extent.size += popcount(extent.blocks[at].rows)
+        return extent
 
     def pop(self: Any) -> None:
         self.depth -= 1
         while self.path.size() > self.top().path_size:
             self.path.pop_back()
 
-    def narrow(self: Any, source: Any, attribute: cython.int, level: Any) -> None:
+    def intersect(self: Any, source: Any, attribute: cython.int, extent: Any) -> None:
+        """Give `extent`, which may be `source` itself, the rows of `source` with an attribute."""
+        column: Column = self.matrix.column(attribute)
         blocks: cython.pointer[Block] = source.blocks.data()
-        out: cython.pointer[Block] = level.blocks.data()
+        out: cython.pointer[Block] = extent.blocks.data()
         at: cython.int
         for at in range(source.block_count):
             block: Block = blocks[at]
-            block.rows &= self.matrix.word(attribute, block.index)
+            block.rows &= rows_in(column, block.index)
             out[0] = block
             out += block.rows != 0
-        level.block_count = out - level.blocks.data()
+        extent.block_count = out - extent.blocks.data()
 
-    def tally(self: Any) -> cython.int:
-        """Give the top level its cells, and count and fingerprint the rows of each attribute there.
+    def count_attributes(self: Any) -> cython.int:
+        """Give the top extent its cells, and set `counts` and `present` from them.
 
-        The attributes are `met[:met_count]`. Those that the level before pruned are not among them.
+        The attributes that were pruned from the extent under it are not present.
         """
-        tallies: cython.pointer[Tally] = self.tallies.data()
-        met: cython.p_int = self.met.data()
+        counts: cython.pointer[Count] = self.counts.data()
+        present: cython.p_int = self.present.data()
         at: cython.longlong
-        for at in range(self.met_count):
-            tallies[met[at]] = Tally(0, 0)
-        level: cython.pointer[Level] = self.top()
-        source: cython.pointer[Level] = (
-            level - 1 if self.depth > 1 else cython.address(self.matrix.root)
+        for at in range(self.present_count):
+            counts[present[at]] = Count(0, 0)
+        extent: cython.pointer[Extent] = self.top()
+        source: cython.pointer[Extent] = (
+            extent - 1 if self.depth > 1 else cython.address(self.matrix.root)
         )
-        level.cells.resize(max(level.cells.size(), cells_in(level)))
-        out: cython.pointer[Cell] = level.cells.data()
+        most_cells: cython.size_t = 0
         index: cython.int
-        for index in range(level.block_count):
-            block: cython.pointer[Block] = level.blocks.data() + index
+        for index in range(extent.block_count):
+            most_cells += extent.blocks[index].cell_count
+        if extent.cells.size() < most_cells:
+            extent.cells.resize(most_cells)
+        out: cython.pointer[Cell] = extent.cells.data()
+        for index in range(extent.block_count):
+            block: cython.pointer[Block] = extent.blocks.data() + index
             first: cython.pointer[Cell] = out
             out = cut(source.cells.data() + block.first_cell, block.cell_count, block.rows, out)
-            block.first_cell, block.cell_count = first - level.cells.data(), out - first
-            salt: Word = mixed(self.seed << 32 | block.index)
+            block.first_cell, block.cell_count = first - extent.cells.data(), out - first
+            salt: Word = self.salt(block.index)
             for at in range(out - first):
                 cell: Cell = first[at]
-                met[0] = cell.attribute
-                met += tallies[cell.attribute].count == 0
-                tallies[cell.attribute].count += popcount(cell.rows)
-                tallies[cell.attribute].fingerprint += mixed(cell.rows + salt)
-        self.met_count = met - self.met.data()
-        level.needs_pruning = True
+                present[0] = cell.attribute
+                present += counts[cell.attribute].rows == 0
+                counts[cell.attribute].rows += popcount(cell.rows)
+                counts[cell.attribute].fingerprint += mixed(cell.rows + salt)
+        self.present_count = present - self.present.data()
+        extent.needs_pruning = True
         return 0
 
-    def prune(self: Any, level: Any) -> None:
-        """Drop the cells of attributes that all or too few rows have. Leaves never pay for it."""
-        cells: cython.pointer[Cell] = level.cells.data()
+    def prune(self: Any, extent: Any) -> None:
+        """Drop the cells of attributes that all or too few rows have.
+
+        This waits for the next `push`, so that a leaf of the search never pays for it.
+        """
+        cells: cython.pointer[Cell] = extent.cells.data()
         out: cython.pointer[Cell] = cells
         index: cython.int
         at: cython.longlong
-        for index in range(level.block_count):
-            block: cython.pointer[Block] = level.blocks.data() + index
+        for index in range(extent.block_count):
+            block: cython.pointer[Block] = extent.blocks.data() + index
             first: cython.pointer[Cell] = out
             for at in range(block.first_cell, block.first_cell + block.cell_count):
-                count: cython.longlong = self.tallies[cells[at].attribute].count
+                rows: cython.longlong = self.counts[cells[at].attribute].rows
                 out[0] = cells[at]
-                out += (count >= self.matrix.min_count) & (count < level.size)
+                out += (rows >= self.matrix.min_count) & (rows < extent.size)
             block.first_cell, block.cell_count = first - cells, out - first
-        level.needs_pruning = False
+        extent.needs_pruning = False
 
     def fingerprint(self: Any) -> Word:
-        """That of the top level's extent, as `tally` gives it to an attribute of all its rows."""
-        level: cython.pointer[Level] = self.top()
+        """That of the top extent, which `counts` has for any attribute of all its rows."""
+        extent: cython.pointer[Extent] = self.top()
         total: Word = 0
         at: cython.int
-        for at in range(level.block_count):
-            block: Block = level.blocks[at]
-            total += mixed(block.rows + mixed(self.seed << 32 | block.index))
+        for at in range(extent.block_count):
+            total += mixed(extent.blocks[at].rows + self.salt(extent.blocks[at].index))
         return total
+
+    def salt(self: Any, block: cython.int) -> Word:
+        return mixed(self.seed << 32 | block)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def cells_in(level: cython.pointer[Level]) -> cython.size_t:
-    total: cython.size_t = 0
-    at: cython.int
-    for at in range(level.block_count):
-        total += level.blocks[at].cell_count
-    return total
+def rows_in(column: Column, block: cython.int) -> Word:
+    """An attribute that occurs in every superblock needs no search for its entry."""
+    superblock: cython.int = block >> 6
+    entry: cython.pointer[DirectoryEntry] = column.entries
+    count: cython.int = column.entry_count
+    if superblock < count and entry[superblock].superblock == superblock:
+        entry += superblock
+    else:
+        while count > 1:
+            half: cython.int = count // 2
+            entry += half if entry[half].superblock <= superblock else 0
+            count -= half
+        if count == 0 or entry.superblock != superblock:
+            return 0
+    rank: cython.int = popcount(entry.filled & ((ONE << (block & 63)) - 1))
+    is_filled: Word = entry.filled >> (block & 63) & 1
+    return column.words[entry.first_word + rank] * is_filled
 
 
 @cython.cfunc

@@ -8,11 +8,10 @@ humaines 113, 1991.
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.string import string
-from cython.cimports.libcpp.unordered_map import unordered_map
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Descent, Matrix
+from cython.cimports.orepipe.miners.concepts.descent import ExtentStack, Matrix
+from cython.cimports.orepipe.miners.hashing import Vocabulary
 
 from orepipe.miners.concepts.lattice import Concepts
 from orepipe.miners.itemsets.rules import Rules
@@ -26,11 +25,12 @@ class EdgeRules:
     """Gathers the rules of some of the edges among `concepts`."""
 
     concepts: Concepts
-    descent: Descent
+    stack: ExtentStack
     intents: cython.p_int
     starts: cython.p_longlong
     concept_supports: cython.p_longlong
-    counted: unordered_map[string, cython.longlong]  # few conclusions recur very often
+    counted: Vocabulary  # few conclusions recur very often
+    counted_supports: vector[cython.longlong]
     premises: vector[cython.int]
     conclusions: vector[cython.int]
     offsets: vector[cython.longlong]
@@ -39,9 +39,10 @@ class EdgeRules:
     lifts: vector[cython.double]
 
     def __init__(self, matrix: Matrix, concepts: Concepts) -> None:
-        self.concepts, self.descent = concepts, Descent(matrix)
+        self.concepts, self.stack = concepts, ExtentStack(matrix)
         self.intents, self.starts = ints(concepts.intents.values), longs(concepts.intents.offsets)
         self.concept_supports = longs(concepts.supports)
+        self.counted = Vocabulary()
         self.offsets.push_back(0)
 
     def of(self, first: cython.int, upper: Ragged, ceilings: Any) -> Rules:
@@ -86,16 +87,14 @@ class EdgeRules:
         self.offsets.push_back(self.conclusions.size())
         self.supports.push_back(self.concept_supports[lower])
         self.confidences.push_back(both / premise)
-        self.lifts.push_back(both * self.descent.matrix.root.size / (premise * conclusion))
+        self.lifts.push_back(both * self.stack.matrix.root.size / (premise * conclusion))
         return 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def support_of(self, attributes: cython.p_int, size: cython.size_t) -> cython.longlong:
-        key = cython.declare(string)
-        key.assign(cython.cast(cython.p_char, attributes), size * cython.sizeof(cython.int))
-        support: cython.p_longlong = cython.address(self.counted[key])
-        if not support[0]:
-            support[0] = self.descent.move_to(attributes, size).size
-        return support[0]
+        number: cython.size_t = self.counted.intern(attributes, size * cython.sizeof(cython.int))
+        if number == self.counted_supports.size():
+            self.counted_supports.push_back(self.stack.move_to(attributes, size).size)
+        return self.counted_supports[number]

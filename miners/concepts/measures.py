@@ -13,7 +13,7 @@ from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Descent, Level, Matrix, Word
+from cython.cimports.orepipe.miners.concepts.descent import Extent, ExtentStack, Matrix, Word
 
 from orepipe.miners.ragged import Ragged
 
@@ -23,7 +23,7 @@ FAR = cython.declare(cython.int, 90)
 
 def supports(matrix: Matrix, sets: Ragged) -> Any:
     """How many rows hold each set."""
-    descent: Descent = Descent(matrix)
+    stack: ExtentStack = ExtentStack(matrix)
     attributes: cython.p_int = ints(sets.values)
     starts: cython.p_longlong = longs(sets.offsets)
     count: cython.Py_ssize_t = len(sets)
@@ -32,13 +32,13 @@ def supports(matrix: Matrix, sets: Ragged) -> Any:
     with cython.nogil:
         for at in range(count):
             size: cython.Py_ssize_t = starts[at + 1] - starts[at]
-            found.push_back(descent.move_to(attributes + starts[at], size).size)
+            found.push_back(stack.move_to(attributes + starts[at], size).size)
     return long_array(found)
 
 
 def attribute_intents(matrix: Matrix, attributes: Any) -> Ragged:
     """For each of an `array("i")` of attributes, those that all of its rows have, ascending."""
-    descent: Descent = Descent(matrix)
+    stack: ExtentStack = ExtentStack(matrix)
     given: cython.p_int = ints(attributes)
     count: cython.Py_ssize_t = len(attributes)
     intents = cython.declare(vector[cython.int])
@@ -48,15 +48,15 @@ def attribute_intents(matrix: Matrix, attributes: Any) -> Ragged:
     with cython.nogil:
         offsets.push_back(0)
         for index in range(count):
-            size: cython.longlong = descent.push(given + index, 1).size
-            descent.tally()
-            for at in range(descent.met_count if size else matrix.width):
-                attribute: cython.int = descent.met[at] if size else at
-                if descent.tallies[attribute].count == size:
+            size: cython.longlong = stack.push(given + index, 1).size
+            stack.count_attributes()
+            for at in range(stack.present_count if size else matrix.width):
+                attribute: cython.int = stack.present[at] if size else at
+                if stack.counts[attribute].rows == size:
                     intents.push_back(attribute)
             sort(intents.begin() + offsets.back(), intents.end())
             offsets.push_back(intents.size())
-            descent.pop()
+            stack.pop()
     return Ragged(int_array(intents), long_array(offsets))
 
 
@@ -66,7 +66,7 @@ def stability_bounds(matrix: Matrix, intents: Ragged) -> Any:
     A random part of the extent loses the intent just if it lies within a lower cover. For a cover
     that lacks d objects the chance is 2^-d; that for any cover is between the largest and the sum.
     """
-    descent: Descent = Descent(matrix)
+    stack: ExtentStack = ExtentStack(matrix)
     attributes: cython.p_int = ints(intents.values)
     starts: cython.p_longlong = longs(intents.offsets)
     count: cython.Py_ssize_t = len(intents)
@@ -76,14 +76,14 @@ def stability_bounds(matrix: Matrix, intents: Ragged) -> Any:
     with cython.nogil:
         for at in range(count):
             size: cython.Py_ssize_t = starts[at + 1] - starts[at]
-            rows: cython.longlong = descent.move_to(attributes + starts[at], size).size
-            find_near(descent, cython.address(near))
+            rows: cython.longlong = stack.move_to(attributes + starts[at], size).size
+            find_near(stack, cython.address(near))
             if near.empty():
                 # The only cover that can matter is the concept with no objects.
                 bounds.push_back(1 - ldexp(size < matrix.width, -rows))
                 bounds.push_back(bounds[bounds.size() - 1])
             else:
-                bounds.push_back(1 - chance_in_covers(descent, cython.address(near)))
+                bounds.push_back(1 - chance_in_covers(stack, cython.address(near)))
                 bounds.push_back(1 - ldexp(1, -near[0].first))
     return double_array(bounds)
 
@@ -92,16 +92,16 @@ def stability_bounds(matrix: Matrix, intents: Ragged) -> Any:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def find_near(
-    descent: Descent, near: cython.pointer[vector[pair[cython.int, cython.int]]]
+    stack: ExtentStack, near: cython.pointer[vector[pair[cython.int, cython.int]]]
 ) -> cython.int:
     """The attributes that a few of the extent's rows lack, each after how many: fewest first."""
-    descent.tally()
+    stack.count_attributes()
     near.clear()
     at: cython.int
-    for at in range(descent.met_count):
-        lacking: cython.int = descent.top().size - descent.tallies[descent.met[at]].count
+    for at in range(stack.present_count):
+        lacking: cython.int = stack.top().size - stack.counts[stack.present[at]].rows
         if 0 < lacking <= FAR:
-            near.push_back(pair[cython.int, cython.int](lacking, descent.met[at]))
+            near.push_back(pair[cython.int, cython.int](lacking, stack.present[at]))
     sort(near.begin(), near.end())
     return 0
 
@@ -110,7 +110,7 @@ def find_near(
 @cython.nogil
 @cython.exceptval(check=False)
 def chance_in_covers(
-    descent: Descent, near: cython.pointer[vector[pair[cython.int, cython.int]]]
+    stack: ExtentStack, near: cython.pointer[vector[pair[cython.int, cython.int]]]
 ) -> cython.double:
     """The sum over the covers, up to 1. The covers gather at the front of `near`."""
     found: cython.pointer[pair[cython.int, cython.int]] = near.data()
@@ -119,7 +119,7 @@ def chance_in_covers(
     at: cython.size_t
     for at in range(near.size()):
         cover: cython.size_t = 0
-        while cover < covers and not implies(descent, found[at].second, found[cover].second):
+        while cover < covers and not implies(stack, found[at].second, found[cover].second):
             cover += 1
         if cover == covers:
             found[covers] = found[at]
@@ -134,13 +134,13 @@ def chance_in_covers(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def implies(descent: Descent, one: cython.int, other: cython.int) -> cython.bint:
+def implies(stack: ExtentStack, one: cython.int, other: cython.int) -> cython.bint:
     """Whether every row of the extent that has one attribute has the other."""
-    level: cython.pointer[Level] = descent.top()
+    extent: cython.pointer[Extent] = stack.top()
     at: cython.int
-    for at in range(level.block_count):
-        index: cython.int = level.blocks[at].index
-        rows: Word = level.blocks[at].rows & descent.matrix.word(one, index)
-        if rows & ~descent.matrix.word(other, index):
+    for at in range(extent.block_count):
+        index: cython.int = extent.blocks[at].index
+        rows: Word = extent.blocks[at].rows & stack.matrix.rows_with(one, index)
+        if rows & ~stack.matrix.rows_with(other, index):
             return False
     return True

@@ -12,8 +12,8 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.concepts.descent import (
     Block,
-    Descent,
-    Level,
+    Extent,
+    ExtentStack,
     Matrix,
     Word,
 )
@@ -25,7 +25,7 @@ def lower_covers_within(family: tuple[Ragged, Matrix], members: range) -> Ragged
     """The covers of some members of a family: its intents, and the matrix that has them as rows."""
     intents = family[0]
     matrix: Matrix = family[1]
-    descent: Descent = Descent(matrix)
+    stack: ExtentStack = ExtentStack(matrix)
     attributes: cython.p_int = ints(intents.values)
     starts: cython.p_longlong = longs(intents.offsets)
     covers = cython.declare(vector[cython.int])
@@ -36,7 +36,7 @@ def lower_covers_within(family: tuple[Ragged, Matrix], members: range) -> Ragged
     with cython.nogil:
         offsets.push_back(0)
         for member in range(first, stop):
-            below: cython.pointer[Level] = descent.push(
+            below: cython.pointer[Extent] = stack.push(
                 attributes + starts[member], starts[member + 1] - starts[member]
             )
             block: cython.pointer[Block] = below.blocks.data()
@@ -55,7 +55,7 @@ def lower_covers_within(family: tuple[Ragged, Matrix], members: range) -> Ragged
                     block,
                     end,
                 )
-            descent.pop()
+            stack.pop()
             offsets.push_back(covers.size())
     return Ragged(int_array(covers), long_array(offsets))
 
@@ -76,7 +76,7 @@ def strike(
         holders: Word = block.rows
         at: cython.Py_ssize_t = 0
         while holders and at < size:
-            holders &= matrix.word(intent[at], block.index)
+            holders &= matrix.rows_with(intent[at], block.index)
             at += 1
         block.rows ^= holders
         block += 1
