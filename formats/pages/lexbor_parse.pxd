@@ -1,7 +1,7 @@
 # The shapes of the functions in use. A status of 0 means success.
 ctypedef void* (*Create)() noexcept
 ctypedef void* (*Step)(void* owner) noexcept
-ctypedef void (*Clean)(void* document) noexcept
+ctypedef void (*Clean)(void* owner) noexcept
 ctypedef void (*Switch)(void* owner, unsigned char is_on) noexcept
 ctypedef unsigned int (*Stage)(void* parser) noexcept
 ctypedef unsigned int (*Prepare)(void* parser, void* document) noexcept

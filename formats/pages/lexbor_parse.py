@@ -16,6 +16,7 @@ import cython
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.pythread import PyThread_get_thread_ident
 from cython.cimports.libc.setjmp import jmp_buf, longjmp, setjmp
+from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.pages.lexbor_parse import (
     Clean,
     Create,
@@ -45,7 +46,9 @@ BASE_BYTES = cython.declare(cython.size_t, 64 << 20)
 BYTES_PER_BYTE = cython.declare(cython.size_t, 128)
 BASE_SECONDS = 4.0
 SECONDS_PER_MIB = cython.declare(cython.double, 0.5)
-CHUNK_SIZE = 8 << 10
+# Reading the clock is a system call. Within a chunk, only a page that needs more than this pays it.
+USUAL_BYTES = cython.declare(cython.size_t, 4 << 20)
+CHUNK_SIZE = 16 << 10
 # lexbor misreads some keywords, such as CDATA, that span two chunks. None holds one of these.
 _CHUNK_END = re.compile(rb"""[ \t\n\f/>"']|\r(?!\n)|\Z""")
 
@@ -62,6 +65,8 @@ watched_thread = cython.declare(cython.ulong, 0)
 watched_budget = cython.declare(cython.pointer[Budget])
 way_out = cython.declare(jmp_buf)
 stopped_for = cython.declare(cython.int, 0)
+
+idle_parsers = cython.declare(vector[cython.p_void])
 
 
 def symbol(name: bytes) -> cython.p_void:
@@ -80,6 +85,7 @@ feed = cython.declare(Feed, cython.cast(Feed, symbol(b"lxb_html_parse_chunk_proc
 finish = cython.declare(Stage, cython.cast(Stage, symbol(b"lxb_html_parse_chunk_end")))
 destroy = cython.declare(Step, cython.cast(Step, symbol(b"lxb_html_parser_destroy")))
 clean = cython.declare(Clean, cython.cast(Clean, symbol(b"lxb_html_document_clean")))
+reset = cython.declare(Clean, cython.cast(Clean, symbol(b"lxb_html_parser_clean")))
 builder_of = cython.declare(Step, cython.cast(Step, symbol(b"lxb_html_parser_tree_noi")))
 tokenizer_of = cython.declare(Step, cython.cast(Step, symbol(b"lxb_html_parser_tokenizer_noi")))
 parent_of = cython.declare(Step, cython.cast(Step, symbol(b"lxb_dom_node_parent_noi")))
@@ -101,16 +107,33 @@ def parse_html(markup: bytes, chunk_size: cython.size_t = CHUNK_SIZE) -> lexbor.
     root = cython.cast(cython.size_t, page.root.mem_id)  # type: ignore[union-attr]
     document = parent_of(cython.cast(cython.p_void, root))
     clean(document)
-    parser = create()
+    parser = _idle_parser()
     try:
-        if initialize(parser) or prepare(parser, document):
+        if prepare(parser, document):
             raise MemoryError
-        # Repeated attributes are otherwise dropped in one step, which could not be interrupted.
-        keep_duplicates(tokenizer_of(parser), False)
         _feed_all(parser, markup, chunk_size)
+        if (
+            cython.cast(cython.size_t, len(markup)) < USUAL_BYTES
+        ):  # else its buffers may have grown large
+            reset(parser)
+            idle_parsers.push_back(parser)
+            parser = cython.NULL
     finally:
         destroy(parser)
     return page
+
+
+@cython.cfunc
+def _idle_parser() -> cython.p_void:
+    """A new one for each page would make glibc grow and trim its heap, a fifth of a run's time."""
+    if not idle_parsers.empty():
+        parser: cython.p_void = idle_parsers.back()
+        idle_parsers.pop_back()
+        return parser
+    parser = create()
+    if initialize(parser):
+        raise MemoryError
+    return parser
 
 
 @cython.cfunc
@@ -123,6 +146,9 @@ def _feed_all(parser: cython.p_void, markup: bytes, chunk_size: cython.size_t) -
         size: cython.size_t = _CHUNK_END.search(markup, start + chunk_size).end() - start  # type: ignore[union-attr]
         budget.size += size * BYTES_PER_BYTE
         budget.deadline += size * SECONDS_PER_MIB / (1 << 20)
+        # An element's repeated attributes are dropped faster in one step than as they are read.
+        # That step cannot be interrupted, so it serves only the start of a page.
+        keep_duplicates(tokenizer_of(parser), start < 4 * chunk_size)
         reason: cython.int = _feed_watched(parser, html + start, size, cython.address(budget))
         if reason == NO_MEMORY:
             raise MemoryError
@@ -209,7 +235,7 @@ def _malloc(size: cython.size_t) -> cython.p_void:
         watched_budget.used += size
         if watched_budget.used > watched_budget.size:
             _stop(TOO_LARGE)
-        if _processor_seconds() > watched_budget.deadline:
+        if watched_budget.used > USUAL_BYTES and _processor_seconds() > watched_budget.deadline:
             _stop(TOO_SLOW)
     return _granted(PyMem_RawMalloc(size))
 
