@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
@@ -45,10 +45,17 @@ class CeilingSearch:
     block: Transactions
     runner: Runner
 
-    def choose(self, ceilings: Sequence[int], new: int, most: int = 0) -> Choice | None:
+    def choose(
+        self,
+        ceilings: Sequence[int],
+        new: int,
+        most: int = 0,
+        is_final: Callable[[Choice], bool] = lambda choice: False,
+    ) -> Choice | None:
         """None if the highest of the ceilings explodes too.
 
         That is to more than `new` sets beyond twice the tracked ones, or than `most` if given.
+        If the choice at the highest ceiling `is_final`, the costly lower ones are not tried.
         """
         *lower, highest = sorted(set(ceilings))
         merge = self._merge(self.tracked, self.ceiling, min(ceilings))
@@ -63,7 +70,7 @@ class CeilingSearch:
             return None
         frequent = self.frequent + max(0, len(least.found) - len(self.tracked))
         cap = min(MOST_ALLOWED, max(small, GROWTH * frequent))
-        for ceiling in lower if len(least.found) < cap else ():
+        for ceiling in lower if len(least.found) < cap and not is_final(least) else ():
             if choice := _tried(merge, ceiling, cap):
                 return choice
         return least

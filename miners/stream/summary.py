@@ -17,6 +17,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate
 from math import ceil, floor, isqrt
 
@@ -113,8 +114,9 @@ class Summary:
         search = self._ceiling_search(block, runner)
         new = (SOME_NEW if self.merged else MANY_NEW) + NEW_PER_ROW * size
         ceilings = self._ceilings_at(rows)
-        choice = search.choose(ceilings, new)
-        if size < MOST_WAITING and (choice is None or self._is_burst(choice, waiting)):
+        is_burst = partial(self._is_burst, waiting)
+        choice = search.choose(ceilings, new, is_final=is_burst)
+        if size < MOST_WAITING and (choice is None or is_burst(choice)):
             return replace(self, waiting=(waiting,), put_off=size)
         highest = settings.threshold.rows_needed(rows) - 1
         choice = choice or search.choose([*ceilings, highest], new, most)
@@ -140,7 +142,7 @@ class Summary:
             compressed=self.compressed or compresses,
         )
 
-    def _is_burst(self, choice: Choice, waiting: Transactions) -> bool:
+    def _is_burst(self, waiting: Transactions, choice: Choice) -> bool:
         """The latest rows judge, since a burst may run on past the end of its block."""
         if len(choice.found) <= SOME_NEW + 2 * len(self.tracked):
             return False
