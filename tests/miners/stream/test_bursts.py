@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from orepipe.formats.stream import state
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.stream import BUDGET, Stream, summary
 from orepipe.miners.stream.item_bounds import ItemBounds
 from tests.miners.stream.oracle import KINDS, check_promises, newcomers
+from tests.support import FIXTURES
 
 NEW = [f"new{item}" for item in range(18)]
 
@@ -108,3 +110,16 @@ def test_columns_that_share_a_name_are_one_item():
     stream = Stream("0.9", block_size=50)
     stream.update(rows)
     assert stream.patterns() == [(("a",), 200, 200, False)]
+
+
+def test_a_state_file_keeps_the_item_bounds(tmp_path):
+    stream = Stream("3%", block_size=100)
+    stream.update(usual_rows(random.Random(0), 400))
+    state.save(str(tmp_path / "state"), stream.summary)
+    assert stream.summary.item_bounds.listed
+    assert state.load(str(tmp_path / "state"))[0].item_bounds == stream.summary.item_bounds
+
+
+def test_a_state_of_version_1_allows_any_item_its_ceiling():
+    old = state.load(str(FIXTURES / "stream-v1.state"))[0]
+    assert old.item_bounds.of(["never seen"])[0] == old.ceiling > 0
