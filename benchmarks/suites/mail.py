@@ -17,7 +17,10 @@ def against_mailbox(bench: Bench) -> None:
     # Each with how often a mail counts in it: the archive holds most mails three times.
     archives = {
         "r-devel": (archive, 1),
-        "each mail with its own id": (_renumbered(archive, bench.scratch("mail-1"), 1), 3),
+        "each mail with its own id and sender": (
+            _renumbered(archive, bench.scratch("mail-1"), 1),
+            3,
+        ),
         "ten times that": (_renumbered(archive, bench.scratch("mail-10"), 10), 30),
     }
 

@@ -43,7 +43,7 @@ def distinct_mails(
     """
     seen: dict[str, tuple[bytes, int]] = {}
     for source in sources:
-        has_mail = False
+        name, has_mail = source.name, False
         faults = []
         for line, content, headers in split_mails(source):
             written = _message_id(headers)
@@ -60,7 +60,7 @@ def distinct_mails(
                     id = _made_id(id.encode() + _date(headers))
                 if id not in seen:
                     seen[id] = _date(headers), _opening(content, headers)
-                    mail = RawMail(id, content, source.name, line)
+                    mail = RawMail(id, content, name, line)
                     if cause:
                         warn(mail.fault(cause, "this one is made from its content"))
                     yield mail

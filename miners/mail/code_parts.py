@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 _QUOTES = rb"(?:[ \t]*(?:[A-Za-z]{0,20}>|\|))*+"
 _BLOCK_START = re.compile(
-    rb"^(" + _QUOTES + rb"[ \t]*+)(?:@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
+    rb"\n(" + _QUOTES + rb"[ \t]*+)(?:@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
     rb"|(?:\*\*\*|---) \d+(?:,\d+)? (\*\*\*\*|----)|\d+(?:,\d+)?([acd])\d+(?:,\d+)?$|(```))",
     re.MULTILINE,
 )
@@ -66,16 +66,19 @@ def _is_code(line: bytes) -> bool:
 def _block_bounds(body: bytes) -> Iterator[int]:
     """The start and the end of each hunk of a patch, and of each fenced block."""
     position = 0
-    while header := _BLOCK_START.search(body, position):
+    # Searching for a line feed is several times as fast as trying ^ at every byte.
+    shifted = b"\n" + body
+    while header := _BLOCK_START.search(shifted, position):
+        header_end = header.end() - 1
         prefix, old, new, context, normal, fence = header.groups()
-        lines = _lines_after(body, header.end(), prefix)
+        lines = _lines_after(body, header_end, prefix)
         if fence:
-            position = next((end for end, text in lines if b"```" in text), header.end())
+            position = next((end for end, text in lines if b"```" in text), header_end)
         elif context or normal:
             marks = (b"  ", b" \t", b"! ", b"+ ", b"- ") if context else (b"<", b">", b"---")
-            position = _run_end(lines, marks, header.end())
+            position = _run_end(lines, marks, header_end)
         else:
-            position = _hunk_end(lines, int(old or 1), int(new or 1), header.end())
+            position = _hunk_end(lines, int(old or 1), int(new or 1), header_end)
         yield from (header.start(), position)
 
 
