@@ -112,9 +112,7 @@ def parse_html(markup: bytes, chunk_size: cython.size_t = CHUNK_SIZE) -> lexbor.
         if prepare(parser, document):
             raise MemoryError
         _feed_all(parser, markup, chunk_size)
-        if (
-            cython.cast(cython.size_t, len(markup)) < USUAL_BYTES
-        ):  # else its buffers may have grown large
+        if cython.cast(cython.size_t, len(markup)) < USUAL_BYTES:  # else it keeps large buffers
             reset(parser)
             idle_parsers.push_back(parser)
             parser = cython.NULL

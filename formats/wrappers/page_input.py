@@ -8,6 +8,7 @@ from orepipe.formats.pages import dom
 from orepipe.formats.pages.reader import Page, parse_page, read_pages
 from orepipe.formats.source import Source
 from orepipe.formats.trees.records import parse_tree
+from orepipe.miners import checks
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.packed import PackedTree, packed
 from orepipe.miners.trees.tree import Tree
@@ -66,7 +67,8 @@ def html_page(
     markup: str | bytes, id: str = "page", attributes: Iterable[str] | None = None
 ) -> PackedTree:
     """What an `Extractor` reads fastest, above all if it is cut down to its `attributes`."""
-    return packed_of(Page(id, markup, id), attributes)
+    names = None if attributes is None else checks.texts(attributes, "attributes")
+    return packed_of(_page(markup, id), names)
 
 
 def html_tree(markup: str | bytes, id: str = "page") -> Tree:
@@ -74,7 +76,13 @@ def html_tree(markup: str | bytes, id: str = "page") -> Tree:
     >>> html_tree("<p>Hello").texts
     [None, None, None, None, 'Hello']
     """
-    return tree_of(Page(id, markup, id))
+    return tree_of(_page(markup, id))
+
+
+def _page(markup: str | bytes, id: str) -> Page:
+    if not isinstance(markup, str | bytes):
+        raise checks.wrong("markup", "text or bytes", markup)
+    return Page(id, markup, id)
 
 
 def _spaced(tree: Tree) -> Tree:

@@ -3,6 +3,7 @@ import pytest
 from orepipe.formats.pages import dom
 from orepipe.formats.pages.page_trees import record_line
 from orepipe.formats.pages.reader import Page
+from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees.visible_text import visible_text
 from tests.support import orepipe
@@ -92,3 +93,9 @@ def test_a_huge_page_is_spelt_like_a_small_one():
     record = {"texts": [None, "".join(map(chr, range(0x2100))) + "😀"], "marks": {"a": -1}}
     page = Page("a", "", "a")
     assert record_line(record, page, 10**6) == record_line(record, page, 1)
+
+
+def test_the_arguments_of_html_page_are_checked():
+    with pytest.raises(Exception, match=r"markup.*text or bytes"):
+        html_page(None)
+    assert html_page("<p class=ore>", attributes={"class"}).attribute(3, "class") == "ore"
