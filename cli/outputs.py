@@ -7,7 +7,7 @@ import stat
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 import click
 
@@ -109,6 +109,8 @@ def checked_outputs(reads: Formats, results: bytes) -> list[str]:
     named = list(_named_paths(ctx))
     outputs = [each for each in named if each.is_written]
     for output in outputs:
+        if not os.path.basename(output.path):
+            ctx.fail(f"{output.option} needs the name of a file, not {output.path!r}")
         if (identity := _identity(output.file)) is None:
             continue
         for other in named:
@@ -138,7 +140,8 @@ def _named_paths(ctx: click.Context) -> Iterator[_Named]:
     for path in ctx.params["paths"] or ("-",):
         yield _Named(None, path, click.STRING)
     for option in ctx.command.params:
-        if isinstance(option.type, click.Path) and (given := ctx.params[str(option.name)]):
+        given: Any = ctx.params.get(str(option.name))
+        if isinstance(option.type, click.Path) and given is not None:
             for path in given if option.multiple else [given]:
                 yield _Named(option.opts[0], path, option.type)
 

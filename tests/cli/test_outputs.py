@@ -41,6 +41,11 @@ def test_an_input_is_spared(folder, script):
     assert (folder / "rows.jsonl").read_text() == ROWS
 
 
+@pytest.mark.parametrize("path", ["", "nowhere/"])
+def test_an_output_needs_a_name(path):
+    assert usage_error("dom2trees", "-o", path) == f"-o needs the name of a file, not {path!r}"
+
+
 def test_two_outputs_differ_before_either_exists(tmp_path):
     seeds, new = SAMPLES / "companies/seeds.csv", tmp_path / "new"
     refusal = usage_error("bootstrap-extract", "--seeds", seeds, "--index", new, "--report", new)
