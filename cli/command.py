@@ -7,12 +7,13 @@ from typing import Any
 
 import click
 
-from orepipe.cli.options import Whole, usage_error
+from orepipe.cli.options import Checked, usage_error
 from orepipe.cli.outputs import OUTPUT_FILE, checked_outputs, open_output, output_format
 from orepipe.cli.progress import Progress
 from orepipe.cli.run import Run
 from orepipe.cli.usage import Rule, StrictCommand, check_usage, never
 from orepipe.formats.discovery import Formats
+from orepipe.miners import checks
 from orepipe.miners.errors import ArgumentError
 from orepipe.miners.tasks import Runner
 
@@ -147,7 +148,7 @@ def _shared_parameters(reads: Formats, writes: Sequence[str], files: str) -> lis
         click.Option(["--skip-bad"], is_flag=True, help="Report bad records, and go on."),
         click.Option(
             ["-j", "--jobs"],
-            type=Whole(1, 1024),
+            type=Checked(checks.jobs),
             metavar="N",
             help="Cores to use.  [default: all]",
         ),

@@ -32,7 +32,7 @@ def usage_error(error: ArgumentError, ctx: click.Context | None = None) -> click
 class Checked(click.ParamType[Any]):
     """An option's value, held to one of the rules in `miners/checks.py`."""
 
-    def __init__(self, rule: Callable[[Any, str], Any]) -> None:
+    def __init__(self, rule: checks.Rule) -> None:
         self._rule = rule
         self.name = "share" if isinstance(rule, checks.Share) else "integer"
 
@@ -66,12 +66,8 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
         def invoke(
             *args: Any, min_support: Fraction | None, min_count: int | None, **options: Any
         ) -> None:
-            threshold = None
-            if required or min_support is not None or min_count is not None:
-                try:
-                    threshold = Threshold.of(min_support, min_count)
-                except ArgumentError as error:
-                    raise usage_error(error) from None
+            is_given = min_support is not None or min_count is not None
+            threshold = Threshold.of(min_support, min_count) if required or is_given else None
             function(*args, threshold=threshold, **options)
 
         count = click.option(

@@ -5,7 +5,6 @@ from fractions import Fraction
 from math import ceil
 
 from orepipe.miners import checks
-from orepipe.miners.checks import exact_share as exact_share
 from orepipe.miners.errors import ArgumentError
 
 

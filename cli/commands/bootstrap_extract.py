@@ -1,7 +1,6 @@
 """`orepipe bootstrap-extract`: from a few example pairs to a table of records."""
 
 import os
-import re
 import sys
 from contextlib import ExitStack
 from itertools import chain
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, Share, Whole, key_option
+from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, SHARE, Checked, key_option
 from orepipe.cli.outputs import KEPT_FILE, OUTPUT_FILE, open_output
 from orepipe.cli.questions import questions
 from orepipe.cli.run import Run
@@ -20,12 +19,9 @@ from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 from orepipe.formats.extraction.feedback import read_feedback
 from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.extraction.report import report_bytes
+from orepipe.miners import checks
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
-
-
-def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tuple[str, ...] | None:
-    return None if given is None else tuple(given.split(","))
 
 
 @subcommand(
@@ -44,9 +40,7 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
     "  samples/companies/news.jsonl",
 )
 @click.option("--seeds", required=True, type=EXISTING_FILE, help="Example pairs, as JSONL or CSV.")
-@click.option(
-    "--types", metavar="A,B", callback=_split, help="Entity types.  [default: those of the seeds]"
-)
+@click.option("--types", metavar="A,B", help="Entity types.  [default: those of the seeds]")
 @click.option(
     "--tagger",
     metavar="NAME",
@@ -59,7 +53,7 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
 )
 @click.option(
     "--min-confidence",
-    type=Share(),
+    type=SHARE,
     help="Write records from this confidence up.  [default: the best expected F1]",
 )
 @click.option(
@@ -74,7 +68,7 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
 @click.option("--max-docs", metavar="N|N%", help="Tag and read only this many documents.")
 @click.option(
     "--rounds",
-    type=Whole(1, 1000),
+    type=Checked(checks.ROUNDS),
     metavar="N",
     help=f"Most rounds of reading and asking.  [default: {Settings.rounds}]",
 )
@@ -85,12 +79,12 @@ def _split(ctx: click.Context, param: click.Parameter, given: str | None) -> tup
 )
 @click.option(
     "--tau1",
-    type=Share(),
+    type=SHARE,
     help=f"A document with more right records is on topic.  [default: {Settings.tau1}]",
 )
 @click.option(
     "--tau2",
-    type=Share(),
+    type=SHARE,
     help=f"One with fewer right records is off topic.  [default: {Settings.tau2}]",
 )
 @click.option("--index", type=KEPT_FILE, help="Keep the search index and the tags in this file.")
@@ -117,7 +111,7 @@ def bootstrap_extract(
     from orepipe.formats.extraction.index import open_index
     from orepipe.miners.extraction.loop import Loop, User
 
-    settings = _settings(options)
+    settings = Settings(**{name: value for name, value in options.items() if value is not None})
     pairs = read_seeds(run.side_source(seeds, SEED_FORMATS))
     is_new = settings.ask and feedback and not os.path.exists(feedback)
     answers = read_feedback(feedback) if feedback and not is_new else {}
@@ -138,15 +132,6 @@ def bootstrap_extract(
         if report_file:
             report_file.write(report_bytes(extraction))
     _write(run, extraction.records)
-
-
-def _settings(options: dict[str, Any]) -> Settings:
-    try:
-        return Settings(**{name: value for name, value in options.items() if value is not None})
-    except ValueError as error:
-        # The library's messages name its keywords.
-        message = re.sub(r"`(\w+)`", lambda name: "--" + name[1].replace("_", "-"), str(error))
-        raise click.UsageError(message) from None
 
 
 def _write(run: Run, records: list[Record]) -> None:

@@ -5,7 +5,7 @@ from fractions import Fraction
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import COUNT, Share, key_option, limit_option, threshold_options
+from orepipe.cli.options import COUNT, SHARE, key_option, limit_option, threshold_options
 from orepipe.cli.run import Run
 from orepipe.cli.usage import SET_KEYS, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
@@ -52,7 +52,7 @@ DIAGRAMS = ("dot", "svg", "html")
 )
 @click.option("--aoc", is_flag=True, help="Keep concepts that own an object or an attribute.")
 @click.option(
-    "--min-confidence", type=Share(), help=f"For --emit rules.  [default: {MIN_CONFIDENCE * 100}%]"
+    "--min-confidence", type=SHARE, help=f"For --emit rules.  [default: {MIN_CONFIDENCE * 100}%]"
 )
 @click.option("--extents", is_flag=True, help="Add each concept's objects, as `extent`.")
 @click.option("--stability", is_flag=True, help="Add bounds on each concept's stability.")

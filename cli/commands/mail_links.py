@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
-from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -24,23 +22,6 @@ if TYPE_CHECKING:
     from orepipe.miners.mail.linking import Pair
 
 _LABEL_FORMATS = Formats({"csv": (".csv", ".tsv")})
-_NUMBER = re.compile(
-    r"\s*[+-]?(\d{1,20}/0*[1-9]\d{0,19}|(\d{1,20}\.?\d{0,20}|\.\d{1,20})(e-?\d\d?)?)\s*"
-)
-
-
-def _number(ctx: click.Context, param: click.Parameter, given: str | None) -> Fraction | None:
-    if given is not None and not _NUMBER.fullmatch(given):
-        raise click.BadParameter(f"{given!r} is not a number such as 0.25 or -1/4")
-    return None if given is None else Fraction(given)
-
-
-def _four_numbers(
-    ctx: click.Context, param: click.Parameter, given: str | None
-) -> list[Fraction | None] | None:
-    if given is not None and given.count(",") != 3:
-        raise click.BadParameter("give four numbers, for subject, prose, code and quote")
-    return None if given is None else [_number(ctx, param, each) for each in given.split(",")]
 
 
 @subcommand(
@@ -62,11 +43,10 @@ def _four_numbers(
 @click.option(
     "--weights",
     metavar="A1,A2,A3,A4",
-    callback=_four_numbers,
     help="Of a name in the subject, in prose, in code, and of quoted lines."
     "  [default: 0.141,0.459,0.373,0.027]",
 )
-@click.option("--bias", metavar="B", callback=_number, help="Added to each sum.  [default: -0.033]")
+@click.option("--bias", metavar="B", help="Added to each sum.  [default: -0.033]")
 @click.option("--fit", metavar="LABELS", type=EXISTING_FILE, help="Fit both to labelled links.")
 @click.option(
     "--candidates", is_flag=True, help="Keep the pairs whose confidence is 0 or less too."
@@ -77,8 +57,8 @@ def _four_numbers(
 def mail_links(
     run: Run,
     source: str,
-    weights: list[Fraction] | None,
-    bias: Fraction | None,
+    weights: str | None,
+    bias: str | None,
     fit: str | None,
     candidates: bool,
     keep_repeats: bool,
@@ -93,11 +73,12 @@ def mail_links(
     from orepipe.formats.mail.source_tree import read_source_tree
     from orepipe.miners.mail.evidence import SourceIndex
 
+    given: dict[str, Any] = {"weights": weights and weights.split(","), "bias": bias}
+    model = Model(**{name: value for name, value in given.items() if value is not None})
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
     index = SourceIndex(*read_source_tree(source, without=run.outputs))
     run.count("files", len(index.paths))
     pairs: Iterable[Pair] = _pairs(run, index, keep_repeats)
-    model = Model(weights or Model.weights, Model.bias if bias is None else bias)
     if labels is not None:
         pairs = list(pairs)
         model = _fitted(run, pairs, labels)

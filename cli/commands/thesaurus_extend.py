@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import COUNT, POSITIVE_COUNT, Share, Whole, key_option
+from orepipe.cli.options import COUNT, POSITIVE_COUNT, SHARE, Checked, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import SET_KEYS, check_usage, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
+from orepipe.miners import checks
 from orepipe.miners.thesaurus.settings import (
     DEFAULT_K,
     DEFAULT_SEARCH_LIMIT,
@@ -72,11 +73,11 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option(
     "-k", type=POSITIVE_COUNT, metavar="N", help=f"Neighbours for knn.  [default: {DEFAULT_K}]"
 )
-@click.option("--min-score", type=Share(), default="0", help="Leave out labels that score less.")
+@click.option("--min-score", type=SHARE, default="0", help="Leave out labels that score less.")
 @click.option(
     "--evaluate",
     "folds",
-    type=Whole(2, 100),
+    type=Checked(checks.FOLDS),
     metavar="FOLDS",
     help="Instead, cross-validate every method, or the one named.",
 )
@@ -88,7 +89,7 @@ def _choice(*names: str) -> click.Choice[str]:
 )
 @click.option(
     "--search-limit",
-    type=Whole(1, 2**62),
+    type=Checked(checks.SEARCH_LIMIT),
     metavar="STEPS",
     default=DEFAULT_SEARCH_LIMIT,
     help=f"What concept may spend on one word.  [default: {DEFAULT_SEARCH_LIMIT:,}]",

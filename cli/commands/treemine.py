@@ -84,8 +84,6 @@ def treemine(
     and the patterns are written as they are found.
     """
     query = Query(with_trees=per_tree, **options)
-    if query.max_size is not None and query.min_size > query.max_size:
-        raise click.UsageError("--min-size is above --max-size")
     forest, trees = read_forest(
         run.sources(), run.runner, mark_labels=mark, id_key=id_key, ids=per_tree
     )

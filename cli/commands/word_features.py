@@ -3,10 +3,11 @@
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import POSITIVE_COUNT, Whole, key_option
+from orepipe.cli.options import POSITIVE_COUNT, Checked, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
 from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
+from orepipe.miners import checks
 
 
 @subcommand(
@@ -24,7 +25,7 @@ from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
 )
 @click.option(
     "--ngram",
-    type=Whole(2, 5),
+    type=Checked(checks.NGRAM),
     metavar="N",
     default=2,
     help="Longest n-gram, the word included: 2 to 5.  [default: 2]",
@@ -85,11 +86,7 @@ def word_features(
     terms = [
         term for path in term_files for term in read_terms(run.side_source(path, TERM_FORMATS))
     ]
-    try:
-        recipe = Recipe.of(kind, ngram, parser, lemma, terms)
-    except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--parser") from None
-
+    recipe = Recipe.of(kind, ngram, parser, lemma, terms)
     documents = run.counted("documents", lambda source: read_documents(source, id_key, text_key))
     counts = ContextCounts(documents, recipe, run.runner)
     names = context_names(counts.names)

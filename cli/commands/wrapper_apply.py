@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import Share, key_option
+from orepipe.cli.options import SHARE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import only
 from orepipe.formats.batches import batches
@@ -22,12 +22,6 @@ if TYPE_CHECKING:
 class _Written(NamedTuple):
     lines: bytes
     is_low: bool
-
-
-def _address(ctx: click.Context, param: click.Parameter, url: str | None) -> str | None:
-    if url is not None and "://" not in url:
-        raise click.BadParameter(f"{url!r} is not an address such as https://shop.example/")
-    return url
 
 
 @subcommand(
@@ -48,17 +42,17 @@ def _address(ctx: click.Context, param: click.Parameter, url: str | None) -> str
 )
 @click.option(
     "--min-confidence",
-    type=Share(),
+    type=SHARE,
     default="0",
     help="A page below this gets empty fields, and is counted.",
 )
 @click.option(
     "--max-low",
-    type=Share(),
+    type=SHARE,
     default="20%",
     help="Fail if more of the pages are below --min-confidence.  [default: 20%]",
 )
-@click.option("--base-url", metavar="URL", callback=_address, help="Make links absolute.")
+@click.option("--base-url", metavar="URL", help="Make links absolute.")
 @key_option("id", "a JSONL page's id", "id")
 def wrapper_apply(
     run: Run,
@@ -79,7 +73,7 @@ def wrapper_apply(
     if wrapper_file == "-" and "-" in run.paths:
         raise click.UsageError("stdin cannot hold both the wrapper and the pages")
     wrapper = read_wrapper(run.side_source(wrapper_file))
-    extractor = Extractor(wrapper, min_confidence=float(min_confidence), base_url=base_url)
+    extractor = Extractor(wrapper, min_confidence, base_url)
     output = FieldLines(wrapper.field_names, wrapper.has_lists, run.to == "csv")
     run.write(output.header())
     lazily = run.runner.is_local

@@ -55,7 +55,7 @@ class Settings:
         >>> Settings(max_docs="10%").documents_allowed(1005)
         100
         """
-        limit = "100%" if self.max_docs is None else str(self.max_docs).strip()
+        limit = "100%" if self.max_docs is None else str(self.max_docs).strip().removesuffix(".0")
         if limit.isdecimal() and int(limit) > 0:
             return min(total, int(limit))
         if limit.endswith("%") and limit[:-1].strip().replace(".", "", 1).isdecimal():

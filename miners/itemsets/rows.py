@@ -91,11 +91,8 @@ def _sets(
 ) -> Iterator[Iterable[str]]:
     """Each row's items. The ids of records go into `ids`, and `keys` name the rows in errors."""
     checks.collection(rows, name, "rows, each a list of items")
-    if getattr(rows, "ndim", 0) == 2 and _is_marks(rows):
-        raise ArgumentError(
-            f"`{name}` is a matrix of marks, which is not supported; give each row as a list of "
-            "its items, as in [row.nonzero()[0] for row in matrix]"
-        )
+    if _is_numeric(rows) and rows.ndim == 2 and _is_marks(rows):
+        raise _marks_error(name)
 
     def place(number: int) -> str:
         return f"{name}[{keys[number] if keys else number!r}]"
@@ -117,8 +114,23 @@ def _sets(
             always_names.update(kind for kind in map(type, row) if issubclass(kind, str | Integral))
 
 
+def _is_numeric(array: Any) -> bool:
+    """Whether it is an array of numbers, such as NumPy's."""
+    dtype = getattr(array, "dtype", None) if hasattr(type(array), "tolist") else None
+    return getattr(dtype, "kind", "O") in "biuf"
+
+
 def _is_marks(matrix: Any) -> bool:
-    return matrix.size != 0 and bool(((matrix == 0) | (matrix == 1)).all())
+    """Whether it has only 0 and 1, or a row with 0 twice, which no list of items would have."""
+    zeros = matrix == 0
+    return matrix.size != 0 and bool((zeros | (matrix == 1)).all() or (zeros.sum(1) > 1).any())
+
+
+def _marks_error(name: str) -> ArgumentError:
+    return ArgumentError(
+        f"`{name}` holds marks or counts, and a matrix of those is not supported; give each row as "
+        "a list of its items, as in [row.nonzero()[0] for row in matrix]"
+    )
 
 
 def _is_record(row: Any) -> bool:
@@ -126,6 +138,11 @@ def _is_record(row: Any) -> bool:
 
 
 def _items(row: Any, name: str) -> list[Any]:
+    if _is_numeric(row) and row.ndim == 1:
+        numbers: list[Any] = row.tolist()
+        if len(numbers) > 2 and {0, 1}.issuperset(numbers):
+            raise _marks_error(name)
+        return list(row) if row.dtype.kind == "f" else numbers  # a float32 keeps its spelling
     if _is_record(row):
         row = row["items"]
     if isinstance(row, str):

@@ -40,7 +40,7 @@ class Locator:
 
     def images(self: Any, tree: Tree) -> list[list[list[int]]]:
         """For each pattern and each of its nodes, the nodes that some embedding maps it to."""
-        tree = as_tree(tree, "tree")
+        tree = tree if _is_plain(tree) else as_tree(tree, "tree")
         plain = cython.declare(Host, _host(self, tree, tree.labels))
         marked = cython.declare(Host, plain)
         if tree.marks:
@@ -50,6 +50,19 @@ class Locator:
             (marked if self.marked[each] else plain).images(each, 0, self.labels[each].size())
             for each in range(self.labels.size())
         ]
+
+
+def _is_plain(tree: Any) -> bool:
+    """Whether `as_tree` would change nothing. It takes longer than the search in a small tree."""
+    if type(tree) is not Tree or type(tree.labels) is not list or type(tree.parents) is not list:
+        return False
+    for label in tree.labels:
+        if type(label) is not str:
+            return False
+    for parent in tree.parents:
+        if type(parent) is not int:
+            return False
+    return tree.marks == {}
 
 
 def _host(locator: Any, tree: Tree, labels: list[str]) -> Any:

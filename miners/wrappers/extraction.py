@@ -2,6 +2,7 @@
 """Applies a wrapper to pages."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -47,7 +48,7 @@ class Extractor:
     """A page below `min_confidence` gets empty fields. `base_url` makes links absolute."""
 
     def __init__(
-        self, wrapper: Wrapper, min_confidence: float = 0.0, base_url: str | None = None
+        self, wrapper: Wrapper, min_confidence: float | Fraction = 0.0, base_url: str | None = None
     ) -> None:
         self.wrapper = checks.instance(wrapper, "wrapper", Wrapper)
         self.min_confidence = float(checks.SHARE(min_confidence, "min_confidence"))

@@ -135,7 +135,7 @@ def test_an_entity_outside_the_text_names_the_line():
         ("--max-docs 0.1", "--max-docs must be a count such as 500, or a share such as 10%"),
         ("--types ORG", "--types must be two entity types"),
         ("--max-docs 9 --tau1 0.1", "--tau2 must be at most --tau1"),
-        ("--tagger magic", "'magic' is not auto, given, builtin or spacy:MODEL"),
+        ("--tagger magic", "--tagger must be auto, given, builtin or spacy:MODEL"),
         ("--ask 3", "--ask needs --feedback"),
     ],
 )
