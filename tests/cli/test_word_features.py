@@ -68,7 +68,7 @@ def test_pages_through_dom2trees_keep_their_blocks_apart():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ("--features case-frame", "need a parser"),
+        ("--features case-frame", "need a --parser"),
         ("--parser en_core_web_sm", "spacy:en_core_web_sm"),
         ("--features ngram --parser spacy:x", "serves only"),
     ],
