@@ -35,6 +35,8 @@ def tokenise(text: str, sentences: Spans | None = None) -> Tokens:
     >>> [" ".join(tokens.words[first:last]) for first, last in tokens.sentences]
     ["dr. ito 's firm is kobe - based .", 'it grew 4.5 % .']
     """
+    if sentences and min(start for start, _ in sentences) < 0:
+        raise ValueError("a sentence starts before the text: offsets count from 0")
     if japanese.is_japanese(text):
         return _japanese(text, sentences)
     starts, ends = english.token_spans(text, sentences or [(0, len(text))])

@@ -127,3 +127,8 @@ def test_threads_cut_japanese_as_one_does():
     texts = [f"山田さんは{year}年に京都大学で学んだ。" * 40 for year in range(1900, 1960)]
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(sentences, texts)) == list(map(sentences, texts))
+
+
+def test_a_sentence_before_the_text_is_refused():
+    with pytest.raises(ValueError, match="starts before the text"):
+        tokenise("ab", [(-5, 1)])
