@@ -64,7 +64,7 @@ class Loop:
         self._feedback = dict(feedback)
         self._verdicts = {pair_key(pair): ok for pair, ok in feedback.items()}
         self._seeds = [pair for pair in seeds if self._verdicts.get(pair_key(pair), True)]
-        self._allowed = settings.documents_allowed(len(index))
+        self._allowed = min(settings.documents_allowed(index.total), len(index))
         self._seed_documents = seeding.search(index, self._seeds)
         seeds_in = seeding.by_document(self._seed_documents)
         self._reader = Reader(index, Tagger(settings.tagger), runner, seeds_in)

@@ -250,6 +250,7 @@ def test_copies_of_a_document_are_no_further_evidence(method):
     assert [each[:2] for each in copied.records] == [each[:2] for each in once.records]
     assert copied.records[0].docs == ["4", "7", "9", "11"]
     assert (copied.docs_read, copied.docs_total) == (6, 12)
+    assert run(lines * 2, max_docs="25%", method=method).docs_read == 3
 
 
 def test_a_feature_counts_once_in_an_occurrence():
