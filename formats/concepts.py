@@ -1,11 +1,11 @@
 """Writes batches of concepts as JSONL or CSV, one concept to a line."""
 
 from array import array
+from typing import Any
 
 from orepipe.formats import csv_output
 from orepipe.formats.columns import Column
-from orepipe.formats.render import render
-from orepipe.formats.sets.itemsets import set_column, spelt_names
+from orepipe.formats.layouts import result_lines, set_column, spelt_names
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Details
 
@@ -24,24 +24,11 @@ class ConceptWriter:
         return csv_output.row(keys) if self._to == "csv" else b""
 
     def lines(self, details: Details) -> bytearray:
-        layout: list[bytes | Column] = []
-        for key, column in self._columns(details).items():
-            is_list = column.offsets is not None
-            if self._to == "csv":
-                quote = b'"' * is_list
-                layout += [b"," * bool(layout) + quote, column, quote]
-            else:
-                opening = b'%s"%s":' % (b"," if layout else b"{", key.encode())
-                layout += [opening + b"[" * is_list, column, b"]" * is_list]
-        layout.append(b"\n" if self._to == "csv" else b"}\n")
-        return render(len(details.concepts), layout)
-
-    def _columns(self, details: Details) -> dict[str, Column]:
         batch = details.concepts
-        columns = {
-            "id": Column(array("i", range(batch.first, batch.first + len(batch)))),
+        columns: dict[str, Any] = {
+            "id": array("i", range(batch.first, batch.first + len(batch))),
             "intent": set_column(batch.intents, self._attributes, self._to),
-            "support": Column(batch.supports),
+            "support": batch.supports,
         }
         if batch.upper is not None:
             columns["upper"] = set_column(batch.upper, None, self._to)
@@ -53,6 +40,6 @@ class ConceptWriter:
             pairs = array("q", range(0, 2 * len(batch) + 1, 2))
             columns["stability"] = Column(details.stability, pairs)
         elif details.stability is not None:
-            columns["stability_min"] = Column(details.stability[::2])
-            columns["stability_max"] = Column(details.stability[1::2])
-        return columns
+            columns["stability_min"] = details.stability[::2]
+            columns["stability_max"] = details.stability[1::2]
+        return result_lines(len(batch), columns, self._to)

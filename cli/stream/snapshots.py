@@ -10,7 +10,8 @@ from fractions import Fraction
 
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.cli.stream.exact_itemsets import write_exact
-from orepipe.formats.sets.itemsets import Flags, ItemsetWriter
+from orepipe.formats.layouts import Flags
+from orepipe.formats.sets.itemsets import ItemsetWriter
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.recount import exact_representatives

@@ -5,7 +5,8 @@ from array import array
 
 import pytest
 
-from orepipe.formats.sets.itemsets import Flags, ItemsetWriter, RuleWriter
+from orepipe.formats.layouts import Flags
+from orepipe.formats.sets.itemsets import ItemsetWriter, RuleWriter
 from orepipe.miners.ragged import Ragged
 
 AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]
