@@ -3,7 +3,7 @@
 from html import escape
 
 from orepipe.formats.diagram import labels
-from orepipe.miners.concepts.diagram import Diagram, Node, Size
+from orepipe.miners.concepts.diagram import Diagram, DiagramNode, Size
 
 LARGEST = Size(concepts=20_000, edges=200_000)
 
@@ -31,7 +31,7 @@ def dot_of(diagram: Diagram) -> str:
     return _OPENING + "\n".join(lines) + "\n}\n"
 
 
-def _look(diagram: Diagram, node: Node) -> str:
+def _look(diagram: Diagram, node: DiagramNode) -> str:
     label = labels.label_of(diagram, node)
     if not any(label):
         return f'shape=circle, width=0.3, margin=0, label="{len(node.extent)}"'

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from orepipe.formats.terminal import printable
-from orepipe.miners.concepts.diagram import Diagram, Node
+from orepipe.miners.concepts.diagram import Diagram, DiagramNode
 
 MAX_LINES = 6
 MAX_NAME_WIDTH = 420
@@ -36,7 +36,7 @@ class Hint(NamedTuple):
     meaning: str
 
 
-def label_of(diagram: Diagram, node: Node) -> Label:
+def label_of(diagram: Diagram, node: DiagramNode) -> Label:
     if diagram.pruning.is_prunia:
         counts = f"({len(node.own_attributes)}/{len(node.intent)})"
         names = _lines(diagram.objects, node.lowest or node.extent, f" {counts}")

@@ -6,7 +6,7 @@ from html import escape
 from orepipe.formats.diagram import labels
 from orepipe.formats.diagram.labels import Hint, Label, text_width
 from orepipe.formats.diagram.layout import Box, Layout, layered
-from orepipe.miners.concepts.diagram import Diagram, Node, Size
+from orepipe.miners.concepts.diagram import Diagram, DiagramNode, Size
 
 LARGEST = Size(concepts=300, edges=1_200)
 # A wider picture opens scaled down to this, lest a window show only an empty corner of it.
@@ -43,7 +43,7 @@ def svg_of(diagram: Diagram) -> str:
 
 
 def drawing_of(diagram: Diagram) -> tuple[str, Layout]:
-    """The edges and the nodes, as SVG elements. Node `i` has the id `c{i}`."""
+    """The edges and the nodes, as SVG elements. DiagramNode `i` has the id `c{i}`."""
     texts = [labels.label_of(diagram, node) for node in diagram.nodes]
     counts = [str(len(node.extent)) for node in diagram.nodes]
     by_name = sorted(range(len(texts)), key=texts.__getitem__)
@@ -105,7 +105,7 @@ def _text(text: str, x: float, middle: float, attributes: str = "") -> str:
     return f'<text x="{x:g}" y="{middle:g}" dy=".35em" {attributes}>{escape(text)}</text>'
 
 
-def _tooltip(diagram: Diagram, node: Node) -> str:
+def _tooltip(diagram: Diagram, node: DiagramNode) -> str:
     """The labels in full, which the card may have had to shorten."""
     lines = []
     for heading, names, chosen in (

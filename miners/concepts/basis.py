@@ -23,7 +23,7 @@ from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, long_array
-from cython.cimports.orepipe.miners.concepts.descent import ExtentStack, Matrix, Word
+from cython.cimports.orepipe.miners.concepts.descent import ExtentStack, Matrix
 from cython.cimports.orepipe.miners.concepts.premises import (
     Growth,
     PremiseTrie,
@@ -31,6 +31,7 @@ from cython.cimports.orepipe.miners.concepts.premises import (
     gains_earlier,
     is_complete,
 )
+from cython.cimports.orepipe.miners.core.bits import Word
 
 from orepipe.miners.ragged import Ragged
 

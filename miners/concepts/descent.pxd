@@ -1,7 +1,7 @@
 cimport cython
 from libcpp.vector cimport vector
 
-ctypedef unsigned long long Word
+from orepipe.miners.core.bits cimport Word
 
 # The rows of one block that lie in an extent, and where the block's cells are.
 cdef struct Block:

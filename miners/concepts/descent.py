@@ -38,8 +38,8 @@ from cython.cimports.orepipe.miners.concepts.descent import (
     Count,
     DirectoryEntry,
     Extent,
-    Word,
 )
+from cython.cimports.orepipe.miners.core.bits import Word
 
 from orepipe.miners.ragged import Ragged
 

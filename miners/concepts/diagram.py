@@ -28,7 +28,7 @@ class Size(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Node:
+class DiagramNode:
     """Names are numbers. `lowest` is the objects that no lower node has: pruning adds to them."""
 
     intent: list[int]
@@ -44,7 +44,7 @@ class Node:
 class Diagram:
     objects: Sequence[str]
     attributes: Sequence[str]
-    nodes: list[Node]
+    nodes: list[DiagramNode]
     pruning: Pruning
 
 
@@ -67,12 +67,12 @@ def diagram_of(
     raise TooLargeError(f"{excess} are too many to draw", _advice(context, pruning, runner))
 
 
-def _nodes(describer: Describer, concepts: Concepts) -> list[Node]:
+def _nodes(describer: Describer, concepts: Concepts) -> list[DiagramNode]:
     details = describer.describe(concepts)
     assert details.extents is not None and concepts.upper is not None
     extents = [details.extents.slice(at, at + 1).values for at in range(len(concepts))]
     return [
-        Node(
+        DiagramNode(
             concepts.intents[at],
             extents[at],
             concepts.upper[at],

@@ -11,11 +11,12 @@ from array import array
 from itertools import pairwise
 
 from orepipe.miners.concepts.context import Context
-from orepipe.miners.concepts.measures import attribute_intents, supports
+from orepipe.miners.concepts.measures import attribute_intents
 from orepipe.miners.concepts.pruning import Pruning
 from orepipe.miners.itemsets.search import Itemsets
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.reshape import equal_rows, picked
+from orepipe.miners.stream.supersets import RowIndex
 from orepipe.miners.tasks import Runner
 
 TASK_SETS = 1_000
@@ -32,9 +33,10 @@ def introducers(context: Context, pruning: Pruning, runner: Runner) -> Itemsets:
         objects = _one_of_each(context.columns, len(context.rows), 1)
         parts += [picked(context.rows, piece) for piece in _pieces(objects)]
 
+    index = RowIndex(context.rows, len(context.columns))
     kept: dict[bytes, tuple[int, int]] = {}
     first = 0
-    for part, counts in zip(parts, runner.map(supports, matrix, parts), strict=True):
+    for part, counts in zip(parts, runner.map(RowIndex.supports, index, parts), strict=True):
         for at, (start, end) in enumerate(pairwise(part.offsets)):
             if counts[at] >= pruning.min_count and end - start >= pruning.min_attributes:
                 kept.setdefault(part.values[start:end].tobytes(), (-counts[at], first + at))

@@ -23,6 +23,7 @@ from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.reshape import picked, transposed
+from orepipe.miners.stream.tables import lengths, places_between, take
 from orepipe.miners.tasks import Runner
 
 # Past this many attributes in all intents, the concepts are counted before any more are held.
@@ -101,7 +102,7 @@ def _suits_dual(context: Context, pruning: Pruning) -> bool:
 
 
 def _turned(context: Context, dual_batches: Iterable[Concepts]) -> Iterator[Concepts]:
-    from orepipe.miners.itemsets.extents import RowIndex
+    from orepipe.miners.stream.supersets import RowIndex
 
     index = RowIndex(context.columns, len(context.rows))
     for batch in chain.from_iterable(map(Concepts.parts, dual_batches)):
@@ -135,8 +136,8 @@ def _search(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Item
 
 
 def _long_enough(least: int, batch: Itemsets) -> Itemsets:
-    kept = array("i", [at for at, size in enumerate(batch.items.sizes()) if size >= least])
-    return Itemsets(picked(batch.items, kept), array("q", map(batch.supports.__getitem__, kept)))
+    kept = places_between(lengths(batch.items), least)
+    return Itemsets(picked(batch.items, kept), take(batch.supports, kept))
 
 
 def _held(

@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""What a context says of given attributes: their support, their closure, a concept's stability.
+"""What a context says of given attributes: their closure, and a concept's stability.
 
 The bounds on stability are those of Buzmakov, Kuznetsov and Napoli, "Scalable Estimates of Concept
 Stability", ICFCA 2014.
@@ -13,27 +13,13 @@ from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Extent, ExtentStack, Matrix, Word
+from cython.cimports.orepipe.miners.concepts.descent import Extent, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.core.bits import Word
 
 from orepipe.miners.ragged import Ragged
 
 # A cover that lacks more objects than this moves a bound by less than a double can show.
 FAR = cython.declare(cython.int, 90)
-
-
-def supports(matrix: Matrix, sets: Ragged) -> Any:
-    """How many rows hold each set."""
-    stack: ExtentStack = ExtentStack(matrix)
-    attributes: cython.p_int = ints(sets.values)
-    starts: cython.p_longlong = longs(sets.offsets)
-    count: cython.Py_ssize_t = len(sets)
-    found = cython.declare(vector[cython.longlong])
-    at: cython.Py_ssize_t
-    with cython.nogil:
-        for at in range(count):
-            size: cython.Py_ssize_t = starts[at + 1] - starts[at]
-            found.push_back(stack.move_to(attributes + starts[at], size).size)
-    return long_array(found)
 
 
 def attribute_intents(matrix: Matrix, attributes: Any) -> Ragged:

@@ -1,7 +1,7 @@
 cimport cython
 from libcpp.vector cimport vector
 
-from orepipe.miners.concepts.descent cimport Word
+from orepipe.miners.core.bits cimport Word
 
 cdef enum Outcome:
     UNCHANGED, GREW, FINISHED

@@ -13,7 +13,6 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.bit import popcount
-from cython.cimports.orepipe.miners.concepts.descent import Word
 from cython.cimports.orepipe.miners.concepts.premises import (
     FINISHED,
     GREW,
@@ -24,6 +23,7 @@ from cython.cimports.orepipe.miners.concepts.premises import (
     TrieNode,
     earlier,
 )
+from cython.cimports.orepipe.miners.core.bits import Word
 
 ONE = cython.declare(Word, 1)
 

@@ -15,8 +15,8 @@ from cython.cimports.orepipe.miners.concepts.descent import (
     Extent,
     ExtentStack,
     Matrix,
-    Word,
 )
+from cython.cimports.orepipe.miners.core.bits import Word
 
 from orepipe.miners.ragged import Ragged
 

@@ -25,7 +25,7 @@ _NEVER_SUBJECTS = ("DATE", "NUM")
 # A name opens its sentence if no more tokens than this precede it.
 _OPENING = 1
 
-Span = tuple[int, int]
+TokenRange = tuple[int, int]
 
 
 class Form(IntEnum):
@@ -42,18 +42,18 @@ class Name:
     spelling: str
     key: str
     aliases: set[str]
-    sentence: Span
+    sentence: TokenRange
 
 
 class Mention(NamedTuple):
     position: int
     name: Name
     form: Form
-    named_in: Span
+    named_in: TokenRange
 
 
 class Sentence(NamedTuple):
-    span: Span
+    span: TokenRange
     symbols: list[str]
     mentions: list[Mention]
 
@@ -107,7 +107,7 @@ def sentences_with_pairs(
 
 def _whole_sentences(
     tokens: Tokens, entities: Sequence[Entity], starts: list[int]
-) -> Iterator[Span]:
+) -> Iterator[TokenRange]:
     """No sentence ends inside an entity, as the splitter thinks one does in Mtn. View."""
     first = 0
     for _, stop in tokens.sentences:
@@ -122,7 +122,9 @@ class _Names:
         self._by_key: dict[tuple[str, str], Name] = {}
         self._by_short_form: dict[tuple[str, str], Name] = {}
 
-    def of(self, type: str, spelling: str, key: str, words: list[str], sentence: Span) -> Name:
+    def of(
+        self, type: str, spelling: str, key: str, words: list[str], sentence: TokenRange
+    ) -> Name:
         name = self._by_key.get((type, key)) or self._by_short_form.get((type, key))
         if name is None:
             name = Name(type, " ".join(spelling.split()), key, set(), sentence)
@@ -176,7 +178,7 @@ def _with_implied(
 
 
 def _sentence(
-    span: Span, words: list[str], cursor: int, stop: int, placed: list[_Placed]
+    span: TokenRange, words: list[str], cursor: int, stop: int, placed: list[_Placed]
 ) -> Sentence:
     symbols: list[str] = []
     mentions = []

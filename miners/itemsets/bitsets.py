@@ -9,6 +9,7 @@ parent's, cut down to the rows of the added column, which are called the cover.
 
 import cython
 from cython.cimports.libcpp.bit import countr_zero, popcount
+from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.dominance import drop_dominated
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
@@ -17,7 +18,6 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     Column,
     Node,
     Search,
-    Word,
     sort_candidates,
 )
 

@@ -7,7 +7,8 @@ below the node. With few rows, that is true of most columns.
 """
 
 import cython
-from cython.cimports.orepipe.miners.itemsets.node import Column, Node, Word
+from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.itemsets.node import Column, Node
 
 # In a smaller or narrower node, the comparisons cost more than they save.
 LEAST_CANDIDATES = cython.declare(cython.int, 8)

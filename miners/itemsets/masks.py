@@ -12,6 +12,7 @@ than the column that it adds, so the rows that it can merge are neighbours.
 import cython
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.bit import countr_zero
+from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     MASKS,
@@ -20,7 +21,6 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     MergedRow,
     Node,
     Search,
-    Word,
 )
 
 LEAST_ROWS = cython.declare(cython.int, 512)

@@ -1,6 +1,6 @@
 from libcpp.vector cimport vector
 
-ctypedef unsigned long long Word
+from orepipe.miners.core.bits cimport Word
 
 cdef enum Goal:
     ALL, CLOSED, MAXIMAL

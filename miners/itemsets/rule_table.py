@@ -18,8 +18,8 @@ import cython
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.hashing import KeyTable
-from cython.cimports.orepipe.miners.itemsets.node import Word
 
 from orepipe.miners.ragged import Ragged
 

@@ -8,12 +8,13 @@ writing the sets as text is parallel too. It must be picklable. A batch may be e
 from __future__ import annotations
 
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners import checks
+from orepipe.miners.branches import Branch
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.ragged import Ragged
@@ -21,7 +22,7 @@ from orepipe.miners.reshape import item_counts
 from orepipe.miners.tasks import Runner
 
 if TYPE_CHECKING:
-    from orepipe.miners.itemsets.extents import RowIndex
+    from orepipe.miners.stream.supersets import RowIndex
 
 # A task ends at the first of these: some tens of milliseconds, or about a megabyte of output.
 TASK_STEPS = 50_000_000
@@ -81,7 +82,7 @@ def closed_itemsets(
     root = _root(transactions, weights, None, min_count, "closed")
     index = None
     if extents:
-        from orepipe.miners.itemsets.extents import RowIndex
+        from orepipe.miners.stream.supersets import RowIndex
 
         index = RowIndex(transactions.rows, len(transactions.names))
     return _search(_Job(root, finish, index, include_empty), min_count, runner)
@@ -137,14 +138,6 @@ class _Job(NamedTuple):
     include_empty: bool = False
 
 
-class _Stretch(NamedTuple):
-    """From the node at the end of `path`, up to child `stop` of the path's node at depth `fork`."""
-
-    path: tuple[int, ...]
-    fork: int
-    stop: int
-
-
 def batch_size(largest: int, runner: Runner) -> int:
     """Each job has several batches under way, so more jobs get smaller ones."""
     return largest // min(max(1, runner.jobs // 2), 8)
@@ -152,34 +145,15 @@ def batch_size(largest: int, runner: Runner) -> int:
 
 def _search(job: _Job, min_count: int, runner: Runner | None) -> Iterator[Any]:
     runner = runner or Runner()
-    whole = [_Stretch((0,), 0, job.root.children())] if job.root.support() >= min_count else []
+    whole = [Branch((0,), 0, job.root.children())] if job.root.support() >= min_count else []
     return runner.search(partial(_walk, batch_size(TASK_ITEMS, runner)), job, whole)
 
 
-def _walk(size: int, job: _Job, stretch: _Stretch) -> tuple[Any, list[_Stretch]]:
-    walk = Walk(job.root, *stretch)
-    if stretch.path == (0,) and (job.include_empty or job.root.size()):
+def _walk(size: int, job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
+    walk = Walk(job.root, *branch)
+    if branch.path == (0,) and (job.include_empty or job.root.size()):
         walk.record_root()
     walk.run(TASK_STEPS, size, TASK_EXTENT_ROWS if job.row_index else 2**63 - 1)
     items, supports = walk.found()
     batch = Itemsets(items, supports, job.row_index.extents(items) if job.row_index else None)
-    return job.finish(batch) if job.finish else batch, list(_split(walk.unvisited()))
-
-
-def _split(unvisited: Sequence[range]) -> Iterator[_Stretch]:
-    """The rest of a walk in up to three parts: the branch that it is in, and two halves beyond."""
-    forks = [depth for depth, children in enumerate(unvisited) if children]
-
-    def path_to(depth: int, child: int) -> tuple[int, ...]:
-        return (*(children.start - 1 for children in unvisited[:depth]), child)
-
-    if len(forks) > 1:
-        deepest = forks[-1]
-        yield _Stretch(
-            path_to(deepest, unvisited[deepest].start), forks[1], unvisited[forks[1]].stop
-        )
-    if forks:
-        children = unvisited[forks[0]]
-        for half in (children[: len(children) // 2], children[len(children) // 2 :]):
-            if half:
-                yield _Stretch(path_to(forks[0], half.start), forks[0], half.stop)
+    return job.finish(batch) if job.finish else batch, walk.remaining(branch)

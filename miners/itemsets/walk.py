@@ -29,6 +29,7 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     extend_itemset,
 )
 
+from orepipe.miners.branches import Branch
 from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.ragged import Ragged
 
@@ -92,8 +93,8 @@ class Walk:
     supports: vector[cython.longlong]
     covered: cython.longlong
 
-    def __init__(self, root: Root, path: tuple[int, ...], fork: int, stop: int) -> None:
-        """The walk ends where the node at depth `fork` of the path reaches its child `stop`."""
+    def __init__(self, root: Root, path: tuple[int, ...], floor: int, stop: int) -> None:
+        """The walk ends where the node at depth `floor` of the path reaches its child `stop`."""
         self.root = root
         self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
         self.search.is_weighted = root.search.is_weighted
@@ -107,9 +108,9 @@ class Walk:
                 self.visit()
                 self.enter(self.newest())
                 self.positions[self.positions.size() - 1] = position
-        for depth in range(fork):
+        for depth in range(floor):
             self.ends[depth] = 0
-        self.ends[fork] = stop
+        self.ends[floor] = stop
 
     def record_root(self) -> None:
         self.record(cython.address(self.root.node))
@@ -135,9 +136,15 @@ class Walk:
     def found(self) -> tuple[Ragged, Any]:
         return Ragged(int_array(self.items), long_array(self.offsets)), long_array(self.supports)
 
-    def unvisited(self) -> list[range]:
-        """For each depth, the children that are left. The walk is below the one before them."""
-        return [range(self.positions[depth], self.ends[depth]) for depth in range(self.ends.size())]
+    def remaining(self, branch: Branch) -> list[Branch]:
+        """What is left of the branch. Above its deepest level, the walk is in the child before."""
+        positions, ends = list(self.positions), list(self.ends)
+        while positions and positions[len(positions) - 1] >= ends[len(positions) - 1]:
+            positions.pop()
+        if not positions:
+            return []
+        last = positions.pop()
+        return branch.split((*[position - 1 for position in positions], last), ends)
 
     @cython.cfunc
     @cython.inline

@@ -8,8 +8,8 @@ The filter has a flag set for the hash of each tail, so it may pass a stranger b
 from collections.abc import Iterable
 
 import cython
+from cython.cimports.orepipe.miners.hashing import MIXER, Key
 
-MIXER = cython.declare(cython.uint, 0x9E3779B1)
 FLAG_BITS = cython.declare(cython.int, 20)
 
 
@@ -52,11 +52,11 @@ def find_tails(flags: bytes, text: bytes) -> list[tuple[int, int]]:
 def flag_of(
     text: cython.p_const_char, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.uint:
-    mixed: cython.uint = 0
+    mixed: Key = 0
     at: cython.Py_ssize_t
     for at in range(start, end):
         mixed = (mixed + text[at]) * MIXER
-    return mixed >> (32 - FLAG_BITS)
+    return mixed >> (64 - FLAG_BITS)
 
 
 @cython.cfunc

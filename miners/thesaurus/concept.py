@@ -15,10 +15,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from orepipe.miners.itemsets.extents import RowIndex
 from orepipe.miners.itemsets.search import closed_itemsets
 from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.ragged import Ragged
+from orepipe.miners.stream.supersets import RowIndex
 from orepipe.miners.tasks import Runner
 from orepipe.miners.thesaurus.agreement import TOLERANCE, MeanJaccard
 from orepipe.miners.thesaurus.local_context import LocalContext

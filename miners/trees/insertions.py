@@ -19,7 +19,7 @@ from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints
 from cython.cimports.orepipe.miners.trees.insertions import Insertion, Key
-from cython.cimports.orepipe.miners.trees.matching import Matcher, Span
+from cython.cimports.orepipe.miners.trees.matching import Matcher, NodeRange
 
 from orepipe.miners.trees.forest import Reduced
 
@@ -141,7 +141,7 @@ class Inserter:
         return 0
 
     def list_under(self: Any, part: cython.int, image: cython.int) -> cython.int:
-        own: Span = self.plain.children_of[part]
+        own: NodeRange = self.plain.children_of[part]
         count: cython.int = own.last - own.first
         children: cython.p_int = self.plain.children.data() + own.first
         ends: cython.p_int = self.plain.nodes.ends

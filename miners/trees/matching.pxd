@@ -8,7 +8,7 @@ cdef struct Place:
     int soonest_end
     bint is_image
 
-cdef struct Span:
+cdef struct NodeRange:
     int first
     int last
 
@@ -21,11 +21,11 @@ cdef class Matcher:
     cdef vector[int] labels
     cdef vector[int] parents
     cdef vector[int] children
-    cdef vector[Span] children_of
+    cdef vector[NodeRange] children_of
     cdef int marks
 
     cdef vector[Place] places
-    cdef vector[Span] places_of
+    cdef vector[NodeRange] places_of
     cdef vector[int] left
     cdef vector[int] right
     cdef vector[int] earliest

@@ -15,7 +15,7 @@ import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.arrays import int_array, ints
-from cython.cimports.orepipe.miners.trees.matching import Place, Span
+from cython.cimports.orepipe.miners.trees.matching import NodeRange, Place
 from cython.cimports.orepipe.miners.trees.nodes import nodes_of
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class Matcher:
             self.children_of[parents[part]].last += 1
         taken: cython.int = 0
         for part in range(size):
-            own: cython.pointer[Span] = cython.address(self.children_of[part])
+            own: cython.pointer[NodeRange] = cython.address(self.children_of[part])
             own.first = taken
             taken += own.last
             own.last = own.first
@@ -134,7 +134,7 @@ class Matcher:
     def find_places(self: Any, part: cython.int, limit: cython.int) -> cython.int:
         place = cython.declare(Place)
         place.is_image = part == 0
-        own: Span = self.children_of[part]
+        own: NodeRange = self.children_of[part]
         start: cython.int = self.places.size()
         node: cython.int = self.earliest[part]
         while node < limit:
@@ -153,7 +153,7 @@ class Matcher:
     def narrow(self: Any) -> cython.void:
         """After a `fit` that succeeded, find which places are images, from the root down."""
         for part in range(self.labels.size()):
-            own: Span = self.children_of[part]
+            own: NodeRange = self.children_of[part]
             if own.first == own.last:
                 continue
             for at in range(self.places_of[part].first, self.places_of[part].last):
@@ -176,7 +176,7 @@ class Matcher:
 
     def bound_children(self: Any, part: cython.int, node: cython.int) -> cython.void:
         """The first k children can end by `left[k]`, and the others start as late as `right[k]`."""
-        own: Span = self.children_of[part]
+        own: NodeRange = self.children_of[part]
         count: cython.int = own.last - own.first
         self.left[0] = node + 1
         for rank in range(count):

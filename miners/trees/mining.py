@@ -6,11 +6,12 @@ from array import array
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
+from orepipe.miners.branches import Branch
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.tasks import Idle, Runner
 from orepipe.miners.threshold import Threshold
 from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
-from orepipe.miners.trees.query import Branch, Query
+from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
 from orepipe.miners.trees.tree import Tree

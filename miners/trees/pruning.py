@@ -12,7 +12,7 @@ from typing import Any
 
 import cython
 from cython.cimports.orepipe.miners.trees.insertions import Inserter, Insertion
-from cython.cimports.orepipe.miners.trees.matching import Span
+from cython.cimports.orepipe.miners.trees.matching import NodeRange
 
 INSIDE = cython.declare(cython.char, 1)
 OUTSIDE = cython.declare(cython.char, 2)
@@ -85,7 +85,7 @@ class Pruner:
                 elif is_open:
                     fits = self.fits_around(insertion, image)
                 else:
-                    own: Span = self.grown.children_of[part]
+                    own: NodeRange = self.grown.children_of[part]
                     finished: cython.int = self.grown.pack(
                         own.first, own.last - 1, image, image + 1
                     )
@@ -118,7 +118,7 @@ class Pruner:
         A later sibling could lie inside it in one tree and outside in another, and then no one
         super-pattern has them all. So each label has to keep to one side.
         """
-        own: Span = self.plain.children_of[insertion.parent]
+        own: NodeRange = self.plain.children_of[insertion.parent]
         adopted: cython.int = own.first
         while self.plain.children[adopted] != insertion.first:
             adopted += 1
@@ -151,7 +151,7 @@ class Pruner:
         self: Any, part: cython.int, image: cython.int, latest: cython.bint
     ) -> cython.int:
         """The earliest or the latest node at which the part's last child can lie under `image`."""
-        own: Span = self.plain.children_of[part]
+        own: NodeRange = self.plain.children_of[part]
         child: cython.int = self.plain.children[own.last - 1]
         if latest:
             return self.plain.before(child, image, self.plain.nodes.ends[image])

@@ -15,7 +15,7 @@ from cython.cimports.orepipe.miners.hashing import Vocabulary
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.trees.forest import Forest, Reduced
 
-Node: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
+KeptNode: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
 
 
 def with_mark_labels(forest: Forest, trees: array[int]) -> tuple[array[int], list[tuple[int, ...]]]:
@@ -59,7 +59,7 @@ class Reducer:
     new_label: vector[cython.int]
 
     # The tree in hand, and for each of its old nodes the new one at or above it.
-    cut: vector[Node]
+    cut: vector[KeptNode]
     kept_above: vector[cython.int]
 
     # The distinct trees of the group in hand, as in `Reduced`.
@@ -145,7 +145,7 @@ class Reducer:
         with cython.nogil:
             for index in range(tree_count):
                 self.cut_down(trees[index], self.new_label.data())
-                size: cython.size_t = self.cut.size() * cython.sizeof(Node)
+                size: cython.size_t = self.cut.size() * cython.sizeof(KeptNode)
                 number: cython.size_t = distinct.intern(self.cut.data(), size)
                 if number == self.weights.size():
                     self.keep_cut()
@@ -159,7 +159,7 @@ class Reducer:
     def cut_down(self, tree: cython.int, new_label: cython.p_int) -> cython.int:
         first: cython.longlong = self.old_offsets[tree]
         size: cython.size_t = self.old_offsets[tree + 1] - first
-        node = cython.declare(Node)
+        node = cython.declare(KeptNode)
         self.cut.clear()
         if self.kept_above.size() < size:
             self.kept_above.resize(size)

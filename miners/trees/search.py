@@ -24,9 +24,10 @@ from cython.cimports.orepipe.miners.trees.projection import (
 )
 from cython.cimports.orepipe.miners.trees.pruning import Pruner
 
+from orepipe.miners.branches import Branch
 from orepipe.miners.ragged import Ragged
 from orepipe.miners.trees.forest import PatternBatch, Reduced
-from orepipe.miners.trees.query import Branch, Query
+from orepipe.miners.trees.query import Query
 
 # A task ends after about this many steps (some milliseconds), or this many numbers of output.
 TASK_WORK = 2_000_000

@@ -25,7 +25,7 @@ _CUES = _HEADS | cues.LEGAL_FORMS | cues.TITLES | cues.MONTHS | cues.DIRECTIONS
 _LONGEST_NAME = 16
 
 
-class Span(NamedTuple):
+class NameCandidate(NamedTuple):
     """A range of tokens. The kind is DATE, NUM, "name", or "titled" for a name after a title."""
 
     first: int
@@ -52,12 +52,12 @@ class Text:
     def spelling(self, first: int, last: int) -> str:
         return self.text[self.starts[first] : self.ends[last - 1]]
 
-    def spans(self, first: int, last: int) -> list[Span]:
+    def spans(self, first: int, last: int) -> list[NameCandidate]:
         """Those of one sentence, in order."""
-        found: list[Span] = []
+        found: list[NameCandidate] = []
         for match in _SPAN.finditer(self.shapes, first, last):
             if match.lastgroup != "name":
-                found.append(Span(*match.span(), match.lastgroup or ""))
+                found.append(NameCandidate(*match.span(), match.lastgroup or ""))
                 continue
             runs = self._split(*match.span())
             for span in (part for run in runs for part in self._without_lead(run, first)):
@@ -66,7 +66,7 @@ class Text:
                 found.append(span)
         return found
 
-    def _split(self, first: int, last: int) -> Iterator[Span]:
+    def _split(self, first: int, last: int) -> Iterator[NameCandidate]:
         """Cut a run of capitalised words at its dashes and titles, and after a legal form."""
         shapes, kind = self.shapes, "name"
         is_firm = shapes[last - 1] == "L" or self.words[last - 1] in cues.ORGANISATION_HEADS
@@ -85,18 +85,18 @@ class Text:
                 first, kind = at + 1, "name"
         yield from self._trimmed(first, last, kind)
 
-    def _without_lead(self, span: Span, sentence_start: int) -> Iterator[Span]:
+    def _without_lead(self, span: NameCandidate, sentence_start: int) -> Iterator[NameCandidate]:
         """Cut off what only leads up to a name: "Visiting Kobe", "of Ohio Ann Lee"."""
         first, last, _ = span
         if last - first > 1 and not own_type(self.spelling(first, last)):
             for cut in range(first + 1, last):
                 if self._leads(span, cut, sentence_start):
-                    yield Span(first, cut, "name")
+                    yield NameCandidate(first, cut, "name")
                     first = cut
                     break
         yield span._replace(first=first)
 
-    def _leads(self, span: Span, cut: int, sentence_start: int) -> bool:
+    def _leads(self, span: NameCandidate, cut: int, sentence_start: int) -> bool:
         if self.shapes[cut - 1 : cut + 1] != "CC":
             return False
         lead, rest = self.words[span.first : cut], own_type(self.spelling(cut, span.last))
@@ -114,15 +114,15 @@ class Text:
     def _is_dash(self, at: int) -> bool:
         return not self._spaced_hyphens and self.starts[at + 1] - self.ends[at - 1] > 1
 
-    def _trimmed(self, first: int, last: int, kind: str) -> Iterator[Span]:
+    def _trimmed(self, first: int, last: int, kind: str) -> Iterator[NameCandidate]:
         while first < last and self.shapes[first] in "-&,(":
             first += 1
         while first < last and self.shapes[last - 1] in "-&,p":
             last -= 1
         if first < last:
-            yield Span(first, last, kind)
+            yield NameCandidate(first, last, kind)
 
-    def _continues(self, left: Span, right: Span) -> bool:
+    def _continues(self, left: NameCandidate, right: NameCandidate) -> bool:
         """Whether two names are one, as in "Bank of Japan" and "Food and Drug Administration"."""
         if left.kind != "name" or right.kind != "name" or right.last - left.first > _LONGEST_NAME:
             return False
@@ -144,10 +144,10 @@ class Text:
         is_firm = self.shapes[right.last - 1] == "L" or head in cues.ORGANISATION_HEADS
         return is_firm and (before not in _HEADS or self._word_count(right) == 1)
 
-    def _word_count(self, span: Span) -> int:
+    def _word_count(self, span: NameCandidate) -> int:
         return self.shapes.count("C", span.first, span.last)
 
-    def _takes_complement(self, left: Span, right: Span) -> bool:
+    def _takes_complement(self, left: NameCandidate, right: NameCandidate) -> bool:
         """In "Acme Systems of Ohio" the name is whole without the place; "Bank of Ohio" is not."""
         before = self.words[left.last - 1]
         if self.words[left.last] != "of":

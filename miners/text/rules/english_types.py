@@ -13,7 +13,7 @@ from orepipe.miners.text.dictionary import is_common
 from orepipe.miners.text.document import Entity
 from orepipe.miners.text.rules import cues
 from orepipe.miners.text.rules.english_names import is_person_suffix, own_type
-from orepipe.miners.text.rules.english_spans import Span, Text
+from orepipe.miners.text.rules.english_spans import NameCandidate, Text
 from orepipe.miners.text.rules.lexicon import key, listed
 from orepipe.miners.text.rules.phrases import type_by_phrase
 from orepipe.miners.text.tokens import Tokens
@@ -24,7 +24,7 @@ _OPENING = ("", '"', "“", ":")
 
 def english_entities(content: str, tokens: Tokens) -> list[Entity]:
     text = Text(content, tokens)
-    typed: list[tuple[Span, str | None]] = []
+    typed: list[tuple[NameCandidate, str | None]] = []
     mentions: list[Mention] = []
     for start, end in text.sentences:
         for span in text.spans(start, end):
@@ -44,7 +44,7 @@ def english_entities(content: str, tokens: Tokens) -> list[Entity]:
 class Mention:
     """A name in its sentence."""
 
-    def __init__(self, text: Text, span: Span, start: int, end: int) -> None:
+    def __init__(self, text: Text, span: NameCandidate, start: int, end: int) -> None:
         self.span = span
         self._spelling = text.spelling(span.first, span.last)
         self._words = text.words[span.first : span.last]

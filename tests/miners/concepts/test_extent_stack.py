@@ -1,12 +1,11 @@
 import random
-from array import array
 
 from orepipe.miners.concepts.descent import Matrix
-from orepipe.miners.concepts.measures import supports
+from orepipe.miners.concepts.covers import fingerprints
 from orepipe.miners.ragged import Ragged
 
 
-def test_supports_where_attributes_skip_superblocks():
+def test_extents_where_attributes_skip_superblocks():
     draw, height = random.Random(0), 9 * 4096
     columns = []
     for _ in range(30):
@@ -15,5 +14,6 @@ def test_supports_where_attributes_skip_superblocks():
         columns.append({4096 * at + row for at in superblocks for row in draw.sample(spots, 4)})
     sets = [draw.sample(range(30), draw.randint(1, 4)) for _ in range(600)]
     matrix = Matrix(Ragged.from_rows(map(sorted, columns)), height)
-    expected = [len(set.intersection(*(columns[at] for at in each))) for each in sets]
-    assert supports(matrix, Ragged.from_rows(sets)) == array("q", expected)
+    extents = [frozenset(set.intersection(*(columns[at] for at in each))) for each in sets]
+    found = fingerprints((matrix, 0), Ragged.from_rows(sets))[::2]
+    assert len(set(zip(extents, found, strict=True))) == len(set(extents)) == len(set(found)) > 100

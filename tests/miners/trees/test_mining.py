@@ -5,13 +5,14 @@ from dataclasses import replace
 
 import pytest
 
+from orepipe.miners.branches import Branch
 from orepipe.miners.errors import DataError
 from orepipe.miners.renumber import count_up
 from orepipe.miners.threshold import Threshold
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.mining import groups, patterns_of
-from orepipe.miners.trees.query import Branch, Query
+from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
 from tests.miners.trees import oracle

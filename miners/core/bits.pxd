@@ -1,0 +1,2 @@
+# 64 bits of a bitset.
+ctypedef unsigned long long Word
