@@ -7,15 +7,15 @@ from functools import cached_property
 from pathlib import Path
 
 from benchmarks.harness import Bench, read_records
-from orepipe.formats.documents import read_documents
 from orepipe.formats.extraction.index import Index
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
+from orepipe.formats.text.documents import read_documents
 from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.loop import Loop, User
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.reading import Reader
 from orepipe.miners.extraction.settings import Settings
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.tagging import Tagger
 
 # The soft method's weights were fitted on the tasks and on TUNING. HELD_OUT had no part in that.

@@ -12,10 +12,10 @@ from orepipe.cli.outputs import OUTPUT_FILE, checked_outputs, open_output, outpu
 from orepipe.cli.progress import Progress
 from orepipe.cli.run import Run
 from orepipe.cli.usage import Rule, StrictCommand, check_usage, never
-from orepipe.formats.discovery import Formats
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError
-from orepipe.miners.tasks import Runner
+from orepipe.formats.io.discovery import Formats
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.parallel.tasks import Runner
 
 _SHARED_USAGE = [never("--jobs", "--cluster", "the cluster's workers set the number of jobs")]
 
@@ -90,7 +90,7 @@ def _start(
     if cluster:
         import logging
 
-        from orepipe.miners.cluster import ClusterRunner
+        from orepipe.miners.parallel.cluster import ClusterRunner
 
         runner = stack.enter_context(ClusterRunner(cluster))
         logging.disable(logging.ERROR)  # Dask would add its tracebacks to our one message

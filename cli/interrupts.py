@@ -10,7 +10,7 @@ import threading
 import time
 from typing import NoReturn
 
-from orepipe.formats.atomic import discard_drafts
+from orepipe.formats.io.atomic import discard_drafts
 
 GRACE_SECONDS = 0.5
 

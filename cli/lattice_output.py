@@ -4,7 +4,7 @@ from fractions import Fraction
 from functools import partial
 
 from orepipe.cli.run import LimitedWriter, Run
-from orepipe.formats.concepts import ConceptWriter
+from orepipe.formats.sets.concepts import ConceptWriter
 from orepipe.formats.sets.itemsets import RULE_FIGURES, RuleWriter, rule_lines
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer

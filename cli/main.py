@@ -9,7 +9,7 @@ import click
 from orepipe.cli import commands
 from orepipe.cli.interrupts import Interrupted, die_by, exit_now, watch_for_signals
 from orepipe.cli.progress import say
-from orepipe.miners.errors import OrepipeError
+from orepipe.miners.core.errors import OrepipeError
 
 
 class Subcommands(click.Group):

@@ -8,10 +8,10 @@ from typing import Any
 
 import click
 
-from orepipe.miners import checks
-from orepipe.miners.checks import DEFAULT_LIMIT as DEFAULT_LIMIT
-from orepipe.miners.errors import ArgumentError
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core import checks
+from orepipe.miners.core.checks import DEFAULT_LIMIT as DEFAULT_LIMIT
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.threshold import Threshold
 
 Function = Callable[..., None]
 
@@ -30,7 +30,7 @@ def usage_error(error: ArgumentError, ctx: click.Context | None = None) -> click
 
 
 class Checked(click.ParamType[Any]):
-    """An option's value, held to one of the rules in `miners/checks.py`."""
+    """An option's value, held to one of the rules in `miners/core/checks.py`."""
 
     def __init__(self, rule: checks.Rule) -> None:
         self._rule = rule

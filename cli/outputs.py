@@ -12,10 +12,10 @@ from typing import Any, BinaryIO, NamedTuple
 import click
 
 from orepipe.cli.interrupts import Interrupted
-from orepipe.formats.atomic import atomic_file, descriptor_of
-from orepipe.formats.discovery import Formats, extension, walk
-from orepipe.formats.source import READ_SIZE, Source
-from orepipe.miners.errors import OrepipeError
+from orepipe.formats.io.atomic import atomic_file, descriptor_of
+from orepipe.formats.io.discovery import Formats, extension, walk
+from orepipe.formats.io.source import READ_SIZE, Source
+from orepipe.miners.core.errors import OrepipeError
 
 # The types of options that name a file which the run replaces, or one which it reads and updates.
 OUTPUT_FILE = click.Path(dir_okay=False, readable=False, allow_dash=True)

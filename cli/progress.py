@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from orepipe.formats.terminal import printable
+from orepipe.formats.output.terminal import printable
 
 # A shorter run shows no live counts, and never pays for importing rich.
 LIVE_AFTER_SECONDS = 0.4

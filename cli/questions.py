@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from orepipe.cli.run import Run
 from orepipe.formats.extraction.feedback import append_feedback
-from orepipe.formats.terminal import printable
+from orepipe.formats.output.terminal import printable
 from orepipe.miners.extraction.records import Record
 
 _ANSWERS = {"y": True, "yes": True, "n": False, "no": False, "s": None, "skip": None, "": None}

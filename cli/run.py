@@ -8,12 +8,12 @@ from typing import Any, BinaryIO, TypeVar
 
 from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.progress import Progress
-from orepipe.formats import jsonl
-from orepipe.formats.discovery import Formats
-from orepipe.formats.source import Source
-from orepipe.formats.terminal import printable
-from orepipe.miners.errors import DataError, LimitError
-from orepipe.miners.tasks import Runner
+from orepipe.formats.io.discovery import Formats
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.output.terminal import printable
+from orepipe.miners.core.errors import DataError, LimitError
+from orepipe.miners.parallel.tasks import Runner
 
 Record = TypeVar("Record")
 

@@ -23,8 +23,8 @@ def with_caspailleur(path):
 
 
 def with_orepipe(path):
+    from orepipe.formats.io.source import Source
     from orepipe.formats.sets.reader import read_sets
-    from orepipe.formats.source import Source
     from orepipe.miners.concepts import concepts
 
     found = list(concepts(read_sets([Source(path, "cxt")])))

@@ -20,7 +20,7 @@ from benchmarks.harness import (
 )
 from benchmarks.relations import Relation, run
 from orepipe.miners.extraction.mentions import Form
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 REUTERS = "corpora/reuters21578.docs.jsonl"
 REUTERS_SEEDS = [

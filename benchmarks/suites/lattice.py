@@ -15,8 +15,8 @@ from statistics import geometric_mean
 import orjson
 
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, count_lines, ratio, table
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets
-from orepipe.formats.source import Source
 
 LARGE = ("mushroom", "nursery", "votes")
 LATTICE = [OREPIPE, "fca-lattice"]

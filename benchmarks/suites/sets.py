@@ -8,7 +8,7 @@ from benchmarks.harness import SCRIPTS, Bench, ratio, table
 OURS = """
 import sys
 from orepipe.formats.sets.reader import read_sets
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
 
 format, path, *keys = sys.argv[1:]
 sets = read_sets([Source(path, format)], **dict(zip(("id_key", "items_key"), keys)))

@@ -18,8 +18,8 @@ from benchmarks.harness import (
     table,
     write_records,
 )
-from orepipe.formats.documents import read_documents
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
+from orepipe.formats.text.documents import read_documents
 from orepipe.miners.text.tagging import Tagger, tag
 from orepipe.miners.text.tokens import tokenise
 

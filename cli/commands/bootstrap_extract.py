@@ -14,12 +14,12 @@ from orepipe.cli.outputs import KEPT_FILE, OUTPUT_FILE, open_output
 from orepipe.cli.questions import questions
 from orepipe.cli.run import Run
 from orepipe.cli.usage import only
-from orepipe.formats import csv_output
-from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
+from orepipe.formats.csv import csv_output
 from orepipe.formats.extraction.feedback import read_feedback
 from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.extraction.report import report_bytes
-from orepipe.miners import checks
+from orepipe.formats.text.documents import DOCUMENT_FORMATS, read_documents
+from orepipe.miners.core import checks
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
 

@@ -10,12 +10,12 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
-from orepipe.formats.batches import batches
+from orepipe.formats.io.batches import batches
 from orepipe.formats.pages.examples import Examples
 from orepipe.formats.pages.page_trees import Queries, parts_of, record_line
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead, read_pages
 from orepipe.formats.trees.records import tree_record
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.shaping import labelled, marked
 from orepipe.miners.trees.visible_text import visible_text
 

@@ -9,8 +9,8 @@ from orepipe.cli.options import COUNT, SHARE, key_option, limit_option, threshol
 from orepipe.cli.run import Run
 from orepipe.cli.usage import SET_KEYS, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
+from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets import MIN_CONFIDENCE
-from orepipe.miners.threshold import Threshold
 
 DIAGRAMS = ("dot", "svg", "html")
 

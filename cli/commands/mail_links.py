@@ -12,8 +12,8 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never
-from orepipe.formats import csv_output
-from orepipe.formats.discovery import Formats
+from orepipe.formats.csv import csv_output
+from orepipe.formats.io.discovery import Formats
 from orepipe.formats.mail.folders import MAIL_FORMATS
 from orepipe.miners.mail.confidence import Model, fit_model
 
@@ -102,7 +102,7 @@ def mail_links(
 
 
 def _pairs(run: Run, index: SourceIndex, keep_repeats: bool) -> Iterator[Pair]:
-    from orepipe.formats.batches import batches
+    from orepipe.formats.io.batches import batches
     from orepipe.formats.mail.mailboxes import distinct_mails
     from orepipe.formats.mail.mime import decode_mail
     from orepipe.miners.mail.linking import find_pairs

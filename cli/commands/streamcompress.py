@@ -19,9 +19,9 @@ from orepipe.cli.options import (
 from orepipe.cli.run import Run
 from orepipe.formats.sets.itemsets import ITEMSET_OUTPUTS
 from orepipe.formats.sets.reader import SET_FORMATS
+from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK, Settings
-from orepipe.miners.threshold import Threshold
 
 
 @subcommand(

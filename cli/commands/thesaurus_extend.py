@@ -16,7 +16,7 @@ from orepipe.cli.run import Run
 from orepipe.cli.usage import SET_KEYS, check_usage, never, only
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
-from orepipe.miners import checks
+from orepipe.miners.core import checks
 from orepipe.miners.thesaurus.settings import (
     DEFAULT_K,
     DEFAULT_SEARCH_LIMIT,

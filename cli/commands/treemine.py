@@ -20,8 +20,8 @@ from orepipe.formats.trees.patterns import (
     JsonlWriter,
     ZakiWriter,
 )
-from orepipe.miners.errors import DataError
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.trees.mining import Group, groups, mine
 from orepipe.miners.trees.query import Query
 

@@ -6,8 +6,8 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import POSITIVE_COUNT, Checked, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
-from orepipe.formats.documents import DOCUMENT_FORMATS, read_documents
-from orepipe.miners import checks
+from orepipe.formats.text.documents import DOCUMENT_FORMATS, read_documents
+from orepipe.miners.core import checks
 
 
 @subcommand(

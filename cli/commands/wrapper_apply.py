@@ -9,11 +9,11 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import SHARE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import only
-from orepipe.formats.batches import batches
+from orepipe.formats.io.batches import batches
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead
 from orepipe.formats.wrappers.field_output import FieldLines
 from orepipe.formats.wrappers.page_input import Line, packed_of, read_inputs
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers import Extraction, Extractor

@@ -8,10 +8,10 @@ from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import only
-from orepipe.formats.jsonl import brief
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.pages.examples import Examples
 from orepipe.formats.pages.reader import PAGE_FORMATS
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
 if TYPE_CHECKING:

@@ -10,10 +10,10 @@ from functools import partial
 from orepipe.cli.options import DEFAULT_LIMIT
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.sets.itemsets import RULE_FIGURES, ItemsetWriter, RuleWriter, rule_lines
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.itemsets.search import Itemsets, itemsets, labels_by_name
-from orepipe.miners.itemsets.transactions import Transactions
 
 _RAISE = "raise --min-support or --min-count"
 _ADVICE = {

@@ -8,11 +8,11 @@ from decimal import Decimal, localcontext
 
 from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.stream.stream_run import StreamRun, is_file
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
 from orepipe.formats.stream import state as stream_state
 from orepipe.formats.stream.bookmarks import Bookmark, Reading, close_rows
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.settings import Settings
 
 _OPTIONS = ("--min-support", "--delta", "--block-size", "--budget")

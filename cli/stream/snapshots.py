@@ -10,9 +10,9 @@ from fractions import Fraction
 
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.cli.stream.exact_itemsets import write_exact
-from orepipe.formats.layouts import Flags
+from orepipe.formats.output.layouts import Flags
 from orepipe.formats.sets.itemsets import ItemsetWriter
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.recount import exact_representatives
 from orepipe.miners.stream.settings import MOST_CANDIDATES

@@ -12,9 +12,9 @@ from typing import Any
 from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
 from orepipe.cli.stream.snapshots import SnapshotWriter
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets, stream_sets
-from orepipe.formats.source import Source
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
 

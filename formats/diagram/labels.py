@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from orepipe.formats.terminal import printable
+from orepipe.formats.output.terminal import printable
 from orepipe.miners.concepts.diagram import Diagram, DiagramNode
 
 MAX_LINES = 6

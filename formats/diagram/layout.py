@@ -9,7 +9,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from orepipe.miners.errors import OrepipeError
+from orepipe.miners.core.errors import OrepipeError
 
 POINTS_PER_INCH = 72
 LAYER_GAP = 48

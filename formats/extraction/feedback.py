@@ -6,11 +6,11 @@ A line may have a "version". Without one it is of version 1.
 import os
 from typing import Any
 
-from orepipe.formats import jsonl
-from orepipe.formats.atomic import atomic_file
 from orepipe.formats.extraction.pairs import parse_pair
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.atomic import atomic_file
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction.records import Pair
 
 VERSION = 1

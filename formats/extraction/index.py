@@ -10,8 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.extraction.index import Stored
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.extraction.repository import Stored
 from orepipe.miners.text.document import Document
 from orepipe.miners.text.searchable import FTS5_TOKENIZER, searchable
 

@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from orepipe.formats import csv_output, jsonl
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
-from orepipe.formats.kinds import wrong_kind
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.csv import csv_output
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction.records import Pair, Record, name_key
 
 SEED_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "csv": (".csv", ".tsv", ".txt")})
@@ -54,7 +55,7 @@ def csv_row(record: Record) -> bytes:
 
 def _from_csv(source: Source) -> list[Pair]:
     """Under a header, further columns are passed over. Without one they may be a stray comma."""
-    from orepipe.formats.csv_input import below_title, filled_width, read_rows
+    from orepipe.formats.csv.csv_input import below_title, filled_width, read_rows
 
     rows = [(line, row[: filled_width(row)]) for line, row in below_title(read_rows(source))]
     while rows and not any(row[0] for _, row in rows):

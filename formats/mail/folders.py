@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 
-from orepipe.formats.compression import split_compression
-from orepipe.formats.discovery import Formats, extension, walk
+from orepipe.formats.io.compression import split_compression
+from orepipe.formats.io.discovery import Formats, extension, walk
+from orepipe.formats.io.source import Source
 from orepipe.formats.mail.mbox import PADDING, SEPARATOR
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 _MAILDIR_PARTS = ("cur", "new")
 # Sympa, MH, mlmmj, ezmlm and Cyrus keep each mail in a numbered file.

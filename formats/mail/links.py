@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from orepipe.formats import jsonl
-from orepipe.formats.csv_input import below_title, read_rows
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.csv.csv_input import below_title, read_rows
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail.evidence import KINDS
 from orepipe.miners.mail.linking import Pair
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
+from orepipe.formats.io.source import MAX_RECORD_BYTES, MIB, Source
 from orepipe.formats.mail.mbox import split_mails
-from orepipe.formats.source import MAX_RECORD_BYTES, MIB, Source
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 _HEADER = re.compile(rb">?From |[!-9;-~]+:")
 _MAIL_HEADER = re.compile(rb"\n(?:from|to|date|subject|received):", re.IGNORECASE)

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from orepipe.formats.source import MAX_RECORD_BYTES, READ_SIZE, Source
+from orepipe.formats.io.source import MAX_RECORD_BYTES, READ_SIZE, Source
 
 # Pipermail leaves a body's "From " unescaped, so a separator needs a time or a header after it.
 SEPARATOR = re.compile(

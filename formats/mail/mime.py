@@ -13,7 +13,7 @@ from email.utils import collapse_rfc2231_value
 from typing import Any
 
 from orepipe.formats.mail.mailboxes import RawMail
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail.message import Mail
 
 _HEADERS = re.compile(rb"(?:(?:[!-9;-~]++:|[ \t]|>?From ).*\n)*+")

@@ -4,9 +4,9 @@ import codecs
 import os
 from collections.abc import Collection, Iterator
 
-from orepipe.formats.discovery import walk
-from orepipe.formats.source import MAX_RECORD_BYTES, Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.discovery import walk
+from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
+from orepipe.miners.core.errors import DataError
 
 _VERSION_CONTROL = frozenset(("CVS", "RCS"))
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from orepipe.formats import jsonl
-from orepipe.formats.kinds import wrong_kind
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import fold
 
 Fields = Mapping[str, Sequence[str]]

@@ -10,7 +10,7 @@ from orepipe.formats.pages.decoding import page_text
 from orepipe.formats.pages.lexbor_parse import parse_html
 from orepipe.formats.pages.lexbor_walk import packed_page
 from orepipe.formats.pages.reader import Page
-from orepipe.miners.errors import LimitError, OrepipeError
+from orepipe.miners.core.errors import LimitError, OrepipeError
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
 

@@ -11,9 +11,9 @@ from typing import Any
 
 import brotli
 
-from orepipe.formats.compression import through_codec
-from orepipe.formats.source import MAX_RECORD_BYTES, MIB
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.compression import through_codec
+from orepipe.formats.io.source import MAX_RECORD_BYTES, MIB
+from orepipe.miners.core.errors import DataError
 
 _CHUNK_START = re.compile(rb"(?:\r?\n)?([0-9a-fA-F]+)[ \t]*(?:;[^\n]*)?\r?\n")
 # What the MIME Sniffing Standard calls binary data bytes.

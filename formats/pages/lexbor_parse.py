@@ -36,7 +36,7 @@ from cython.cimports.posix.dlfcn import RTLD_NOW, dlopen, dlsym
 from cython.cimports.posix.time import CLOCK_THREAD_CPUTIME_ID, clock_gettime, timespec
 from selectolax import lexbor
 
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.errors import LimitError
 
 MAX_DEPTH = 25_000
 TOO_DEEP = f"elements nest deeper than the limit of {MAX_DEPTH:,}"

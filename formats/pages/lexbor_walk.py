@@ -12,11 +12,11 @@ import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.orepipe.formats.pages.lexbor_parse import Step, symbol
 from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling
-from cython.cimports.orepipe.miners.hashing import MIXER
+from cython.cimports.orepipe.miners.core.hashing import MIXER
 from cython.cimports.orepipe.miners.trees.packed import PackedTree, Span
 
 from orepipe.formats.pages.lexbor_parse import MAX_DEPTH, TOO_DEEP
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.errors import LimitError
 from orepipe.miners.trees.tree import CODE_TAGS
 
 # As the DOM Standard numbers them.

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from orepipe.formats import jsonl
+from orepipe.formats.json import jsonl
 from orepipe.formats.pages import dom
 from orepipe.formats.pages.reader import Page
 from orepipe.miners.trees.tree import Tree

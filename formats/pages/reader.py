@@ -7,12 +7,12 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
-from orepipe.formats import jsonl
-from orepipe.formats.batches import Record, batches
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats, extension
-from orepipe.formats.kinds import wrong_kind
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError, LimitError
+from orepipe.formats.io.batches import Record, batches
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
+from orepipe.miners.core.errors import DataError, LimitError
 
 _XHTML_EXTENSIONS = (".xhtml", ".xht")
 PAGE_FORMATS = Formats(

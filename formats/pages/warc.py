@@ -14,10 +14,10 @@ from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.statusandheaders import StatusAndHeadersParser
 
-from orepipe.formats.compression import through_codec
+from orepipe.formats.io.compression import through_codec
+from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MAX_RECORD_BYTES, MIB, Source
 from orepipe.formats.pages.http_body import decoded_body, within_limit
-from orepipe.formats.source import BOMB_BYTES, BOMB_RATIO, MAX_RECORD_BYTES, MIB, Source
-from orepipe.miners.errors import DataError, LimitError
+from orepipe.miners.core.errors import DataError, LimitError
 
 MAX_HEADER_BYTES = 256 << 10
 

@@ -10,8 +10,8 @@ from typing import Any
 
 from lxml import etree
 
-from orepipe.formats.safe_xml import attributes_of, parse_xml
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.safe_xml import attributes_of, parse_xml
+from orepipe.miners.core.errors import DataError
 
 _VOID = frozenset("area base br col embed hr img input link meta param source track wbr".split())
 _RAW_TEXT = frozenset("script style xmp iframe noembed noframes".split())

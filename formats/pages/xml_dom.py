@@ -4,9 +4,9 @@ from typing import Any
 
 from lxml import etree
 
+from orepipe.formats.io.safe_xml import attributes_of, parse_xml
 from orepipe.formats.pages.reader import Page
-from orepipe.formats.safe_xml import attributes_of, parse_xml
-from orepipe.miners.errors import DataError, OrepipeError
+from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.trees.tree import TEXT, Tree
 
 

@@ -1,8 +1,8 @@
 cimport cython
 from libcpp.string cimport string
 from libcpp.vector cimport vector
-from orepipe.formats.json_scan cimport Text
-from orepipe.miners.hashing cimport Vocabulary
+from orepipe.formats.json.scan cimport Text
+from orepipe.miners.core.hashing cimport Vocabulary
 
 @cython.final
 cdef class SetBuilder:

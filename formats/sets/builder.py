@@ -12,12 +12,12 @@ from typing import Any
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 from cython.cimports.libcpp.string import to_string
-from cython.cimports.orepipe.formats.json_scan import Text
-from cython.cimports.orepipe.miners.arrays import double_array, int_array, long_array
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.formats.json.scan import Text
+from cython.cimports.orepipe.miners.core.arrays import double_array, int_array, long_array
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 
 
 class SetBuilder:

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from orepipe.formats.jsonl import brief
-from orepipe.formats.safe_xml import parse_xml
+from orepipe.formats.io.safe_xml import parse_xml
+from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
-from orepipe.formats.source import Source
 
 
 def read_cex(source: Source, builder: SetBuilder, text: str | None = None) -> None:

@@ -3,11 +3,11 @@
 from collections import Counter
 from typing import NamedTuple
 
-from orepipe.formats.csv_input import SAMPLE_ROWS, filled_width, title_rows
-from orepipe.formats.csv_scan import Rows
-from orepipe.formats.jsonl import brief
+from orepipe.formats.csv.csv_input import SAMPLE_ROWS, filled_width, title_rows
+from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.layout_scan import NO, YES
-from orepipe.formats.source import Source
 
 Sample = list[list[str]]
 

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from orepipe.formats.csv_input import SAMPLE_ROWS, filled_width, read_batches, title_rows
-from orepipe.formats.csv_scan import Rows
-from orepipe.formats.jsonl import brief
+from orepipe.formats.csv.csv_input import SAMPLE_ROWS, filled_width, read_batches, title_rows
+from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.csv_layouts import (
     MARKS,
@@ -16,7 +17,6 @@ from orepipe.formats.sets.csv_layouts import (
     looks_like_heading,
 )
 from orepipe.formats.sets.layout_scan import Cross, Long, Table, add_baskets
-from orepipe.formats.source import Source
 
 
 def read_csv(

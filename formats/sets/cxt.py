@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import compress, count
 
-from orepipe.formats.jsonl import brief
+from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.scan import scan_marks
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 _COUNT = re.compile(r"[0-9]{1,10}")
 _CHECK_COUNTS = "check the two counts at the top against the names and the rows"

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from orepipe.formats import csv_output
-from orepipe.formats.layouts import Fields, result_lines, set_column, spelt_names
-from orepipe.miners.ragged import Ragged
+from orepipe.formats.csv import csv_output
+from orepipe.formats.output.layouts import Fields, result_lines, set_column, spelt_names
+from orepipe.miners.core.ragged import Ragged
 
 if TYPE_CHECKING:
     from orepipe.miners.itemsets.rules import Rules

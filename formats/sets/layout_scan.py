@@ -11,10 +11,10 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.string import string
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.formats.csv_scan import Rows
-from cython.cimports.orepipe.formats.json_scan import Text
+from cython.cimports.orepipe.formats.csv.scan import Rows
+from cython.cimports.orepipe.formats.json.scan import Text
 from cython.cimports.orepipe.formats.sets.builder import SetBuilder
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
 # `fewest` and `most` bound a row's cells. `id` is the column of ids, or -1.
 Shape: Any = cython.struct(fewest=cython.Py_ssize_t, most=cython.Py_ssize_t, id=cython.Py_ssize_t)

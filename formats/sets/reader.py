@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from orepipe.formats import jsonl
-from orepipe.formats.csv_input import CSV_EXTENSIONS
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
-from orepipe.formats.kinds import wrong_kind
+from orepipe.formats.csv.csv_input import CSV_EXTENSIONS
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.scan import JsonlScanner, scan_fimi
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.transactions import Transactions
 
 # The first format with an extension is its default; `csv` works out the layout.
 SET_FORMATS = Formats(

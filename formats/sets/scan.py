@@ -8,7 +8,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.formats.json_scan import (
+from cython.cimports.orepipe.formats.json.scan import (
     Text,
     is_text,
     read_key,

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 import orjson
 
-from orepipe.formats.columns import Column, NameTable
-from orepipe.formats.render import render
+from orepipe.formats.output.columns import Column, NameTable
+from orepipe.formats.output.render import render
 from orepipe.miners.text.features.counting import WordBatch
 
 _ENDINGS = NameTable.of([b",", b"}}\n"])

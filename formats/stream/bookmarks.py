@@ -12,10 +12,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
 from orepipe.formats.stream.row_digests import running_digests
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.transactions import Transactions
 
 Reader = Callable[[Source], Iterator[Transactions]]
 

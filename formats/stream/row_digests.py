@@ -10,9 +10,9 @@ from typing import Any
 from zlib import crc32
 
 import cython
-from cython.cimports.orepipe.miners.arrays import ints, longs
+from cython.cimports.orepipe.miners.core.arrays import ints, longs
 
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.transactions import Transactions
 
 MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 

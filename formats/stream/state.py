@@ -19,17 +19,17 @@ from operator import le
 from typing import Any
 from zlib import crc32
 
-from orepipe.formats.atomic import atomic_file, discard_abandoned_drafts
-from orepipe.formats.source import Source
+from orepipe.formats.io.atomic import atomic_file, discard_abandoned_drafts
+from orepipe.formats.io.source import Source
 from orepipe.formats.stream.bookmarks import Bookmark
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
-from orepipe.miners.threshold import Threshold
 
 _MAGIC = b"orepipe stream state "
 _VERSION = 1

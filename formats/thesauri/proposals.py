@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
 from typing import Any
 
-from orepipe.formats import csv_output, jsonl
+from orepipe.formats.csv import csv_output
+from orepipe.formats.json import jsonl
 from orepipe.miners.thesaurus.evaluation import Evaluation
 from orepipe.miners.thesaurus.problem import Proposal
 

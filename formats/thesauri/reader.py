@@ -4,14 +4,14 @@ import os
 from dataclasses import replace
 from typing import Any
 
-from orepipe.formats import jsonl
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
-from orepipe.formats.kinds import wrong_kind
-from orepipe.formats.source import Source
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
 from orepipe.formats.thesauri.table import read_table
 from orepipe.formats.thesauri.thesaurus import Thesaurus
 from orepipe.formats.thesauri.wordnet import DATA_FILES, read_wordnet
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 THESAURUS_FORMATS = Formats(
     {

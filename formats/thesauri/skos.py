@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from pyoxigraph import NamedNode, RdfFormat, parse
 
-from orepipe.formats.source import MIB, Source
+from orepipe.formats.io.source import MIB, Source
 from orepipe.formats.thesauri.skos_graph import SkosGraph
 from orepipe.formats.thesauri.thesaurus import Thesaurus
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 MAX_XML_BYTES = 512 * MIB
 # SKOS has no use for them, and the parser overflows its stack on deeply nested ones.
@@ -115,7 +115,7 @@ def _plain_xml(source: Source) -> bytes:
     """As UTF-8 with its entities expanded, by a parser that is safe against hostile ones."""
     from lxml import etree
 
-    from orepipe.formats.safe_xml import parse_xml
+    from orepipe.formats.io.safe_xml import parse_xml
 
     try:
         root = parse_xml(source.read_bytes(MAX_XML_BYTES), source.name, source.encoding)

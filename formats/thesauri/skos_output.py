@@ -9,7 +9,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from orepipe.formats.thesauri.skos_graph import RDF_TYPE, SKOS
 from orepipe.formats.thesauri.thesaurus import Thesaurus
-from orepipe.miners.errors import DataError, OrepipeError
+from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.thesaurus.problem import Proposal
 
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|\\^`]|%(?![0-9A-Fa-f]{2})')

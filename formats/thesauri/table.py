@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from orepipe.formats.csv_input import filled_width, read_rows
-from orepipe.formats.csv_output import defused
-from orepipe.formats.source import Source
+from orepipe.formats.csv.csv_input import filled_width, read_rows
+from orepipe.formats.csv.csv_output import defused
+from orepipe.formats.io.source import Source
 
 _WORD_HEADING = re.compile(r"id|words?|terms?|lemmas?|entry|headword|単語|語|見出し語?", re.I)
 _LABEL_HEADING = re.compile(

@@ -2,10 +2,10 @@
 
 import os
 
-from orepipe.formats.discovery import Formats
-from orepipe.formats.source import Source
+from orepipe.formats.io.discovery import Formats
+from orepipe.formats.io.source import Source
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 TERM_FORMATS = Formats(
     {"list": (".txt",), **THESAURUS_FORMATS.extensions}, other_files="list", piped="list"

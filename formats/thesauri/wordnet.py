@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import TypeVar
 
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
 from orepipe.formats.thesauri.thesaurus import Thesaurus
 
 Parsed = TypeVar("Parsed")

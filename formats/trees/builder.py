@@ -7,12 +7,12 @@ from array import array
 from typing import Any
 
 import cython
-from cython.cimports.orepipe.formats.json_scan import Text
+from cython.cimports.orepipe.formats.json.scan import Text
 from cython.cimports.orepipe.formats.trees.builder import Mark
-from cython.cimports.orepipe.miners.arrays import int_array, long_array
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.trees.forest import Forest, check_mark_count
 from orepipe.miners.trees.tree import Tree
 

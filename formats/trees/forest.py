@@ -9,13 +9,13 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import NamedTuple
 
-from orepipe.formats import jsonl
-from orepipe.formats.discovery import JSONL_EXTENSIONS, Formats
-from orepipe.formats.source import Chunk, Source
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.source import Chunk, Source
+from orepipe.formats.json import jsonl
 from orepipe.formats.trees.builder import TreeBuilder
 from orepipe.formats.trees.records import parse_tree
-from orepipe.miners.errors import DataError
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.trees.forest import Forest
 
 TREE_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "zaki": (".zaki",)})

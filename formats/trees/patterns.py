@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import orjson
 
-from orepipe.formats.columns import Column, NameTable
-from orepipe.formats.render import render
-from orepipe.formats.terminal import printable
+from orepipe.formats.output.columns import Column, NameTable
+from orepipe.formats.output.render import render
+from orepipe.formats.output.terminal import printable
 from orepipe.formats.trees.zaki import encoded
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.trees.forest import PatternBatch, Reduced
 from orepipe.miners.trees.mining import patterns_of
 from orepipe.miners.trees.tree import Tree
@@ -121,7 +121,7 @@ class HeldPatterns:
     """For each distinct tree of one group, the patterns that it holds."""
 
     def __init__(self, batches: Iterable[Items], distinct_trees: int) -> None:
-        from orepipe.miners.reshape import transposed
+        from orepipe.miners.core.reshape import transposed
 
         names: list[bytes] = []
         holders = Ragged.from_rows(())

@@ -5,9 +5,9 @@ from itertools import chain
 from types import NoneType
 from typing import Any
 
-from orepipe.formats.jsonl import as_text, brief
-from orepipe.formats.kinds import wrong_kind
-from orepipe.miners.errors import DataError
+from orepipe.formats.json.jsonl import as_text, brief
+from orepipe.formats.json.kinds import wrong_kind
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
 

@@ -4,7 +4,7 @@
 import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.string import memcmp
-from cython.cimports.orepipe.formats.json_scan import (
+from cython.cimports.orepipe.formats.json.scan import (
     Text,
     is_text,
     read_key,

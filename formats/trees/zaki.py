@@ -6,13 +6,13 @@ from array import array
 import cython
 from cython.cimports.libc.string import strchr
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.formats.json_scan import Text, read_whole
+from cython.cimports.orepipe.formats.json.scan import Text, read_whole
 from cython.cimports.orepipe.formats.trees.builder import TreeBuilder
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 
-from orepipe.formats.source import Chunk
-from orepipe.miners.errors import DataError
-from orepipe.miners.ragged import Ragged
+from orepipe.formats.io.source import Chunk
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.ragged import Ragged
 
 GOOD = cython.declare(cython.int, 0)
 NO_HEADER = cython.declare(cython.int, 1)

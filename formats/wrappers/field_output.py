@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.formats import csv_output, jsonl
+from orepipe.formats.csv import csv_output
+from orepipe.formats.json import jsonl
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers.extraction import Record

@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from orepipe.formats import jsonl
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
 from orepipe.formats.pages import dom
 from orepipe.formats.pages.reader import Page, parse_page, read_pages
-from orepipe.formats.source import Source
 from orepipe.formats.trees.records import parse_tree
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.packed import PackedTree, packed
 from orepipe.miners.trees.tree import Tree
 

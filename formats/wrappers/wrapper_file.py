@@ -8,10 +8,10 @@ from typing import Any, get_args, get_origin
 
 import orjson
 
-from orepipe.formats.jsonl import brief
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.trees.records import parse_tree
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.model import Wrapper
 

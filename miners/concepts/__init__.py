@@ -10,16 +10,16 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
+from orepipe.miners.core.results import limited, named, records
 from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule, named_rules
-from orepipe.miners.plain import limited, named, records
 
 if TYPE_CHECKING:
     from fractions import Fraction
 
     from orepipe.miners.concepts.context import Context
     from orepipe.miners.concepts.details import Details
-    from orepipe.miners.itemsets.transactions import Transactions
+    from orepipe.miners.core.transactions import Transactions
 
     Share = str | float | Fraction
     Objects = Mapping[Any, Iterable[object]] | Iterable[Iterable[object]] | Transactions
@@ -72,7 +72,7 @@ def concepts(
     from orepipe.miners.concepts.details import Describer
     from orepipe.miners.concepts.lattice import ordered, unordered
     from orepipe.miners.concepts.pruning import Pruning
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     checks.flags(edges=edges, extents=extents, stability=stability)
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
@@ -127,7 +127,7 @@ def luxenburger_basis(
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=0.5, lift=2.5)]
     """
     from orepipe.miners.concepts.bases import edge_rules
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     confidence = checks.SHARE(min_confidence, "min_confidence")
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
@@ -141,14 +141,14 @@ def luxenburger_basis(
 
 def _context(objects: Objects, transpose: bool) -> Context:
     from orepipe.miners.concepts.context import Context
-    from orepipe.miners.itemsets.rows import with_ids
+    from orepipe.miners.core.rows import with_ids
 
     checks.flags(transpose=transpose)
     return Context.of(with_ids(objects, "objects"), transpose)
 
 
 def _least(context: Context, min_support: Share | None, min_count: int | None) -> int:
-    from orepipe.miners.threshold import Threshold
+    from orepipe.miners.core.threshold import Threshold
 
     if min_support is None and min_count is None:
         return 0

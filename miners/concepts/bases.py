@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from orepipe.miners.concepts.basis import BasisSearch
 from orepipe.miners.concepts.context import Context
-from orepipe.miners.concepts.descent import Matrix
+from orepipe.miners.concepts.extent_stack import Matrix
 from orepipe.miners.concepts.lattice import Concepts, ordered
 from orepipe.miners.concepts.luxenburger import EdgeRules
 from orepipe.miners.concepts.pruning import Pruning, too_many
-from orepipe.miners.errors import LimitError
+from orepipe.miners.concepts.pseudo_intents import BasisSearch
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
 from orepipe.miners.itemsets.rules import Rules, premise_ceilings
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 ADVICE = "keep the frequent ones with --min-support"
 BATCH_STEPS = 200_000

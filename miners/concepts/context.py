@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-from orepipe.miners.concepts.descent import Matrix
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import equal_rows, picked, transposed
+from orepipe.miners.concepts.extent_stack import Matrix
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import equal_rows, picked, transposed
+from orepipe.miners.core.transactions import Transactions
 
 
 @dataclass(frozen=True)

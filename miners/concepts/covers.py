@@ -14,11 +14,11 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Count, ExtentStack, Matrix
-from cython.cimports.orepipe.miners.hashing import KeyTable
+from cython.cimports.orepipe.miners.concepts.extent_stack import Count, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.hashing import KeyTable
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 
 
 def fingerprints(job: tuple[Matrix, int], intents: Ragged) -> Any:

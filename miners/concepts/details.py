@@ -11,8 +11,8 @@ from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.lattice import Concepts
 from orepipe.miners.concepts.measures import stability_bounds
 from orepipe.miners.concepts.owners import ObjectIndex, own_attributes
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.stream.supersets import RowIndex
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.row_index import RowIndex
 
 
 @dataclass(frozen=True)

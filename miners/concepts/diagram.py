@@ -10,9 +10,9 @@ from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import Pruning
-from orepipe.miners.errors import LimitError
-from orepipe.miners.reshape import transposed
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.reshape import transposed
+from orepipe.miners.parallel.tasks import Runner
 
 # About as many concepts as a person takes in at once.
 READABLE = 50

@@ -13,11 +13,11 @@ from itertools import pairwise
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.measures import attribute_intents
 from orepipe.miners.concepts.pruning import Pruning
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import equal_rows, picked
+from orepipe.miners.core.row_index import RowIndex
 from orepipe.miners.itemsets.search import Itemsets
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import equal_rows, picked
-from orepipe.miners.stream.supersets import RowIndex
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 TASK_SETS = 1_000
 

@@ -15,16 +15,16 @@ from itertools import accumulate, chain, count
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.covers import ConceptIndex, fingerprints
-from orepipe.miners.concepts.descent import Matrix
+from orepipe.miners.concepts.extent_stack import Matrix
 from orepipe.miners.concepts.introducers import introducers
 from orepipe.miners.concepts.pruning import ADVICE, Pruning, too_many
 from orepipe.miners.concepts.suborder import lower_covers_within
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked, transposed
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import lengths, places_between, take
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked, transposed
-from orepipe.miners.stream.tables import lengths, places_between, take
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 # Past this many attributes in all intents, the concepts are counted before any more are held.
 HELD_UNCOUNTED = 50_000_000
@@ -102,7 +102,7 @@ def _suits_dual(context: Context, pruning: Pruning) -> bool:
 
 
 def _turned(context: Context, dual_batches: Iterable[Concepts]) -> Iterator[Concepts]:
-    from orepipe.miners.stream.supersets import RowIndex
+    from orepipe.miners.core.row_index import RowIndex
 
     index = RowIndex(context.columns, len(context.rows))
     for batch in chain.from_iterable(map(Concepts.parts, dual_batches)):

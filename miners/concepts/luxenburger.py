@@ -9,14 +9,20 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import ExtentStack, Matrix
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack, Matrix
+from cython.cimports.orepipe.miners.core.arrays import (
+    double_array,
+    int_array,
+    ints,
+    long_array,
+    longs,
+)
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
 from orepipe.miners.concepts.lattice import Concepts
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
 from orepipe.miners.itemsets.rules import Rules
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
 
 
 @cython.final

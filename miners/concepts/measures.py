@@ -12,11 +12,17 @@ from cython.cimports.libc.math import ldexp
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.concepts.descent import Extent, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.concepts.extent_stack import Extent, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.core.arrays import (
+    double_array,
+    int_array,
+    ints,
+    long_array,
+    longs,
+)
 from cython.cimports.orepipe.miners.core.bits import Word
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 
 # A cover that lacks more objects than this moves a bound by less than a double can show.
 FAR = cython.declare(cython.int, 90)

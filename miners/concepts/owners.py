@@ -6,11 +6,11 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked, transposed
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked, transposed
 
 
 def own_attributes(columns: Ragged, intents: Ragged, supports: Any) -> Ragged:

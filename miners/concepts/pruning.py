@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from orepipe.miners import checks
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import LimitError
 
 ADVICE = "keep fewer with --min-support, --aoc or --min-introduced"
 

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from typing import Any
 
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError, DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError, DataError
 from orepipe.miners.extraction.records import Extraction, Pair, Record, name_key
 from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.text.document import Document, as_documents
@@ -37,7 +37,7 @@ def extract(
     """
     from orepipe.formats.extraction.index import Index
     from orepipe.miners.extraction.loop import Loop, User
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     for name in settings.keys() - Settings.__dataclass_fields__:
         raise ArgumentError(f"`{name}` is not one of {', '.join(Settings.__dataclass_fields__)}")

@@ -11,12 +11,11 @@ from itertools import islice
 
 import numpy as np
 
-from orepipe.miners.checks import exact_share
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.checks import exact_share
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.bags import BagMaker
 from orepipe.miners.extraction.extractor import tabulate
-from orepipe.miners.extraction.index import Repository, all_of
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.reading import Reader
 from orepipe.miners.extraction.records import (
@@ -28,11 +27,12 @@ from orepipe.miners.extraction.records import (
     listed,
     pair_key,
 )
+from orepipe.miners.extraction.repository import Repository, all_of
 from orepipe.miners.extraction.selection import Selector
 from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.extraction.table import Table
 from orepipe.miners.extraction.training import Training, classify
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.tagging import Tagger
 
 # The first round reads this share of the allowance at random, as a fair sample for D3.

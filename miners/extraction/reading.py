@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from orepipe.miners.extraction.anchors import Anchors
-from orepipe.miners.extraction.index import Repository, Stored, packed, unpacked
 from orepipe.miners.extraction.mentions import Sentence, sentences_with_pairs
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.records import Pair
-from orepipe.miners.tasks import Runner, grouped
+from orepipe.miners.extraction.repository import Repository, Stored, packed, unpacked
+from orepipe.miners.parallel.tasks import Runner, grouped
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document
 from orepipe.miners.text.tagging import Tagger, tag

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import chain, zip_longest
 
-from orepipe.miners.errors import DataError
-from orepipe.miners.extraction.index import Repository, all_of
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction.reading import Sighting
 from orepipe.miners.extraction.records import Pair, listed
+from orepipe.miners.extraction.repository import Repository, all_of
 from orepipe.miners.text.entity_types import TYPES
 
 # Names that share more documents than this are mostly near each other by chance.

@@ -9,10 +9,10 @@ from itertools import islice
 import numpy as np
 
 from orepipe.miners.extraction.bags import BagMaker, Bags
-from orepipe.miners.extraction.index import Repository, all_of
 from orepipe.miners.extraction.learners import Query, okapi, slipper, svm
 from orepipe.miners.extraction.learners.rocchio import Rocchio
 from orepipe.miners.extraction.occurrences import Mask
+from orepipe.miners.extraction.repository import Repository, all_of
 from orepipe.miners.extraction.training import Training
 
 # A larger class is sampled, so that learning costs the same for any size of corpus.

@@ -5,8 +5,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tagging import Tagger
 

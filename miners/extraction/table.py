@@ -8,7 +8,6 @@ from itertools import chain
 
 import numpy as np
 
-from orepipe.miners.extraction.index import Repository
 from orepipe.miners.extraction.occurrences import (
     Floats,
     Mask,
@@ -18,6 +17,7 @@ from orepipe.miners.extraction.occurrences import (
     largest_by,
 )
 from orepipe.miners.extraction.records import Record
+from orepipe.miners.extraction.repository import Repository
 from orepipe.miners.extraction.scoring import Judged
 
 HIGHEST_FLOOR = 0.7

@@ -7,14 +7,14 @@ from fractions import Fraction
 from itertools import chain
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.plain import limited, named, records
+from orepipe.miners.core import checks
+from orepipe.miners.core.results import limited, named, records
 
 if TYPE_CHECKING:
     from array import array
 
+    from orepipe.miners.core.transactions import Transactions
     from orepipe.miners.itemsets.rules import Rules
-    from orepipe.miners.itemsets.transactions import Transactions
 
     Rows = Iterable[Iterable[object]] | Transactions
 
@@ -55,7 +55,7 @@ def frequent_itemsets(
     [Itemset(items=('a', 'b'), support=2), Itemset(items=('b',), support=3)]
     """
     from orepipe.miners.itemsets.search import KINDS, itemsets
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     goal = checks.choice(kind, "kind", KINDS)
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
@@ -82,7 +82,7 @@ def association_rules(
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=1.0, lift=1.5)]
     """
     from orepipe.miners.itemsets.rules import frequent_sets, rules
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     confidence = checks.SHARE(min_confidence, "min_confidence")
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
@@ -110,9 +110,9 @@ def _read(
     rows: Rows, min_support: str | float | Fraction | None, min_count: int | None
 ) -> tuple[Transactions, int, list[str], array[int]]:
     """The rows, the count that makes a set frequent, and the frequent items' names and labels."""
-    from orepipe.miners.itemsets.rows import as_transactions
+    from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.core.threshold import Threshold
     from orepipe.miners.itemsets.search import labels_by_name
-    from orepipe.miners.threshold import Threshold
 
     threshold = Threshold.of(min_support, min_count)
     transactions = as_transactions(rows, "rows")

@@ -11,7 +11,7 @@ import cython
 from cython.cimports.libc.string import memcmp, memset
 from cython.cimports.libcpp.numeric import iota
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import ints, longs
+from cython.cimports.orepipe.miners.core.arrays import ints, longs
 from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks

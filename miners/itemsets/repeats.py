@@ -5,11 +5,11 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, longs
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
 
 # Weights slow the search down, so they must save this much of the data.
 LEAST_SHRINKAGE = cython.declare(cython.int, 4)

@@ -17,11 +17,17 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import double_array, int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.arrays import (
+    double_array,
+    int_array,
+    ints,
+    long_array,
+    longs,
+)
 from cython.cimports.orepipe.miners.core.bits import Word
-from cython.cimports.orepipe.miners.hashing import KeyTable
+from cython.cimports.orepipe.miners.core.hashing import KeyTable
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 
 
 @cython.final

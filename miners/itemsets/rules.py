@@ -10,13 +10,13 @@ from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
 
-from orepipe.miners.checks import DEFAULT_LIMIT
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.checks import DEFAULT_LIMIT
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.rule_table import RuleTable, Splitter
 from orepipe.miners.itemsets.search import Itemsets, batch_size, itemsets
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 TASK_SETS = 20_000
 TASK_RULES = 10_000

@@ -13,16 +13,16 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.branches import Branch
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core import checks
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import item_counts
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.walk import Root, Walk
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import item_counts
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.branches import Branch
+from orepipe.miners.parallel.tasks import Runner
 
 if TYPE_CHECKING:
-    from orepipe.miners.stream.supersets import RowIndex
+    from orepipe.miners.core.row_index import RowIndex
 
 # A task ends at the first of these: some tens of milliseconds, or about a megabyte of output.
 TASK_STEPS = 50_000_000
@@ -82,7 +82,7 @@ def closed_itemsets(
     root = _root(transactions, weights, None, min_count, "closed")
     index = None
     if extents:
-        from orepipe.miners.stream.supersets import RowIndex
+        from orepipe.miners.core.row_index import RowIndex
 
         index = RowIndex(transactions.rows, len(transactions.names))
     return _search(_Job(root, finish, index, include_empty), min_count, runner)

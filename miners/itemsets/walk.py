@@ -10,7 +10,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, long_array
+from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets, look_ahead
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
 from cython.cimports.orepipe.miners.itemsets.masks import (
@@ -29,9 +29,9 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     extend_itemset,
 )
 
-from orepipe.miners.branches import Branch
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.itemsets.repeats import without_repeats
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.parallel.branches import Branch
 
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
 # In a line of output, the keys and figures take about as much room as this many items.

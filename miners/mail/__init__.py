@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
 from orepipe.miners.mail.confidence import Model, fit_model
 from orepipe.miners.mail.message import Mail
 
@@ -40,7 +40,7 @@ def find_links(
     """
     from orepipe.miners.mail.evidence import SourceIndex
     from orepipe.miners.mail.linking import find_pairs
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
 
     checks.flags(candidates=candidates, keep_repeats=keep_repeats)
     model = Model() if model is None else checks.instance(model, "model", Model)

@@ -10,8 +10,8 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
 
 # Only enough to keep the weights finite when they can separate the labels perfectly.
 _PENALTY = 1e-4
@@ -50,7 +50,7 @@ def fit_model(examples: Iterable[tuple[tuple[int, ...], bool]]) -> Model:
     """
     import numpy as np
 
-    from orepipe.miners import logistic
+    from orepipe.miners.core import logistic
 
     examples = list(checks.each(examples, "examples", "pairs of rivals and a boolean", _example))
     if len({is_link for _, is_link in examples}) < 2:

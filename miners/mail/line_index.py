@@ -13,7 +13,7 @@ import cython
 from cython.cimports.libcpp.algorithm import lower_bound, sort, unique
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, long_array, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, long_array, longs
 
 # Shorter lines, and lines that more files hold, say nothing about where a quote is from.
 MIN_LETTERS = cython.declare(cython.int, 5)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail.evidence import Candidate, SourceIndex
 from orepipe.miners.mail.message import Mail
 from orepipe.miners.mail.repeats import Post, Repeats, post_of
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 Raw = TypeVar("Raw")
 Decode = Callable[[Raw], tuple[Mail, list[DataError]]]

@@ -8,7 +8,7 @@ The filter has a flag set for the hash of each tail, so it may pass a stranger b
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.orepipe.miners.hashing import MIXER, Key
+from cython.cimports.orepipe.miners.core.hashing import MIXER, Key
 
 FLAG_BITS = cython.declare(cython.int, 20)
 

@@ -12,10 +12,10 @@ from fractions import Fraction
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, Settings, most_candidates
-from orepipe.miners.tasks import Runner
-from orepipe.miners.threshold import Threshold
 
 if TYPE_CHECKING:
     from orepipe.miners.itemsets import Rows
@@ -66,7 +66,7 @@ class Stream:
 
     def update(self, sets: Rows) -> None:
         """Counts more rows. After an error, `seen` tells how many have been counted."""
-        from orepipe.miners.itemsets.rows import in_batches
+        from orepipe.miners.core.rows import in_batches
 
         for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME):
             with self._lock:
@@ -75,7 +75,7 @@ class Stream:
 
     def patterns(self) -> list[Pattern]:
         """The representatives of all rows so far, the highest support first."""
-        from orepipe.miners.plain import limited
+        from orepipe.miners.core.results import limited
 
         summary = self.summary
         found = summary.representatives(self._runner, most_candidates(self._limit))

@@ -10,12 +10,12 @@ from array import array
 from fractions import Fraction
 from itertools import repeat
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
+from orepipe.miners.core.row_index import RowIndex
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import relabelled
 from orepipe.miners.stream.ceilings import Choice
-from orepipe.miners.stream.supersets import RowIndex
-from orepipe.miners.stream.tables import relabelled
 
 # About this many of the patterns are looked for in the later rows.
 PROBES = 256

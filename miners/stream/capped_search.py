@@ -6,9 +6,9 @@ from array import array
 from functools import partial
 from itertools import accumulate
 
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 # Before more sets than this are held, all are counted, which takes no memory.
 HELD_ON_TRUST = 3_000_000

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import Candidates, Merge
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.tasks import Runner
 
 # The number of steps from the lowest support that is worth tracking up to σ.
 STEPS = 4

@@ -17,12 +17,10 @@ from fractions import Fraction
 from math import ceil
 from operator import neg
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import picked
-from orepipe.miners.stream import greedy
-from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.supersets import Queries
-from orepipe.miners.stream.tables import (
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
+from orepipe.miners.core.row_index import Queries
+from orepipe.miners.core.vectors import (
     counts_below,
     filled,
     firsts,
@@ -32,7 +30,9 @@ from orepipe.miners.stream.tables import (
     places_between,
     take,
 )
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.stream import greedy
+from orepipe.miners.stream.patterns import Patterns
 
 # The pairs of one round: this many, or this many for each candidate if that is more.
 PAIRS = 4_000_000

@@ -11,11 +11,11 @@ import cython
 from cython.cimports.libcpp.queue import priority_queue
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import transposed
-from orepipe.miners.stream.tables import lengths, ranking
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import transposed
+from orepipe.miners.core.vectors import lengths, ranking
 
 
 def pick(options: Ragged, candidates: cython.int, wanted: cython.Py_ssize_t) -> Any:

@@ -11,10 +11,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import repeat
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.reshape import item_counts
+from orepipe.miners.core.reshape import item_counts
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import added, places_between, ranking, take
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.tables import added, places_between, ranking, take
 
 
 @dataclass(frozen=True)

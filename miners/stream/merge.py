@@ -17,18 +17,13 @@ from fractions import Fraction
 from itertools import repeat
 from math import ceil
 
-from orepipe.miners.errors import LimitError
-from orepipe.miners.itemsets.search import Itemsets
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import shifted
-from orepipe.miners.reshape import item_counts
-from orepipe.miners.stream.capped_search import closed_sets_up_to
-from orepipe.miners.stream.item_bounds import ItemBounds
-from orepipe.miners.stream.newcomers import Newcomers
-from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.supersets import RowIndex
-from orepipe.miners.stream.tables import (
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import shifted
+from orepipe.miners.core.reshape import item_counts
+from orepipe.miners.core.row_index import RowIndex
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import (
     added,
     filled,
     firsts,
@@ -38,7 +33,12 @@ from orepipe.miners.stream.tables import (
     relabelled,
     take,
 )
-from orepipe.miners.tasks import Runner
+from orepipe.miners.itemsets.search import Itemsets
+from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.stream.capped_search import closed_sets_up_to
+from orepipe.miners.stream.item_bounds import ItemBounds
+from orepipe.miners.stream.newcomers import Newcomers
+from orepipe.miners.stream.patterns import Patterns
 
 
 @dataclass(frozen=True)

@@ -13,14 +13,14 @@ from __future__ import annotations
 from array import array
 from collections.abc import Mapping, Sequence
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import shifted
-from orepipe.miners.reshape import picked, transposed
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import shifted
+from orepipe.miners.core.reshape import picked, transposed
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import filled, lengths, places_between, relabelled
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.capped_search import closed_sets_up_to
 from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.tables import filled, lengths, places_between, relabelled
-from orepipe.miners.tasks import Runner
 
 
 class Newcomers:

@@ -6,17 +6,17 @@ from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.reshape import item_counts, picked
-from orepipe.miners.stream.supersets import RowIndex
-from orepipe.miners.stream.tables import (
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import item_counts, picked
+from orepipe.miners.core.row_index import RowIndex
+from orepipe.miners.core.vectors import (
     filled,
     lengths,
     places_between,
     ranking,
     take,
 )
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 
 
 @dataclass(frozen=True)

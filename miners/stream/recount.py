@@ -10,16 +10,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import added, filled, places_between
+from orepipe.miners.parallel.tasks import Runner, grouped
 from orepipe.miners.stream.cover import cover
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import Merge, too_many
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.settings import BLOCK_SIZE
 from orepipe.miners.stream.summary import Summary
-from orepipe.miners.stream.tables import added, filled, places_between
-from orepipe.miners.tasks import Runner, grouped
 
 
 def exact_representatives(

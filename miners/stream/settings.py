@@ -4,7 +4,7 @@ import sys
 from dataclasses import dataclass
 from fractions import Fraction
 
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core.threshold import Threshold
 
 DELTA = Fraction(1, 10)
 BLOCK_SIZE = 100_000

@@ -21,7 +21,9 @@ from functools import partial
 from itertools import accumulate
 from math import ceil, floor, isqrt
 
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import places_between
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.bursts import has_faded
 from orepipe.miners.stream.ceilings import CeilingSearch, Choice, shares_from
 from orepipe.miners.stream.cover import cover
@@ -29,8 +31,6 @@ from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import too_many
 from orepipe.miners.stream.patterns import Patterns, used_names
 from orepipe.miners.stream.settings import Settings
-from orepipe.miners.stream.tables import places_between
-from orepipe.miners.tasks import Runner
 
 # A block explodes if it brings more new patterns than these allow. The first has nothing to
 # be compared with, and may bring many.

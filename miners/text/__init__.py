@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
 
 __all__ = ["entities", "sentences", "word_features"]
 
@@ -52,7 +52,7 @@ def word_features(
     >>> word_features(["Robins sing. Wrens sing."])["sing"]
     {'_ .': 2, 'robins _': 1, 'wrens _': 1}
     """
-    from orepipe.miners.tasks import Runner
+    from orepipe.miners.parallel.tasks import Runner
     from orepipe.miners.text.document import as_documents
     from orepipe.miners.text.features.counting import ContextCounts
     from orepipe.miners.text.features.streams import Recipe

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
-from orepipe.miners.tasks import grouped
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.parallel.tasks import grouped
 from orepipe.miners.text.entity_types import entity_type
 
 # Large enough that handing a batch to a worker costs little beside tokenising it.

@@ -10,7 +10,7 @@ from unicodedata import category
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints
 
 from orepipe.miners.text.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS, OPENERS, TITLES
 from orepipe.miners.text.folding import fold_word

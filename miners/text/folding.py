@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from orepipe.miners.normal_forms import normalize
+from orepipe.miners.core.normal_forms import normalize
 
 # Invisible characters go, and typographic quotes and hyphens become those of the keyboard.
 _PLAIN = str.maketrans("‘’“”‐", "''\"\"-", "\u00ad\u200b\u200c\u200d\u2060\ufeff")

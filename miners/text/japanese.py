@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from orepipe.miners.extras import import_extra
+from orepipe.miners.core.extras import import_extra
 from orepipe.miners.text.english import breaks_line
 
 LETTERS = "々〆ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaffｦ-ﾟ\U00020000-\U0003ffff"

@@ -6,8 +6,8 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
-from orepipe.miners.errors import OrepipeError
-from orepipe.miners.extras import import_extra
+from orepipe.miners.core.errors import OrepipeError
+from orepipe.miners.core.extras import import_extra
 from orepipe.miners.text.document import Document
 from orepipe.miners.text.japanese import LONGEST_PIECE
 

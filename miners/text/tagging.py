@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import Document, Entity
 from orepipe.miners.text.entity_types import entity_type

@@ -12,8 +12,8 @@ import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from orepipe.miners import checks
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core import checks
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.thesaurus.settings import DEFAULT_K, DEFAULT_SEARCH_LIMIT, Settings, compared
 
 if TYPE_CHECKING:
@@ -88,7 +88,7 @@ def evaluate(
 def _extension(
     features: Features, thesauri: Mapping[str, Labels], fold: bool, jobs: int | None
 ) -> Extension:
-    from orepipe.miners.itemsets.rows import with_weights
+    from orepipe.miners.core.rows import with_weights
     from orepipe.miners.thesaurus.extension import Extension
 
     checks.flags(fold=fold)

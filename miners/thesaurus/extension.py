@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 
-from orepipe.miners.errors import DataError
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.folding import fold
 from orepipe.miners.thesaurus.evaluation import Evaluation, folds_of, measure
 from orepipe.miners.thesaurus.problem import Batches, Problem, Proposal, Words
@@ -17,6 +17,8 @@ from orepipe.miners.thesaurus.settings import Settings
 Entries = Mapping[str, Sequence[str]]
 
 _FOLD = "ignore letter case and Unicode form with --fold"
+
+_MODULES = {"concept": "concept.propose", "knn": "knn", "vote": "vote.propose"}
 
 
 class Extension:
@@ -86,7 +88,7 @@ class Extension:
         if not any(problem.targets for problem in problems):
             return
         # Only vote needs NumPy, so a method is imported when it is chosen.
-        method = import_module(f"{__package__}.{settings.method}")
+        method = import_module(f"{__package__}.{_MODULES[settings.method]}")
         for index, batch in method.propose(self._words, problems, settings, self._runner):
             yield index, [each.above(min_score) for each in batch] if min_score else batch
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.neighbours import neighbours
 from orepipe.miners.thesaurus.problem import (

@@ -10,7 +10,7 @@ from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 
 
 @dataclass(frozen=True)

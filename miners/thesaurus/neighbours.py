@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.nearest import nearest
 from orepipe.miners.thesaurus.problem import Problem, word_tasks

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.sparse import pruned, transposed
 

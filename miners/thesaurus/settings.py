@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from functools import partial
 
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 
 METHODS = ("vote", "concept", "knn")
 DEFAULT_K = 5

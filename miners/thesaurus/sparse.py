@@ -9,7 +9,7 @@ from cython.cimports.libc.math import log1p, sqrt
 from cython.cimports.libcpp.algorithm import nth_element
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import (
+from cython.cimports.orepipe.miners.core.arrays import (
     double_array,
     doubles,
     int_array,
@@ -19,8 +19,8 @@ from cython.cimports.orepipe.miners.arrays import (
 )
 from cython.cimports.orepipe.miners.thesaurus.sparse import View
 
-from orepipe.miners import reshape
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core import reshape
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.thesaurus.matrix import Matrix
 
 # Keeps the ratio of the largest count to the smallest within the range of a double.

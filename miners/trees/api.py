@@ -9,11 +9,11 @@ from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
-from orepipe.miners.plain import limited
-from orepipe.miners.tasks import Runner
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.results import limited
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.trees.forest import Forest, check_mark_count
 from orepipe.miners.trees.mining import groups, mine, patterns_of
 from orepipe.miners.trees.query import Query

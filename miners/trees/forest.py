@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from orepipe.miners.errors import LimitError
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import count_up, numbered, renumbered
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import count_up, numbered, renumbered
 from orepipe.miners.trees.tree import Tree
 
 MAX_MARKS = 256

@@ -13,9 +13,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import count_up
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import count_up
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.trees.forest import PatternBatch, Reduced
 from orepipe.miners.trees.insertions import Inserter
 from orepipe.miners.trees.matching import Matcher

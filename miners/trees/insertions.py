@@ -17,7 +17,7 @@ from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.pair import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints
 from cython.cimports.orepipe.miners.trees.insertions import Insertion, Key
 from cython.cimports.orepipe.miners.trees.matching import Matcher, NodeRange
 

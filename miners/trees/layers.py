@@ -28,7 +28,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.orepipe.miners.arrays import ints
+from cython.cimports.orepipe.miners.core.arrays import ints
 from cython.cimports.orepipe.miners.trees.layers import (
     Extension,
     Image,

@@ -10,7 +10,7 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.trees.matching import Matcher
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
 from orepipe.miners.trees.tree import Tree, as_tree
 
 

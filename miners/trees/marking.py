@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 
-from orepipe.miners.normal_forms import normalize
+from orepipe.miners.core.normal_forms import normalize
 from orepipe.miners.trees.tree import CODE_TAGS, Tree, fold
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints
 from cython.cimports.orepipe.miners.trees.matching import NodeRange, Place
 from cython.cimports.orepipe.miners.trees.nodes import nodes_of
 

@@ -6,10 +6,10 @@ from array import array
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
-from orepipe.miners.branches import Branch
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.tasks import Idle, Runner
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.parallel.branches import Branch
+from orepipe.miners.parallel.tasks import Idle, Runner
 from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer

@@ -6,7 +6,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import cython
-from cython.cimports.orepipe.miners.arrays import ints, longs
+from cython.cimports.orepipe.miners.core.arrays import ints, longs
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
 if TYPE_CHECKING:

@@ -15,7 +15,7 @@ from cython.cimports.cpython.unicode import (
 )
 from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, Attribute, PackedNode, Span
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import TEXT, Tree
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from typing import Any
 import cython
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.hashing import Vocabulary
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.trees.forest import Forest, Reduced
 
 KeptNode: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.trees.insertions import Inserter
 from cython.cimports.orepipe.miners.trees.layers import Extension
 from cython.cimports.orepipe.miners.trees.projection import (
@@ -24,8 +24,8 @@ from cython.cimports.orepipe.miners.trees.projection import (
 )
 from cython.cimports.orepipe.miners.trees.pruning import Pruner
 
-from orepipe.miners.branches import Branch
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.trees.forest import PatternBatch, Reduced
 from orepipe.miners.trees.query import Query
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.marking import PageText, closest_together, common_ancestor
 from orepipe.miners.trees.tree import TEXT, Tree, fold
 

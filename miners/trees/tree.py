@@ -7,8 +7,8 @@ from dataclasses import dataclass, field, replace
 from numbers import Integral
 from typing import Any
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
 
 TEXT = "#text"
 CODE_TAGS = ("script", "style")

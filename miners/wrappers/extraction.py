@@ -6,7 +6,7 @@ from fractions import Fraction
 from operator import attrgetter
 from typing import NamedTuple
 
-from orepipe.miners import checks
+from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.items import ItemFinder

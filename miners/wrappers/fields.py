@@ -6,7 +6,7 @@ from functools import partial
 from math import log
 from statistics import fmean
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers.cuts import apply_cut, squeezed
 from orepipe.miners.wrappers.grouping import ALIKE, Choice, cut_alike, groups_of, read_alike
 from orepipe.miners.wrappers.kinds import KINDS, OF_ROWS

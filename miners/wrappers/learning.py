@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from itertools import cycle, islice
 from typing import Any, NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree, fold
 from orepipe.miners.wrappers.collector import SPELLINGS

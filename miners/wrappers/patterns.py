@@ -7,7 +7,7 @@ are of tags alone, and too general to extract with, so here constant text is a l
 
 from collections.abc import Callable, Sequence
 
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.trees.api import frequent_subtrees
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import TEXT, Tree

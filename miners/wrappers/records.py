@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from math import log
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import TEXT
 from orepipe.miners.wrappers.reading import children

@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import chain, pairwise
 from math import log
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.marking import PageText
 from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.wrappers.collector import Collector

@@ -14,7 +14,7 @@ from functools import partial
 import click
 import pytest
 
-from orepipe.formats.compression import through_codec
+from orepipe.formats.io.compression import through_codec
 from tests.cli.contract import COMMANDS, Subject
 from tests.support import ROOT, orepipe, shell
 

@@ -6,7 +6,7 @@ import click
 import pytest
 
 from orepipe.cli.outputs import output_format
-from orepipe.formats.atomic import atomic_file
+from orepipe.formats.io.atomic import atomic_file
 from tests.cli.contract import usage_error
 from tests.support import SAMPLES, shell
 

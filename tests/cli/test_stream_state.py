@@ -10,7 +10,7 @@ import time
 import pytest
 
 from orepipe.formats.stream import state as stream_state
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from tests.cli.test_streamcompress import (
     ROWS,
     expected,

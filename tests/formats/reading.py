@@ -2,9 +2,9 @@
 
 import pytest
 
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 
 
 def saved(folder, name, content, format=None, skip=None):

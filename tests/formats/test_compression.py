@@ -3,9 +3,9 @@ from importlib import import_module
 
 import pytest
 
-from orepipe.formats import compression
-from orepipe.formats.source import CutShort, Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.io import compression
+from orepipe.formats.io.source import CutShort, Source
+from orepipe.miners.core.errors import DataError
 
 CODECS = {suffix: import_module(name) for suffix, name in compression._MODULES.items()}
 zstd = CODECS[".zst"]

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets
-from orepipe.formats.source import Source
 from tests.formats.reading import read, refusal
 
 CXT = "B\n\n2\n3\n\nduck\nfly\nfly\nswim\nswim\nXX.\n..X\n"

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from orepipe.formats import source as source_module
-from orepipe.formats.csv_input import below_title, read_rows
+from orepipe.formats.csv.csv_input import below_title, read_rows
+from orepipe.formats.io import source as source_module
 from orepipe.formats.sets.reader import read_sets
 from tests.formats.reading import read, refusal, saved, sets_of
 

@@ -9,9 +9,9 @@ from orepipe.formats.diagram.layout import Box, layered
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.diagram import Size, diagram_of
 from orepipe.miners.concepts.pruning import Pruning
-from orepipe.miners.errors import LimitError
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.parallel.tasks import Runner
 
 AWKWARD = ["</script>", '"]; x -> y', "[red]", "<!--", "a&amp;b", "\\N\\", "$data", "形式概念①"]
 

@@ -1,9 +1,9 @@
 import pytest
 
-from orepipe.formats import documents
-from orepipe.formats.documents import read_documents
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
+from orepipe.formats.io.source import Source
+from orepipe.formats.text import documents
+from orepipe.formats.text.documents import read_documents
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.text.document import Document, Entity
 from tests.support import jsonl
 

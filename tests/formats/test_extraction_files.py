@@ -8,12 +8,12 @@ import pytest
 from orepipe.formats.extraction.feedback import append_feedback, read_feedback
 from orepipe.formats.extraction.index import open_index
 from orepipe.formats.extraction.pairs import SEED_FORMATS, csv_row, read_seeds
-from orepipe.formats.source import Source
-from orepipe.miners.errors import OrepipeError
+from orepipe.formats.io.source import Source
+from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.extraction import Document, Record
 from orepipe.miners.extraction.loop import Loop, User
 from orepipe.miners.extraction.settings import Settings
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.tagging import Tagger
 
 PAIRS = [("Ax, Inc", "Oslo"), ("Bo", "1999")]

@@ -3,12 +3,12 @@ import random
 
 import pytest
 
-from orepipe.formats import jsonl
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
 from orepipe.formats.trees.forest import read_forest
 from orepipe.formats.trees.records import parse_tree, tree_record
-from orepipe.miners.errors import DataError
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.parallel.tasks import Runner
 from tests.miners.trees.oracle import random_tree
 
 

@@ -5,9 +5,9 @@ from array import array
 
 import pytest
 
-from orepipe.formats.layouts import Flags
+from orepipe.formats.output.layouts import Flags
 from orepipe.formats.sets.itemsets import ItemsetWriter, RuleWriter
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
 
 AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]
 

@@ -9,7 +9,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from orepipe.formats.pages import lexbor_parse
 from orepipe.formats.pages.lexbor_parse import MAX_DEPTH, parse_html
 from orepipe.formats.wrappers.page_input import html_page, html_tree
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from tests.formats.test_lexbor_walk import PIECES
 from tests.support import orepipe
 

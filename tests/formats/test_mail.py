@@ -4,10 +4,10 @@ from email.message import EmailMessage
 
 import pytest
 
+from orepipe.formats.io.source import Source
 from orepipe.formats.mail import mailboxes, mbox
 from orepipe.formats.mail.folders import MAIL_FORMATS
 from orepipe.formats.mail.mime import decode_mail
-from orepipe.formats.source import Source
 from orepipe.miners.mail import Mail, find_links
 from tests.support import SAMPLES
 

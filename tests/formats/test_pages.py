@@ -4,7 +4,7 @@ from orepipe.formats.pages import dom
 from orepipe.formats.pages.page_trees import record_line
 from orepipe.formats.pages.reader import Page
 from orepipe.formats.wrappers.page_input import html_page
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.visible_text import visible_text
 from tests.support import orepipe
 

@@ -4,10 +4,10 @@ import random
 
 import pytest
 
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets, stream_sets
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.transactions import Transactions
 from tests.formats.reading import read, refusal, saved, sets_of
 
 CLEAN = '{"id":"x","items":["a","b\u2028"]}\n["b",7]\n'

@@ -6,9 +6,10 @@ import tracemalloc
 
 import pytest
 
-from orepipe.formats import jsonl, source
-from orepipe.formats.source import Source
-from orepipe.miners.errors import DataError, LimitError
+from orepipe.formats.io import source
+from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
+from orepipe.miners.core.errors import DataError, LimitError
 
 
 def lines(tmp_path, content, name="input", **options):
@@ -67,7 +68,7 @@ def test_memory_stays_flat_over_text_with_a_few_wide_letters(tmp_path):
             print("a" * rng.randrange(80_000) + "–" * rng.randrange(8), file=file)
     script = """if True:
         import re, sys
-        from orepipe.formats.source import Source
+        from orepipe.formats.io.source import Source
         sum(1 for _ in Source(sys.argv[1]).lines())
         print(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
     """

@@ -1,9 +1,9 @@
 import pytest
 
-from orepipe.formats.source import Source
+from orepipe.formats.io.source import Source
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
 from orepipe.formats.thesauri.skos_output import skos_document
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.thesaurus.problem import Proposal
 
 ENTRIES = {"robin": ["bird"], "bat": ["mammal", "club"]}

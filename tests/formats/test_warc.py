@@ -6,11 +6,11 @@ import zlib
 import brotli
 import pytest
 
-from orepipe.formats.compression import through_codec
+from orepipe.formats.io.compression import through_codec
+from orepipe.formats.io.source import Source
 from orepipe.formats.pages.reader import read_pages
-from orepipe.formats.source import Source
 from orepipe.formats.wrappers.page_input import tree_of
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.visible_text import visible_text
 from tests.support import jsonl, orepipe
 

@@ -6,7 +6,7 @@ import pytest
 
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.formats.wrappers.wrapper_file import dumps, loads
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import Extractor
 from tests.support import FIXTURES, SAMPLES
 

@@ -16,14 +16,14 @@ from scipy import sparse
 
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.concepts import canonical_basis, concepts, luxenburger_basis
-from orepipe.miners.errors import ArgumentError, DataError, LimitError
+from orepipe.miners.core.errors import ArgumentError, DataError, LimitError
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.extraction import Document, extract
 from orepipe.miners.itemsets import association_rules, frequent_itemsets
 from orepipe.miners.itemsets.search import closed_itemsets
-from orepipe.miners.itemsets.transactions import Transactions
 from orepipe.miners.mail import Mail, Model, find_links, fit_model
+from orepipe.miners.parallel.tasks import Runner, usable_cores
 from orepipe.miners.stream import Stream
-from orepipe.miners.tasks import Runner, usable_cores
 from orepipe.miners.text import entities, sentences, word_features
 from orepipe.miners.thesaurus import Settings, evaluate, extend, extend_several
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees

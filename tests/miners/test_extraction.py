@@ -6,7 +6,7 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction import Document, extract
 from orepipe.miners.extraction.training import classify
 from orepipe.miners.extraction.views import View

@@ -9,8 +9,8 @@ import pytest
 from orepipe.formats.extraction.index import Index
 from orepipe.miners.extraction import Document, extract
 from orepipe.miners.extraction.bags import BagMaker
-from orepipe.miners.extraction.index import all_of
 from orepipe.miners.extraction.learners import okapi, rocchio, slipper, svm
+from orepipe.miners.extraction.repository import all_of
 from orepipe.miners.extraction.selection import Selector
 from orepipe.miners.extraction.training import Training
 from tests.planted import new_name, tagged

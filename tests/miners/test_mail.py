@@ -3,7 +3,7 @@ from fractions import Fraction
 
 import pytest
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail import Mail, Model, find_links, fit_model
 
 QUARTERS = Model([Fraction(1, 4)] * 4, Fraction(-1, 4))

@@ -4,7 +4,7 @@ import unicodedata
 
 import pytest
 
-from orepipe.miners import normal_forms
+from orepipe.miners.core import normal_forms
 from orepipe.miners.text import entities, word_features
 from orepipe.miners.text.rules.lexicon import key
 

@@ -4,8 +4,8 @@ import random
 import numpy as np
 import pytest
 
-from orepipe.miners import logistic
-from orepipe.miners.errors import DataError
+from orepipe.miners.core import logistic
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.thesaurus import Settings, evaluate, extend
 
 METHODS = ["concept", "knn", "vote"]

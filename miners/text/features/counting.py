@@ -11,9 +11,9 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.renumber import renumbered
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import renumbered
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text import function_words, spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document, batches
 from orepipe.miners.text.features.grams import GramCounts

@@ -12,11 +12,11 @@ import cython
 from cython.cimports.libcpp.algorithm import reverse, sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.arrays import int_array, ints, long_array
-from cython.cimports.orepipe.miners.hashing import Key, KeyTable
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array
+from cython.cimports.orepipe.miners.core.hashing import Key, KeyTable
 
-from orepipe.miners.errors import LimitError
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.ragged import Ragged
 
 MAX_GRAMS = 1 << 30
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
-from orepipe.miners import checks
-from orepipe.miners.errors import ArgumentError
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import Document
 from orepipe.miners.text.features.parses import parse_runs

@@ -4,7 +4,7 @@ from functools import cache
 from importlib.resources import files
 from unicodedata import combining
 
-from orepipe.miners.normal_forms import normalize
+from orepipe.miners.core.normal_forms import normalize
 from orepipe.miners.text.folding import fold
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import combinations
 
 from orepipe.miners.concepts.context import Context
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 
 
 def subsets(members):

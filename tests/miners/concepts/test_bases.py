@@ -4,7 +4,7 @@ from fractions import Fraction
 import pytest
 
 from orepipe.miners.concepts import bases, canonical_basis
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.errors import LimitError
 from tests.miners.concepts.oracle import Table, upper_covers
 from tests.miners.concepts.test_lattice import Pickling
 

@@ -1,8 +1,8 @@
 import random
 
-from orepipe.miners.concepts.descent import Matrix
 from orepipe.miners.concepts.covers import fingerprints
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.concepts.extent_stack import Matrix
+from orepipe.miners.core.ragged import Ragged
 
 
 def test_extents_where_attributes_skip_superblocks():

@@ -9,9 +9,9 @@ from orepipe.miners.concepts import concepts, introducers, lattice
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import Pruning
-from orepipe.miners.errors import LimitError
+from orepipe.miners.core.errors import LimitError
 from orepipe.miners.itemsets import search
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from tests.miners.concepts.oracle import Table, upper_covers
 
 PRUNINGS = [

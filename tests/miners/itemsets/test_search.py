@@ -5,12 +5,12 @@ from random import Random
 
 import pytest
 
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets import search
 from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets, itemsets
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
-from orepipe.miners.tasks import Runner
+from orepipe.miners.parallel.tasks import Runner
 from tests.miners.itemsets import oracle
 
 GOALS = ["all", "closed", "maximal"]

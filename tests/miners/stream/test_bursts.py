@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from orepipe.formats.stream import state
-from orepipe.miners.itemsets.transactions import Transactions
-from orepipe.miners.ragged import Ragged
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream import BUDGET, Stream, summary
 from orepipe.miners.stream.item_bounds import ItemBounds
 from tests.miners.stream.oracle import KINDS, check_promises, newcomers

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from orepipe.miners.errors import ArgumentError, LimitError
+from orepipe.miners.core.errors import ArgumentError, LimitError
 from orepipe.miners.stream import Stream
 
 

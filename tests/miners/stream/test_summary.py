@@ -4,11 +4,11 @@ from itertools import combinations
 
 import pytest
 
-from orepipe.miners.errors import LimitError
-from orepipe.miners.itemsets.transactions import Transactions
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream import BUDGET, Stream, ceilings, cover, summary
 from orepipe.miners.stream.recount import exact_representatives
-from orepipe.miners.tasks import Runner
 from tests.miners.stream.oracle import KINDS, check_promises, subsets, supports
 
 SIGMAS = ["0.02", "0.1", "0.28", "0.5", "1"]

@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from orepipe.miners.errors import DataError, OrepipeError
-from orepipe.miners.tasks import Runner
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text import entities
 from orepipe.miners.text.document import Document, Entity, batches
 from orepipe.miners.text.entity_types import TYPES

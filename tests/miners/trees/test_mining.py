@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from orepipe.miners.branches import Branch
-from orepipe.miners.errors import DataError
-from orepipe.miners.renumber import count_up
-from orepipe.miners.threshold import Threshold
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.renumber import count_up
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
 from orepipe.miners.trees.mining import groups, patterns_of

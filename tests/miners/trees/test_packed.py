@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees import Tree
 from orepipe.miners.trees.packed import packed
 

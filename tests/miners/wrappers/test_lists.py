@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from tests.miners.wrappers.sites import filled, learned, page, product, records
 
 

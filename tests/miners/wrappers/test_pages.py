@@ -4,7 +4,7 @@ import random
 import pytest
 
 from orepipe.formats.wrappers.page_input import html_tree
-from orepipe.miners.errors import DataError
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import Extractor
 from orepipe.miners.wrappers.model import Field, Markup, Rule, Template, Wrapper
 from tests.miners.wrappers.sites import fields, filled, learned, page, product

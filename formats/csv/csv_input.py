@@ -1,0 +1,119 @@
+"""CSV and TSV as spreadsheets and people save them."""
+
+import re
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from itertools import chain, islice
+
+from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.source import MAX_RECORD_BYTES, Chunk, Source
+
+CSV_EXTENSIONS = (".csv", ".tsv")
+SAMPLE_ROWS = 200
+
+_SEPARATORS = (b",", b";", b"\t", b"|")
+_SEPARATOR_LINE = re.compile(rb'\s*"?sep=([^"\s\x80-\xff]|\t)"?[,;\t ]*\n', re.IGNORECASE)
+_SAMPLE_BYTES = 1 << 16
+_MAX_TITLE_ROWS = 10
+
+NumberedRow = tuple[int, list[str]]
+
+
+def read_rows(source: Source) -> Iterator[NumberedRow]:
+    """Each row that holds something, with its line. Cells are stripped of spaces."""
+    for rows in read_batches(source):
+        for row in range(len(rows)):
+            yield rows.line(row), rows.row(row)
+
+
+def below_title(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
+    rows = iter(rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    return chain(sample[title_rows([cells for _, cells in sample]) :], rows)
+
+
+def title_rows(sample: Sequence[list[str]]) -> int:
+    """How many rows stand above the table: those that reach at most half way across it.
+
+    >>> title_rows([["Sales", "", ""], ["day", "shop", "sum"], ["1", "a", "5"]])
+    1
+    """
+    if not sample:
+        return 0
+    usual = max(Counter(map(len, sample)).items(), key=lambda entry: entry[::-1])[0]
+    wide = (row for row, cells in enumerate(sample) if 2 * filled_width(cells) > usual)
+    first = next(wide, 0)
+    return first if first <= _MAX_TITLE_ROWS else 0
+
+
+def filled_width(cells: list[str]) -> int:
+    """The number of cells up to the last that holds something."""
+    return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
+
+
+def read_batches(source: Source) -> Iterator[Rows]:
+    """The rows that have arrived, in batches that are not empty."""
+    separator = None
+    unfinished = Chunk(b"", 1)
+    for chunk in source.chunks():
+        if chunk.first_line == 1 and (declared := _SEPARATOR_LINE.match(chunk.data)):
+            separator = declared[1]
+            chunk = Chunk(chunk.data[declared.end() :], 1 + declared[0].count(b"\n"))
+        if unfinished.data:
+            chunk = Chunk(unfinished.data + chunk.data, unfinished.first_line)
+        separator = separator or _separator(source, chunk)
+        more_may_come = len(unfinished.data) <= MAX_RECORD_BYTES
+        unfinished = yield from _split(source, chunk, separator or b",", more_may_come)
+    yield from _split(source, unfinished, separator or b",", more_may_come=False)
+
+
+def _split(
+    source: Source, chunk: Chunk, separator: bytes, more_may_come: bool
+) -> Generator[Rows, None, Chunk]:
+    """Returns the last row if it ends inside quotes."""
+    position, line = 0, chunk.first_line
+    while position < len(chunk.data):
+        rows = Rows(chunk.data, position, separator, line)
+        if len(rows):
+            yield rows
+        if rows.end == len(chunk.data) or (rows.in_quotes and more_may_come):
+            return Chunk(chunk.data[rows.end :], rows.next_line)
+        source.reject(
+            "a quote is never closed" if rows.in_quotes else "text follows a closing quote",
+            'put the whole cell in quotes, and write "" for a quote inside it',
+            rows.next_line,
+        )
+        position, line = chunk.data.index(b"\n", rows.end) + 1, rows.next_line + 1
+    return Chunk(b"", line)
+
+
+def _separator(source: Source, chunk: Chunk) -> bytes | None:
+    """The one that splits the first rows best, or None while none splits any."""
+    sample = chunk.data[: chunk.data.find(b"\n", _SAMPLE_BYTES) + 1 or None]
+    for data in (sample, chunk.data):
+        merits = sorted((_merit(data, each), each) for each in _SEPARATORS if each in data)
+        if merits and merits[-1][0][0]:
+            break
+    else:
+        return None
+    if len(merits) > 1 and merits[-1][0] == merits[-2][0]:
+        one, other = (separator.decode() for _, separator in merits[-2:])
+        raise source.error(
+            f"the cells could be separated by {one} or by {other}",
+            f"say which in a first line of sep={one} or sep={other}",
+        )
+    return merits[-1][1]
+
+
+def _merit(data: bytes, separator: bytes) -> tuple[int, ...]:
+    """Rows split; being a tab; rows of one width; uses that look like neither prose nor 1,5."""
+    rows = Rows(data, 0, separator, 1)
+    widths = Counter(len(rows.row(row)) for row in range(len(rows)))
+    del widths[1]
+    in_text = re.escape(separator) + (rb" |\d,\d" if separator == b"," else b" ")
+    return (
+        widths.total(),
+        separator == b"\t",
+        max(widths.values(), default=0),
+        data.count(separator) - len(re.findall(in_text, data)),
+    )

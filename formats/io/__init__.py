@@ -1,0 +1,1 @@
+"""Finds, opens and unpacks inputs, and writes files that appear whole."""

@@ -1,0 +1,89 @@
+"""From the paths that a user names to sources, each with its format."""
+
+import os
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+
+from orepipe.formats.io.compression import split_compression
+from orepipe.formats.io.rotation import oldest_first, unrotated
+from orepipe.miners.core.errors import DataError
+
+JSONL_EXTENSIONS = (".jsonl", ".ndjson", ".json")
+
+
+def extension(path: str) -> str:
+    """
+    >>> extension("pages/A.HTML.gz")
+    '.html'
+    """
+    return os.path.splitext(split_compression(path)[0])[1].lower()
+
+
+@dataclass(frozen=True)
+class Formats:
+    """The formats of one kind of input, each with its file extensions.
+
+    `in_folders` are the ones taken from a folder when none is named (by default all), and
+    `other_files` is assumed for a file whose extension says nothing. Pipes hold `piped`. With
+    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log.
+    """
+
+    extensions: Mapping[str, tuple[str, ...]]
+    in_folders: Collection[str] | None = None
+    other_files: str = "jsonl"
+    piped: str = "jsonl"
+    are_logs: bool = False
+
+    def of(self, path: str) -> str:
+        suffix = self._extension(path)
+        for name, suffixes in self.extensions.items():
+            if suffix in suffixes:
+                return name
+        return self.other_files if path != "-" and os.path.isfile(path) else self.piped
+
+    def find(
+        self, path: str, named: str | None = None, *, without: Collection[str] = ()
+    ) -> Iterator[tuple[str, str]]:
+        """The path with its format, or those of the files in the folder, in a fixed order.
+
+        A folder never yields the files `without`, which are those that the run itself writes.
+        """
+        if path == "-" or not os.path.isdir(path):
+            yield path, named or self.of(path)
+            return
+        names = [named] if named else self.in_folders or self.extensions
+        wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
+        seen = found = False
+        own = {os.path.realpath(file) for file in without if os.path.exists(file)}
+        for file in oldest_first(walk(path)) if self.are_logs else walk(path):
+            if own and os.path.realpath(file) in own:
+                continue
+            seen = True
+            if self._extension(file) in wanted:
+                found = True
+                yield file, named or self.of(file)
+        if seen and not found:
+            raise DataError(
+                f"the folder has no file that ends in {', '.join(wanted)}",
+                "name the files themselves, or their format with --from",
+                file=path,
+            )
+
+    def _extension(self, path: str) -> str:
+        return extension(unrotated(path) if self.are_logs else path)
+
+
+def walk(folder: str) -> Iterator[str]:
+    """Files at any depth, sorted by name. Hidden entries and links to folders are passed over."""
+    with os.scandir(folder) as scan:
+        entries = sorted(
+            (entry.name, entry.is_dir(follow_symlinks=False))
+            for entry in scan
+            if not entry.name.startswith(".") and not (entry.is_symlink() and entry.is_dir())
+        )
+    for name, is_folder in entries:
+        path = os.path.join(folder, name)
+        if is_folder:
+            yield from walk(path)
+        else:
+            yield path

@@ -1,0 +1,1 @@
+"""JSON Lines, and the scanner that reads plain records without the GIL."""

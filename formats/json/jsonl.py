@@ -1,0 +1,96 @@
+"""JSON Lines: one value on each line."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
+
+import orjson
+
+from orepipe.formats.io.source import Chunk, Source
+from orepipe.miners.core.errors import DataError
+
+Record = TypeVar("Record")
+
+# orjson reads a whole number from here on as a float, which would merge it with its neighbours.
+_FIRST_INEXACT = 2.0**63
+
+
+def read(source: Source, parse: Callable[[Any, int], Record]) -> Iterator[Record]:
+    """`parse(value, line)` of each line. A DataError that it raises gets the file and the line."""
+    return parse_lines(source, source.lines(), parse)
+
+
+def parse_lines(
+    source: Source, lines: Iterable[tuple[int, bytes]], parse: Callable[[Any, int], Record]
+) -> Iterator[Record]:
+    for number, line in lines:
+        if not line or line.isspace():
+            continue
+        try:
+            record = parse(loads(line), number)
+        except DataError as error:
+            source.reject(error.cause, error.fix, number)
+        else:
+            yield record
+
+
+def unusual_lines(
+    chunk: Chunk, scan: Callable[[bytes, int, int], tuple[int, int]]
+) -> Iterator[tuple[int, bytes]]:
+    """The lines that a kernel leaves. `scan(data, position, line)` says where it stopped."""
+    from orepipe.formats.json.letters import with_plain_letters
+
+    data, line = with_plain_letters(chunk.data), chunk.first_line
+    start, line = scan(data, 0, line)
+    while start < len(data):
+        end = data.index(b"\n", start)
+        yield line, data[start:end]
+        start, line = scan(data, end + 1, line + 1)
+
+
+def loads(line: bytes) -> Any:
+    try:
+        # Files joined with `cat` keep their byte-order marks.
+        return orjson.loads(line.removeprefix(b"\xef\xbb\xbf"))
+    except orjson.JSONDecodeError as error:
+        raise DataError(
+            f"not valid JSON ({error.msg}, at column {error.colno})", _advice(line.strip())
+        ) from None
+
+
+def _advice(line: bytes) -> str:
+    if line.startswith(b"[") and line.endswith((b"[", b"{", b",")):
+        return "turn an array into one record per line with jq -c '.[]'"
+    if line.endswith((b"{", b"[", b",")):
+        return "if a record spans several lines, join them with jq -c ."
+    if line.startswith((b"{", b"[")):
+        return "mend the line (is it cut short?), or pass over it with --skip-bad"
+    return "if the input is not JSONL, name its format with --from"
+
+
+def as_text(value: Any, what: str) -> str:
+    """Ids, items and labels are text, so 7 and "7" are one.
+
+    >>> as_text(7, "an item"), as_text(True, "an item")
+    ('7', 'true')
+    """
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float) and abs(value) >= _FIRST_INEXACT:
+        raise DataError(f"{what} is a number too large to keep exactly", "put it in quotes")
+    if isinstance(value, int | float):
+        return orjson.dumps(value).decode()
+    raise DataError(f"{what} is {brief(value)}", "it must be a string or a number")
+
+
+def brief(value: Any) -> str:
+    """A value as short JSON, for a message."""
+    try:
+        text = orjson.dumps(value).decode()
+    except orjson.JSONEncodeError:
+        return "a deeply nested value"
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def line(record: Any) -> bytes:
+    # A copy, since each result of orjson's keeps 4 KiB at least.
+    return orjson.dumps(record) + b"\n"

@@ -1,0 +1,1 @@
+"""Documents of plain text."""

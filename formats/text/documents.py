@@ -1,0 +1,96 @@
+"""Documents from JSONL, from text files, and from files with one on each line."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.source import MIB, Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import wrong_kind
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.text.document import Document, Entity, entity_at, sentences_at
+
+DOCUMENT_FORMATS = Formats(
+    {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md"), "lines": (".txt", ".text")}
+)
+
+# A longer text file is cut into documents, so that it takes little memory and all the cores.
+PART_BYTES = MIB
+
+
+def read_documents(
+    source: Source, id_key: str = "id", text_key: str = "text"
+) -> Iterator[Document]:
+    if source.format == "jsonl":
+        return jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
+    if source.format == "lines":
+        return (
+            Document(f"{source.name}:{number}", line.decode())
+            for number, line in source.lines()
+            if line.strip()
+        )
+    return _parts(source)
+
+
+def _parts(source: Source) -> Iterator[Document]:
+    line = 1
+    for part in _cut(source):
+        yield Document(source.name if line == 1 else f"{source.name}:{line}", part.decode())
+        line += part.count(b"\n")
+
+
+def _cut(source: Source) -> Iterator[bytearray]:
+    """Parts that end with a paragraph, or failing that with a sentence or a line."""
+    waiting = bytearray()
+    for chunk in source.chunks():
+        waiting += chunk.data
+        while len(waiting) > PART_BYTES:
+            for ending in (b"\n\n", b".\n", "。\n".encode(), b"\n"):
+                if (at := waiting.rfind(ending, PART_BYTES // 2, PART_BYTES)) >= 0:
+                    break
+            else:
+                at = waiting.index(ending, PART_BYTES)
+            yield waiting[: at + len(ending)]
+            del waiting[: at + len(ending)]
+    if waiting:
+        yield waiting
+
+
+def _parse(value: Any, line: int, id_key: str, text_key: str) -> Document:
+    if not isinstance(value, dict) or text_key not in value:
+        if text_key != "text" and isinstance(value, dict):
+            raise _no_key(value, text_key, "--text-key")
+        raise wrong_kind(value, "document")
+    text = value[text_key]
+    if not isinstance(text, str):
+        raise DataError(f'"{text_key}" is {jsonl.brief(text)}', "it must be a string")
+    if id_key != "id" and id_key not in value:
+        raise _no_key(value, id_key, "--id-key")
+    entities, sentences = _list(value, "entities"), _list(value, "sentences")
+    return Document(
+        jsonl.as_text(value.get(id_key, line), "the id"),
+        text,
+        None if entities is None else sorted({_entity(each, text) for each in entities}),
+        sentences_at(sentences, text, jsonl.brief) if sentences else None,
+    )
+
+
+def _no_key(record: dict[str, Any], key: str, option: str) -> DataError:
+    cause = f"no key {jsonl.brief(key)} among {jsonl.brief(list(record))}"
+    return DataError(cause, f"check {option}")
+
+
+def _list(record: dict[str, Any], key: str) -> list[Any] | None:
+    value = record.get(key)
+    if value is not None and not isinstance(value, list):
+        raise DataError(f'"{key}" is {jsonl.brief(value)}', "it must be an array")
+    return value
+
+
+def _entity(value: Any, text: str) -> Entity:
+    match value:
+        case {"start": start, "end": end, "type": str(name)} if name.strip():
+            return entity_at(start, end, name, text, lambda: jsonl.brief(value))
+    raise DataError(
+        f"an entity is {jsonl.brief(value)}", 'write it as {"start":0,"end":5,"type":"ORG"}'
+    )

@@ -1,0 +1,132 @@
+# cython: language_level=3
+"""Ragged rows counted, turned on their side, picked out or grouped by equality, in linear time."""
+
+from array import array
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.core.arrays import ints, long_array, longs
+
+from orepipe.miners.core.ragged import Ragged
+
+
+def item_counts(rows: Ragged, items: int) -> Any:
+    """How often each value below `items` stands in the rows, which hold no other."""
+    result = array("q", [0]) * items
+    counts: cython.p_longlong = longs(result)
+    values: cython.p_int = ints(rows.values)
+    at: cython.Py_ssize_t
+    for at in range(len(rows.values)):
+        counts[values[at]] += 1
+    return result
+
+
+def transposed(rows: Ragged, width: cython.Py_ssize_t) -> Ragged:
+    """For each value below `width`, the rows that hold it, in ascending order.
+
+    >>> list(transposed(Ragged.from_rows([[2, 0], [2]]), 3))
+    [[0], [], [0, 1]]
+    """
+    values: cython.p_int = ints(rows.values)
+    starts: cython.p_longlong = longs(rows.offsets)
+    height: cython.int = len(rows)
+    offsets = array("q", [0]) * (width + 1)
+    places: cython.p_longlong = longs(offsets)
+    at: cython.longlong
+    row: cython.int
+    with cython.nogil:
+        for at in range(starts[height]):
+            if values[at] < width:
+                places[values[at]] += 1
+        for at in range(width):
+            places[at + 1] += places[at]
+    result = Ragged(array("i", [0]) * places[width], offsets)
+    out: cython.p_int = ints(result.values)
+    with cython.nogil:
+        # Each column is filled from its end, which leaves its place at its start.
+        for row in range(height - 1, -1, -1):
+            for at in range(starts[row], starts[row + 1]):
+                if values[at] < width:
+                    places[values[at]] -= 1
+                    out[places[values[at]]] = row
+    return result
+
+
+def picked(rows: Ragged, indexes: Any) -> Ragged:
+    """The rows that an `array("i")` names, in its order.
+
+    >>> list(picked(Ragged.from_rows([[5], [6, 7]]), array("i", [1, 1, 0])))
+    [[6, 7], [6, 7], [5]]
+    """
+    values: cython.p_int = ints(rows.values)
+    starts: cython.p_longlong = longs(rows.offsets)
+    wanted: cython.p_int = ints(indexes)
+    size: cython.Py_ssize_t = len(indexes)
+    offsets = array("q", [0]) * (size + 1)
+    places: cython.p_longlong = longs(offsets)
+    at: cython.Py_ssize_t
+    for at in range(size):
+        places[at + 1] = places[at] + starts[wanted[at] + 1] - starts[wanted[at]]
+    result = Ragged(array("i", [0]) * places[size], offsets)
+    out: cython.p_int = ints(result.values)
+    with cython.nogil:
+        for at in range(size):
+            memcpy(out + places[at], values + starts[wanted[at]], 4 * (places[at + 1] - places[at]))
+    return result
+
+
+# The rows at `start` to `end` of the order agree so far. The first `moved` hold the current column.
+Group: Any = cython.struct(start=cython.int, end=cython.int, moved=cython.int)
+
+
+def equal_rows(columns: Ragged, height: cython.int) -> Ragged:
+    """The rows of a table, given by its columns, in groups of equal ones. A group is in no order.
+
+    Of two groups, that which holds the first column where they differ comes first.
+    Each column splits the groups that it meets (partition refinement).
+
+    >>> [sorted(group) for group in equal_rows(Ragged.from_rows([[1, 2, 3], [2]]), 4)]
+    [[2], [1, 3], [0]]
+    """
+    rows: cython.p_int = ints(columns.values)
+    starts: cython.p_longlong = longs(columns.offsets)
+    ordered = array("i", range(height))
+    order: cython.p_int = ints(ordered)
+    place = cython.declare(vector[cython.int])
+    place.assign(order, order + height)
+    group_of = cython.declare(vector[cython.int])
+    group_of.resize(height)
+    groups = cython.declare(vector[Group])
+    groups.push_back(Group(0, height, 0))
+    met = cython.declare(vector[cython.int])
+    group: cython.pointer[Group]
+    column: cython.Py_ssize_t
+    at: cython.longlong
+    index: cython.int
+    for column in range(len(columns)):
+        for at in range(starts[column], starts[column + 1]):
+            row: cython.int = rows[at]
+            group = groups.data() + group_of[row]
+            if not group.moved:
+                met.push_back(group_of[row])
+            front: cython.int = group.start + group.moved
+            order[place[row]], place[order[front]] = order[front], place[row]
+            order[front], place[row] = row, front
+            group.moved += 1
+        for index in met:
+            group = groups.data() + index
+            holders: Group = Group(group.start, group.start + group.moved, 0)
+            group.moved = 0
+            if holders.end < group.end:
+                group.start = holders.end
+                for at in range(holders.start, holders.end):
+                    group_of[order[at]] = groups.size()
+                groups.push_back(holders)
+        met.clear()
+    offsets = cython.declare(vector[cython.longlong])
+    offsets.push_back(0)
+    while offsets.back() < height:
+        offsets.push_back(groups[group_of[order[offsets.back()]]].end)
+    return Ragged(ordered, long_array(offsets))

@@ -1,0 +1,156 @@
+"""The one place where the rows that a Python caller gives become `Transactions`.
+
+A row is a collection of items, a dictionary of their counts, or a record such as
+`{"id": "t1", "items": [...]}`. Whatever could be misread is refused.
+"""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, islice
+from math import inf
+from numbers import Integral
+from typing import Any
+
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.transactions import Transactions
+
+_PLAIN_ROWS = frozenset((list, tuple, set, frozenset))
+_TEXT = frozenset((str,))
+
+
+def as_transactions(rows: Any, name: str) -> Transactions:
+    """
+    >>> list(as_transactions([["tea", 7], {"id": "t2", "items": ["jam"]}], "rows").sets())
+    [['tea', '7'], ['jam']]
+    """
+    return rows if isinstance(rows, Transactions) else Transactions.from_sets(_sets(rows, name))
+
+
+def in_batches(rows: Any, name: str, size: int) -> Iterator[Transactions]:
+    """The same, `size` rows at a time. The rows before a bad one come before its error."""
+    if isinstance(rows, Transactions):
+        yield from (rows.slice(start, start + size) for start in range(0, len(rows), size))
+        return
+    failures: list[Exception] = []
+
+    def until_failure() -> Iterator[Iterable[str]]:
+        try:
+            yield from _sets(rows, name)
+        except Exception as error:
+            failures.append(error)
+
+    sets = until_failure()
+    while batch := Transactions.from_sets(islice(sets, size)):
+        yield batch
+    if failures:
+        raise failures[0]
+
+
+def with_ids(rows: Any, name: str) -> Transactions:
+    """Rows named by their keys in a mapping, their own ids, or else their numbers from 1."""
+    if isinstance(rows, Transactions):
+        return rows
+    if isinstance(rows, Mapping):
+        keys = list(map(str, rows))
+        return Transactions.from_sets(_sets(rows.values(), name, keys=keys), keys)
+    ids: dict[int, str] = {}
+    found = Transactions.from_sets(_sets(rows, name, ids))
+    return replace(found, ids=[ids.get(row, str(row + 1)) for row in range(len(found))])
+
+
+def with_weights(words: Any, name: str) -> Transactions:
+    """From a mapping of words to their features, or to their features with weights."""
+    given = checks.mapping(words, name, "words to their features")
+    rows = [_weighted(row, f"{name}[{word!r}]") for word, row in given.items()]
+    weights = array("d", chain.from_iterable(row.values() for row in rows))
+    if not (min(weights, default=0) >= 0 and sum(weights) < inf):
+        raise ArgumentError("the weight of a feature must be a finite number, 0 or more")
+    return replace(
+        Transactions.from_sets(rows), ids=checks.texts(list(given), name), weights=weights
+    )
+
+
+def _weighted(row: Any, name: str) -> Mapping[str, float]:
+    if not hasattr(row, "items"):
+        return dict.fromkeys(checks.texts(row, name), 1)
+    row = checks.mapping(row, name, "features to their weights")
+    if _TEXT.issuperset(map(type, row)) and {int, float}.issuperset(map(type, row.values())):
+        return row
+    for feature, weight in row.items():
+        if not checks.is_number(weight):
+            raise checks.wrong(f"{name}[{feature!r}]", "a weight of 0 or more", weight)
+    return {checks.text(feature, name): weight for feature, weight in row.items()}
+
+
+def _sets(
+    rows: Any, name: str, ids: dict[int, str] | None = None, keys: list[str] | None = None
+) -> Iterator[Iterable[str]]:
+    """Each row's items. The ids of records go into `ids`, and `keys` name the rows in errors."""
+    checks.collection(rows, name, "rows, each a list of items")
+    if _is_numeric(rows) and rows.ndim == 2 and _is_marks(rows):
+        raise _marks_error(name)
+
+    def place(number: int) -> str:
+        return f"{name}[{keys[number] if keys else number!r}]"
+
+    # Most rows need only a look at the types in them, which takes no Python code for each item.
+    always_names: set[type] = {str, int}
+    for number, row in enumerate(rows):
+        if type(row) not in _PLAIN_ROWS:
+            if ids is not None and _is_record(row) and row.get("id") is not None:
+                ids[number] = checks.text(row["id"], place(number))
+            row = _items(row, place(number))
+        if _TEXT.issuperset(map(type, row)):
+            yield row
+        elif always_names.issuperset(map(type, row)):
+            yield map(str, row)
+        else:
+            where = place(number)
+            yield [checks.text(item, where) for item in row]
+            always_names.update(kind for kind in map(type, row) if issubclass(kind, str | Integral))
+
+
+def _is_numeric(array: Any) -> bool:
+    """Whether it is an array of numbers, such as NumPy's."""
+    dtype = getattr(array, "dtype", None) if hasattr(type(array), "tolist") else None
+    return getattr(dtype, "kind", "O") in "biuf"
+
+
+def _is_marks(matrix: Any) -> bool:
+    """Whether it has only 0 and 1, or a row with 0 twice, which no list of items would have."""
+    zeros = matrix == 0
+    return matrix.size != 0 and bool((zeros | (matrix == 1)).all() or (zeros.sum(1) > 1).any())
+
+
+def _marks_error(name: str) -> ArgumentError:
+    return ArgumentError(
+        f"`{name}` holds marks or counts, and a matrix of those is not supported; give each row as "
+        "a list of its items, as in [row.nonzero()[0] for row in matrix]"
+    )
+
+
+def _is_record(row: Any) -> bool:
+    return isinstance(row, Mapping) and "items" in row and not checks.is_number(row["items"])
+
+
+def _items(row: Any, name: str) -> list[Any]:
+    if _is_numeric(row) and row.ndim == 1:
+        numbers: list[Any] = row.tolist()
+        if len(numbers) > 2 and {0, 1}.issuperset(numbers):
+            raise _marks_error(name)
+        return list(row) if row.dtype.kind == "f" else numbers  # a float32 keeps its spelling
+    if _is_record(row):
+        row = row["items"]
+    if isinstance(row, str):
+        raise ArgumentError(f"`{name}` must be a list of items, not the text {row[:40]!r}")
+    if not isinstance(row, Mapping):
+        return list(checks.collection(row, name, "items"))
+    for item, count in row.items():
+        if not (checks.is_number(count) and count > 0):
+            fix = "give a row as a list of the items that it has"
+            raise checks.wrong(f"{name}[{item!r}]", "a count above 0", count, fix)
+    return list(row)

@@ -1,0 +1,1 @@
+"""Runs tasks on threads, on processes or on a Dask cluster."""

@@ -1,0 +1,1 @@
+"""The method that takes labels from weighted votes. `propose.py` is its entrance."""
