@@ -3,51 +3,67 @@ BIN := $(CURDIR)/.venv/bin
 LOWEST := $(CURDIR)/build/lowest
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install demo test test-lowest test-install lint bench clean
+.PHONY: install dev demo test test-checked test-lowest test-install lint bench clean
 
 # Every target goes through here, so that none runs a stale kernel.
 install: .venv/installed
 	@"$(BIN)/python" setup.py --quiet build_ext --inplace
 	@"$(BIN)/python" -m compileall -q cli formats miners
 
+dev: install .venv/dev
+
+# `install` compiles the kernels in place, so pip need not.
+EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
+	"$(BIN)/pip" install --quiet --no-compile --no-build-isolation --editable
+
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.1"
-	"$(BIN)/python" setup.py --quiet build_ext --inplace
-	OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
-		"$(BIN)/pip" install --quiet --no-build-isolation --editable ".[dev]"
+	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.3"
+	$(EDITABLE) .
+	touch $@
+
+.venv/dev: .venv/installed
+	$(EDITABLE) ".[dev]"
 	touch $@
 
 demo: install
 	@$(MAKE) --no-print-directory -C samples show
 
-test: install
+test: dev
 	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)
 
-test-lowest: install build/lowest/installed
+# A second copy of the kernels, with bounds checks and AddressSanitizer. It needs GCC.
+test-checked: dev
+	OREPIPE_KERNELS=checked "$(BIN)/python" setup.py --quiet build --build-lib build/checked/lib
+	LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
+		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$(CURDIR)/build/checked/lib" \
+		"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(or $(ARGS),tests/miners)
+
+test-lowest: dev build/lowest/installed
 	"$(LOWEST)/bin/pytest" --numprocesses auto --dist loadgroup $(ARGS)
 
 # The lowest versions that pyproject.toml allows, around the kernels that are built in place.
 # The test tools have no lower bounds, so they come in a second step.
-build/lowest/installed: pyproject.toml | .venv/installed
+build/lowest/installed: pyproject.toml | .venv/dev
 	uv venv --quiet --clear --python "$(BIN)/python" "$(LOWEST)"
 	OREPIPE_KERNELS=built uv pip install --quiet --python "$(LOWEST)" \
 		--resolution lowest-direct --editable ".[cluster,ja,spacy]"
 	uv pip install --quiet --python "$(LOWEST)" pytest pytest-xdist selenium
 	touch $@
 
-test-install: install
+test-install: dev
 	tests/install.sh wheel sdist git
 
-# mypy needs the folders under their installed names.
-lint: .venv/installed
+# mypy and import-linter need the folders under their installed names.
+lint: .venv/dev
 	"$(BIN)/ruff" check .
 	"$(BIN)/ruff" format --check .
 	@mkdir -p build/typing/orepipe
 	@ln -sf ../../../cli ../../../formats ../../../miners build/typing/orepipe/
 	"$(BIN)/mypy" -p orepipe.cli -p orepipe.formats -p orepipe.miners
+	PYTHONPATH=build/typing "$(BIN)/lint-imports" --no-cache
 
-bench: install
+bench: dev
 	"$(BIN)/python" -m benchmarks $(if $(DATA),--data "$(DATA)") $(if $(PEERS),--peers "$(PEERS)") $(ARGS)
 
 clean:
