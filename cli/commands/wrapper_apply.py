@@ -68,7 +68,7 @@ def wrapper_apply(
     in memory at a time.
     """
     from orepipe.formats.wrappers.wrapper_file import read_wrapper
-    from orepipe.miners.wrappers.extraction import Extractor
+    from orepipe.miners.wrappers.apply.extraction import Extractor
 
     if wrapper_file == "-" and "-" in run.paths:
         raise click.UsageError("stdin cannot hold both the wrapper and the pages")

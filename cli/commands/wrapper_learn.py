@@ -44,7 +44,7 @@ def wrapper_learn(run: Run, examples_file: str, id_key: str) -> None:
     in memory.
     """
     from orepipe.formats.wrappers.wrapper_file import dumps
-    from orepipe.miners.wrappers.learning import learn_wrapper, misses
+    from orepipe.miners.wrappers.learn.learning import learn_wrapper, misses
 
     given = Examples(run.side_source(examples_file))
     by_line, others = _read(run, given, id_key)
@@ -67,7 +67,7 @@ def wrapper_learn(run: Run, examples_file: str, id_key: str) -> None:
 
 def _read(run: Run, given: Examples, id_key: str) -> tuple[dict[int, "Example"], list[Tree]]:
     from orepipe.formats.wrappers.page_input import Line, read_inputs, tree_of
-    from orepipe.miners.wrappers.learning import MAX_OTHER_PAGES, Example
+    from orepipe.miners.wrappers.learn.learning import MAX_OTHER_PAGES, Example
 
     examples: dict[int, Example] = {}
     others: list[Tree] = []

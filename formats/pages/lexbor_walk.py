@@ -13,7 +13,7 @@ from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.orepipe.formats.pages.lexbor_parse import Step, symbol
 from cython.cimports.orepipe.formats.pages.lexbor_walk import Kind, Spelling
 from cython.cimports.orepipe.miners.core.hashing import MIXER
-from cython.cimports.orepipe.miners.trees.packed import PackedTree, Span
+from cython.cimports.orepipe.miners.trees.packed import PackedTree, TextRange
 
 from orepipe.formats.pages.lexbor_parse import MAX_DEPTH, TOO_DEEP
 from orepipe.miners.core.errors import LimitError
@@ -100,7 +100,7 @@ class _Walk:
         while attribute:
             name: cython.int = self.number_of(name_of, attribute)
             value = value_of(attribute, cython.address(size))
-            spelt: Span = self.tree.name_spans[name]
+            spelt: TextRange = self.tree.name_spans[name]
             self.attribute_bytes_left -= size + (spelt.end - spelt.start)
             if self.attribute_bytes_left < 0:
                 raise LimitError(
@@ -111,7 +111,7 @@ class _Walk:
             if name < self.end_of_read:
                 self.tree.add_attribute(name, self.tree.keep_utf8(value, size))
             else:
-                self.tree.add_attribute(name, Span(0, 0))
+                self.tree.add_attribute(name, TextRange(0, 0))
             attribute = next_attribute(attribute)
         return 0
 
@@ -119,7 +119,7 @@ class _Walk:
     @cython.exceptval(-1)
     def add_text(self, node: cython.p_void, parent: cython.int) -> cython.int:
         if self.tree.nodes[parent].label < self.end_of_code:
-            return self.tree.add_text(Span(0, 0), parent)
+            return self.tree.add_text(TextRange(0, 0), parent)
         size: cython.size_t = 0
         text = text_of(node, cython.address(size))  # a copy, which is freed with the page
         if not text:

@@ -11,10 +11,9 @@ from zlib import crc32
 
 import cython
 from cython.cimports.orepipe.miners.core.arrays import ints, longs
+from cython.cimports.orepipe.miners.core.hashing import MIXER
 
 from orepipe.miners.core.transactions import Transactions
-
-MIXER = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
 
 
 def running_digests(batch: Transactions, before: cython.longlong) -> Any:

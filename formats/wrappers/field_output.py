@@ -7,7 +7,7 @@ from orepipe.formats.csv import csv_output
 from orepipe.formats.json import jsonl
 
 if TYPE_CHECKING:
-    from orepipe.miners.wrappers.extraction import Record
+    from orepipe.miners.wrappers.apply.extraction import Record
 
 # Stands between a field's values in one CSV cell.
 SEPARATOR = " | "

@@ -1,7 +1,7 @@
 cimport cython
 from libcpp.vector cimport vector
 
-cdef struct Span:
+cdef struct TextRange:
     Py_ssize_t start
     Py_ssize_t end
 
@@ -10,11 +10,11 @@ cdef struct PackedNode:
     int parent
     int first_attribute
     int end_attribute
-    Span text
+    TextRange text
 
 cdef struct Attribute:
     int name
-    Span value
+    TextRange value
 
 cdef enum:
     TEXT_LABEL = 0
@@ -27,16 +27,16 @@ cdef class PackedTree:
     cdef vector[Attribute] attributes
     cdef list names
     cdef dict numbers_of_names
-    cdef vector[Span] name_spans
+    cdef vector[TextRange] name_spans
 
     cdef int number_of(self, str name) except -1
-    cdef Span keep(self, str text) except *
-    cdef Span keep_utf8(self, const unsigned char* text, size_t size) except *
-    cdef Span keep_from(self, PackedTree other, Span span) except *
+    cdef TextRange keep(self, str text) except *
+    cdef TextRange keep_utf8(self, const unsigned char* text, size_t size) except *
+    cdef TextRange keep_from(self, PackedTree other, TextRange span) except *
     cdef int add_element(self, int label, int parent) except -1
-    cdef int add_attribute(self, int name, Span value) except -1
-    cdef int add_text(self, Span text, int parent) except -1
-    cdef str spelt(self, Span span)
+    cdef int add_attribute(self, int name, TextRange value) except -1
+    cdef int add_text(self, TextRange text, int parent) except -1
+    cdef str spelt(self, TextRange span)
     cdef PackedNode* at(self, Py_ssize_t node) except NULL
     cdef dict attributes_of(self, PackedNode* node)
     cpdef str label(self, Py_ssize_t node)

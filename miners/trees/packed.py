@@ -13,7 +13,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_DecodeUTF8,
     PyUnicode_FromKindAndData,
 )
-from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, Attribute, PackedNode, Span
+from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, Attribute, PackedNode, TextRange
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import TEXT, Tree
@@ -98,14 +98,14 @@ class PackedTree:
             self.name_spans.push_back(self.keep(name))
         return number
 
-    def keep(self: Any, text: str) -> Span:
+    def keep(self: Any, text: str) -> TextRange:
         start: cython.Py_ssize_t = self.letters.size()
         if text:
             self.letters.resize(start + len(text))
             PyUnicode_AsUCS4(text, self.letters.data() + start, len(text), False)
-        return Span(start, self.letters.size())
+        return TextRange(start, self.letters.size())
 
-    def keep_utf8(self: Any, text: cython.p_const_uchar, size: cython.size_t) -> Span:
+    def keep_utf8(self: Any, text: cython.p_const_uchar, size: cython.size_t) -> TextRange:
         bits: cython.uchar = 0
         for at in range(size):
             bits |= text[at]
@@ -114,30 +114,30 @@ class PackedTree:
                 PyUnicode_DecodeUTF8(cython.cast(cython.p_char, text), size, "replace")
             )
         self.letters.insert(self.letters.end(), text, text + size)
-        return Span(self.letters.size() - size, self.letters.size())
+        return TextRange(self.letters.size() - size, self.letters.size())
 
-    def keep_from(self: Any, other: Any, span: Span) -> Span:
+    def keep_from(self: Any, other: Any, span: TextRange) -> TextRange:
         start: cython.Py_ssize_t = self.letters.size()
         letters = other.letters.data()
         self.letters.insert(self.letters.end(), letters + span.start, letters + span.end)
-        return Span(start, self.letters.size())
+        return TextRange(start, self.letters.size())
 
     def add_element(self: Any, label: cython.int, parent: cython.int) -> cython.int:
         attributes: cython.int = self.attributes.size()
-        self.nodes.push_back(PackedNode(label, parent, attributes, attributes, Span(0, 0)))
+        self.nodes.push_back(PackedNode(label, parent, attributes, attributes, TextRange(0, 0)))
         return self.nodes.size() - 1
 
-    def add_attribute(self: Any, name: cython.int, value: Span) -> cython.int:
+    def add_attribute(self: Any, name: cython.int, value: TextRange) -> cython.int:
         """To the last element."""
         self.attributes.push_back(Attribute(name, value))
         self.nodes[self.nodes.size() - 1].end_attribute = self.attributes.size()
         return 0
 
-    def add_text(self: Any, text: Span, parent: cython.int) -> cython.int:
+    def add_text(self: Any, text: TextRange, parent: cython.int) -> cython.int:
         self.nodes.push_back(PackedNode(TEXT_LABEL, parent, 0, 0, text))
         return 0
 
-    def spelt(self: Any, span: Span) -> str:
+    def spelt(self: Any, span: TextRange) -> str:
         return PyUnicode_FromKindAndData(4, self.letters.data() + span.start, span.end - span.start)
 
     def at(self: Any, node: cython.Py_ssize_t) -> cython.pointer[PackedNode]:

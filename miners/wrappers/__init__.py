@@ -8,8 +8,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from orepipe.miners.wrappers.extraction import Extraction, Extractor, Record
-    from orepipe.miners.wrappers.learning import Example, Miss, learn_wrapper, misses
+    from orepipe.miners.wrappers.apply.extraction import Extraction, Extractor, Record
+    from orepipe.miners.wrappers.learn.learning import Example, Miss, learn_wrapper, misses
     from orepipe.miners.wrappers.model import Wrapper
 
 __all__ = [
@@ -29,4 +29,5 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(name)
     is_applying = name in ("Extraction", "Extractor", "Record", "Wrapper")
-    return getattr(import_module(f"{__name__}.{'extraction' if is_applying else 'learning'}"), name)
+    module = "apply.extraction" if is_applying else "learn.learning"
+    return getattr(import_module(f"{__name__}.{module}"), name)

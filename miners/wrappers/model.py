@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
-from orepipe.miners.wrappers.kinds import NUMBERS
+from orepipe.miners.wrappers.features.feature_types import TYPE_NUMBERS
 
 # What a rule reads. Any other source is an attribute, such as "@href".
 TEXT_NODE = "text"
 ELEMENT = "element"
-# Among a rule's clues: the node is an image of the mark of the rule's pattern.
+# Among a rule's features: the node is an image of the mark of the rule's pattern.
 PATTERN = "pattern"
 MARK = "value"
 HOLDS: dict[str, Callable[[str], bool]] = {
@@ -58,10 +58,10 @@ class Markup:
 
 @dataclass
 class Rule:
-    """One sort of place. A node scores the weights of the clues that it has, about 1 in all.
+    """One sort of place. `clues` has its features' weights, and the examples score about 1.
 
     With one of the `names`, a node needs `named_score`. Without, it needs `score` on the other
-    clues, and is refused if that is None.
+    features, and is refused if that is None.
     """
 
     source: str
@@ -81,10 +81,13 @@ class Rule:
     def __post_init__(self) -> None:
         is_attribute = self.source.startswith("@")
         _require(is_attribute or self.source in (TEXT_NODE, ELEMENT), "its source is unknown")
-        for clue, weight in self.clues.items():
-            kind, _, word = clue.partition(": ")
-            _require(clue == PATTERN or (kind in NUMBERS and word != ""), f"{clue!r} is no clue")
-            _require(abs(weight) <= 100, f"the weight of {clue!r} is out of range")
+        for feature, weight in self.clues.items():
+            feature_type, _, word = feature.partition(": ")
+            _require(
+                feature == PATTERN or (feature_type in TYPE_NUMBERS and word != ""),
+                f"{feature!r} is no clue",
+            )
+            _require(abs(weight) <= 100, f"the weight of {feature!r} is out of range")
         _require(self.clues.keys() >= set(self.names), "a name is not among its clues")
         _require(self.score is not None or bool(self.names), "it has neither names nor a score")
         _require(self.holds in HOLDS, f"it cannot hold {self.holds!r}")

@@ -1,7 +1,7 @@
 import pytest
 
-from orepipe.miners.wrappers.cuts import apply_cut
-from orepipe.miners.wrappers.spans import find_span, learn_cut
+from orepipe.miners.wrappers.apply.cuts import apply_cut
+from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
 
 # The value is in brackets. All texts but the last are examples.
 CASES = [

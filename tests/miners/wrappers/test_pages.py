@@ -100,7 +100,7 @@ def test_a_blank_twin_gives_no_value(tail):
 
 
 @pytest.mark.parametrize("attribute", ["data-role=sum", "#slot=sum", ".prop=sum", "=x=sum"])
-def test_any_attribute_can_be_a_clue(attribute):
+def test_any_attribute_can_be_a_feature(attribute):
     extractor = with_rule(Rule("@title", {f"attribute 1: {attribute}": 1.0}, score=0.6))
     other = attribute.replace("sum", "tax")
     assert fields(extractor, f"<b {other} title=1></b><b {attribute} title=7>") == {"value": ["7"]}

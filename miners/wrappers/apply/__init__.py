@@ -1,0 +1,1 @@
+"""Reads pages with a wrapper. Read `extraction.py` first."""

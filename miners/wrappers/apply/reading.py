@@ -1,0 +1,103 @@
+"""From a node that a rule has chosen to its values."""
+
+import re
+from collections.abc import Iterator
+
+from orepipe.miners.trees.packed import PackedTree
+from orepipe.miners.trees.tree import TEXT, fold
+from orepipe.miners.trees.visible_text import visible_text
+from orepipe.miners.wrappers.apply.cuts import apply_cut
+from orepipe.miners.wrappers.features.page_index import PageIndex
+from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Markup, Rule
+
+_INLINE = frozenset(
+    f"{TEXT} a abbr acronym b cite code em i kbd mark q samp strong sub tt u var wbr".split()
+)
+_INLINE_IN_PROSE = _INLINE | {"br", "font", "small", "span", "sup", "time"}
+_SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
+# These stand in a row with nothing but space between them.
+_LISTED = ("a", "li")
+
+
+def text_at(index: PageIndex, node: int, source: str) -> str:
+    if source == TEXT_NODE:
+        return fold(index.packed.text(node))
+    if source != ELEMENT:
+        return fold(index.packed.attribute(node, source[1:]))
+    return _joined(index.packed, node, node + 1, index.end_of(node))
+
+
+def values_at(index: PageIndex, node: int, rule: Rule) -> list[str]:
+    text = rule.markup and _text_through(index, node, rule.markup)
+    return apply_cut(rule.cut, text or text_at(index, node, rule.source))
+
+
+def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
+    """None if there is no markup to run through, or if there is more than markup."""
+    tree = index.packed
+    inline = _INLINE_IN_PROSE if markup.is_prose else _INLINE
+    element = tree.parent(node)
+    while element > 0 and tree.label(element) != markup.within and tree.label(element) in inline:
+        node, element = element, tree.parent(element)
+    if element < 0:
+        return None
+    start = element + 1 if markup.from_start else node
+    end = index.end_of(element)
+    if end - start <= 1:
+        return None
+    for each in range(start, end):
+        # A span within other markup, as in <code><span>, only styles it.
+        is_styling = tree.label(each) == "span" and tree.parent(each) != element
+        if tree.label(each) not in inline and not is_styling:
+            return None
+    # A link after the last word, such as "Map", is no part of a short value.
+    if not markup.is_prose and tree.label(max(children(index, element), default=node)) == "a":
+        return None
+    return _joined(tree, element, start, end)
+
+
+def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
+    part = tree.part(element, start, end).unpacked(attrs=False)
+    # The element was chosen, so it is read even if a browser would hide it.
+    part.labels[0] = "div"
+    return fold(visible_text(part))
+
+
+def children(index: PageIndex, parent: int, start: int | None = None) -> Iterator[int]:
+    """From the first, or from the child `start`. Blank text is passed over."""
+    child = index.child_from(parent, parent + 1 if start is None else start)
+    while child >= 0:
+        yield child
+        child = index.child_from(parent, index.end_of(child))
+
+
+def twins_after(index: PageIndex, node: int) -> list[int]:
+    """The node's counterparts in the like elements that follow: `<a>A</a>, <a>B</a>`."""
+    tree = index.packed
+    top = node
+    while index.is_only_child(top):
+        top = tree.parent(top)
+    twins: list[int] = []
+    if top == 0 or tree.label(top) == TEXT:
+        return twins
+    is_listed = tree.label(top) in _LISTED
+    is_separated = False
+    for sibling in children(index, tree.parent(top), index.end_of(top)):
+        if tree.label(sibling) == TEXT:
+            if not (is_separated := bool(_SEPARATOR.fullmatch(fold(tree.text(sibling))))):
+                break
+        elif (is_separated or is_listed) and _are_alike(index, top, sibling, node - top):
+            is_separated = False
+            twins.append(sibling + node - top)
+        else:
+            break
+    return twins
+
+
+def _are_alike(index: PageIndex, one: int, other: int, reach: int) -> bool:
+    """In size, in class, and in the tags as far as `reach` nodes on."""
+    if index.end_of(one) - one != index.end_of(other) - other:
+        return False
+    tree = index.packed
+    is_same = all(tree.label(one + at) == tree.label(other + at) for at in range(reach + 1))
+    return is_same and tree.attribute(one, "class") == tree.attribute(other, "class")

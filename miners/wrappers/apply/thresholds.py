@@ -1,0 +1,192 @@
+# cython: language_level=3, infer_types=True
+"""A rule's thresholds: which of the nodes that the linear scorer has shortlisted pass.
+
+A score is the sum of the weights of a node's features, with the rule's pattern as one of them. Some
+features are names, such as a label. A node passes in either of two ways:
+
+    it has a name, and scores   named_score * total
+    it scores                   score * unnamed_total * scale
+
+`total` is the weight that the page can show, and `unnamed_total` is that without the names. Take
+the weights `follows: price` 0.5 (a name), `attribute 1: .cost` 0.3 and `tag 1: td` 0.2, with
+`named_score` 0.35 and `score` 0.7. A node after "Price" needs 0.35, and any other 0.7 * 0.5. If the
+site has renamed all its classes, the totals fall to 0.7 and 0.2. A `td` after "Price" is then
+reported with the score 0.7 / 0.7.
+
+Invariant: the shortlist's floor is the lower threshold, or `tuned.FLOOR` if that is higher. Nodes
+that the pattern marks are favoured with `tuned.FLOOR`, as the scorer does not add its weight.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import cython
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libcpp.algorithm import stable_sort
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.wrappers.apply.linear_scorer import Shortlist
+from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
+from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
+
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.features.feature_types import (
+    APPROACH,
+    FeatureGroup,
+    key_of,
+    type_of,
+    word_in,
+)
+from orepipe.miners.wrappers.model import PATTERN, Rule
+
+RuleFeature: Any = cython.struct(
+    key=cython.ulonglong,
+    weight=cython.double,
+    is_name=cython.bint,
+    is_approach=cython.bint,  # a node that is inserted before the value takes it over
+    attribute=cython.ulonglong,  # the word of a class or the like that speaks for a node, or 0
+)
+# `place` is the node itself, or the inserted node that has pushed it on.
+Candidate: Any = cython.struct(score=cython.double, node=cython.int, place=cython.int)
+
+
+class Hit(NamedTuple):
+    score: float
+    node: int
+    is_named: bool
+
+
+@cython.final
+@cython.cclass
+class Thresholds:
+    """Looks at the `limit` best nodes. No one will ask for hits at less than `least_scale`."""
+
+    weights = cython.declare(dict, visibility="readonly")  # by key, without the pattern
+    features: vector[RuleFeature]  # the same
+    pattern_weight: cython.double
+    pattern_is_name: cython.bint
+    name_weight: cython.double
+    named_score: cython.double  # this and the next are infinite where that way is closed
+    unnamed_score: cython.double
+    skips: cython.bint
+    limit: cython.size_t
+    least_scale: cython.double
+    least_floor: cython.double
+
+    def __init__(self, rule: Rule, limit: int, least_scale: float) -> None:
+        self.limit, self.least_scale, self.least_floor = limit, least_scale, tuned.FLOOR
+        self.weights = {key_of(text): each for text, each in rule.clues.items() if text != PATTERN}
+        names = {key_of(name) for name in rule.names if name != PATTERN}
+        for key, weight in self.weights.items():
+            is_attribute = weight > 0 and type_of(key).group is FeatureGroup.ATTRIBUTE
+            is_approach, word = type_of(key) in APPROACH, word_in(key) if is_attribute else 0
+            self.features.push_back(RuleFeature(key, weight, key in names, is_approach, word))
+        self.pattern_weight = rule.clues.get(PATTERN, 0.0)
+        self.pattern_is_name = PATTERN in rule.names
+        self.name_weight = sum([rule.clues[name] for name in rule.names])
+        self.named_score = rule.named_score if rule.names else INFINITY
+        self.unnamed_score = INFINITY if rule.score is None else rule.score
+        self.skips = rule.skips
+
+    def on_page(self, index: PageIndex, styled: cython.double, marked: Sequence[int]) -> Any:
+        """The page has the share `styled` of its template's classes. The pattern has `marked`."""
+        total: cython.double = 1.0
+        unnamed_total: cython.double = 1.0 - self.name_weight
+        # A class that is gone says less against a node, the more of the site's classes are.
+        for feature in self.features:
+            if styled < 1 and feature.attribute and not index.has_attribute(feature.attribute):
+                total -= feature.weight * (1 - styled)
+                unnamed_total -= 0 if feature.is_name else feature.weight * (1 - styled)
+        own: Candidates = Candidates.__new__(Candidates)
+        own.rule, own.index = self, index
+        own.total = max(total, self.least_floor)
+        own.unnamed_total = max(unnamed_total, self.least_floor)
+        floor = self.floor(own.total, own.unnamed_total)
+        own.shortlist = Shortlist(floor, self.limit, marked, self.least_floor)
+        return own
+
+    def usual_floor(self) -> float:
+        return self.floor(1.0, max(1.0 - self.name_weight, self.least_floor))
+
+    @cython.cfunc
+    def floor(self, total: cython.double, unnamed_total: cython.double) -> cython.double:
+        unnamed: cython.double = self.least_scale * self.unnamed_score * unnamed_total
+        return max(self.least_floor, min(self.named_score * total, unnamed))
+
+
+@cython.final
+@cython.cclass
+class Candidates:
+    """A rule on one page. Have a scorer fill its `shortlist`, and then ask for its `hits`."""
+
+    shortlist = cython.declare(Shortlist, visibility="readonly")
+    rule: Thresholds
+    index: PageIndex
+    total: cython.double
+    unnamed_total: cython.double
+
+    def lower_floor(self) -> bool:
+        """Where no node can pass, a lesser one may have pushed the value on. True if lowered."""
+        if not self.rule.skips or self.shortlist.floor == self.rule.least_floor:
+            return False
+        for each in self.shortlist.best:
+            if each.score + self.pattern_score(each.node) >= self.shortlist.floor:
+                return False
+        self.shortlist.floor = self.rule.least_floor
+        return True
+
+    def hits(self, scale: cython.double) -> list[Hit]:
+        """Those that pass, best first. `scale` scales the score that a node with no name needs."""
+        ranked = cython.declare(vector[Candidate])
+        for each in self.shortlist.best:
+            score: cython.double = each.score + self.pattern_score(each.node)
+            ranked.push_back(Candidate(score, each.node, each.node))
+        stable_sort(ranked.begin(), ranked.end(), ranks_higher)
+        if self.rule.skips and not ranked.empty() and ranked[0].score < tuned.SURE:
+            inserted: cython.int = ranked[0].node
+            if (following := self.index.text_after(inserted)) is not None:
+                score = self.score_in_place_of(following, inserted)
+                ranked.push_back(Candidate(score, following, inserted))
+                stable_sort(ranked.begin(), ranked.end(), ranks_higher)
+        hits = []
+        for candidate in ranked:
+            score = candidate.score
+            is_named = score >= self.rule.named_score * self.total and self.has_name(candidate)
+            if is_named or score >= scale * self.rule.unnamed_score * self.unnamed_total:
+                hits.append(Hit(score / self.total, candidate.node, is_named))
+        return hits
+
+    @cython.cfunc
+    def pattern_score(self, node: cython.int) -> cython.double:
+        return self.rule.pattern_weight if self.shortlist.favours(node) else 0
+
+    @cython.cfunc
+    def score_in_place_of(self, node: cython.int, inserted: cython.int) -> cython.double:
+        """What the node would score if the inserted one were not there, less a margin."""
+        own, taken_over = self.features_at(node), self.features_at(inserted)
+        score: cython.double = 0
+        for feature in self.rule.features:
+            if taken_over.has(feature.key) if feature.is_approach else own.has(feature.key):
+                score += feature.weight
+        return score + (self.pattern_score(node) - tuned.SKIP_MARGIN)
+
+    @cython.cfunc
+    def has_name(self, candidate: Candidate) -> cython.bint:
+        if self.rule.pattern_is_name and self.shortlist.favours(candidate.place):
+            return True
+        own = self.features_at(candidate.place)
+        for feature in self.rule.features:  # noqa: SIM110
+            if feature.is_name and own.has(feature.key):
+                return True
+        return False
+
+    @cython.cfunc
+    def features_at(self, node: cython.int) -> FeatureExtractor:
+        extractor: FeatureExtractor = FeatureExtractor(self.index)
+        extractor.extract(node)
+        return extractor
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def ranks_higher(one: Candidate, other: Candidate) -> cython.bint:
+    return one.score > other.score

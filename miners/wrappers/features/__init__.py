@@ -1,0 +1,1 @@
+"""Describes each node of a page by its features."""

@@ -1,0 +1,1 @@
+"""Learns a wrapper from example pages. Read `learning.py` first."""

@@ -1,0 +1,210 @@
+"""A page, or an item of a list, as the learner sees it, and the places where a value stands."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, pairwise
+from math import log
+
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.trees.marking import PageText
+from orepipe.miners.trees.tree import TEXT, Tree, fold
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.cuts import squeezed
+from orepipe.miners.wrappers.apply.links import absolute
+from orepipe.miners.wrappers.apply.reading import text_at
+from orepipe.miners.wrappers.features.extractor import FeatureExtractor
+from orepipe.miners.wrappers.features.page_index import PageIndex
+from orepipe.miners.wrappers.learn.spans import ValueSpan, find_span
+from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
+
+Fields = Mapping[str, Sequence[str]]
+
+# A value may stand thousands of times on a page. This many of each sort of place are looked at.
+MAX_PLACES = 200
+LONGEST_LABEL = 40
+PATH_LENGTH = 4
+COLONS = (":", "：")
+_LABEL_TAGS = ("th", "dt", "label")
+_BOLD_TAGS = ("b", "strong", "h2", "h3", "h4", "h5", "h6", "legend")
+_LABEL_CLASS = re.compile(r"label|\bkey\b|\blbl", re.IGNORECASE)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+class ExamplePage:
+    """A field that `fields` does not name is unknown here, and one with no values is absent."""
+
+    def __init__(
+        self,
+        index: PageIndex,
+        spellings: dict[int, str],
+        fields: Fields,
+        records: Sequence[Fields] = (),
+    ) -> None:
+        self.tree: Tree = index.packed.unpacked()
+        self.fields = fields
+        self.is_example = bool(fields or records)
+        self._values = {
+            squeezed(value).lower()
+            for each in (fields, *records)
+            for values in each.values()
+            for value in values
+        }
+        self._value_letters = [each for each in map(_letters, self._values) if len(each) > 3]
+        self.spellings = spellings
+        self.index = index
+        self.extractor = FeatureExtractor(index)
+        # The pages of its template, itself among them.
+        self.cluster: list[ExamplePage] = [self]
+        self._frequencies: dict[bool, dict[int, int]] = {}
+
+    def frequencies(self, source: str) -> dict[int, int]:
+        elements = source != TEXT_NODE
+        if elements not in self._frequencies:
+            self._frequencies[elements] = self.extractor.frequencies(elements)
+        return self._frequencies[elements]
+
+    def rarity(self, holders: float, source: str) -> float:
+        """1 for a feature that one node has, and near 0 for one that all have."""
+        nodes = len(self.text_nodes) if source == TEXT_NODE else self._elements
+        return max(0.0, 1 - log(max(1, holders)) / log(nodes + 1.5))
+
+    @cached_property
+    def text_nodes(self) -> list[int]:
+        return self.index.candidates(False)
+
+    @cached_property
+    def paths(self) -> list[int]:
+        """Two nodes, of any pages, have one number if the tags from the root down are the same."""
+        paths: list[int] = []
+        for label, parent in zip(self.tree.labels, self.tree.parents, strict=True):
+            paths.append(hash((paths[parent] if paths else 0, label)))
+        return paths
+
+    @cached_property
+    def words(self) -> Counter[int]:
+        return Counter(chain(self.index.phrases, self.index.attributes))
+
+    @cached_property
+    def labels(self) -> dict[int, float]:
+        """How sure it is, from their looks alone, that phrases are labels."""
+        labels: dict[int, float] = {}
+        for node, following in pairwise([*self.text_nodes, 0]):
+            text = fold(self.index.packed.text(node))
+            if len(text) > LONGEST_LABEL or self.is_value(text):
+                continue
+            after = self.index.packed.text(following)
+            if text.endswith(COLONS) or after.lstrip().startswith(COLONS):
+                sureness = 1.0
+            else:
+                parent = self.tree.parents[node]
+                sureness = max(map(self._label_look, (parent, max(0, self.tree.parents[parent]))))
+                sureness *= tuned.LABEL_DIGIT_SCALE if any(map(str.isdigit, text)) else 1
+            phrase = self.index.phrase_of(node)
+            labels[phrase] = max(sureness, labels.get(phrase, 0.0))
+        return labels
+
+    def is_value(self, text: str) -> bool:
+        return squeezed(text).lower() in self._values
+
+    def is_in_a_value(self, spelling: str) -> bool:
+        part = squeezed(spelling)
+        return any(part in value and 2 * len(part) >= len(value[:40]) for value in self._values)
+
+    def echoes_a_value(self, attribute: str) -> bool:
+        """As `href=/ann-lee` does for "Ann Lee"."""
+        letters = _letters(attribute)
+        return any(each in letters for each in self._value_letters)
+
+    def is_its_own(self, word: int) -> bool:
+        """Whether its cluster show that a phrase or an attribute is data."""
+        is_shared = any(word in page.words for page in self.cluster if page is not self)
+        return len(self.cluster) > 1 and word in self.words and not is_shared
+
+    def places(self, name: str, values: Sequence[str]) -> list["Place"]:
+        """Where the first of the values stands, in any form."""
+        places = [
+            Place(self, node, source, span)
+            for node, source in self._holders(values[0])
+            if (span := find_span(text_at(self.index, node, source), values))
+        ]
+        if not places:
+            cause = f"{values[0]!r}, a value of {name}, is not on the page {self.tree.id}"
+            raise DataError(cause, self._advice(values[0]), file=self.tree.id)
+        return [place for place in places if not place.span.splits_a_word] or places
+
+    def _advice(self, value: str) -> str:
+        for attributes in self.tree.attrs or () if "://" in value else ():
+            for link in (attributes or {}).values():
+                if len(link) > 1 and absolute(value, link) == value:
+                    return f"give the link as the page has it, {link!r}, and apply with --base-url"
+        nearest = self._text.nearest(value)
+        return f"the nearest text is {nearest!r}" if nearest else "the page has no text"
+
+    def _holders(self, value: str) -> list[tuple[int, str]]:
+        texts = self.tree.texts or []
+        holding = sorted(self._text.holding(value), key=lambda node: len(texts[node] or value))
+        in_text = [
+            (node, TEXT_NODE if self.tree.labels[node] == TEXT else ELEMENT)
+            for node in sorted(holding[:MAX_PLACES])
+        ]
+        in_attributes = [
+            (node, f"@{name}")
+            for node, attributes in enumerate(self.tree.attrs or ())
+            for name, text in (attributes or {}).items()
+            if value in text or (len(text) > len(value) and value in fold(text))
+        ]
+        return in_text + in_attributes[:MAX_PLACES]
+
+    def _label_look(self, element: int) -> float:
+        if _LABEL_CLASS.search(self.index.packed.attribute(element, "class")):
+            return tuned.LABEL_CLASS
+        tag = self.tree.labels[element]
+        return tuned.LABEL_TAG if tag in _LABEL_TAGS else tuned.BOLD_LABEL * (tag in _BOLD_TAGS)
+
+    @cached_property
+    def _elements(self) -> int:
+        return len(self.tree) - self.tree.labels.count(TEXT)
+
+    @cached_property
+    def _text(self) -> PageText:
+        return PageText(self.tree)
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    page: ExamplePage
+    node: int
+    source: str
+    span: ValueSpan
+
+    @cached_property
+    def features(self) -> set[int]:
+        return self.page.extractor.features(self.node)
+
+    @property
+    def element(self) -> int:
+        return self.page.tree.parents[self.node] if self.source == TEXT_NODE else self.node
+
+    @property
+    def tag(self) -> str:
+        return self.page.tree.labels[self.element]
+
+    @cached_property
+    def path(self) -> list[str]:
+        """The tags of its element and of the nearest above."""
+        tree, nodes = self.page.tree, [self.element]
+        while len(nodes) < PATH_LENGTH and nodes[-1] > 0:
+            nodes.append(tree.parents[nodes[-1]])
+        return [tree.labels[node] for node in nodes]
+
+    def as_element(self) -> "Place":
+        """The same value, read from the whole of the element that holds it."""
+        text = text_at(self.page.index, self.element, ELEMENT)
+        span = find_span(text, self.span.values)
+        return Place(self.page, self.element, ELEMENT, span) if span else self

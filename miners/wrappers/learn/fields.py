@@ -1,0 +1,217 @@
+"""Learns the rules of each field from the example pages of one template."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from math import log
+from statistics import fmean
+
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.cuts import apply_cut, squeezed
+from orepipe.miners.wrappers.apply.ranking import FieldReader, PageView
+from orepipe.miners.wrappers.apply.reading import text_at, twins_after, values_at
+from orepipe.miners.wrappers.features.feature_types import FEATURE_TYPES, OF_ROWS
+from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
+from orepipe.miners.wrappers.learn.grouping import Choice, cut_alike, groups_of, read_alike
+from orepipe.miners.wrappers.learn.spans import learn_cut
+from orepipe.miners.wrappers.learn.training import RuleTrainer
+from orepipe.miners.wrappers.model import TEXT_NODE, Cut, Field, Markup, Rule
+
+MAX_TRIED_GROUPS = 4
+MAX_TRIAL_PAGES = 12
+# Of a field's values on one page, this many after the first shape its rules.
+MAX_FURTHER = 30
+
+Spot = tuple[ExamplePage, int, str, int]
+
+
+def learn_fields(pages: Sequence[ExamplePage]) -> dict[str, Field]:
+    names = dict.fromkeys(name for page in pages for name in page.fields)
+    places = {
+        page: {name: page.places(name, values) for name, values in page.fields.items() if values}
+        for page in pages
+    }
+    fields = {}
+    taken: set[Spot] = set()
+    for name in names:
+        choices = {}
+        for page, by_name in places.items():
+            if name in by_name:
+                others = [_likeliest_nodes(by_name[other]) for other in by_name if other != name]
+                later = [page.places(name, [value]) for value in page.fields[name][1:4]]
+                choices[page] = [
+                    Choice(each, others, _company(each, later), _spot(each) in taken)
+                    for each in by_name[name]
+                ]
+        if choices:
+            learner = _FieldLearner(name, [page for page in pages if name in page.fields])
+            fields[name] = learner.learn(choices)
+            taken.update(map(_spot, learner.firsts))
+    return fields
+
+
+def _company(place: Place, later: Sequence[Sequence[Place]]) -> float:
+    """The share of the later values that follow it on a like path. The nearer, the more."""
+    size = len(place.page.tree)
+    shares = []
+    for others in later:
+        gaps = [o.node - place.node for o in others if o.node > place.node and o.path == place.path]
+        shares.append(1 - log(min(gaps)) / log(size) / 2 if gaps else 0.0)
+    return fmean(shares) if shares else 0.0
+
+
+def _spot(place: Place) -> Spot:
+    return place.page, place.node, place.source, place.span.start
+
+
+def _likeliest_nodes(places: Sequence[Place]) -> list[int]:
+    in_text = [place for place in places if not place.source.startswith("@")] or places
+    return [place.node for place in [each for each in in_text if each.span.is_whole] or in_text]
+
+
+class _FieldLearner:
+    def __init__(self, name: str, pages: Sequence[ExamplePage]) -> None:
+        self.firsts: list[Place] = []
+        self._name = name
+        self._pages = pages
+        self._wanted = {page: [*map(squeezed, page.fields[name])] for page in pages}
+
+    def learn(self, choices: dict[ExamplePage, list[Choice]]) -> Field:
+        field = Field([], [], round(len(choices) / len(self._pages), 3))
+        while choices:
+            rule, places = self._best_rule(choices)
+            field.first.append(rule)
+            self.firsts += places
+            covered = {place.page for place in places}
+            choices = {page: each for page, each in choices.items() if page not in covered}
+        if len(field.first) > 1:
+            for rule in field.first:
+                rule.trust = self._trust(rule)
+        field.further = self._further_rules(self.firsts)
+        return field
+
+    def _best_rule(self, choices: dict[ExamplePage, list[Choice]]) -> tuple[Rule, list[Place]]:
+        groups = groups_of(choices)
+        if not groups:
+            page, (choice, *_) = next(iter(choices.items()))
+            raise DataError(
+                f"nothing sets {choice.place.span.values[0]!r}, a value of {self._name}, apart "
+                f"from the rest of {choice.place.span.text[:80]!r} on the page {page.tree.id}",
+                "give whole words",
+                file=page.tree.id,
+            )
+        trials = [page for page in self._pages[0].cluster if self._name not in page.fields]
+        close = [group for group in groups if group[0] > groups[0][0] - tuned.CLOSE_MERIT]
+        rules = [self._first_rule(places) for _, places in close[:MAX_TRIED_GROUPS]]
+
+        def merit(at: int) -> float:
+            trust = tuned.TRUST_MERIT * self._trust(rules[at])
+            return close[at][0] + trust + _promise(rules[at], trials[:MAX_TRIAL_PAGES])
+
+        best = max(range(len(rules)), key=merit) if len(rules) > 1 else 0
+        return rules[best], close[best][1]
+
+    def _first_rule(self, places: Sequence[Place]) -> Rule:
+        cut = learn_cut([place.span for place in places]) or Cut()
+        is_value = partial(self._is_further_value, places[0].source, cut)
+        rule = RuleTrainer(places, self._pages, is_value).rule_for_one()
+        rule = replace(rule, cut=cut, markup=_markup(places), holds=_holds(places))
+        rule.twins = all(
+            squeezed(value) in self._wanted[place.page]
+            for place in places
+            for twin in twins_after(place.page.index, place.node)
+            for value in values_at(place.page.index, twin, rule)
+        )
+        return rule
+
+    def _is_further_value(self, source: str, cut: Cut, page: ExamplePage, node: int) -> bool | None:
+        """None for a node that gives the first value, or nothing at all."""
+        values = apply_cut(cut, text_at(page.index, node, source))
+        if not values or [squeezed(values[0])] == self._wanted[page][:1]:
+            return None
+        return squeezed(values[0]) in self._wanted[page]
+
+    def _trust(self, rule: Rule) -> float:
+        """Lower for a rule that is wrong on other examples, and a little for a rare one."""
+        right = wrong = 0.0
+        reader = FieldReader({"": Field([rule])})
+        for page in self._pages:
+            values, score, _ = reader.read(PageView(page.index))
+            if values[""] and squeezed(values[""][0]) in self._wanted[page]:
+                right += 1
+            else:
+                wrong += score
+        return round((right + 1) / (right + tuned.TRUST_SMOOTHING + wrong), 3)
+
+    def _further_rules(self, firsts: Sequence[Place]) -> list[Rule]:
+        groups: list[list[Choice]] = []
+        for first in firsts:
+            for choice in self._further_choices(first):
+                for group in groups:
+                    if _belongs(choice, group):
+                        group.append(choice)
+                        break
+                else:
+                    groups += [[choice]] if cut_alike([choice]) else []
+        rules = []
+        for group in groups:
+            # With the first values among them, no feature is special to a second or a last value.
+            heads = [each for each in map(Choice, firsts) if _belongs(each, group)]
+            places = read_alike(cut_alike(group + heads))
+            cut = learn_cut([place.span for place in places]) or Cut()
+            is_value = partial(self._is_harmless, places[0].source, cut)
+            most = max(map(len, self._wanted.values()))
+            trainer = RuleTrainer(
+                places, self._pages, is_value, OF_ROWS if heads else FEATURE_TYPES
+            )
+            rules.append(replace(trainer.rule_for_many(most), cut=cut))
+        return rules
+
+    def _is_harmless(self, source: str, cut: Cut, page: ExamplePage, node: int) -> bool | None:
+        return False if self._is_further_value(source, cut, page, node) is False else None
+
+    def _further_choices(self, first: Place) -> list[Choice]:
+        """For each later value, its place that is most like the first value's, and nearest."""
+        page, head, weight = first.page, Choice(first), tuned.FURTHER_SIMILARITY
+        values = page.fields[self._name][len(first.span.values) :]
+        choices: list[Choice] = []
+        while values and len(choices) < MAX_FURTHER:
+            options = [Choice(place, [[first.node]]) for place in page.places(self._name, values)]
+            choices.append(max(options, key=lambda c: weight * head.similarity(c) + c.appeal))
+            values = values[len(choices[-1].place.span.values) :]
+        return choices
+
+
+def _belongs(choice: Choice, group: Sequence[Choice]) -> bool:
+    is_alike = max(map(choice.similarity, group)) >= tuned.ALIKE
+    has_its_tag = choice.place.tag == group[0].place.tag
+    return is_alike and has_its_tag and len(cut_alike([*group, choice])) > len(group)
+
+
+def _promise(rule: Rule, trials: Sequence[ExamplePage]) -> float:
+    """A good rule finds a value on the pages that are not examples, and not always the same."""
+    if not trials:
+        return 0.0
+    reader = FieldReader({"": Field([rule])})
+    readings = [reader.read(PageView(page.index)) for page in trials]
+    is_varied = len({values[""][0] for values, _, _ in readings if values[""]}) > 1
+    return fmean(reading.score for reading in readings) + tuned.VARIETY_MERIT * is_varied
+
+
+def _holds(places: Sequence[Place]) -> str:
+    values = [place.span.values[0] for place in places]
+    if all(4 * sum(map(str.isdigit, value)) >= len(value) for value in values):
+        return "digit"
+    return "letter or digit" if all(any(map(str.isalnum, each)) for each in values) else "anything"
+
+
+def _markup(places: Sequence[Place]) -> Markup | None:
+    """Words that end their element in each example may be broken by markup on another page."""
+    words = fmean(sum(map(str.isalpha, place.span.text.split())) for place in places)
+    if words < tuned.MARKUP_WORDS or places[0].source != TEXT_NODE:
+        return None
+    if not all(place.page.index.is_last_child(place.node) for place in places):
+        return None
+    is_whole = all(place.page.index.is_only_child(place.node) for place in places)
+    return Markup(places[0].tag, is_whole, is_prose=words >= tuned.PROSE_WORDS)

@@ -1,0 +1,270 @@
+"""Training: makes a rule from places of one sort.
+
+A feature starts with its type's prior, scaled by its own prior, by how many of the places have it
+and by how rare it is. It then gains by each hard negative that lacks it: another node of an example
+that scores well. The scores that a node needs lie between the negatives' and the places'.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Sequence
+from math import exp
+from statistics import fmean
+
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
+from orepipe.miners.wrappers.features.feature_types import (
+    APPROACH,
+    FEATURE_TYPES,
+    LOOKS,
+    NAMING,
+    TYPE_NUMBERS,
+    FeatureType,
+    spelt,
+    type_of,
+    word_in,
+)
+from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
+from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
+from orepipe.miners.wrappers.learn.patterns import has_text, shared_pattern
+from orepipe.miners.wrappers.learn.priors import Priors
+from orepipe.miners.wrappers.model import PATTERN, TEXT_NODE, Rule
+
+Weights = dict[int, float]
+# The features of each of several nodes.
+Samples = Sequence[set[int]]
+
+NEGATIVES_PER_PAGE = 12
+ROUNDS = 3
+MAX_PENALTIES = 8
+# Stands for the pattern among the keys of features. No word is 0.
+_PATTERN = 0
+_TELLING = ("follows", "in column", "attribute 1", "holds")
+
+
+class RuleTrainer:
+    """`is_value(page, node)` is None for a node that does no harm, such as a copy of the value."""
+
+    def __init__(
+        self,
+        places: Sequence[Place],
+        pages: Sequence[ExamplePage],
+        is_value: Callable[[ExamplePage, int], bool | None],
+        types: Collection[FeatureType] = frozenset(FEATURE_TYPES),
+    ) -> None:
+        self._places = places
+        self._pages = pages
+        self._is_value = is_value
+        self._types = types
+        self._source = places[0].source
+        self._spellings = places[0].page.spellings
+        self._priors = Priors(places)
+        self._per_page = Counter(place.page for place in places)
+        self._marked: dict[ExamplePage, set[int]] = defaultdict(set)
+        self._holding = Counter(
+            feature for place in places for feature in place.features if type_of(feature) in types
+        )
+
+    def rule_for_many(self, most: int) -> Rule:
+        """For nodes of which a page has any number, and an example at `most` so many."""
+        base = self._base_weights(least_share=tuned.NEARLY_ALL)
+        negatives, _ = self._hard_negatives(base, most)
+        # All that pass are taken, so those that the sharper weights favour matter too.
+        negatives += self._hard_negatives(self._sharpened(base, negatives), most)[0]
+        weights = self._sharpened(base, negatives)
+        weights |= self._penalties(weights, negatives)
+        least = min(_scores(weights, self._positives()))
+        best_negative = max(_scores(weights, negatives), default=0.0)
+        between = min((best_negative + least) / 2, best_negative + tuned.MANY_MARGIN)
+        ceiling = max(tuned.MANY_LEAST, least - tuned.MANY_SLACK)
+        needed = min(max(tuned.MANY_USUAL, between), ceiling)
+        return Rule(self._source, self._spelt(weights), round(needed, 3))
+
+    def rule_for_one(self) -> Rule:
+        """For the one best node of a page."""
+        pattern = shared_pattern(self._places, self._constant)
+        base = self._base_weights()
+        if pattern:
+            matcher = PatternMatcher([pattern])
+            for page in self._pages:
+                self._marked[page] = set(matcher.marked(page.index)[0])
+            base[_PATTERN] = tuned.PATTERN_PRIOR * self._rarity(_PATTERN)
+        negatives, mistakes = self._hard_negatives(base, 1)
+        weights = self._sharpened(base, negatives)
+        names = self._names(weights, mistakes, pattern is not None and has_text(pattern))
+        weights |= self._penalties(weights, mistakes)
+        least = min(_scores(weights, self._positives()))
+        return Rule(
+            self._source,
+            self._spelt(weights) | (self._further_off(names) if names else self._other_cells()),
+            self._unnamed_score(weights, names, mistakes, least),
+            list(self._spelt(names)),
+            round(min(tuned.NAMED_SCORE, tuned.NAMED_SHARE * least), 3) if names else 0.0,
+            pattern if _PATTERN in weights else None,
+            skips=all(self._stands_out(place, weights) for place in self._places),
+        )
+
+    def _base_weights(self, least_share: float = 0.0) -> Weights:
+        by_type: dict[str, Weights] = defaultdict(dict)
+        for feature, holders in sorted(self._holding.items()):
+            name, share = type_of(feature).name, holders / len(self._places)
+            if share >= least_share:
+                weight = tuned.TYPE_PRIORS[name] * share**2 * self._priors.of(feature)
+                by_type[name][feature] = weight * self._rarity(feature)
+        weights: Weights = {}
+        for group in by_type.values():
+            # Ten classes on one element are not ten pieces of evidence.
+            scale = min(1.0, tuned.TYPE_CAP * max(group.values()) / (sum(group.values()) or 1))
+            weights |= {feature: weight * scale for feature, weight in group.items() if weight}
+        return weights
+
+    def _rarity(self, feature: int) -> float:
+        least = tuned.LOOKS_RARITY if feature and type_of(feature) in LOOKS else 0.0
+        rarity = fmean(
+            page.rarity(self._holders(page, feature) / own, self._source)
+            for page, own in self._per_page.items()
+        )
+        return tuned.RARITY_BASE + max(least, rarity)
+
+    def _holders(self, page: ExamplePage, feature: int) -> int:
+        if feature == _PATTERN:
+            return len(self._marked[page])
+        return page.frequencies(self._source).get(feature, 0)
+
+    def _hard_negatives(self, weights: Weights, own_nodes: int) -> tuple[list[set[int]], Samples]:
+        """All of them, and the mistakes among them. A further value need only rank lower."""
+        own = {(place.page, place.node) for place in self._places}
+        scorer = LinearScorer([{key: each for key, each in weights.items() if key}], [0.0])
+        negatives: list[set[int]] = []
+        mistakes = []
+        for page in self._pages:
+            shortlist = Shortlist(0.0, NEGATIVES_PER_PAGE * (3 + own_nodes))
+            scorer.fill([shortlist], page.index, self._source != TEXT_NODE)
+            enough = len(negatives) + NEGATIVES_PER_PAGE
+            for node in (each["node"] for each in shortlist.best if len(negatives) < enough):
+                is_value = None if (page, node) in own else self._is_value(page, node)
+                if is_value is not None:
+                    negatives.append(self._features(page, node))
+                    mistakes += [] if is_value else negatives[-1:]
+        return negatives, mistakes
+
+    def _sharpened(self, base: Weights, negatives: Samples) -> Weights:
+        weights = self._normalised(base)
+        gains = dict.fromkeys(base, 0.0)
+        priors = {k: min(1.0, self._priors.of(k) / tuned.CONSTANT) if k else 1.0 for k in base}
+        for _ in range(ROUNDS if negatives else 0):
+            threats = [exp(score / tuned.TEMPERATURE) for score in _scores(weights, negatives)]
+            step = tuned.GAIN / ROUNDS / sum(threats)
+            for negative, threat in zip(negatives, threats, strict=True):
+                for feature in gains.keys() - negative:
+                    gains[feature] += step * threat
+            weights = self._normalised({k: base[k] * (1 + gains[k] * priors[k]) for k in base})
+        kept = {feature: each for feature, each in weights.items() if each >= tuned.LEAST_WEIGHT}
+        return self._normalised(kept or weights)
+
+    def _normalised(self, weights: Weights) -> Weights:
+        """So that the places score 1 on average."""
+        total = fmean(_scores(weights, self._positives()))
+        return {feature: weight / total for feature, weight in weights.items()}
+
+    def _names(self, weights: Weights, negatives: Samples, pattern_names: bool) -> Weights:
+        """Constant features that no negative has, if each place has one."""
+        taken = set().union(*negatives)
+        names = {
+            key: weight
+            for key, weight in weights.items()
+            if key not in taken and (self._can_name(key) if key else pattern_names)
+        }
+        return names if all(names.keys() & place.features for place in self._places) else {}
+
+    def _can_name(self, feature: int) -> bool:
+        return type_of(feature) in NAMING and self._priors.of(feature) >= tuned.CONSTANT
+
+    def _penalties(self, weights: Weights, negatives: Samples) -> Weights:
+        """Against a node speak the names of the hardest negatives, and being a nearby label."""
+        penalties = {
+            word_in(feature) + TYPE_NUMBERS["text"]: tuned.LABEL_PENALTY
+            for feature in weights
+            if feature and type_of(feature).name in ("follows", "precedes")
+            if self._priors.of(feature) >= tuned.CONSTANT
+        }
+        for negative in sorted(negatives, key=lambda each: -_score(weights, each)):
+            if _score(weights, negative) < tuned.PENALISED_SCORE or len(penalties) >= MAX_PENALTIES:
+                break
+            for feature in sorted(negative - {_PATTERN}):
+                is_telling = type_of(feature).name in _TELLING and type_of(feature) in self._types
+                if is_telling and self._priors.of(feature) >= tuned.LABEL:
+                    penalties[feature] = tuned.PENALTY
+        return {key: each for key, each in penalties.items() if key not in self._holding}
+
+    def _further_off(self, names: Weights) -> dict[str, float]:
+        """If a label stands without its value, the next text is further from it."""
+        if not any(feature and type_of(feature).name == "follows" for feature in names):
+            return {}
+        distances = (word_in(key) for key in self._holding if type_of(key).name == "distance")
+        usual = max(int(self._spellings[word]) for word in distances)
+        return {f"distance: {usual + more}": tuned.DISTANCE_PENALTY for more in (1, 2, 3)}
+
+    def _other_cells(self) -> dict[str, float]:
+        """If a row has the usual number of cells, an empty one is not made up for by the next."""
+        for feature, holders in self._holding.items():
+            if type_of(feature).name == "cell" and holders == len(self._places):
+                own, cells = map(int, self._spellings[word_in(feature)].split(" of "))
+                near = range(max(1, own - MAX_PENALTIES), min(cells, own + MAX_PENALTIES) + 1)
+                others = {"1 of 1", *(f"{at} of {cells}" for at in near)} - {f"{own} of {cells}"}
+                return {f"cell: {other}": tuned.CELL_PENALTY for other in sorted(others)}
+        return {}
+
+    def _unnamed_score(
+        self, weights: Weights, names: Weights, negatives: Samples, least: float
+    ) -> float | None:
+        """None where the value has a label: another label means another field."""
+        best_negative = max(_scores(weights, negatives), default=0.0)
+        if not names:
+            needed = max(tuned.UNNAMED_LEAST, best_negative + tuned.UNNAMED_MARGIN)
+            return round(min(needed, tuned.UNNAMED_MOST, tuned.UNNAMED_SHARE * least), 3)
+        if any(feature and self._is_label(feature) for feature in names):
+            return None
+        rest = max(tuned.LEAST_UNNAMED_WEIGHT, 1 - sum(names.values()))
+        return round(max(tuned.NAME_MISSING_LEAST, best_negative / rest + tuned.UNNAMED_MARGIN), 3)
+
+    def _stands_out(self, place: Place, weights: Weights) -> bool:
+        """Whether the next text, if it stood in the value's place, would clearly not be taken."""
+        following = place.page.index.text_after(place.node)
+        if following is None or self._source != TEXT_NODE:
+            return self._source == TEXT_NODE
+        own = self._features(place.page, place.node)
+        approach = {feature for feature in place.features if type_of(feature) in APPROACH}
+        moved = self._features(place.page, following) | approach
+        return _score(weights, moved) < _score(weights, own) - tuned.SKIP_LEAD
+
+    def _is_label(self, feature: int) -> bool:
+        is_adjacent = type_of(feature).name in ("follows", "in column", "first word")
+        return is_adjacent and self._priors.of(feature) >= tuned.LABEL
+
+    def _constant(self, phrase: int) -> str | None:
+        is_constant = self._priors.of_phrase(phrase) >= tuned.CONSTANT
+        return self._spellings[phrase] if is_constant else None
+
+    def _features(self, page: ExamplePage, node: int) -> set[int]:
+        return page.extractor.features(node) | ({_PATTERN} if node in self._marked[page] else set())
+
+    def _positives(self) -> Samples:
+        return [
+            each.features | {_PATTERN} if each.node in self._marked[each.page] else each.features
+            for each in self._places
+        ]
+
+    def _spelt(self, weights: Weights) -> dict[str, float]:
+        features = {
+            spelt(feature, self._spellings) if feature else PATTERN: round(weight, 3)
+            for feature, weight in weights.items()
+        }
+        return dict(sorted(features.items(), key=lambda item: (-item[1], item[0])))
+
+
+def _scores(weights: Weights, samples: Samples) -> list[float]:
+    return [_score(weights, features) for features in samples]
+
+
+def _score(weights: Weights, features: set[int]) -> float:
+    return sum(weight for feature, weight in weights.items() if feature in features)

@@ -1,0 +1,96 @@
+"""The weights and thresholds of wrapper induction, set by hand on SWDE and Debian's manuals.
+
+Each is read as `tuned.NAME` when a wrapper is learned or an `Extractor` is made or run, so a script
+can assign to it with no recompiling. Limits that only bound the work stand beside that work.
+"""
+
+# A feature's weight before the examples have spoken, by its type.
+TYPE_PRIORS = {
+    "tag 1": 2.0, "tag 2": 0.6, "tag 3": 0.4, "tag 4": 0.3, "tag 5": 0.2, "depth": 0.3,
+    "position 1": 0.4, "position 2": 0.4, "position 3": 0.3, "position 4": 0.2,
+    "position 5": 0.2, "text position": 0.6, "cell": 0.6, "distance": 0.3,
+    "inside tag": 0.5, "holds tag": 0.6, "beside tag": 0.4, "has a class": 0.8,
+    "attribute 1": 2.0, "attribute 2": 1.0, "attribute 3": 0.5,
+    "inside": 1.0, "holds": 0.6, "beside": 0.6,
+    "led by 1": 1.5, "led by 2": 0.8, "led by 3": 0.4, "follows": 3.0, "soon after": 0.8,
+    "precedes": 0.8, "under heading": 0.8, "in column": 3.0,
+    "text": 0.5, "first word": 2.0, "last word": 0.8,
+    "form": 1.2, "form starts": 1.0, "length up to": 0.3, "in page title": 1.0,
+}  # fmt: skip
+PATTERN_PRIOR = 2.0
+
+# Priors of single features, from 0 to 1: how far other pages can be expected to have them.
+CONSTANT = 0.6  # from here on, a feature is part of the template
+LABEL = 0.85  # and from here on, a label
+DATA_PRIOR = 0.05  # of a word that is data
+UNCONFIRMED_PRIOR = 0.3  # of an attribute or a short text that no other page confirms
+LONG_TEXT_PRIOR = 0.1  # of a long text, where there is no other page
+LAYOUT_ATTRIBUTE_SCALE = 0.35
+PROSE_FORM_PRIOR = 0.4  # of the form of a single value that starts with a letter
+SHARED_BY_TWO, SHARED_BY_MANY = 0.65, 0.8  # of a text that all of so many pages have
+BESIDE_TWO_VALUES, BESIDE_MANY_VALUES = 0.45, 0.7  # of a word beside different values
+OWN_WORD_SCALE = 0.5  # of those, for a word within the values
+UNSHARED_LABEL_DIVISOR = 3.0  # for a doubtful label that the other pages lack
+LABEL_TAG, LABEL_CLASS, BOLD_LABEL = 0.9, 0.7, 0.45  # of text in `th`, `.label` and `b`, and so on
+LABEL_DIGIT_SCALE = 0.5
+
+# The appeal of a place: how much it looks like the one that a person would copy from.
+SEVERAL_VALUES_APPEAL = 0.3
+COMPANY_APPEAL = 0.8  # of being followed by the field's next values
+LABEL_APPEAL = 0.3
+NEARNESS_APPEAL = 0.3  # to the other fields
+HEADING_APPEAL = {"h1": 0.3, "h2": 0.2, "h3": 0.15, "h4": 0.1}
+LATENESS_COST = 0.1  # at the end of the page
+TAKEN_COST = 0.25  # of a place that another field has
+BARE_PART_COST, LABELLED_PART_COST = 0.6, 0.1  # of being only part of a text
+SMALL_PART_COST = 0.1  # times the log of how much longer that text is
+ATTRIBUTE_COST = 0.9
+
+# The merit of a group of places, one from each example.
+ALIKE = 0.3  # places that are less similar get rules of their own
+MATCH_APPEAL = 0.3  # beside similarity, in choosing a group's places
+FURTHER_SIMILARITY = 2.0  # beside appeal, in choosing the places of further values
+COVERAGE_MERIT = 2.0
+FRAME_MERIT = 0.45  # of different values amid the same words
+CLOSE_MERIT = 0.5  # groups this close to the best are tried on the other pages
+TRUST_MERIT, VARIETY_MERIT = 2.0, 0.3  # in those trials
+TRUST_SMOOTHING = 1.2  # above 1, a rule that few examples bear out is trusted less
+MARKUP_WORDS, PROSE_WORDS = 1.5, 7.0  # from so many words on, a value may hold markup, or is prose
+
+# Training a rule's weights.
+NEARLY_ALL = 0.75  # the share of the places that must have a feature, in a rule for many nodes
+TYPE_CAP = 1.5  # the features of one type weigh at most this many times their best
+RARITY_BASE, LOOKS_RARITY = 0.1, 0.5  # added to every rarity, and the least for a node's looks
+TEMPERATURE = 0.08  # a hard negative that scores this much less counts e times less
+GAIN = 3.0  # for a feature that every hard negative lacks
+LEAST_WEIGHT = 0.004
+PENALTY, PENALISED_SCORE = -0.15, 0.2  # for the names of hard negatives that score so much
+DISTANCE_PENALTY, LABEL_PENALTY, CELL_PENALTY = 2 * PENALTY, 3 * PENALTY, 4 * PENALTY
+
+# Setting a rule's thresholds. A margin lies above the best negative, a share is of the worst place.
+NAMED_SCORE, NAMED_SHARE = 0.35, 0.8
+UNNAMED_LEAST, UNNAMED_MOST, UNNAMED_MARGIN, UNNAMED_SHARE = 0.45, 0.7, 0.1, 0.9
+NAME_MISSING_LEAST, LEAST_UNNAMED_WEIGHT = 0.7, 0.1  # where the rule has names, but no label
+MANY_USUAL, MANY_MARGIN = 0.5, 0.2
+MANY_LEAST, MANY_SLACK = 0.3, 0.02  # the slack lies below the worst place
+SKIP_LEAD = 0.1  # a rule skips inserted nodes if the value beats the next text by this much
+
+# Template clustering.
+SAME_LANDMARKS, SAME_PATHS = 0.4, 0.6  # pages that share so much of either are of one template
+LANDMARK_SHARE = 0.7  # a landmark is on every example of its template, and this share of its pages
+
+# The cost of a way to place a list page's records, beside the log of their sizes.
+UNREPEATED_COST, UNLIKE_PATH_COST, DISTANCE_COST = 3.0, 2.0, 0.5
+BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previous one
+GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
+
+# Applying. A change to these also changes what stored wrappers read.
+FLOOR = 0.15  # no node that scores less is looked at
+SURE = 0.99  # a best node that scores less may have been inserted before the value
+SKIP_MARGIN = 0.015  # by which the next text must then beat it
+LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1  # further values need less after a weak first, more if none
+LEAST_BEST_ITEM = 0.45  # a page whose best item scores less has none
+STRAY_TOTAL, STRAY_SCORE = 0.5, 0.25  # below both, a page or an item holds no record
+FOREIGN, FAMILIAR = 0.25, 0.6  # a less familiar page is another site's, or loses confidence
+TEXT_WEIGHT = 1.5  # of a landmark text: other sites share class names more often than texts
+FIELDS_WEIGHT = 6.0  # the fields' own score counts as this many landmarks
