@@ -12,6 +12,7 @@ from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.scan import JsonlScanner, scan_fimi
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables.reading import Reading
 
 # The first format with an extension is its default; `csv` works out the layout.
 SET_FORMATS = Formats(
@@ -39,6 +40,18 @@ def read_sets(
         for _ in _fill(source, builder, id_key, items_key):
             pass
     return builder.take()
+
+
+def read_all(sources: Iterable[Source], reading: Reading, *, ids: bool = False) -> Transactions:
+    return read_sets(sources, ids=ids, **_keys(reading))
+
+
+def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
+    return stream_sets(source, **_keys(reading))
+
+
+def _keys(reading: Reading) -> dict[str, Any]:
+    return {key: (getattr(reading, key) or [None])[-1] for key in ("id_key", "items_key")}
 
 
 def stream_sets(

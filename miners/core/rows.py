@@ -17,12 +17,13 @@ from typing import Any
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables.reading import Reading
 
 _PLAIN_ROWS = frozenset((list, tuple, set, frozenset))
 _TEXT = frozenset((str,))
 
 
-def as_transactions(rows: Any, name: str) -> Transactions:
+def as_transactions(rows: Any, name: str, reading: Reading | None = None) -> Transactions:
     """
     >>> list(as_transactions([["tea", 7], {"id": "t2", "items": ["jam"]}], "rows").sets())
     [['tea', '7'], ['jam']]
@@ -30,7 +31,9 @@ def as_transactions(rows: Any, name: str) -> Transactions:
     return rows if isinstance(rows, Transactions) else Transactions.from_sets(_sets(rows, name))
 
 
-def in_batches(rows: Any, name: str, size: int) -> Iterator[Transactions]:
+def in_batches(
+    rows: Any, name: str, size: int, reading: Reading | None = None
+) -> Iterator[Transactions]:
     """The same, `size` rows at a time. The rows before a bad one come before its error."""
     if isinstance(rows, Transactions):
         yield from (rows.slice(start, start + size) for start in range(0, len(rows), size))
@@ -50,7 +53,7 @@ def in_batches(rows: Any, name: str, size: int) -> Iterator[Transactions]:
         raise failures[0]
 
 
-def with_ids(rows: Any, name: str) -> Transactions:
+def with_ids(rows: Any, name: str, reading: Reading | None = None) -> Transactions:
     """Rows named by their keys in a mapping, their own ids, or else their numbers from 1."""
     if isinstance(rows, Transactions):
         return rows

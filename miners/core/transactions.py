@@ -18,6 +18,8 @@ class Transactions:
 
     A name may be in no row (an empty column), and two columns may share a name. `ids` names the
     rows, and `weights` (`array("d")`) runs parallel to `rows.values`; both are read on request.
+    So are `times`, the rows' seconds since 1970. Sets that come from a table have `columns`, the
+    column behind each name.
 
     >>> Transactions.from_sets([["a", "b", "a"], ["b"]]).rows[0]
     [0, 1]
@@ -27,6 +29,8 @@ class Transactions:
     rows: Ragged
     ids: Sequence[str] | None = None
     weights: array[float] | None = None
+    times: array[float] | None = None
+    columns: Sequence[str] | None = None
 
     @classmethod
     def from_sets(
@@ -38,7 +42,7 @@ class Transactions:
 
     @classmethod
     def concat(cls, parts: Iterable[Transactions]) -> Transactions:
-        """The rows of all parts, without ids and weights. Names are matched by their text.
+        """The rows of all parts, and nothing else of them. Names are matched by their text.
 
         >>> parts = Transactions.from_sets([["a"]]), Transactions.from_sets([["b", "a"]])
         >>> list(Transactions.concat(parts).rows)
@@ -69,6 +73,8 @@ class Transactions:
             self.rows.slice(rows.start, rows.start + len(rows)),
             None if self.ids is None else self.ids[start:stop],
             None if self.weights is None else self.weights[first:last],
+            None if self.times is None else self.times[start:stop],
+            self.columns,
         )
 
     def sets(self) -> Iterator[list[str]]:

@@ -1,0 +1,70 @@
+"""The options with which every subcommand that takes tables reads its input."""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from orepipe.cli.options import Function
+from orepipe.cli.run import Run
+from orepipe.cli.usage import only
+from orepipe.formats.sets.reader import read_all
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables.reading import Reading
+
+_TABLES = "jsonl|csv|long|cross|table|parquet|xlsx"
+
+READING_USAGE = [
+    only("--id-key, --split", f"--from {_TABLES}|baskets"),
+    only("--columns, --ignore, --scale", f"--from {_TABLES}"),
+    only("--items-key", "--from jsonl|csv|long|parquet|xlsx"),
+]
+
+_OPTIONS = {
+    "columns": ("A,B", "Use only these columns of a table."),
+    "ignore": ("A,B", "Leave out these columns."),
+    "id_key": ("KEY", "The key or column that names {row}. Repeatable.  [default: id]"),
+    "items_key": ("KEY", "The key or column that holds {items}. Repeatable.  [default: items]"),
+    "split": ("SEP", "A cell holds a list, with SEP between its items."),
+    "scale": (
+        "[COLUMN=]HOW",
+        "How a column gives items: nominal, flag, bins:N, cuts:A,B, ordinal:A,B or "
+        "interordinal:A,B. Repeatable.",
+    ),
+}
+
+
+def reading_options(
+    row: str = "a basket", items: str = "its items"
+) -> Callable[[Function], Function]:
+    """Hands the command one `reading`, which takes in its `--time-key` too if it has one."""
+
+    def decorate(function: Function) -> Function:
+        @functools.wraps(function)
+        def invoke(*args: Any, **options: Any) -> None:
+            given = {name: options.pop(name) for name in _OPTIONS}
+            reading = Reading.of(**given, time_key=options.pop("time_key", None))
+            function(*args, reading=reading, **options)
+
+        for name, (metavar, help) in reversed(_OPTIONS.items()):
+            click.option(
+                "--" + name.replace("_", "-"),
+                metavar=metavar,
+                multiple=name != "split",
+                help=help.format(row=row, items=items),
+            )(invoke)
+        return invoke
+
+    return decorate
+
+
+def read_input(run: Run, reading: Reading, *, ids: bool = False) -> Transactions:
+    """All of the run's input. For a second file, call `read_all` with the same `reading`."""
+    sets = read_all(run.sources(), reading, ids=ids)
+    report_columns(run, reading)
+    return sets
+
+
+def report_columns(run: Run, reading: Reading) -> None:
+    """Say on a terminal what was done to each column."""

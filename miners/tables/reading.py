@@ -1,0 +1,104 @@
+"""The options that say how a table becomes sets. Commands and Python functions share them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
+
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.tables.scales import Scale
+
+LAYOUTS = ("long", "cross", "table")
+
+Names = str | int | Iterable[str | int] | None
+
+
+class ReadingOptions(TypedDict, total=False):
+    """For `**reading: Unpack[ReadingOptions]`. `layout` is the command's `--from`."""
+
+    columns: Names
+    ignore: Names
+    id_key: Names
+    items_key: Names
+    split: str | None
+    scale: str | Iterable[str] | Mapping[Any, str] | None
+    layout: str | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`scale` has None for the scale of all columns that are not named.
+
+    `fitted` gains what was decided for each column when it was first met, as text that can be
+    stored. A column that is in it is not judged again, so the batches of a stream read alike.
+
+    >>> Reading.of(id_key="order", scale="age=cuts:18").scale
+    {'age': Scale(kind='cuts', cuts=(18.0,), bins=0)}
+    """
+
+    columns: tuple[str, ...] = ()
+    ignore: tuple[str, ...] = ()
+    id_key: tuple[str, ...] = ()
+    items_key: tuple[str, ...] = ()
+    split: str | None = None
+    scale: Mapping[str | None, Scale] = field(default_factory=dict)
+    layout: str | None = None
+    time_key: str | None = None
+    fitted: dict[str, str] = field(default_factory=dict, compare=False)
+
+    @classmethod
+    def of(cls, **options: Any) -> Reading:
+        """From keywords as a user gives them."""
+        for name in options.keys() - _RULES.keys():
+            raise ArgumentError(f"there is no keyword `{name}`")
+        given = {name: value for name, value in options.items() if value is not None}
+        return cls(**{name: _RULES[name](value, name) for name, value in given.items()})
+
+    def given(self) -> list[str]:
+        """The keywords that are set."""
+        return [name for name in _RULES if getattr(self, name)]
+
+    @property
+    def picks_columns(self) -> bool:
+        return bool(self.columns or self.ignore or self.scale)
+
+    @property
+    def is_literal(self) -> bool:
+        """Whether every cell is taken as it is written, even NA."""
+        return self.scale.get(None) == Scale("nominal")
+
+
+def _names(value: Any, name: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(checks.texts(value, name)))
+
+
+def _separator(value: Any, name: str) -> str:
+    if not checks.string(value, name):
+        raise checks.wrong(name, "a separator such as ','", value)
+    return "\t" if value == r"\t" else str(value)
+
+
+def _scales(value: Any, name: str) -> dict[str | None, Scale]:
+    pairs: Iterable[tuple[str | None, Any]]
+    if isinstance(value, Mapping):
+        pairs = [(checks.text(column, name), how) for column, how in value.items()]
+    else:
+        parts = (each.rpartition("=") for each in checks.texts(value, name))
+        pairs = [(column.strip() if equals else None, how) for column, equals, how in parts]
+    scales: dict[str | None, Scale] = {}
+    for column, how in pairs:
+        if column in scales:
+            raise ArgumentError(f"`{name}` is given twice for {column or 'all columns'}")
+        scales[column] = Scale.of(how, name)
+    return scales
+
+
+_RULES: dict[str, checks.Rule] = {
+    **dict.fromkeys(("columns", "ignore", "id_key", "items_key"), _names),
+    "split": _separator,
+    "scale": _scales,
+    "layout": lambda value, name: checks.choice(value, name, LAYOUTS),
+    "time_key": checks.text,
+}

@@ -1,0 +1,60 @@
+"""Batches of results as a data frame, by way of Arrow, whose lists are flat arrays like ours."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from orepipe.miners.core.extras import import_extra
+
+pa = import_extra("pyarrow", "tables")
+
+
+def result_frame(
+    fields: Mapping[str, Any], batches: Iterable[Sequence[Any]], skipped: int, library: str
+) -> Any:
+    """See `Results.of` for the fields and the batches. The first `skipped` results are left out."""
+    module = import_extra(library, "tables")
+    types = {name: _arrow_type(type) for name, type in fields.items() if type is not None}
+    names = {
+        name: pa.array(type, pa.large_string())
+        for name, type in fields.items()
+        if isinstance(type, list | tuple)
+    }
+    parts = [
+        pa.record_batch(
+            {
+                name: _array(column, types[name], names.get(name), len(batch[0]))
+                for name, column in zip(fields, batch, strict=True)
+                if name in types
+            }
+        )
+        for batch in batches
+        if len(batch[0])
+    ]
+    table = pa.Table.from_batches(parts, pa.schema(types)).slice(skipped)
+    if library == "pandas":
+        return table.to_pandas(
+            types_mapper=lambda type: module.ArrowDtype(type) if type.num_fields else None
+        )
+    return module.from_arrow(table, rechunk=False) if library == "polars" else table
+
+
+def _arrow_type(type: Any) -> Any:
+    if type in (int, float):
+        return pa.int64() if type is int else pa.float64()
+    if type in (list[int], list[float]):
+        return pa.large_list(_arrow_type(type.__args__[0]))
+    return pa.large_list(pa.large_string())
+
+
+def _array(column: Any, type: Any, names: Any, size: int) -> Any:
+    if isinstance(column, int | float):
+        return pa.repeat(pa.scalar(column, type), size)
+    if not type.num_fields:
+        return pa.array(np.asarray(column), type, from_pandas=True)
+    if type.value_type == pa.float64():
+        return pa.LargeListArray.from_arrays(np.arange(0, 2 * size + 1, 2), np.asarray(column))
+    values = np.asarray(column.values)
+    members = pa.array(values, pa.int64()) if names is None else names.take(values)
+    return pa.LargeListArray.from_arrays(np.asarray(column.offsets), members)

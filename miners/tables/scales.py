@@ -1,0 +1,95 @@
+"""Conceptual scales, which turn the values of one column into items.
+
+Ganter and Wille, "Formal Concept Analysis: Mathematical Foundations", Springer 1999, section 1.3.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Mapping
+from itertools import accumulate, pairwise
+from math import isfinite
+from typing import Any, NamedTuple
+
+from orepipe.miners.core import checks
+
+MAX_BINS = 1000
+WITH_CUTS = ("cuts", "ordinal", "interordinal")
+
+_FORMS = "nominal, flag, bins:N, cuts:A,B, ordinal:A,B or interordinal:A,B"
+
+
+class Scale(NamedTuple):
+    """`cuts` ascend. A number's rank is how many of them it reaches."""
+
+    kind: str
+    cuts: tuple[float, ...] = ()
+    bins: int = 0
+
+    @classmethod
+    def of(cls, how: Any, name: str) -> Scale:
+        kind, colon, rest = checks.string(how, name).lower().partition(":")
+        kind, rest = kind.strip(), rest.strip()
+        if kind in ("nominal", "flag") and not colon:
+            return cls(kind)
+        if kind == "bins":
+            if not (rest.isdecimal() and len(rest) < 9 and 2 <= int(rest) <= MAX_BINS):
+                raise checks.wrong(name, f"bins:N with N from 2 to {MAX_BINS:,}", how)
+            return cls(kind, bins=int(rest))
+        if kind not in WITH_CUTS:
+            raise checks.wrong(name, _FORMS, how)
+        try:
+            cuts = tuple(map(float, rest.split(",")))
+        except ValueError:
+            cuts = ()
+        if not cuts or not all(map(isfinite, cuts)) or any(a >= b for a, b in pairwise(cuts)):
+            raise checks.wrong(name, f"{kind}: and rising numbers, as in {kind}:2.5,18", how)
+        return cls(kind, cuts)
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.kind == "bins" or self.kind in WITH_CUTS
+
+    def items(self, column: str) -> tuple[list[str], list[list[int]]]:
+        """The items of a scale with cuts, and which of them each rank has.
+
+        >>> Scale("interordinal", (18,)).items("age")
+        (['age>=18', 'age<18'], [[1], [0]])
+        """
+        cuts = list(map(spelt, self.cuts))
+        ranks = range(len(cuts) + 1)
+        at_least = [f"{column}>={cut}" for cut in cuts]
+        below = [f"{column}<{cut}" for cut in cuts]
+        if self.kind == "ordinal":
+            return at_least, [[*range(rank)] for rank in ranks]
+        if self.kind == "interordinal":
+            held = [[*range(rank), *range(len(cuts) + rank, 2 * len(cuts))] for rank in ranks]
+            return at_least + below, held
+        between = [f"{low}<={column}<{high}" for low, high in pairwise(cuts)]
+        return [below[0], *between, at_least[-1]], [[rank] for rank in ranks]
+
+    def __str__(self) -> str:
+        details = self.bins or ",".join(map(spelt, self.cuts))
+        return f"{self.kind}:{details}" if details else self.kind
+
+
+def equal_count_cuts(counts: Mapping[float, int], bins: int) -> tuple[float, ...]:
+    """Values at which to cut, each as near to its quantile as ties allow. No bin is empty.
+
+    >>> equal_count_cuts(dict.fromkeys(range(9), 1), 3), equal_count_cuts({0: 90, 1: 5, 2: 5}, 2)
+    ((3, 6), (1,))
+    """
+    values = sorted(counts)
+    # `below[i]` rows lie under a cut at `values[i + 1]`.
+    *below, total = [*accumulate(map(counts.__getitem__, values))] or [0]
+    places = set()
+    for step in range(1, bins if below else 0):
+        after = bisect_left(below, total * step / bins)
+        near = range(max(after - 1, 0), min(after + 1, len(below)))
+        places.add(min((abs(below[place] * bins - total * step), place) for place in near)[1])
+    return tuple(values[place + 1] for place in sorted(places))
+
+
+def spelt(value: object) -> str:
+    """A whole number has no fraction, since a frame turns integers beside a gap into floats."""
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
