@@ -23,6 +23,10 @@ def is_common(word: str) -> bool:
     return _lemmas().get(word, "").islower() and word.title() not in _lemmas()
 
 
+def is_english(word: str) -> bool:
+    return word in _lemmas()
+
+
 @cache
 def _lemmas() -> Mapping[str, str]:
     from simplemma.strategies.dictionaries import DefaultDictionaryFactory
