@@ -5,12 +5,14 @@ from fractions import Fraction
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import COUNT, SHARE, key_option, limit_option, threshold_options
+from orepipe.cli.options import COUNT, SHARE, limit_option, threshold_options
+from orepipe.cli.reading import READING_USAGE, read_input, reading_options
 from orepipe.cli.run import Run
-from orepipe.cli.usage import SET_KEYS, never, only
-from orepipe.formats.sets.reader import SET_FORMATS, read_sets
+from orepipe.cli.usage import never, only
+from orepipe.formats.sets.reader import SET_FORMATS
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets import MIN_CONFIDENCE
+from orepipe.miners.tables.reading import Reading
 
 DIAGRAMS = ("dot", "svg", "html")
 
@@ -24,7 +26,7 @@ DIAGRAMS = ("dot", "svg", "html")
         only("--extents, --stability, --no-edges, --to dot|svg|html", "--emit concepts"),
         never("--extents, --no-edges", "--to dot|svg|html"),
         never("--stability", "--to dot"),
-        *SET_KEYS,
+        *READING_USAGE,
     ],
     results=rb'\{"id":\d+,"intent":|\{"if":.*"support":|id,intent,support|if,then,support',
     example="orepipe fca-lattice samples/lattice/drinks.csv --to svg",
@@ -59,8 +61,7 @@ DIAGRAMS = ("dot", "svg", "html")
 @click.option("--no-edges", is_flag=True, help="Leave out `upper`, and stream the concepts.")
 @click.option("--transpose", is_flag=True, help="Swap objects and attributes first.")
 @limit_option
-@key_option("id", "an object's name")
-@key_option("items", "its attributes")
+@reading_options("an object", "its attributes")
 def fca_lattice(
     run: Run,
     emit: str,
@@ -74,12 +75,11 @@ def fca_lattice(
     no_edges: bool,
     transpose: bool,
     limit: int,
-    id_key: str | None,
-    items_key: str | None,
+    reading: Reading,
 ) -> None:
     """Build the concept lattice of objects and their attributes, and write or draw it.
 
-    Reads sets, CSV tables, and cxt or cex contexts. A concept is a set of objects with the
+    Reads sets, tables, and cxt or cex contexts. A concept is a set of objects with the
     attributes that they share; `upper` names the concepts just above it. The context is held in
     memory, and so are all intents unless you give --no-edges.
     """
@@ -87,7 +87,7 @@ def fca_lattice(
     from orepipe.miners.concepts.context import Context
     from orepipe.miners.concepts.pruning import Pruning
 
-    sets = read_sets(run.sources(), id_key=id_key, items_key=items_key, ids=True)
+    sets = read_input(run, reading, ids=True)
     context = Context.of(sets, transpose)
     run.count("objects", len(context.objects))
     min_count = threshold.rows_needed(len(context.objects)) if threshold else 0

@@ -1,18 +1,18 @@
 """Formal concept analysis: concept lattices, their pruned forms, and bases of implications.
 
 A context is a mapping from each object to its attributes; or just the rows of attributes, whose
-objects are then "1", "2" and so on; or what `formats.sets.read_sets` gives. Names become text.
+objects are then "1", "2" and so on; or a data frame, a matrix, or what `read_sets` gives.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from orepipe.miners.core import checks
-from orepipe.miners.core.results import limited, named, records
-from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule, named_rules
+from orepipe.miners.core.results import Limit, Results
+from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule
+from orepipe.miners.tables.reading import Reading, ReadingOptions
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -62,7 +62,8 @@ def concepts(
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
-) -> Iterator[Concept]:
+    **reading: Unpack[ReadingOptions],
+) -> Results[Concept]:
     """The concepts that the options keep, by id. Edges need them all first.
 
     >>> found = concepts({"duck": ["flies", "swims"], "carp": ["swims"]})
@@ -76,15 +77,25 @@ def concepts(
 
     checks.flags(edges=edges, extents=extents, stability=stability)
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    context = _context(objects, transpose)
+    context = _context(objects, transpose, reading)
     pruning = Pruning(_least(context, min_support, min_count), min_attributes, min_introduced, aoc)
     found = (
         ordered(context, pruning, runner, limit) if edges else unordered(context, pruning, runner)
     )
     describer = Describer(context, extents=extents, stability=stability)
     described = runner.map(Describer.describe, describer, describer.tasks(found))
-    results = chain.from_iterable(_concepts(context, details) for details in described)
-    return limited(results, limit, "concepts", "keep fewer with `min_support` or `aoc`")
+    fields = {
+        "id": int,
+        "intent": context.attributes,
+        "support": int,
+        "own_objects": context.objects,
+        "own_attributes": context.attributes,
+        "upper": list[int] if edges else None,
+        "extent": context.objects if extents else None,
+        "stability": list[float] if stability else None,
+    }
+    most = Limit(limit, "concepts", "keep fewer with `min_support` or `aoc`")
+    return Results.of(Concept, fields, map(_columns, described), objects, most)
 
 
 def canonical_basis(
@@ -94,7 +105,8 @@ def canonical_basis(
     min_count: int | None = None,
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
-) -> Iterator[Implication]:
+    **reading: Unpack[ReadingOptions],
+) -> Results[Implication]:
     """The fewest implications from which all others follow. `limit` bounds the concepts met.
 
     >>> list(canonical_basis([["flies", "swims"], ["swims"], []]))
@@ -102,13 +114,15 @@ def canonical_basis(
     """
     from orepipe.miners.concepts.bases import implications
 
-    limit, context = checks.LIMIT(limit, "limit"), _context(objects, transpose)
-    names = context.attributes
-    found = chain.from_iterable(
-        records(Implication, named(batch.ifs, names), named(batch.thens, names), batch.supports)
-        for batch in implications(context, _least(context, min_support, min_count), limit)
+    limit, context = checks.LIMIT(limit, "limit"), _context(objects, transpose, reading)
+    found = implications(context, _least(context, min_support, min_count), limit)
+    return Results.of(
+        Implication,
+        _sides(context),
+        ((batch.ifs, batch.thens, batch.supports) for batch in found),
+        objects,
+        Limit(limit, "implications", "keep the frequent ones with `min_support`"),
     )
-    return limited(found, limit, "implications", "keep the frequent ones with `min_support`")
 
 
 def luxenburger_basis(
@@ -120,7 +134,8 @@ def luxenburger_basis(
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
-) -> Iterator[Rule]:
+    **reading: Unpack[ReadingOptions],
+) -> Results[Rule]:
     """A rule for each cover edge that has enough confidence. `limit` bounds the concepts.
 
     >>> list(luxenburger_basis([["a", "b"], ["a"], [], [], []], min_confidence="50%"))
@@ -131,20 +146,25 @@ def luxenburger_basis(
 
     confidence = checks.SHARE(min_confidence, "min_confidence")
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    context = _context(objects, transpose)
+    context = _context(objects, transpose, reading)
     batches = edge_rules(
         context, _least(context, min_support, min_count), confidence, runner, limit
     )
-    found = named_rules(batches, context.attributes)
-    return limited(found, limit, "rules", "raise `min_confidence` or `min_support`")
+    return Results.of(
+        Rule,
+        {**_sides(context), "confidence": float, "lift": float},
+        ((each.ifs, each.thens, each.supports, each.confidences, each.lifts) for each in batches),
+        objects,
+        Limit(limit, "rules", "raise `min_confidence` or `min_support`"),
+    )
 
 
-def _context(objects: Objects, transpose: bool) -> Context:
+def _context(objects: Objects, transpose: bool, reading: ReadingOptions) -> Context:
     from orepipe.miners.concepts.context import Context
     from orepipe.miners.core.rows import with_ids
 
     checks.flags(transpose=transpose)
-    return Context.of(with_ids(objects, "objects"), transpose)
+    return Context.of(with_ids(objects, "objects", Reading.of(**reading)), transpose)
 
 
 def _least(context: Context, min_support: Share | None, min_count: int | None) -> int:
@@ -155,17 +175,19 @@ def _least(context: Context, min_support: Share | None, min_count: int | None) -
     return Threshold.of(min_support, min_count).rows_needed(len(context.rows))
 
 
-def _concepts(context: Context, details: Details) -> Iterator[Concept]:
-    batch, bounds = details.concepts, details.stability
-    absent = [None] * len(batch)
-    return records(
-        Concept,
+def _sides(context: Context) -> dict[str, Any]:
+    return {"antecedent": context.attributes, "consequent": context.attributes, "support": int}
+
+
+def _columns(details: Details) -> tuple[Any, ...]:
+    batch = details.concepts
+    return (
         range(batch.first, batch.first + len(batch)),
-        named(batch.intents, context.attributes),
+        batch.intents,
         batch.supports,
-        named(details.own_objects, context.objects),
-        named(details.own_attributes, context.attributes),
-        map(tuple, batch.upper) if batch.upper else absent,
-        named(details.extents, context.objects) if details.extents else absent,
-        zip(bounds[::2], bounds[1::2], strict=True) if bounds else absent,
+        details.own_objects,
+        details.own_attributes,
+        batch.upper,
+        details.extents,
+        details.stability,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
@@ -19,7 +19,7 @@ class Transactions:
     A name may be in no row (an empty column), and two columns may share a name. `ids` names the
     rows, and `weights` (`array("d")`) runs parallel to `rows.values`; both are read on request.
     So are `times`, the rows' seconds since 1970. Sets that come from a table have `columns`, the
-    column behind each name.
+    column behind each name, and with their ids also `cells`, each row as the table has it.
 
     >>> Transactions.from_sets([["a", "b", "a"], ["b"]]).rows[0]
     [0, 1]
@@ -31,6 +31,7 @@ class Transactions:
     weights: array[float] | None = None
     times: array[float] | None = None
     columns: Sequence[str] | None = None
+    cells: Sequence[Mapping[str, str]] | None = None
 
     @classmethod
     def from_sets(
