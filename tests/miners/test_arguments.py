@@ -24,6 +24,7 @@ from orepipe.miners.itemsets.search import closed_itemsets
 from orepipe.miners.mail import Mail, Model, find_links, fit_model
 from orepipe.miners.parallel.tasks import Runner, usable_cores
 from orepipe.miners.stream import Stream
+from orepipe.miners.tables.reading import ReadingOptions
 from orepipe.miners.text import entities, sentences, word_features
 from orepipe.miners.thesaurus import Settings, evaluate, extend, extend_several
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
@@ -165,6 +166,10 @@ BAD_DOCUMENTS = [
 
 # What every entrance with one of these parameters must refuse.
 REFUSED = {
+    "columns ignore id_key items_key": [[None], [["a"]], {"a": 1}],
+    "split": ["", 1, [","]],
+    "scale": ["bins", "a=bins:1", "cuts:2,1", {"a": 3}, ["flag", "nominal"]],
+    "layout": ["wide", 1],
     "jobs": [0, 1.5, "2", True, 10**6],
     "min_count min_feature_count min_group": [*WHOLE, 0, 0.5],
     "min_size min_attributes min_introduced": [*WHOLE, 2**31],
@@ -252,6 +257,8 @@ ALIKE = {
 
 def parameters(function):
     names = [name for name in signature(function).parameters if not name.startswith("_")]
+    if names[-1:] == ["reading"]:
+        return [*names[:-1], *ReadingOptions.__annotations__]
     return names[:-1] + EXTRACT_SETTINGS if function is extract else names
 
 
