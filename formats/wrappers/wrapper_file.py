@@ -4,7 +4,7 @@ import dataclasses
 import types
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, get_args, get_origin
+from typing import Any, get_args, get_origin, get_type_hints
 
 import orjson
 
@@ -13,10 +13,10 @@ from orepipe.formats.json.jsonl import brief
 from orepipe.formats.trees.records import parse_tree
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
-from orepipe.miners.wrappers.model import Wrapper
+from orepipe.miners.wrappers.model import Field, Wrapper
 
 FORMAT = "orepipe-wrapper"
-VERSION = 1
+VERSION = 2
 
 _RELEARN = "restore the file, or make it again with wrapper-learn"
 _NOUNS = {
@@ -50,7 +50,13 @@ def loads(text: bytes | str) -> Wrapper:
         )
     if type(version) is not int or version < 1:
         raise _damage("version", f"is {brief(version)}")
-    return _built(Wrapper, document, "")
+    try:
+        wrapper = _built(Wrapper, document, "")
+    except RecursionError:
+        raise _damage("", "is nested too deeply") from None
+    if version == 1:
+        _upgrade(wrapper)
+    return wrapper
 
 
 def read_wrapper(source: Source) -> Wrapper:
@@ -61,6 +67,19 @@ def read_wrapper(source: Source) -> Wrapper:
         raise source.error(error.cause, error.fix, error.line) from None
 
 
+def _upgrade(wrapper: Wrapper) -> None:
+    """Version 1 did not record what the examples were like, but its rules show it."""
+    for template in wrapper.templates:
+        fields = template.fields | template.item_fields
+        template.required = [name for name, field in fields.items() if field.presence == 1]
+        for name, field in fields.items():
+            wrapper.schema[name].many |= _had_several(field)
+
+
+def _had_several(field: Field) -> bool:
+    return bool(field.further) or any(rule.cut.split for rule in field.first)
+
+
 def _plain(value: Any) -> Any:
     """As JSON values, without what is at its default."""
     if isinstance(value, Tree):
@@ -68,7 +87,7 @@ def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         return {
             part.name: _plain(getattr(value, part.name))
-            for part in dataclasses.fields(value)
+            for part in sorted(dataclasses.fields(value), key=lambda part: bool(part.kw_only))
             if getattr(value, part.name) != _default(part)
         }
     if isinstance(value, dict):
@@ -125,11 +144,14 @@ def _built_object(kind: Any, value: dict[str, Any], path: str) -> Any:
         for name, part in parts.items():
             if name not in value and _default(part) is dataclasses.MISSING:
                 raise _damage(path, f"lacks {brief(name)}")
-        value = {n: _built(parts[n].type, each, f"{path}.{n}") for n, each in value.items()}
+        value = {n: _built(_types(kind)[n], each, f"{path}.{n}") for n, each in value.items()}
     try:
         return parse_tree(value | {"id": ""}, 0) if kind is Tree else kind(**value)
     except DataError as error:
         raise _damage(path, f"is wrong: {error.cause}") from None
+
+
+_types = cache(get_type_hints)
 
 
 @cache

@@ -18,6 +18,18 @@ HOLDS: dict[str, Callable[[str], bool]] = {
     "letter or digit": str.isalnum,
     "anything": bool,
 }
+# After the colon stands a number's decimal mark, or the order of a date's parts.
+TYPES = (
+    "text",
+    "url",
+    "number",
+    "number:.",
+    "number:,",
+    "date",
+    "date:dmy",
+    "date:mdy",
+    "date:ymd",
+)
 MAX_PATTERN_NODES = 200
 MAX_COUNT = 1_000_000
 
@@ -109,31 +121,110 @@ class Field:
         _require(0 <= self.presence <= 1, "its presence is not a share")
 
 
+@dataclass(frozen=True)
+class Layout:
+    """How a page's tables are rearranged, so that each record has a row of its own."""
+
+    spans: bool = False  # a cell with a rowspan is repeated in the rows that it covers
+    transposed: bool = False  # columns become rows
+    width: int = 0  # a row is split into rows of so many cells
+    lead: int = 0  # each of which starts with so many of the row's first cells
+    row: str = "tr"  # the tag of the rows to split, and for other tags a space and their class
+
+    def __post_init__(self) -> None:
+        is_in_range = 0 <= self.width <= MAX_COUNT and 0 <= self.lead <= MAX_COUNT
+        _require(is_in_range, "a number of cells is out of range")
+
+
+@dataclass(kw_only=True)
+class Listing:
+    """Records within a page or an item. With no rules for `items`, the whole is the one record."""
+
+    layout: Layout = Layout()
+    items: list[Rule] = field(default_factory=list)
+    item_fields: dict[str, Field] = field(default_factory=dict)
+    item_objects: dict[str, "Listing"] = field(default_factory=dict)
+    groups: dict[str, "Groups"] = field(default_factory=dict)
+
+    @property
+    def listings(self) -> list["Listing"]:
+        """Itself and all those within it."""
+        inner = (*self.item_objects.values(), *self.groups.values())
+        return [self, *(listing for each in inner for listing in each.listings)]
+
+
 @dataclass
-class Template:
+class Groups(Listing):
+    """The headings that hold a value which several records share.
+
+    A heading holds for the records within its ancestor `reach` levels up, until the next heading.
+    """
+
+    reach: int = 0
+    is_below: bool = False  # whether it stands after its records
+
+    def __post_init__(self) -> None:
+        _require(0 <= self.reach <= MAX_COUNT, "its reach is out of range")
+
+
+@dataclass
+class Template(Listing):
     """Pages that share these texts, classes and ids. Those with rules for `items` are lists."""
 
     texts: list[str]
     attributes: list[str]
+    required: list[str] = field(default_factory=list)  # the fields that every example had
     fields: dict[str, Field] = field(default_factory=dict)
-    items: list[Rule] = field(default_factory=list)
-    item_fields: dict[str, Field] = field(default_factory=dict)
+    objects: dict[str, Listing] = field(default_factory=dict)
+
+    @property
+    def listings(self) -> list[Listing]:
+        inner = (listing for each in self.objects.values() for listing in each.listings)
+        return [*super().listings, *inner]
+
+    @property
+    def all_fields(self) -> list[Field]:
+        inner = (field for each in self.listings for field in each.item_fields.values())
+        return [*self.fields.values(), *inner]
 
     @property
     def rules(self) -> list[Rule]:
-        fields = (*self.fields.values(), *self.item_fields.values())
-        return [*self.items, *(rule for each in fields for rule in (*each.first, *each.further))]
+        items = (rule for each in self.listings for rule in each.items)
+        return [
+            *items,
+            *(rule for each in self.all_fields for rule in (*each.first, *each.further)),
+        ]
+
+    @property
+    def names(self) -> set[str]:
+        return {*self.fields, *self.objects, *self.item_fields, *self.item_objects, *self.groups}
+
+
+@dataclass
+class FieldSpec:
+    """What a field is like in every template. With `fields`, its values are objects."""
+
+    type: str = "text"
+    many: bool = False
+    css: str = ""  # a selector that is used in place of rules
+    per_item: bool = False  # whether each item of a list page has its own matches of that
+    fields: dict[str, "FieldSpec"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _require(self.type in TYPES, f"{self.type!r} is not one of {', '.join(TYPES)}")
 
 
 @dataclass
 class Wrapper:
     field_names: list[str]
     templates: list[Template]
+    schema: dict[str, FieldSpec] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         _require(bool(self.templates), "it has no template")
-        for name in sorted(self._learned_names() - set(self.field_names)):
+        for name in sorted((self._learned_names() | set(self.schema)) - set(self.field_names)):
             raise DataError(f"{name!r} is not among its field_names")
+        self.schema = {name: self.schema.get(name, FieldSpec()) for name in self.field_names}
 
     @property
     def has_lists(self) -> bool:
@@ -142,8 +233,8 @@ class Wrapper:
     @property
     def unlearned_names(self) -> list[str]:
         """The fields that had no value in any example."""
-        learned = self._learned_names()
+        learned = self._learned_names() | {name for name, each in self.schema.items() if each.css}
         return [name for name in self.field_names if name not in learned]
 
     def _learned_names(self) -> set[str]:
-        return {name for each in self.templates for name in (*each.fields, *each.item_fields)}
+        return {name for each in self.templates for name in each.names}

@@ -14,13 +14,13 @@ TEXT = (FIXTURES / "wrapper-v1.json").read_text()
 
 
 def test_saving_loses_nothing():
-    assert json.loads(dumps(loads(TEXT))) == json.loads(TEXT)
+    assert loads(dumps(loads(TEXT))) == loads(TEXT)
 
 
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 1', '"version": 2', "version 2, newer than the 1 that this orepipe reads"),
+        ('"version": 1', '"version": 3', "version 3, newer than the 2 that this orepipe reads"),
         ('"version": 1', '"version": "1"', 'damaged: version is "1"'),
         ("orepipe-wrapper", "other", "this is not a wrapper"),
         ('"source"', '"sauce"', r'fields.name.first\[0\] has the unknown key "sauce"'),
