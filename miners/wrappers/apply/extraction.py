@@ -48,6 +48,8 @@ class Extractor:
         return Extractor, (self.wrapper, self.min_confidence, self.base_url)
 
     def extract(self, page: PackedTree | Tree) -> Extraction:
+        if not isinstance(page, PackedTree | Tree):
+            raise checks.wrong("page", "a tree, as html_page gives", page)
         index = PageIndex(page)
         base_url = self.base_url and base_of(index.packed, self.base_url)
         readings = [reader.read(index, base_url) for reader in self._readers]
