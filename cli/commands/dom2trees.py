@@ -11,9 +11,17 @@ from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
 from orepipe.formats.io.batches import batches
+from orepipe.formats.pages import dom
 from orepipe.formats.pages.examples import Examples
 from orepipe.formats.pages.page_trees import Queries, parts_of, record_line
-from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead, read_pages
+from orepipe.formats.pages.reader import Page, read_ahead
+from orepipe.formats.trees.other_trees import (
+    ANY_TREES,
+    OTHER_TREES,
+    check_is_html,
+    labelled_dom,
+    read_any,
+)
 from orepipe.formats.trees.records import tree_record
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.shaping import labelled, marked
@@ -24,11 +32,13 @@ class _Recipe(NamedTuple):
     queries: Queries
     examples: Examples | None
     to: str
+    guessed: set[str]  # the named files, if no --from says what they are
     mark_patterns: dict[str, re.Pattern[str]]
     lca: bool
     label: str
     text: bool
     attrs: bool
+    values: bool
 
     @property
     def has_marks(self) -> bool:
@@ -52,11 +62,24 @@ def _patterns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
         raise click.BadParameter(f"not a regular expression: {error}") from None
 
 
+def _label(ctx: click.Context, param: click.Parameter, given: str) -> str:
+    if not re.fullmatch(r"tag(\+(id|class|@[^+]+))*", given, re.IGNORECASE):
+        raise click.BadParameter(f"{given!r} is not tag with any of +id, +class and +@NAME")
+    return "+".join(part if part[0] == "@" else part.lower() for part in given.split("+"))
+
+
 @subcommand(
-    reads=PAGE_FORMATS,
+    reads=ANY_TREES,
     writes=("jsonl", "docs"),
     files="[PATH]...",
-    usage=[never("--text, --attrs, --label", "--to docs"), only("--id-key", "--from jsonl")],
+    usage=[
+        never("--text, --attrs, --label", "--to docs"),
+        only("--id-key", "--from jsonl|links"),
+        only("--parent-key, --label-key", "--from links"),
+        only("--values", "--from json|python"),
+        only("--text, --mark-text, --examples, --to docs", "--from html|xml|warc|jsonl"),
+        never("--attrs, --label", "--from json|brackets"),
+    ],
     results=rb'\{"id":"[^"]*","(labels|text)":(?!.*"html":)',
     example="orepipe dom2trees samples/reviews --examples samples/reviews/examples.jsonl --lca",
 )
@@ -64,10 +87,12 @@ def _patterns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 @click.option("--attrs", is_flag=True, help="Add each element's attributes, as `attrs`.")
 @click.option(
     "--label",
-    type=click.Choice(["tag", "tag+class", "tag+id", "tag+id+class"], case_sensitive=False),
+    metavar="PARTS",
     default="tag",
-    help="What a label is made of.  [default: tag]",
+    callback=_label,
+    help="What a label is made of, as in tag+id+class or tag+@role.  [default: tag]",
 )
+@click.option("--values", is_flag=True, help="Add JSON's scalars, or Python's names, as leaves.")
 @click.option("--select", multiple=True, metavar="CSS", help="Write each match as its own tree.")
 @click.option("--drop", multiple=True, metavar="CSS", help="Remove the matching subtrees.")
 @click.option(
@@ -88,23 +113,27 @@ def _patterns(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]
 )
 @click.option("--examples", type=EXISTING_FILE, help="Mark where each field's first value stands.")
 @click.option("--lca", is_flag=True, help="Keep only the smallest subtree that holds the marks.")
-@key_option("id", "a JSONL page's id", "id")
-def dom2trees(run: Run, examples: str | None, id_key: str, **options: Any) -> None:
-    """Turn pages into trees, or into documents with --to docs.
+@key_option("id", "the id of a JSONL page or of a link", "id")
+@key_option("parent", "a link's parent", "parent")
+@key_option("label", "a link's label", "label")
+def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
+    """Turn pages, JSON, treebanks, Python or links into trees.
 
-    Reads HTML and XML files, folders, WARC archives, or JSONL of {"id","html"}. For XML, write
-    XPath in place of CSS. A page that lacks a mark is reported and left out. Only a few pages
-    are in memory at a time.
+    Reads HTML and XML files, folders, WARC archives, or JSONL of {"id","html"}; other trees need
+    --from. For XML, write XPath in place of CSS, and for other trees a label. --to docs gives a
+    page's text. A page that lacks a mark is reported and left out. Only a few pages are in memory
+    at a time, but a table of links is held whole.
     """
+    keys = options.pop("id_key"), options.pop("parent_key"), options.pop("label_key")
     queries = Queries(options.pop("select"), options.pop("drop"), options.pop("mark_queries"))
     taught = Examples(run.side_source(examples)) if examples else None
-    recipe = _Recipe(queries, taught, run.to, **options)
+    recipe = _Recipe(queries, taught, run.to, set(() if run.from_format else run.paths), **options)
     _check_marks(run, recipe)
     matched: set[int] = set()
 
     def pages() -> Iterator[Page]:
         for source in run.sources():
-            for page in read_pages(source, id_key, lazily=run.runner.is_local):
+            for page in read_any(source, keys, lazily=run.runner.is_local):
                 run.count("pages")
                 if recipe.examples and (example := recipe.examples.of(page.id)):
                     matched.add(example.line)
@@ -145,7 +174,8 @@ def _convert(recipe: _Recipe, pages: list[Page]) -> list[tuple[bytes | DataError
         except DataError as error:
             outcomes.append((error, True))
         else:
-            lines = lines or [page.error("nothing is left of it after --select and --drop")]
+            if not lines and page.syntax not in OTHER_TREES:  # many files have no function
+                lines = [page.error("nothing is left of it after --select and --drop")]
             outcomes += ((line, False) for line in lines)
     return outcomes
 
@@ -155,7 +185,16 @@ def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
     to_docs, examples = recipe.to == "docs", recipe.examples
     texts = to_docs or recipe.text or recipe.has_marks
     attrs = to_docs or recipe.attrs or recipe.label != "tag" or examples is not None
-    for tree, places, number in parts_of(page, recipe.queries, texts=texts, attrs=attrs):
+    page, lines = page.loaded(), None
+    if page.syntax == "html" and page.id == page.file and page.file in recipe.guessed:
+        check_is_html(page)
+    parsed: dom.Dom
+    if page.syntax in OTHER_TREES:
+        parsed = other = labelled_dom(page, values=recipe.values, attrs=attrs)
+        lines = other.lines
+    else:
+        parsed = dom.parse(page, texts=texts, attrs=attrs)
+    for tree, places, number, root in parts_of(page, parsed, recipe.queries):
         try:
             if recipe.has_marks:
                 values = examples.values_on(page.id) if examples else {}
@@ -163,8 +202,11 @@ def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
         except DataError as lack:
             yield page.error(f"match {number}: {lack.cause}" if number else lack.cause, lack.fix)
             continue
+        record: dict[str, Any]
         if to_docs:
             record = {"id": tree.id, "text": visible_text(tree, is_html=not page.is_xml)}
         else:
             record = tree_record(labelled(tree, recipe.label, text=recipe.text, attrs=recipe.attrs))
+        if lines:
+            record["place"] = f"{page.file}:{lines[root]}"
         yield record_line(record, page, len(tree))

@@ -17,7 +17,7 @@ _MANY_BYTES = 4 << 20
 
 
 class Queries(NamedTuple):
-    """CSS for HTML, and XPath for XML."""
+    """CSS for HTML, XPath for XML, and labels for other trees."""
 
     select: Sequence[str]
     drop: Sequence[str]
@@ -28,10 +28,10 @@ class Part(NamedTuple):
     tree: Tree
     places: dict[str, list[int]]  # the nodes that each mark's query matches
     number: int | None = None  # if the page has several parts
+    root: int = 0  # in the whole page
 
 
-def parts_of(page: Page, queries: Queries, *, texts: bool, attrs: bool) -> Iterator[Part]:
-    parsed = dom.parse(page, texts=texts, attrs=attrs)
+def parts_of(page: Page, parsed: dom.Dom, queries: Queries) -> Iterator[Part]:
     if not any(queries):
         yield Part(parsed.tree, {})
         return
@@ -45,7 +45,7 @@ def parts_of(page: Page, queries: Queries, *, texts: bool, attrs: bool) -> Itera
             name: [index for index, node in enumerate(nodes) if node in matched]
             for name, matched in matches.items()
         }
-        yield Part(tree, places, number if len(cuts) > 1 else None)
+        yield Part(tree, places, number if len(cuts) > 1 else None, nodes[0])
 
 
 def record_line(record: dict[str, Any], page: Page, nodes: int) -> bytes:

@@ -13,6 +13,7 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.json.kinds import wrong_kind
 from orepipe.miners.core.errors import DataError, LimitError
+from orepipe.miners.trees.tree import Tree
 
 _XHTML_EXTENSIONS = (".xhtml", ".xht")
 PAGE_FORMATS = Formats(
@@ -40,10 +41,10 @@ class Unread:
 
 class Page(NamedTuple):
     id: str
-    content: bytes | str | Unread
+    content: bytes | str | Unread | Tree  # some other trees are parsed as they are read
     file: str
     line: int | None = None
-    syntax: str = "html"  # or "xhtml" or "xml"
+    syntax: str = "html"  # or "xhtml" or "xml", or the format of another kind of tree
     charset: str | None = None  # what the user or the server says
 
     @property

@@ -34,8 +34,9 @@ def read_forest(
     mark_labels: Sequence[str] = (),
     id_key: str = "id",
     ids: bool = False,
+    marks: bool = True,
 ) -> tuple[Forest, array[int]]:
-    """The trees, and which of them have every mark. The others are rejected."""
+    """The trees, and which of them have every mark. Without `marks`, theirs are ignored."""
     origins: list[tuple[Source, array[int]]] = []
 
     def parts() -> Iterator[Forest]:
@@ -48,6 +49,7 @@ def read_forest(
                 yield part
 
     forest = Forest.joined(parts()).with_marks_on(mark_labels)
+    forest = forest if marks else replace(forest, marks={})
     firsts = list(accumulate((len(lines) for _, lines in origins), initial=0))
 
     def reject(tree: int, cause: str) -> None:

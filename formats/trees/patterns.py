@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from array import array
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,11 +13,11 @@ import orjson
 from orepipe.formats.output.columns import Column, NameTable
 from orepipe.formats.output.render import render
 from orepipe.formats.output.terminal import printable
-from orepipe.formats.trees.zaki import encoded
+from orepipe.formats.trees.tokens import STROKES, drawn, encoded
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.trees.forest import PatternBatch, Reduced
-from orepipe.miners.trees.mining import patterns_of
-from orepipe.miners.trees.tree import Tree
+from orepipe.miners.core.renumber import count_up
+from orepipe.miners.trees.forest import Embeddings, PatternBatch
+from orepipe.miners.trees.groups import Group
 
 _PLAIN_LABEL = re.compile(r'(?!-1?$)[^\s"\x00-\x1f]+')
 
@@ -32,11 +33,15 @@ def _token(label: str) -> str:
 
 
 class JsonlWriter:
+    """Given the forest's `ids`, it adds where each pattern lies."""
+
     end = b"\n"
 
-    def __init__(self, reduced: Reduced) -> None:
-        self._names = NameTable.json(reduced.names)
-        self._mark_keys = [orjson.dumps(name) + b":" for name in reduced.mark_names]
+    def __init__(self, group: Group, ids: Sequence[str] | None = None) -> None:
+        self._names = NameTable.json(group.reduced.names)
+        self._mark_keys = [orjson.dumps(name) + b":" for name in group.reduced.mark_names]
+        self._locate = None if ids is None else group.locator()
+        self._ids = None if ids is None else NameTable.json(ids[tree] for tree in group.trees)
 
     def __call__(self, batch: PatternBatch) -> Written:
         layout: list[bytes | Column] = [
@@ -49,8 +54,16 @@ class JsonlWriter:
             nodes = batch.marks[index :: len(self._mark_keys)]
             layout += [(b"," if index else b'],"marks":{') + key, Column(nodes)]
         closer = b"}" if self._mark_keys else b"]"
-        layout += [closer + b',"support":', Column(batch.supports), b"}\n"]
-        return Written(render(len(batch), layout), len(batch))
+        layout += [closer + b',"support":', Column(batch.supports)]
+        if self._locate:
+            layout += [b',"trees":[', self._places(self._locate(batch)), b"]"]
+        return Written(render(len(batch), [*layout, b"}\n"]), len(batch))
+
+    def _places(self, found: Embeddings) -> Column:
+        ids = Column(found.members.values, names=self._ids)
+        layout = b'{"id":', ids, b',"nodes":[', Column.lists(found.nodes), b"]}\n"
+        places = NameTable.of(bytes(render(len(found.nodes), layout)).split(b"\n"))
+        return Column(count_up(len(found.nodes)), found.members.offsets, places)
 
 
 class ZakiWriter:
@@ -58,9 +71,9 @@ class ZakiWriter:
 
     end = b"\n"
 
-    def __init__(self, reduced: Reduced) -> None:
-        self._step_up = len(reduced.names)
-        self._names = NameTable.of(map(self._spelt, [*map(_token, reduced.names), "-1"]))
+    def __init__(self, group: Group) -> None:
+        self._step_up = len(group.reduced.names)
+        self._names = NameTable.of(map(self._spelt, [*map(_token, group.reduced.names), "-1"]))
 
     def _spelt(self, token: str) -> bytes:
         return token.encode()
@@ -76,29 +89,20 @@ class ZakiWriter:
 class DrawingWriter:
     end = b"\n\n"
 
-    def __init__(self, reduced: Reduced) -> None:
-        self._reduced = reduced
+    def __init__(self, group: Group) -> None:
+        labels = (printable(_token(name)) for name in group.reduced.names)
+        self._names = NameTable.of(each.encode() for each in (*labels, *STROKES))
+        self._first_stroke = len(group.reduced.names)
 
     def __call__(self, batch: PatternBatch) -> Written:
-        drawings = (drawing(*pattern) + "\n\n" for pattern in patterns_of(self._reduced, batch))
-        return Written(printable("".join(drawings)).encode(), len(batch))
-
-
-def drawing(tree: Tree, support: int) -> str:
-    """
-    >>> print(drawing(Tree(["td", "b", "@name", "br"], [-1, 0, 1, 0]), 4))
-    td  (support 4)
-    ├── b
-    │   └── @name
-    └── br
-    """
-    last_child = {parent: node for node, parent in enumerate(tree.parents)}
-    lines, indents = [f"{_token(tree.labels[0])}  (support {support})"], [""]
-    for node, parent in enumerate(tree.parents[1:], 1):
-        branch, below = ("└── ", "    ") if last_child[parent] == node else ("├── ", "│   ")
-        lines.append(indents[parent] + branch + _token(tree.labels[node]))
-        indents.append(indents[parent] + below)
-    return "\n".join(lines)
+        below = drawn(batch.labels, batch.parents, self._first_stroke)
+        roots = Column(array("i", map(batch.labels.values.__getitem__, batch.labels.offsets[:-1])))
+        layout = (
+            roots._replace(names=self._names),
+            *(b"  (support ", Column(batch.supports), b")"),
+            *(Column.lists(below, self._names, b""), b"\n\n"),
+        )
+        return Written(render(len(batch), layout), len(batch))
 
 
 class Items(NamedTuple):
@@ -117,6 +121,10 @@ class ItemWriter(ZakiWriter):
         return Items(text.split(b"\n")[:-1], batch.trees)
 
 
+def set_line(id: str, items: bytes) -> bytes:
+    return b'{"id":%b,"items":[%b]}\n' % (orjson.dumps(id), items)
+
+
 class HeldPatterns:
     """For each distinct tree of one group, the patterns that it holds."""
 
@@ -130,10 +138,7 @@ class HeldPatterns:
             holders.extend(batch.trees)
         self._names = NameTable.of(names)
         self._held = transposed(holders, distinct_trees)
-        self._items = lru_cache(256)(self._rendered)  # a few shapes often make up most trees
-
-    def set_line(self, id: str, distinct_tree: int) -> bytes:
-        return b'{"id":%b,"items":[%b]}\n' % (orjson.dumps(id), self._items(distinct_tree))
+        self.items = lru_cache(256)(self._rendered)  # a few shapes often make up most trees
 
     def _rendered(self, distinct_tree: int) -> bytes:
         offsets = self._held.offsets[distinct_tree : distinct_tree + 2]

@@ -1,18 +1,13 @@
 # cython: language_level=3, infer_types=True
 """Zaki's tree format: two ids, a token count, then labels in preorder with -1 for each step up."""
 
-from array import array
-
 import cython
 from cython.cimports.libc.string import strchr
-from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.json.scan import Text, read_whole
 from cython.cimports.orepipe.formats.trees.builder import TreeBuilder
-from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 
 from orepipe.formats.io.source import Chunk
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.core.ragged import Ragged
 
 GOOD = cython.declare(cython.int, 0)
 NO_HEADER = cython.declare(cython.int, 1)
@@ -98,30 +93,3 @@ def read_tree(
         return NOT_ONE_TREE
     builder.commit(line, id)
     return GOOD
-
-
-def encoded(labels: Ragged, parents: array[int], step_up: cython.int) -> Ragged:
-    """Each tree's labels, with `step_up` after every subtree but the root's.
-
-    >>> list(encoded(Ragged.from_rows([[5, 6, 7]]), array("i", [-1, 0, 0]), -1))
-    [[5, 6, -1, 7, -1]]
-    """
-    label: cython.p_int = ints(labels.values)
-    parent: cython.p_int = ints(parents)
-    starts: cython.p_longlong = longs(labels.offsets)
-    count: cython.Py_ssize_t = len(labels)
-    tokens = cython.declare(vector[cython.int])
-    offsets = cython.declare(vector[cython.longlong])
-    offsets.push_back(0)
-    with cython.nogil:
-        for tree in range(count):
-            first: cython.longlong = starts[tree]
-            for node in range(first, starts[tree + 1]):
-                tokens.push_back(label[node])
-                next_parent: cython.int = parent[node + 1] if node + 1 < starts[tree + 1] else 0
-                current: cython.int = node - first
-                while current != next_parent:
-                    tokens.push_back(step_up)
-                    current = parent[first + current]
-            offsets.push_back(tokens.size())
-    return Ragged(int_array(tokens), long_array(offsets))

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any
 from orepipe.miners.trees.tree import Tree
 
 if TYPE_CHECKING:
-    from orepipe.miners.trees.api import Subtree, frequent_subtrees
+    from orepipe.miners.trees.api import Embedding, Subtree, frequent_subtrees, locate_subtrees
     from orepipe.miners.trees.locating import Locator
 
-__all__ = ["Locator", "Subtree", "Tree", "frequent_subtrees"]
+__all__ = ["Embedding", "Locator", "Subtree", "Tree", "frequent_subtrees", "locate_subtrees"]
 
 
 def __getattr__(name: str) -> Any:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import warnings
 from array import array
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from orepipe.miners.core.results import limited
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.trees.forest import Forest, check_mark_count
-from orepipe.miners.trees.mining import groups, mine, patterns_of
+from orepipe.miners.trees.groups import Group
+from orepipe.miners.trees.mining import SLOW, Mining, patterns_of
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.tree import Tree, as_tree
 
@@ -23,6 +25,14 @@ from orepipe.miners.trees.tree import Tree, as_tree
 class Subtree(NamedTuple):
     tree: Tree
     support: int
+
+
+class Embedding(NamedTuple):
+    """A tree's position and id, and the node that each of the pattern's nodes maps to."""
+
+    tree: int
+    id: str
+    nodes: list[int]
 
 
 def frequent_subtrees(
@@ -38,6 +48,8 @@ def frequent_subtrees(
     by_root: bool = False,
     min_group: int = 2,
     greedy: int | None = None,
+    top: int | None = None,
+    contains: str | Iterable[str] = (),
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
     runner: Runner | None = None,
@@ -48,29 +60,73 @@ def frequent_subtrees(
     >>> [(tree.labels, support) for tree, support in frequent_subtrees(trees, min_count=2)]
     [(['a'], 2), (['a', 'c'], 2), (['c'], 2)]
     """
-    threshold = Threshold.of(min_support, min_count)
-    query = Query(min_size, max_size, closed, maximal, induced, by_root, min_group, greedy)
+    labels = checks.texts(contains, "contains")
+    query = Query(
+        min_size, max_size, closed, maximal, induced, by_root, min_group, greedy, top, labels
+    )
+    has_threshold = min_support is not None or min_count is not None
+    threshold = query.threshold(Threshold.of(min_support, min_count) if has_threshold else None)
     limit = checks.LIMIT(limit, "limit")
     runner = Runner(jobs) if runner is None else checks.instance(runner, "runner", Runner)
-    forest = Forest.of(checks.each(trees, "trees", "trees", as_tree))
-    check_mark_count(len(forest.marks))
-    found = _subtrees(forest, forest.fully_marked(_refuse), threshold, query, runner)
+    forest, marked = _forest(trees, "trees")
+    mining = Mining(
+        forest, marked, query, runner, lambda group: partial(patterns_of, group.reduced)
+    )
+    found = _subtrees(mining, threshold, query)
     return limited(found, limit, "patterns", "use a higher `min_support`, `max_size` or `greedy`")
 
 
-def _refuse(tree: int, cause: str) -> None:
-    raise DataError(f"tree {tree}: {cause}")
+def locate_subtrees(
+    trees: Iterable[Tree],
+    patterns: Iterable[Tree],
+    *,
+    induced: bool | None = None,
+    by_root: bool | None = None,
+    jobs: int | None = None,
+) -> Iterator[list[Embedding]]:
+    """For each pattern, one embedding in each tree that holds it, as `--count` and `--where` give.
+
+    By default the patterns match as the first of them did when it was mined.
+
+    >>> trees = [Tree(["a", "b", "c"], [-1, 0, 1], "x"), Tree(["c"], [-1], "y")]
+    >>> list(locate_subtrees(trees, [Tree(["a", "c"], [-1, 0])]))
+    [[Embedding(tree=0, id='x', nodes=[0, 2])]]
+    """
+    given = list(checks.each(patterns, "patterns", "trees", as_tree))
+    query = Query(
+        induced=any(each.induced for each in given[:1]) if induced is None else induced,
+        by_root=any(each.anchored for each in given[:1]) if by_root is None else by_root,
+        where=True,
+    )
+    wanted, _ = _forest(given, "patterns")
+    forest, marked = _forest(trees, "trees", marks=bool(wanted.marks))
+    mining = Mining(forest, marked, query, Runner(jobs), Group.locator)
+    return (
+        [Embedding(tree, forest.ids[tree], next(nodes)) for tree in members]
+        for _, found in mining.counted(wanted)
+        for nodes in [iter(found.nodes)]
+        for members in found.members
+    )
+
+
+def _forest(trees: Iterable[Tree], name: str, marks: bool = True) -> tuple[Forest, array[int]]:
+    def refuse(tree: int, cause: str) -> None:
+        raise DataError(f"{name[:-1]} {tree}: {cause}")
+
+    forest = Forest.of(checks.each(trees, name, "trees", as_tree))
+    check_mark_count(len(forest.marks))
+    forest = forest if marks else replace(forest, marks={})
+    return forest, forest.fully_marked(refuse)
 
 
 def _subtrees(
-    forest: Forest, trees: array[int], threshold: Threshold, query: Query, runner: Runner
+    mining: Mining[list[tuple[Tree, int]]], threshold: Threshold, query: Query
 ) -> Iterator[Subtree]:
     def too_small(label: str, size: int) -> None:
         cause = f"it has {size} of the {query.min_group} trees that `min_group` asks for"
-        warnings.warn(f"skipped the group with the root {label}: {cause}", stacklevel=4)
+        warnings.warn(f"skipped the group with the root {label}: {cause}", stacklevel=5)
 
-    for group in groups(forest, trees, threshold, query, too_small):
-        for batch in mine(group.reduced, query, runner, partial(patterns_of, group.reduced)):
-            for pattern, support in batch:
-                pattern.induced, pattern.anchored = query.induced, query.by_root
-                yield Subtree(pattern, support)
+    for _, batch in mining.mined(threshold, too_small, partial(warnings.warn, SLOW)):
+        for pattern, support in batch:
+            pattern.induced, pattern.anchored = query.induced, query.by_root
+            yield Subtree(pattern, support)

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.ragged import Ragged
@@ -15,6 +16,11 @@ from orepipe.miners.trees.tree import Tree
 
 MAX_MARKS = 256
 MISSING, AMBIGUOUS = -1, -2
+
+
+def mark_label(marks: Iterable[str]) -> str:
+    """The label of a node with these marks, which are sorted."""
+    return "@" + "+".join(marks)
 
 
 def check_mark_count(count: int) -> None:
@@ -122,6 +128,7 @@ class Reduced:
     min_count: int
     induced: bool
     anchored: bool  # a pattern's root must be a tree's root
+    required: Sequence[int]  # the labels that every pattern must have
     offsets: array[int]
     weights: array[int]
     labels: array[int]
@@ -151,3 +158,22 @@ class PatternBatch:
 
     def __len__(self) -> int:
         return len(self.supports)
+
+    def picked(self, rows: array[int]) -> PatternBatch:
+        from orepipe.miners.core.reshape import picked
+
+        each = len(self.marks) // len(self)
+        return PatternBatch(
+            picked(self.labels, rows),
+            picked(Ragged(self.parents, self.labels.offsets), rows).values,
+            renumbered(rows, self.supports),
+            array("i", [self.marks[row * each + mark] for row in rows for mark in range(each)]),
+            picked(self.trees, rows) if len(self.trees) else self.trees,
+        )
+
+
+class Embeddings(NamedTuple):
+    """For each pattern the `members` of its group that hold it, and for each of those its nodes."""
+
+    members: Ragged
+    nodes: Ragged

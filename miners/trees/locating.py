@@ -11,6 +11,7 @@ from cython.cimports.orepipe.miners.trees.matching import Matcher
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
 from orepipe.miners.core import checks
+from orepipe.miners.trees.forest import mark_label
 from orepipe.miners.trees.tree import Tree, as_tree
 
 
@@ -93,7 +94,7 @@ def _with_marks(tree: Tree) -> list[str]:
     for name in sorted(tree.marks):
         names.setdefault(tree.marks[name], []).append(name)
     return [
-        "@" + "+".join(names[node]) if node in names else label
+        mark_label(names[node]) if node in names else label
         for node, label in enumerate(tree.labels)
     ]
 

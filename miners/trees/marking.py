@@ -21,7 +21,7 @@ class PageText:
         self._tree = tree
         self._folded = [
             _comparable(text) if text and tree.labels[parent] not in CODE_TAGS else ""
-            for text, parent in zip(tree.texts or (), tree.parents, strict=True)
+            for text, parent in zip(tree.texts or (), tree.parents, strict=False)
         ]
 
     def matching(self, pattern: re.Pattern[str]) -> list[int]:

@@ -33,6 +33,7 @@ cdef class Matcher:
     cdef list images(self, int tree, int first_part, int end_part)
     cdef int load(self, const int* labels, const int* parents, int size) except -1 nogil
     cdef int fit(self, int tree) except -1 nogil
+    cdef int embed(self, int tree, int* images) except -1 nogil
     cdef int find_places(self, int part, int limit) except -1 nogil
     cdef void narrow(self) noexcept nogil
     cdef void bound_children(self, int part, int node) noexcept nogil

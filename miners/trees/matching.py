@@ -131,6 +131,24 @@ class Matcher:
         self.work += 8 * self.places.size()
         return part < 0
 
+    def embed(self: Any, tree: cython.int, images: cython.p_int) -> cython.int:
+        """Write one embedding in a tree that holds the pattern, counting from the tree's root."""
+        self.fit(tree)
+        images[0] = self.places[self.places_of[0].first].node
+        for part in range(self.labels.size()):
+            start: cython.int = images[part] + 1
+            for index in range(self.children_of[part].first, self.children_of[part].last):
+                child: cython.int = self.children[index]
+                at: cython.int = self.seek(child, start)
+                start = self.after(child, images[part], start)
+                while self.nodes.ends[self.places[at].node] != start or (
+                    self.nodes.induced and self.nodes.parents[self.places[at].node] != images[part]
+                ):
+                    at += 1
+                images[child] = self.places[at].node
+            images[part] -= self.nodes.offsets[tree]
+        return 0
+
     def find_places(self: Any, part: cython.int, limit: cython.int) -> cython.int:
         place = cython.declare(Place)
         place.is_image = part == 0

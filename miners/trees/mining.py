@@ -1,88 +1,111 @@
-"""From a forest to batches of patterns: groups the trees, reduces each group, and searches it."""
+"""From a forest to batches of patterns, by whichever search the query asks for."""
 
 from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Idle, Runner
 from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
+from orepipe.miners.trees.groups import Group, Grouping
 from orepipe.miners.trees.query import Query
-from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
 from orepipe.miners.trees.tree import Tree
 
 Result = TypeVar("Result")
+Finish = Callable[[PatternBatch], Result]
+
+# A search for closed patterns is called slow after this many tasks (a second or two), if they have
+# found fewer patterns than that in trees of at least so many nodes.
+SLOW_TASKS, LARGE_TREE = 500, 50
+SLOW = (
+    "these trees share large parts, so the search for closed or maximal patterns may never end; "
+    "`greedy` finds maximal ones at once"
+)
 
 
-class Group(NamedTuple):
-    """Trees whose support is taken together, and the distinct tree that each became."""
+class Mining(Generic[Result]):
+    """`finish_for(group)` gives the function that a worker applies to each batch of the group."""
 
-    trees: array[int]
-    became: array[int]
-    reduced: Reduced
+    def __init__(
+        self,
+        forest: Forest,
+        trees: array[int],
+        query: Query,
+        runner: Runner,
+        finish_for: Callable[[Group], Finish[Result]],
+    ) -> None:
+        self._forest, self._trees, self._query = forest, trees, query
+        self._runner, self._finish_for = runner, finish_for
+        self._tasks = self._found = 0
+        for label in query.contains if len(trees) else ():
+            if label not in forest.names:
+                from difflib import get_close_matches
 
+                near = " or ".join(get_close_matches(label, forest.names))
+                raise DataError(f"no tree has the label {label}", near and f"did you mean {near}?")
 
-def groups(
-    forest: Forest,
-    trees: array[int],
-    threshold: Threshold,
-    query: Query,
-    too_small: Callable[[str, int], None] | None = None,
-) -> Iterator[Group]:
-    """All the trees as one group, or one group for each root label."""
-    reducer = Reducer(forest, trees, induced=query.induced, anchored=query.by_root)
-    for label, members in (
-        sorted(_by_root(forest, trees).items()) if query.by_root else [("", trees)]
-    ):
-        if query.by_root and len(members) < query.min_group:
-            if too_small is not None:
-                too_small(label, len(members))
-            continue
-        reduced, became = reducer.reduce(members, threshold.rows_needed(len(members)))
-        yield Group(members, became, reduced)
+    def mined(
+        self, threshold: Threshold, too_small: Callable[[str, int], None], slow: Callable[[], None]
+    ) -> Iterator[tuple[Group, Result]]:
+        """Each batch's result with its group, in a fixed order. No group is left out."""
+        query = self._query
+        grouping = Grouping(self._forest, self._trees, threshold, query, too_small)
 
+        def tick(group: Group, patterns: int) -> None:
+            if (query.closed or query.maximal) and group.reduced.largest_tree >= LARGE_TREE:
+                self._tasks, self._found = self._tasks + 1, self._found + patterns
+                if self._found < self._tasks == SLOW_TASKS:
+                    slow()
 
-def _by_root(forest: Forest, trees: array[int]) -> dict[str, array[int]]:
-    members: dict[str, array[int]] = {}
-    labels, offsets = forest.labels.values, forest.labels.offsets
-    for tree in trees:
-        label = forest.names[labels[offsets[tree]]]
-        if forest.marks and (marks := [name for name, at in forest.marks.items() if not at[tree]]):
-            label = "@" + "+".join(marks)
-        if label not in members:
-            members[label] = array("i")
-        members[label].append(tree)
-    return members
+        if query.top is not None:
+            from orepipe.miners.trees.top import top_patterns
 
+            finishes: dict[int, Finish[Result]] = {}
+            for group, batch in top_patterns(grouping, query, query.top, tick):
+                if id(group) not in finishes:
+                    finishes[id(group)] = self._finish_for(group)
+                yield group, finishes[id(group)](batch)
+            return
+        for group in grouping.groups():
+            finish = self._finish_for(group)
+            if query.greedy is not None:
+                from orepipe.miners.trees.greedy import greedy_patterns
 
-def mine(
-    reduced: Reduced, query: Query, runner: Runner, finish: Callable[[PatternBatch], Result]
-) -> Iterator[Result]:
-    """`finish` of each batch of patterns, in a fixed order. It runs in the workers."""
-    if query.greedy is not None:
-        from orepipe.miners.trees.greedy import greedy_patterns
+                yield group, finish(greedy_patterns(group.reduced, query, self._runner))
+                continue
+            job = _Job(group.reduced, query, finish, Idle())
+            whole = Branch((0,), 0, len(group.reduced.names))
+            for result, patterns in self._runner.search(_explore, job, [whole]):
+                tick(group, patterns)
+                yield group, result
 
-        return iter([finish(greedy_patterns(reduced, query, runner))])
-    whole = Branch((0,), 0, len(reduced.names))
-    return runner.search(_explore, _Job(reduced, query, finish, Idle()), [whole])
+    def counted(self, patterns: Forest) -> Iterator[tuple[Group, Result]]:
+        """As `mined`, for the given patterns in their order."""
+        from orepipe.miners.trees.counting import PatternCounter, count_batch
+
+        counter = PatternCounter(self._forest, self._trees, patterns, self._query)
+        job = counter.group.reduced, counter.index, self._finish_for(counter.group)
+        for result in self._runner.map(count_batch, job, counter.tasks()):
+            yield counter.group, result
 
 
 class _Job(NamedTuple):
     reduced: Reduced
     query: Query
-    finish: Callable[[PatternBatch], Any]
+    finish: Finish[Any]
     idle: Idle[Search]
 
 
-def _explore(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
+def _explore(job: _Job, branch: Branch) -> tuple[tuple[Any, int], list[Branch]]:
     with job.idle.borrow(lambda: Search(job.reduced, job.query)) as search:
         batch, rest = search.explore(branch)
-    return job.finish(batch), rest
+    return (job.finish(batch), len(batch)), rest
 
 
 def patterns_of(reduced: Reduced, batch: PatternBatch) -> list[tuple[Tree, int]]:

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.threshold import Threshold
 
 
 @dataclass(frozen=True)
 class Query:
-    """Sizes count unmarked nodes. `with_trees` asks for the trees that hold each pattern."""
+    """Sizes count unmarked nodes.
+
+    `with_trees` asks for the trees that hold each pattern, and `where` for their nodes as well.
+    """
 
     min_size: int = 0
     max_size: int | None = None
@@ -20,7 +25,10 @@ class Query:
     by_root: bool = False
     min_group: int = 2
     greedy: int | None = None
+    top: int | None = None
+    contains: Sequence[str] = ()
     with_trees: bool = False
+    where: bool = False
 
     def __post_init__(self) -> None:
         checks.fields(
@@ -29,9 +37,22 @@ class Query:
             max_size=checks.optional(checks.COUNT),
             min_group=checks.POSITIVE_COUNT,
             greedy=checks.optional(checks.POSITIVE_COUNT),
+            top=checks.optional(checks.POSITIVE_COUNT),
+            contains=checks.texts,
         )
         checks.flags(
             closed=self.closed, maximal=self.maximal, induced=self.induced, by_root=self.by_root
         )
         if self.max_size is not None and self.min_size > self.max_size:
             raise ArgumentError("`min_size` is above `max_size`")
+        if self.greedy is not None and (self.top is not None or self.contains):
+            raise ArgumentError("`greedy` goes with neither `top` nor `contains`")
+
+    def threshold(self, given: Threshold | None) -> Threshold:
+        if given is None and self.top is None:
+            raise ArgumentError("give either `min_support` (such as 5%) or `min_count`, or `top`")
+        if given is None and self.maximal:
+            raise ArgumentError(
+                "what is maximal depends on the threshold; give `min_support` or `min_count`"
+            )
+        return given or Threshold(count=1)

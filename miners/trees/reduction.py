@@ -13,7 +13,8 @@ from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_arr
 from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.trees.forest import Forest, Reduced
+from orepipe.miners.trees.forest import Forest, Reduced, mark_label
+from orepipe.miners.trees.query import Query
 
 KeptNode: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
 
@@ -52,6 +53,8 @@ class Reducer:
     first_mark: cython.int
     induced: cython.bint
     anchored: cython.bint
+    where: cython.bint
+    contains: set[str]
 
     # For each old label. Between groups, `supports` is 0 and the other two are -1 throughout.
     supports: vector[cython.int]
@@ -68,23 +71,26 @@ class Reducer:
     labels: vector[cython.int]
     parents: vector[cython.int]
     ends: vector[cython.int]
+    # Under `where`, the old nodes that are left of each of the group's trees.
+    origins: vector[cython.int]
+    origin_offsets: vector[cython.longlong]
 
-    def __init__(self, forest: Forest, trees: array[int], *, induced: bool, anchored: bool) -> None:
+    def __init__(self, forest: Forest, trees: array[int], query: Query) -> None:
         self.forest = forest
         self.label_values, self.combinations = with_mark_labels(forest, trees)
         self.old_labels = ints(self.label_values)
         self.old_parents = ints(forest.parents)
         self.old_offsets = longs(forest.labels.offsets)
         self.first_mark = len(forest.names)
-        self.induced = induced
-        self.anchored = anchored
+        self.induced, self.anchored, self.where = query.induced, query.by_root, query.where
+        self.contains = set(query.contains)
         label_count: cython.size_t = self.first_mark + len(self.combinations)
         self.supports.assign(label_count, 0)
         self.last_tree.assign(label_count, -1)
         self.new_label.assign(label_count, -1)
 
-    def reduce(self, trees: array[int], min_count: int) -> tuple[Reduced, array[int]]:
-        """The group reduced, and for each of its trees the distinct tree that it became."""
+    def reduce(self, trees: array[int], min_count: int) -> tuple[array[int], Ragged, Reduced]:
+        """The fields of a `Group` after its trees."""
         frequent = self.frequent_labels(trees, min(min_count, INT_MAX))
         # Sorted, so that the order of the results does not depend on the order of the trees.
         names, first_mark = self.forest.names, self.first_mark
@@ -98,7 +104,10 @@ class Reducer:
         for old in frequent:
             self.new_label[old] = -1
         mark_names = list(self.forest.marks)
-        mark_labels = ["@" + "+".join([mark_names[mark] for mark in marks]) for marks, _ in marked]
+        mark_labels = [mark_label([mark_names[mark] for mark in marks]) for marks, _ in marked]
+        required = [new for new, (name, _) in enumerate(plain) if name in self.contains]
+        if len(required) < len(self.contains):
+            required = [-1]  # one of them is rare, so nothing can be found
         reduced = Reduced(
             names=[name for name, _ in plain] + mark_labels,
             plain_labels=len(plain),
@@ -107,9 +116,10 @@ class Reducer:
             min_count=min_count,
             induced=self.induced,
             anchored=self.anchored,
-            **self.index(len(plain), len(frequent)),
+            required=required,
+            **self.index(len(plain), len(frequent), required),
         )
-        return reduced, became
+        return became, Ragged(int_array(self.origins), long_array(self.origin_offsets)), reduced
 
     def frequent_labels(self, group: array[int], min_count: cython.int) -> array[int]:
         trees: cython.p_int = ints(group)
@@ -142,9 +152,13 @@ class Reducer:
         self.labels.clear()
         self.parents.clear()
         self.ends.clear()
+        self.origins.clear()
+        self.origin_offsets.assign(1, 0)
         with cython.nogil:
             for index in range(tree_count):
                 self.cut_down(trees[index], self.new_label.data())
+                if self.where:
+                    self.origin_offsets.push_back(self.origins.size())
                 size: cython.size_t = self.cut.size() * cython.sizeof(KeptNode)
                 number: cython.size_t = distinct.intern(self.cut.data(), size)
                 if number == self.weights.size():
@@ -176,6 +190,8 @@ class Reducer:
                 above = self.cut.size()
                 node.end = above + 1
                 self.cut.push_back(node)
+                if self.where:
+                    self.origins.push_back(old)
             elif (self.anchored and not old) or self.old_labels[first + old] >= self.first_mark:
                 self.cut.clear()  # every pattern would need this node
                 break
@@ -200,7 +216,9 @@ class Reducer:
         self.weights.push_back(0)
         return 0
 
-    def index(self, plain_labels: cython.int, label_count: cython.int) -> dict[str, Any]:
+    def index(
+        self, plain_labels: cython.int, label_count: cython.int, required: list[int]
+    ) -> dict[str, Any]:
         """The fields of `Reduced` that describe nodes."""
         size: cython.size_t = self.labels.size()
         next_mark = cython.declare(vector[cython.int], vector[cython.int](size, 0))
@@ -223,6 +241,14 @@ class Reducer:
                     first_mark, last_mark = node, max(last_mark, node)
             for node in range(first, min(last, first + 1) if self.anchored else last):
                 can_root[node] = node <= first_mark and last_mark < self.ends[node]
+        label: cython.int
+        for label in required:
+            # A pattern's root needs a node with the label at or below it.
+            nearest: cython.int = INT_MAX
+            for node in range(self.offsets.back() - 1, -1, -1):
+                if self.labels[node] == label:
+                    nearest = node
+                can_root[node] &= nearest < self.ends[node]
         return {
             "offsets": long_array(self.offsets),
             "weights": int_array(self.weights),

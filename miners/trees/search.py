@@ -11,6 +11,7 @@ from __future__ import annotations
 from itertools import pairwise
 
 import cython
+from cython.cimports.libcpp.queue import priority_queue
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.trees.insertions import Inserter
@@ -43,6 +44,10 @@ class Search:
     inserter: Inserter
     pruner: Pruner
     min_count: cython.int
+    least: cython.int  # the support that is still of interest; it rises in a search for the `top`
+    top: cython.size_t
+    best: priority_queue[cython.int]  # the `top` best supports so far, negated
+    required: vector[cython.int]
     min_size: cython.int
     max_size: cython.int
     closed: cython.bint
@@ -75,7 +80,8 @@ class Search:
         self.projection = Projection(reduced)
         self.inserter = Inserter(reduced)
         self.pruner = Pruner(self.inserter)
-        self.min_count = reduced.min_count
+        self.min_count = self.least = reduced.min_count
+        self.top, self.required = query.top or 0, reduced.required
         self.mark_count = self.missing = len(reduced.mark_names)
         self.mark_offsets = longs(reduced.marks_of.offsets)
         self.mark_values = ints(reduced.marks_of.values)
@@ -85,8 +91,9 @@ class Search:
         self.closed = query.closed or query.maximal
         self.maximal = query.maximal
         self.prunes = self.closed and self.max_size >= reduced.largest_tree
-        self.with_trees = query.with_trees
+        self.with_trees = query.with_trees or query.where
         self.path.push_back(0)
+        self.empty_batch()
 
     def explore(self, branch: Branch, work: int = TASK_WORK) -> tuple[PatternBatch, list[Branch]]:
         """The first patterns of a branch, and the branches that hold the rest of it."""
@@ -94,8 +101,6 @@ class Search:
         floor: cython.int = branch.floor
         stop: cython.int = branch.stop
         budget: cython.longlong = work
-        self.out_offsets.assign(1, 0)
-        self.out_tree_offsets.assign(1, 0)
         with cython.nogil:
             before: cython.longlong = self.work()
             self.move_to(start)
@@ -103,6 +108,14 @@ class Search:
             budget = max(budget, min(8 * (self.work() - before), 64 * budget))
             finished: cython.bint = self.run(floor, stop, self.work() + budget)
         return self.take_batch(), [] if finished else self.remaining(branch)
+
+    def advance(self) -> tuple[PatternBatch, bool]:
+        """The next patterns of a search that is not cut into branches, and whether it has ended."""
+        budget: cython.longlong = TASK_WORK
+        with cython.nogil:
+            labels: cython.int = self.projection.nodes.label_count
+            finished: cython.bint = self.run(0, labels, self.work() + budget)
+        return self.take_batch(), finished
 
     @cython.cfunc
     @cython.nogil
@@ -146,15 +159,16 @@ class Search:
     def visit(self, index: cython.int) -> cython.int:
         """Try one extension. True if it was entered."""
         extension: Extension = self.projection.extension(index)
-        if extension.support < self.min_count:
+        if extension.support < self.least:
             return False
         self.push(extension)
-        if self.size > self.max_size or (self.missing and not self.can_complete(index)):
+        lacking: cython.int = self.lacking(False)
+        if self.size + lacking > self.max_size or (self.missing and not self.can_complete(index)):
             self.pop()
             return False
         if self.closed or self.with_trees:
             self.projection.holders(index, self.holders)
-        is_wanted: cython.bint = not self.missing and self.size >= self.min_size
+        is_wanted: cython.bint = not (self.missing or lacking) and self.size >= self.min_size
         if self.size == self.max_size and not self.missing:
             if is_wanted:
                 self.emit(extension.support)
@@ -164,9 +178,29 @@ class Search:
             self.pop()
             return False
         self.projection.enter(index, self.wanted())
+        # In an embedded pattern, each later node is also an extension of the prefix itself.
+        if lacking and not self.projection.nodes.induced and self.lacking(True):
+            self.projection.leave()
+            self.pop()
+            return False
         if is_wanted and not (self.closed and self.is_outdone(extension.support)):
             self.emit(extension.support)
         return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def lacking(self, may_extend: cython.bint) -> cython.int:
+        """How many required labels are not in the prefix, nor, if it may, among its extensions."""
+        lacking: cython.int = 0
+        for label in self.required:
+            is_found: cython.bint = False
+            for own in self.labels:
+                is_found |= own == label
+            for index in range(self.projection.extension_count() if may_extend else 0):
+                is_found |= self.projection.extension(index).label == label
+            lacking += not is_found
+        return lacking
 
     @cython.cfunc
     @cython.nogil
@@ -177,7 +211,7 @@ class Search:
         found: cython.bint = False
         for inner in range(self.projection.extension_count()):
             extension: Extension = self.projection.extension(inner)
-            if not found and extension.support >= self.min_count:
+            if not found and extension.support >= self.least:
                 self.push(extension)
                 found = self.size <= self.max_size and (
                     not self.missing or self.can_complete(inner)
@@ -275,6 +309,20 @@ class Search:
         if self.with_trees:
             self.out_trees.insert(self.out_trees.end(), self.holders.begin(), self.holders.end())
             self.out_tree_offsets.push_back(self.out_trees.size())
+        return self.raise_least(support) if self.top else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def raise_least(self, support: cython.int) -> cython.int:
+        """Once there are `top` patterns, a further one must beat the worst of them."""
+        self.best.push(-support)
+        if self.best.size() > self.top:
+            self.best.pop()
+        if self.best.size() == self.top:
+            self.least = 1 - self.best.top()
+            if not self.maximal:
+                self.projection.nodes.min_count = self.least
         return 0
 
     def take_batch(self) -> PatternBatch:
@@ -285,12 +333,17 @@ class Search:
             int_array(self.out_marks),
             Ragged(int_array(self.out_trees), long_array(self.out_tree_offsets)),
         )
+        self.empty_batch()
+        return batch
+
+    def empty_batch(self) -> None:
+        self.out_offsets.assign(1, 0)
+        self.out_tree_offsets.assign(1, 0)
         self.out_labels.clear()
         self.out_parents.clear()
         self.out_supports.clear()
         self.out_marks.clear()
         self.out_trees.clear()
-        return batch
 
     def remaining(self, branch: Branch) -> list[Branch]:
         bottoms = [level.bottom.extensions for level in self.projection.levels]

@@ -62,11 +62,14 @@ def labelled(tree: Tree, label: str, *, text: bool, attrs: bool) -> Tree:
 
 def _refined(tag: str, attributes: Mapping[str, str], parts: list[str]) -> str:
     """
-    >>> _refined("div", {"class": "b a", "id": "x"}, ["tag", "id", "class"])
-    'div#x.a.b'
+    >>> _refined("div", {"class": "b a", "id": "x", "role": "main"}, ["id", "class", "@role"])
+    'div#x.a.b[role=main]'
     """
     if "id" in parts and attributes.get("id"):
         tag += "#" + attributes["id"]
     if "class" in parts:
-        return ".".join((tag, *sorted(set(attributes.get("class", "").split()))))
+        tag = ".".join((tag, *sorted(set(attributes.get("class", "").split()))))
+    for part in parts:
+        if part[0] == "@" and part[1:] in attributes:
+            tag += f"[{part[1:]}={attributes[part[1:]]}]"
     return tag

@@ -27,7 +27,7 @@ from orepipe.miners.stream import Stream
 from orepipe.miners.tables.reading import ReadingOptions
 from orepipe.miners.text import entities, sentences, word_features
 from orepipe.miners.thesaurus import Settings, evaluate, extend, extend_several
-from orepipe.miners.trees import Locator, Tree, frequent_subtrees
+from orepipe.miners.trees import Locator, Tree, frequent_subtrees, locate_subtrees
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper, misses
 
 NAN = float("nan")
@@ -84,6 +84,7 @@ CALLS = {
     canonical_basis: {"objects": ROWS},
     luxenburger_basis: {"objects": ROWS, "min_confidence": 0.5},
     frequent_subtrees: {"trees": TREES, "min_count": 2},
+    locate_subtrees: {"trees": TREES, "patterns": TREES[1:]},
     located: {"patterns": TREES[1:], "tree": TREES[0]},
     sentences: {"text": TEXTS[0]},
     entities: {"text": TEXTS[0]},
@@ -183,6 +184,7 @@ REFUSED = {
     "rows sets objects": BAD_ROWS,
     "trees patterns": [*NO_LIST, TREES[0], *([tree] for tree in BAD_TREES)],
     "tree": [None, *BAD_TREES],
+    "contains": [None, NAN, [None], {"a": 1}],
     "text": [None, NAN, b"Ax", TEXTS],
     "texts documents": [*NO_LIST, {"1": "Ax"}, *([each] for each in BAD_DOCUMENTS)],
     "terms": [*NO_LIST[1:], [None]],

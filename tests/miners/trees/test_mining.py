@@ -11,7 +11,8 @@ from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees
 from orepipe.miners.trees.forest import Forest
-from orepipe.miners.trees.mining import groups, patterns_of
+from orepipe.miners.trees.groups import Grouping
+from orepipe.miners.trees.mining import patterns_of
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer
 from orepipe.miners.trees.search import Search
@@ -78,8 +79,8 @@ def test_cutting_the_search_into_tiny_tasks_changes_nothing(marks):
         trees = oracle.random_forest(rng, "xy"[:marks])
         query = Query(closed=rng.random() < 0.3, max_size=rng.choice([None, 3]))
         every = count_up(len(trees))
-        reducer = Reducer(Forest.of(trees), every, induced=False, anchored=False)
-        reduced, _ = reducer.reduce(every, 1)
+        reducer = Reducer(Forest.of(trees), every, query)
+        *_, reduced = reducer.reduce(every, 1)
         whole = Branch((0,), 0, len(reduced.names))
         waiting, found = deque([whole]), []
         searches = [Search(reduced, query) for _ in range(3)]
@@ -160,7 +161,9 @@ def test_a_group_costs_nothing_for_the_labels_of_the_others():
     trees = [Tree([f"r{at // 2}", "a", f"b{at}"], [-1, 0, 0]) for at in range(200)]
     forest = Forest.of(trees)
     forest = replace(forest, names=Counted(forest.names))
-    found = list(groups(forest, count_up(200), Threshold.of(None, 2), Query(by_root=True)))
+    found = list(
+        Grouping(forest, count_up(200), Threshold(count=2), Query(by_root=True), print).groups()
+    )
     assert [group.reduced.names for group in found] == sorted(["a", f"r{n}"] for n in range(100))
     assert len(asked) < 5
 
