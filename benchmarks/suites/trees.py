@@ -72,7 +72,7 @@ def interfaces(bench: Bench) -> None:
     tiny.write_text('{"labels":["a","b"],"parents":[-1,0]}\n')
     tenfold = bench.scratch("T10M.zaki")
     tenfold.write_bytes(million.read_bytes() * 10)
-    mine = f"'{OREPIPE}' treemine"
+    mine, patterns = f"'{OREPIPE}' treemine", bench.scratch("patterns.jsonl")
     commands = {
         "T1M at 1%, Zaki's format": f"{mine} '{million}' --min-support 1%",
         "the same as JSONL": f"{mine} '{as_jsonl}' --min-support 1%",
@@ -82,6 +82,11 @@ def interfaces(bench: Bench) -> None:
             f"cslogs at 30, `{options}`": f"{mine} '{cslogs}' --min-count 30 {options}"
             for options in ("--to zaki", "--to tree", "--induced", "--closed", "--maximal")
         },
+        "cslogs, `--top 100 --min-size 5`": f"{mine} '{cslogs}' --top 100 --min-size 5",
+        "cslogs at 129, where that ends": f"{mine} '{cslogs}' --min-count 129 --min-size 5",
+        "cslogs at 100": f"{mine} '{cslogs}' --min-count 100 | tee '{patterns}'",
+        "the same with `--where`": f"{mine} '{cslogs}' --min-count 100 --where",
+        "its patterns with `--count`": f"{mine} '{cslogs}' --count '{patterns}'",
         "one tiny tree": [OREPIPE, "treemine", tiny, "--min-count", 1],
         '`python -c "import click, orjson"`': [sys.executable, "-c", "import click, orjson"],
     }

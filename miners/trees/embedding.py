@@ -33,7 +33,7 @@ def holders(
             first = starts[pattern]
             matcher.load(label + first, parent + first, starts[pattern + 1] - first)
             for at in range(candidate_starts[pattern], candidate_starts[pattern + 1]):
-                if matcher.fit(candidate[at]):
+                if matcher.holds(candidate[at]):
                     trees.push_back(candidate[at])
                     supports[pattern] += matcher.nodes.weights[candidate[at]]
             offsets.push_back(trees.size())

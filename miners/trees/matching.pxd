@@ -22,6 +22,7 @@ cdef class Matcher:
     cdef vector[int] parents
     cdef vector[int] children
     cdef vector[NodeRange] children_of
+    cdef vector[int] siblings  # the one before each part, or 0
     cdef int marks
 
     cdef vector[Place] places
@@ -32,6 +33,7 @@ cdef class Matcher:
 
     cdef list images(self, int tree, int first_part, int end_part)
     cdef int load(self, const int* labels, const int* parents, int size) except -1 nogil
+    cdef int holds(self, int tree) except -1 nogil
     cdef int fit(self, int tree) except -1 nogil
     cdef int embed(self, int tree, int* images) except -1 nogil
     cdef int find_places(self, int part, int limit) except -1 nogil

@@ -65,6 +65,7 @@ class Matcher:
         self.places_of.resize(size)
         self.children.resize(size)
         self.earliest.resize(size)
+        self.siblings.assign(size, 0)
         self.left.resize(size)
         self.right.resize(size)
         self.marks = 0
@@ -80,8 +81,11 @@ class Matcher:
             taken += own.last
             own.last = own.first
             if part:
-                self.children[self.children_of[parents[part]].last] = part
-                self.children_of[parents[part]].last += 1
+                above: cython.pointer[NodeRange] = cython.address(self.children_of[parents[part]])
+                if above.last > above.first:
+                    self.siblings[part] = self.children[above.last - 1]
+                self.children[above.last] = part
+                above.last += 1
         return 0
 
     def is_held_by(self: Any, trees: Any, needed: cython.int) -> cython.int:
@@ -91,7 +95,7 @@ class Matcher:
             slack += self.nodes.weights[tree]
         kept: cython.size_t = 0
         for index in range(trees.size()):
-            if self.fit(trees[index]):
+            if self.holds(trees[index]):
                 trees[kept] = trees[index]
                 kept += 1
             else:
@@ -100,6 +104,30 @@ class Matcher:
                 return False
         trees.resize(kept)
         return slack >= 0
+
+    def holds(self: Any, tree: cython.int) -> cython.int:
+        """As `fit`, but it finds no places. Taking each label's first node mostly settles it."""
+        labels: cython.p_int = self.nodes.labels
+        ends: cython.p_int = self.nodes.ends
+        images: cython.p_int = self.earliest.data()
+        node: cython.int = self.nodes.offsets[tree]
+        end: cython.int = self.nodes.offsets[tree + 1]
+        if self.nodes.induced or self.nodes.label_count > self.nodes.plain_labels:
+            return self.fit(tree)
+        self.work += end - node
+        for part in range(self.labels.size()):
+            if part:
+                end = ends[images[self.parents[part]]]
+                node = max(
+                    node + 1, ends[images[self.siblings[part]]] if self.siblings[part] else 0
+                )
+            label: cython.int = self.labels[part]
+            while node < end and labels[node] != label:
+                node += 1
+            if node >= end:
+                return self.fit(tree)
+            images[part] = node
+        return self.nodes.can_root[images[0]] or self.fit(tree)
 
     def fit(self: Any, tree: cython.int) -> cython.int:
         """Find every part's places, from the leaves up. True if the tree holds the pattern."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Callable, Iterator
+from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from orepipe.miners.core.errors import DataError
@@ -20,9 +21,8 @@ from orepipe.miners.trees.tree import Tree
 Result = TypeVar("Result")
 Finish = Callable[[PatternBatch], Result]
 
-# A search for closed patterns is called slow after this many tasks (a second or two), if they have
-# found fewer patterns than that in trees of at least so many nodes.
-SLOW_TASKS, LARGE_TREE = 500, 50
+# A search for closed patterns in large trees is called slow if it finds so few in so many seconds.
+LARGE_TREE, FEW_PATTERNS, SLOW_SECONDS = 50, 10_000, 3
 SLOW = (
     "these trees share large parts, so the search for closed or maximal patterns may never end; "
     "`greedy` finds maximal ones at once"
@@ -42,7 +42,6 @@ class Mining(Generic[Result]):
     ) -> None:
         self._forest, self._trees, self._query = forest, trees, query
         self._runner, self._finish_for = runner, finish_for
-        self._tasks = self._found = 0
         for label in query.contains if len(trees) else ():
             if label not in forest.names:
                 from difflib import get_close_matches
@@ -57,10 +56,15 @@ class Mining(Generic[Result]):
         query = self._query
         grouping = Grouping(self._forest, self._trees, threshold, query, too_small)
 
+        may_be_slow = query.closed or query.maximal
+        deadline, found = monotonic() + SLOW_SECONDS, 0
+
         def tick(group: Group, patterns: int) -> None:
-            if (query.closed or query.maximal) and group.reduced.largest_tree >= LARGE_TREE:
-                self._tasks, self._found = self._tasks + 1, self._found + patterns
-                if self._found < self._tasks == SLOW_TASKS:
+            nonlocal may_be_slow, found
+            found += patterns
+            if may_be_slow and monotonic() > deadline and group.reduced.largest_tree >= LARGE_TREE:
+                may_be_slow = False
+                if found < FEW_PATTERNS:
                     slow()
 
         if query.top is not None:

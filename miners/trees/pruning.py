@@ -70,10 +70,12 @@ class Pruner:
         else:
             self.inserter.grow(insertion)
         for tree in trees:
+            if not is_open and self.is_pinned(part, tree):
+                if self.grown.holds(tree):
+                    continue
+                return False
             if not is_open and not self.grown.fit(tree):
                 return False
-            if not is_open and self.is_pinned(part, tree):
-                continue
             self.plain.fit(tree)
             self.plain.narrow()
             for at in range(self.plain.places_of[part].first, self.plain.places_of[part].last):

@@ -1,6 +1,7 @@
 """`top`, `contains` and the places of given patterns, against brute force."""
 
 import random
+import warnings
 
 import pytest
 
@@ -77,6 +78,15 @@ def test_contains_prunes():
     first = Tree(["a", "x", *shared], [-1] + [0] * 61)
     found = as_dict(frequent_subtrees([first, last], min_count=2, contains="x"))
     assert found == {(("x",), (-1,)): 2, (("a", "x"), (-1, 0)): 2}
+
+
+def test_a_closed_search_that_cannot_end_names_greedy(monkeypatch):
+    monkeypatch.setattr("orepipe.miners.trees.mining.SLOW_SECONDS", 0)
+    rng = random.Random(0)
+    page = oracle.random_tree(rng, 200, "abc")
+    trees = [oracle.mutated(rng, page, "abc") for _ in range(3)]
+    with warnings.catch_warnings(action="error"), pytest.raises(UserWarning, match="`greedy`"):
+        list(frequent_subtrees(trees, min_count=3, closed=True))
 
 
 def test_an_unknown_label_is_refused_with_the_nearest():
