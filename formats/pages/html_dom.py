@@ -11,8 +11,8 @@ from orepipe.formats.pages.lexbor_parse import parse_html
 from orepipe.formats.pages.lexbor_walk import packed_page
 from orepipe.formats.pages.reader import Page
 from orepipe.miners.core.errors import LimitError, OrepipeError
-from orepipe.miners.trees.packed import PackedTree
-from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.trees.packed import SCRIPTS, PackedTree
+from orepipe.miners.trees.tree import CODE_TAGS, TEXT
 
 # As in the MIME Sniffing Standard, only the start of a file tells text from binary data.
 _SNIFFED = 1445
@@ -39,8 +39,10 @@ class HtmlDom:
 
 
 def packed_html(page: Page, attributes: Iterable[str] | None = None) -> PackedTree:
-    """Without the text of scripts and styles, or the values of other `attributes` than these."""
-    return _parsed(page, code=False, only=attributes)[1]
+    """Given `attributes`, it lacks the values of others, and scripts unless SCRIPTS is one."""
+    names = None if attributes is None else list(attributes)
+    skipped = ["style"] if names is None or SCRIPTS in names else CODE_TAGS
+    return _parsed(page, skipped=skipped, only=names)[1]
 
 
 def _parsed(page: Page, **wanted: Any) -> tuple[LexborHTMLParser, PackedTree]:

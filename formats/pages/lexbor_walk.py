@@ -17,7 +17,6 @@ from cython.cimports.orepipe.miners.trees.packed import PackedTree, TextRange
 
 from orepipe.formats.pages.lexbor_parse import MAX_DEPTH, TOO_DEEP
 from orepipe.miners.core.errors import LimitError
-from orepipe.miners.trees.tree import CODE_TAGS
 
 # As the DOM Standard numbers them.
 ELEMENT_NODE = cython.declare(cython.int, 1)
@@ -143,17 +142,17 @@ def packed_page(
     id: Any,
     texts: cython.bint = True,
     attrs: cython.bint = True,
-    code: cython.bint = True,
+    skipped: Iterable[str] = (),
     only: Iterable[str] | None = None,
 ) -> PackedTree:
     """The elements from `html` down, with their `texts` and `attrs` if asked for.
 
-    Without `code`, the texts of scripts and styles are empty. Attributes that are not among
+    The texts of the elements with `skipped` tags are empty. Attributes that are not among
     `only`, if that is given, may be empty too.
     """
     walk: _Walk = _Walk()
     walk.tree, walk.texts, walk.attrs = PackedTree(id), texts, attrs
-    for name in () if code else CODE_TAGS:
+    for name in skipped:
         walk.end_of_code = walk.tree.number_of(name) + 1
     for name in only or ():
         walk.tree.number_of(name)

@@ -18,6 +18,9 @@ from cython.cimports.orepipe.miners.trees.packed import TEXT_LABEL, Attribute, P
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import TEXT, Tree
 
+# Among the attributes that a page is cut down to, this stands for its scripts. None has this name.
+SCRIPTS = "<script>"
+
 
 class PackedTree:
     """
@@ -57,12 +60,9 @@ class PackedTree:
                 return self.spelt(self.attributes[at].value)
         return ""
 
-    def first_with(self: Any, label: str) -> int | None:
+    def all_with(self: Any, label: str) -> list[int]:
         number: cython.int = self.numbers_of_names.get(label, -1)
-        for node in range(self.nodes.size()):
-            if self.nodes[node].label == number:
-                return node
-        return None
+        return [node for node in range(self.nodes.size()) if self.nodes[node].label == number]
 
     def part(self: Any, root: cython.int, start: cython.int, end: cython.int) -> Any:
         """The root and the nodes from `start`, a child of it, up to `end`."""

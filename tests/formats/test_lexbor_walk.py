@@ -53,6 +53,6 @@ def test_more_names_than_the_cache_holds():
 @pytest.mark.parametrize("only, title", [(["title"], "T"), ([], "")])
 def test_code_and_unwanted_attributes_are_left_empty(only, title):
     parser = LexborHTMLParser("<a title=T>x<script>y</script><style>z</style>")
-    tree = packed_page(parser, "page", code=False, only=only).unpacked()
+    tree = packed_page(parser, "page", skipped=("script", "style"), only=only).unpacked()
     assert tree.texts[3:] == [None, "x", None, "", None, ""]
     assert tree.attrs[3] == {"title": title}

@@ -16,8 +16,8 @@ def reads_links(rule: Rule) -> bool:
 
 def base_of(page: PackedTree, address: str) -> str:
     """The page's own `<base href>` is taken relative to its address."""
-    base = page.first_with("base")
-    return address if base is None else absolute(address, page.attribute(base, "href").strip())
+    bases = page.all_with("base")
+    return absolute(address, page.attribute(bases[0], "href").strip()) if bases else address
 
 
 def absolute(base: str, link: str) -> str:

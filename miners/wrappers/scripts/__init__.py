@@ -1,0 +1,1 @@
+"""JSON in the scripts of a page, as a source of values. No script is ever run."""
