@@ -13,6 +13,7 @@ ELEMENT = "element"
 # Among a rule's features: the node is an image of the mark of the rule's pattern.
 PATTERN = "pattern"
 MARK = "value"
+ANY_KEY = "*"
 HOLDS: dict[str, Callable[[str], bool]] = {
     "digit": str.isdigit,
     "letter or digit": str.isalnum,
@@ -88,6 +89,7 @@ class Rule:
     holds: str = "anything"  # what a value must have in it, unless its node has a name
     twins: bool = False  # whether like siblings that follow are further values
     skips: bool = False  # whether the next text may be the value, pushed on by an inserted one
+    lines: bool = False  # whether a text node stands for its line, from one break to the next
     siblings: int = 1  # the most sibling nodes that an item spreads over
 
     def __post_init__(self) -> None:
@@ -109,13 +111,60 @@ class Rule:
             _require(len(self.pattern) <= MAX_PATTERN_NODES, "its pattern is too large")
 
 
+@dataclass(frozen=True)
+class JsonPath:
+    """In a `script`: from the first object of the `@type` `type`, or the root, along `keys`.
+
+    >>> print(JsonPath("application/ld+json", ("offers", "price"), "Product", 0))
+    $..[?@['@type']=='Product'].offers.price[0]
+    """
+
+    script: str
+    keys: tuple[str, ...]
+    type: str = ""
+    position: int | None = None  # of the one value that is wanted, from 0, or from -1 for the last
+    cut: Cut = Cut()
+    headings: bool = False  # whether a group's own text comes before its members
+    lines: bool = False  # whether each line of a text is a value
+    is_link: bool = False  # whether a base URL applies
+
+    def __post_init__(self) -> None:
+        _require(bool(self.script and self.keys), "it lacks a script or keys")
+
+    def __str__(self) -> str:
+        start = f"$..[?@['@type']=={self.type!r}]" if self.type else "$"
+        steps = (f".{k}" if k.isidentifier() or k == ANY_KEY else f"[{k!r}]" for k in self.keys)
+        return start + "".join(steps) + ("" if self.position is None else f"[{self.position}]")
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The log odds that a reading is right: `base`, and the weights of what the page shows."""
+
+    base: float
+    score: float = 0.0  # for each unit of its node's score
+    unnamed: float = 0.0  # where the node lacks the rule's names, on a page that has its classes
+    least: float = 0.0  # a reading with a lower chance is left out
+
+
 @dataclass
 class Field:
-    """The best node under the `first` rules, then every node that passes a `further` rule."""
+    """The best node under the `first` rules, then every node that passes a `further` rule.
+
+    With `json`, it is read from a script. `fallbacks` are other places of the same value.
+    """
 
     first: list[Rule]
     further: list[Rule] = field(default_factory=list)
     presence: float = 1.0  # the share of the examples that have the field
+    json: JsonPath | None = None
+    distinct: bool = False  # whether equal values are given once
+    odds: Odds | None = None  # without them, the score is that of the node
+    fallbacks: list["Field"] = field(default_factory=list)
+
+    @property
+    def sources(self) -> list["Field"]:
+        return [self, *self.fallbacks]
 
     def __post_init__(self) -> None:
         _require(0 <= self.presence <= 1, "its presence is not a share")
@@ -190,10 +239,8 @@ class Template(Listing):
     @property
     def rules(self) -> list[Rule]:
         items = (rule for each in self.listings for rule in each.items)
-        return [
-            *items,
-            *(rule for each in self.all_fields for rule in (*each.first, *each.further)),
-        ]
+        sources = (source for each in self.all_fields for source in each.sources)
+        return [*items, *(rule for each in sources for rule in (*each.first, *each.further))]
 
     @property
     def names(self) -> set[str]:

@@ -5,7 +5,9 @@ from functools import lru_cache
 
 from orepipe.miners.wrappers.model import Cut
 
-NUMBER = r"\d+(?:[.,]\d+)*"
+# Thousands may be set off by a space or an apostrophe too. A dash after a word is no sign.
+NUMBER = r"(?:\d{1,3}(?:[ '’]\d{3}(?!\d)){1,6}|\d+)(?:[.,]\d+)*"
+SIGN = r"(?:(?<![\w+−-])[+−-])?"
 
 
 def apply_cut(cut: Cut, text: str) -> list[str]:
@@ -48,6 +50,6 @@ def _separator_pattern(separators: tuple[str, ...]) -> re.Pattern[str]:
 @lru_cache(maxsize=256)
 def _number_pattern(shape: str) -> re.Pattern[str]:
     # Possessive, and never from the middle of a number, so that matching takes linear time.
-    return re.compile(
-        r"(?<!\d)(?<!\d[.,])" + f"(?>{NUMBER})".join(map(re.escape, shape.split("9")))
-    )
+    first, *rest = map(re.escape, shape.split("9"))
+    start = rf"{SIGN}{first}{SIGN if first else ''}(?<!\d)(?<!\d[.,])"
+    return re.compile(f"(?>{NUMBER})".join([start, *rest]))

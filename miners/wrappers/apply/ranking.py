@@ -1,27 +1,25 @@
 """Finds the nodes of a page that pass a wrapper's rules."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from functools import cached_property
+from math import exp
+from typing import TYPE_CHECKING, NamedTuple
 
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
-from orepipe.miners.wrappers.apply.reading import twins_after, values_at
+from orepipe.miners.wrappers.apply.reading import line_around, twins_after, values_at
 from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit, Thresholds
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
-from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, Rule, Values
+from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, JsonPath, Rule, Values
+
+if TYPE_CHECKING:
+    from orepipe.miners.wrappers.scripts.page_json import PageJson
 
 # Where one node is wanted, only the best few are looked at.
 SHORTLIST = 6
 EVERY = 2**31
-
-
-class Reading(NamedTuple):
-    values: Values
-    # The fields' mean score, where a missing field counts as often as the examples have it.
-    score: float
-    total: float
 
 
 # Each rule on one page, by its `id`.
@@ -41,6 +39,20 @@ class PageView:
         if self.base_url and reads_links(rule):
             return [absolute(self.base_url, value) for value in values]
         return values
+
+    def json_values(self, path: JsonPath) -> list[str]:
+        from orepipe.miners.wrappers.scripts.json_path import JsonReader
+
+        values = JsonReader(path, self.scripts).values()
+        if self.base_url and path.is_link:
+            return [absolute(self.base_url, value) for value in values]
+        return values
+
+    @cached_property
+    def scripts(self) -> "PageJson":
+        from orepipe.miners.wrappers.scripts.page_json import PageJson
+
+        return PageJson(self.index.packed)
 
 
 class RuleRanker:
@@ -81,58 +93,3 @@ class RuleRanker:
         return ranking
 
 
-class FieldReader:
-    def __init__(self, fields: Mapping[str, Field]) -> None:
-        self._fields = fields
-        self._ranker = RuleRanker(
-            [rule for field in fields.values() for rule in field.first],
-            [rule for field in fields.values() for rule in field.further],
-            tuned.LEAST_SCALE,
-        )
-
-    def read(self, view: PageView) -> Reading:
-        ranking = self._ranker.rank(view)
-        values: Values = {}
-        scores = counted = 0.0
-        for name, field in self._fields.items():
-            values[name], score = _read_field(field, view, ranking)
-            scores += score
-            counted += 1.0 if values[name] else field.presence
-        return Reading(values, scores / counted if counted else 0.0, scores)
-
-
-def _read_field(field: Field, view: PageView, ranking: Ranking) -> tuple[list[str], float]:
-    first = _first_value(field.first, view, ranking)
-    values: list[str] = []
-    further: dict[int, Rule] = {}
-    score = 0.0
-    if first:
-        hit, rule, values = first
-        score = min(1.0, hit.score)
-        if rule.twins:
-            further = dict.fromkeys(twins_after(view.index, hit.node), rule)
-    for other in field.further:
-        scale = max(score, tuned.LEAST_SCALE) if first else tuned.WITHOUT_FIRST
-        hits = ranking[id(other)].hits(scale)
-        further |= {each.node: other for each in hits if not first or each.node != hit.node}
-        if hits and not first:
-            score = max(score, min(1.0, hits[0].score))
-    for node in sorted(further):
-        values += view.values(node, further[node])
-    return list(dict.fromkeys(values)), score if values else 0.0
-
-
-def _first_value(
-    rules: Sequence[Rule], view: PageView, ranking: Ranking
-) -> tuple[Hit, Rule, list[str]] | None:
-    """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
-    best = None
-    for rule in rules:
-        for hit in ranking[id(rule)].hits(1.0):
-            if best and hit.score * rule.trust <= best[0].score * best[1].trust:
-                break
-            values = view.values(hit.node, rule)
-            if values and (hit.is_named or any(map(HOLDS[rule.holds], values[0]))):
-                best = hit, rule, values
-                break
-    return best

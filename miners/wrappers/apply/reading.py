@@ -14,6 +14,12 @@ _INLINE = frozenset(
     f"{TEXT} a abbr acronym b cite code em i kbd mark q samp strong sub tt u var wbr".split()
 )
 _INLINE_IN_PROSE = _INLINE | {"br", "font", "small", "span", "sup", "time"}
+_INLINE_IN_LINES = (_INLINE_IN_PROSE | {"del", "img", "ins", "s"}) - {"br"}
+# A page that loads its images late keeps the address in another attribute until then.
+IMAGE_ATTRIBUTES = ("src", "data-src", "data-lazy-src", "data-original", "data-lazy")
+_PLACEHOLDER = re.compile(
+    r"data:|about:|#?$|(.*/)?(blank|spacer|placeholder|pixel|loading|lazy|transparent|1x1)\.\w+$"
+)
 _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 # These stand in a row with nothing but space between them.
 _LISTED = ("a", "li")
@@ -28,8 +34,35 @@ def text_at(index: PageIndex, node: int, source: str) -> str:
 
 
 def values_at(index: PageIndex, node: int, rule: Rule) -> list[str]:
+    if rule.lines:
+        return apply_cut(rule.cut, text_of_line(index, line_around(index, node)))
     text = rule.markup and _text_through(index, node, rule.markup)
-    return apply_cut(rule.cut, text or text_at(index, node, rule.source))
+    text = text or text_at(index, node, rule.source)
+    if rule.source[1:] in IMAGE_ATTRIBUTES and _PLACEHOLDER.match(text):
+        others = (text_at(index, node, f"@{name}") for name in IMAGE_ATTRIBUTES)
+        text = next((each for each in others if not _PLACEHOLDER.match(each)), text)
+    return apply_cut(rule.cut, text)
+
+
+def line_around(index: PageIndex, node: int) -> range:
+    """The nodes that a browser sets in one run with this text, between two breaks or blocks."""
+    tree = index.packed
+
+    def block_of(inner: int) -> int:
+        while inner > 0 and tree.label(inner) in _INLINE_IN_LINES:
+            inner = tree.parent(inner)
+        return inner
+
+    block, start, end = block_of(node), node, node + 1
+    while start - 1 > block and block_of(start - 1) == block:
+        start -= 1
+    while end < len(tree) and block_of(end) == block:
+        end += 1
+    return range(start, end)
+
+
+def text_of_line(index: PageIndex, line: range) -> str:
+    return fold("".join(map(index.packed.text, line)))
 
 
 def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
@@ -57,6 +90,8 @@ def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
 
 
 def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
+    if end - start == 1:
+        return fold(tree.text(start))
     part = tree.part(element, start, end).unpacked(attrs=False)
     # The element was chosen, so it is read even if a browser would hide it.
     part.labels[0] = "div"

@@ -1,24 +1,27 @@
 """A page, or an item of a list, as the learner sees it, and the places where a value stands."""
 
 import re
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import accumulate, chain, pairwise
 from math import log
 
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.trees.marking import PageText
+from orepipe.miners.trees.marking import PageText, common_ancestor
 from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.cuts import squeezed
 from orepipe.miners.wrappers.apply.links import absolute
 from orepipe.miners.wrappers.apply.reading import text_at
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.page_index import PageIndex
+from orepipe.miners.wrappers.learn.json_paths import JsonIndex, Start
+from orepipe.miners.wrappers.learn.matching import letters, search_keys
+from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.learn.spans import ValueSpan, find_span
-from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
+from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, JsonPath
 
 Fields = Mapping[str, Sequence[str]]
 
@@ -32,7 +35,7 @@ _BOLD_TAGS = ("b", "strong", "h2", "h3", "h4", "h5", "h6", "legend")
 _LABEL_CLASS = re.compile(r"label|\bkey\b|\blbl", re.IGNORECASE)
 
 
-def _letters(text: str) -> str:
+def _alphabetic(text: str) -> str:
     return "".join(filter(str.isalpha, text.lower()))
 
 
@@ -50,14 +53,16 @@ class ExamplePage:
         self.fields = fields
         self.is_example = bool(fields or records)
         self._values = {
-            squeezed(value).lower()
+            letters(value) or value
             for each in (fields, *records)
             for values in each.values()
             for value in values
         }
-        self._value_letters = [each for each in map(_letters, self._values) if len(each) > 3]
+        self._value_letters = [each for each in map(_alphabetic, self._values) if len(each) > 3]
         self.spellings = spellings
         self.index = index
+        self.view = PageView(index)
+        self._json_paths: dict[str, dict[JsonPath, Start]] = {}
         self.extractor = FeatureExtractor(index)
         # The pages of its template, itself among them.
         self.cluster: list[ExamplePage] = [self]
@@ -110,16 +115,16 @@ class ExamplePage:
         return labels
 
     def is_value(self, text: str) -> bool:
-        return squeezed(text).lower() in self._values
+        return (letters(text) or text) in self._values
 
     def is_in_a_value(self, spelling: str) -> bool:
-        part = squeezed(spelling)
+        part = letters(spelling) or spelling
         return any(part in value and 2 * len(part) >= len(value[:40]) for value in self._values)
 
     def echoes_a_value(self, attribute: str) -> bool:
         """As `href=/ann-lee` does for "Ann Lee"."""
-        letters = _letters(attribute)
-        return any(each in letters for each in self._value_letters)
+        own = _alphabetic(attribute)
+        return any(each in own for each in self._value_letters)
 
     def is_its_own(self, word: int) -> bool:
         """Whether its cluster show that a phrase or an attribute is data."""
@@ -128,15 +133,36 @@ class ExamplePage:
 
     def places(self, name: str, values: Sequence[str]) -> list["Place"]:
         """Where the first of the values stands, in any form."""
+        if not (places := self.places_if_any(values)):
+            cause = f"{values[0]!r}, a value of {name}, is not on the page {self.tree.id}"
+            raise DataError(cause, self._advice(values[0]), file=self.tree.id)
+        return places
+
+    def places_if_any(self, values: Sequence[str]) -> list["Place"]:
         places = [
             Place(self, node, source, span)
             for node, source in self._holders(values[0])
             if (span := find_span(text_at(self.index, node, source), values))
         ]
-        if not places:
-            cause = f"{values[0]!r}, a value of {name}, is not on the page {self.tree.id}"
-            raise DataError(cause, self._advice(values[0]), file=self.tree.id)
+        # Where "C++" stands as it was typed, "C" is something else.
+        exact = [place for place in places if place.span.values[0] == values[0]]
+        is_settled = any(each.span.is_whole and each.source[0] != "@" for each in exact)
+        places = exact if is_settled else places
         return [place for place in places if not place.span.splits_a_word] or places
+
+    def check(self, name: str, value: str) -> None:
+        """Raises DataError for a value that is in neither the markup nor the JSON."""
+        if not self.json_index.holding(value):
+            self.places(name, [value])
+
+    def json_paths(self, name: str) -> dict[JsonPath, Start]:
+        if name not in self._json_paths:
+            self._json_paths[name] = self.json_index.paths(self.fields[name])
+        return self._json_paths[name]
+
+    @cached_property
+    def json_index(self) -> JsonIndex:
+        return JsonIndex(self.view.scripts)
 
     def _advice(self, value: str) -> str:
         for attributes in self.tree.attrs or () if "://" in value else ():
@@ -147,19 +173,42 @@ class ExamplePage:
         return f"the nearest text is {nearest!r}" if nearest else "the page has no text"
 
     def _holders(self, value: str) -> list[tuple[int, str]]:
-        texts = self.tree.texts or []
-        holding = sorted(self._text.holding(value), key=lambda node: len(texts[node] or value))
+        texts, keys = self.tree.texts or [], search_keys(value)
+        text, ends = self._letters
+        spans = (
+            [bisect_right(ends, at) for at in (hit.start(), hit.end() - 1)]
+            for key in keys
+            for hit in re.finditer(re.escape(key), text)
+        )
+        holding = {common_ancestor(self.tree, span) for span in spans} | {*self._text.holding(value)}
+        shortest = sorted(holding, key=lambda node: (len(texts[node] or value), node))
         in_text = [
             (node, TEXT_NODE if self.tree.labels[node] == TEXT else ELEMENT)
-            for node in sorted(holding[:MAX_PLACES])
+            for node in sorted(shortest[:MAX_PLACES])
         ]
         in_attributes = [
-            (node, f"@{name}")
+            (node, source)
+            for key in keys or [value]
+            for node, source, own in self._attributes
+            if key in own
+        ]
+        return in_text + list(dict.fromkeys(in_attributes))[:MAX_PLACES]
+
+    @cached_property
+    def _letters(self) -> tuple[str, list[int]]:
+        """Those of all its texts in a row, and where each node's end."""
+        pieces = [""] * len(self.tree)
+        for node in self.text_nodes:
+            pieces[node] = letters(self.index.packed.text(node))
+        return "".join(pieces), list(accumulate(map(len, pieces)))
+
+    @cached_property
+    def _attributes(self) -> list[tuple[int, str, str]]:
+        return [
+            (node, f"@{name}", letters(text) or text)
             for node, attributes in enumerate(self.tree.attrs or ())
             for name, text in (attributes or {}).items()
-            if value in text or (len(text) > len(value) and value in fold(text))
         ]
-        return in_text + in_attributes[:MAX_PLACES]
 
     def _label_look(self, element: int) -> float:
         if _LABEL_CLASS.search(self.index.packed.attribute(element, "class")):

@@ -1,6 +1,6 @@
 """Learns the rules of each field from the example pages of one template."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from math import log
@@ -8,18 +8,19 @@ from statistics import fmean
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.cuts import apply_cut, squeezed
-from orepipe.miners.wrappers.apply.ranking import FieldReader, PageView
+from orepipe.miners.wrappers.apply.cuts import apply_cut
+from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import text_at, twins_after, values_at
 from orepipe.miners.wrappers.features.feature_types import FEATURE_TYPES, OF_ROWS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice, cut_alike, groups_of, read_alike
+from orepipe.miners.wrappers.learn.matching import match_key
+from orepipe.miners.wrappers.learn.sources import MAX_TRIAL_PAGES, Source, best_of, json_sources, listed_sources, meaning_of, node_source, tried
 from orepipe.miners.wrappers.learn.spans import learn_cut
 from orepipe.miners.wrappers.learn.training import RuleTrainer
-from orepipe.miners.wrappers.model import TEXT_NODE, Cut, Field, Markup, Rule
+from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Markup, Rule
 
 MAX_TRIED_GROUPS = 4
-MAX_TRIAL_PAGES = 12
 # Of a field's values on one page, this many after the first shape its rules.
 MAX_FURTHER = 30
 
@@ -27,28 +28,51 @@ Spot = tuple[ExamplePage, int, str, int]
 
 
 def learn_fields(pages: Sequence[ExamplePage]) -> dict[str, Field]:
-    names = dict.fromkeys(name for page in pages for name in page.fields)
+    return {
+        name: best_of(sources, _presence(name, pages))
+        for name, sources in field_sources(pages).items()
+    }
+
+
+def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
+    """For each field that has a value, the ways to read it that the examples bear out."""
     places = {
-        page: {name: page.places(name, values) for name, values in page.fields.items() if values}
+        page: {name: page.places_if_any(values) for name, values in page.fields.items() if values}
         for page in pages
     }
-    fields = {}
+    by_name = {}
     taken: set[Spot] = set()
-    for name in names:
-        choices = {}
-        for page, by_name in places.items():
-            if name in by_name:
-                others = [_likeliest_nodes(by_name[other]) for other in by_name if other != name]
-                later = [page.places(name, [value]) for value in page.fields[name][1:4]]
-                choices[page] = [
-                    Choice(each, others, _company(each, later), _spot(each) in taken)
-                    for each in by_name[name]
-                ]
-        if choices:
-            learner = _FieldLearner(name, [page for page in pages if name in page.fields])
-            fields[name] = learner.learn(choices)
-            taken.update(map(_spot, learner.firsts))
-    return fields
+    for name in dict.fromkeys(name for page in pages for name in places[page]):
+        own = [page for page in pages if name in page.fields]
+        sources = [*json_sources(name, own), *listed_sources(name, own)]
+        learner = _NodeLearner(name, own)
+        try:
+            choices = {page: _choices(name, page, places[page], taken) for page in own if page.fields[name]}
+            sources += learner.sources(choices)
+        except DataError:
+            for page in own:
+                for value in page.fields[name]:
+                    page.check(name, value)
+            if not sources:
+                raise
+        taken.update(map(_spot, learner.firsts))
+        by_name[name] = tried(sources, name, own)
+    return by_name
+
+
+def _presence(name: str, pages: Sequence[ExamplePage]) -> float:
+    return round(fmean(bool(page.fields[name]) for page in pages if name in page.fields), 3)
+
+
+def _choices(
+    name: str, page: ExamplePage, places: Mapping[str, Sequence[Place]], taken: set[Spot]
+) -> list[Choice]:
+    others = [_likeliest_nodes(each) for other, each in places.items() if each and other != name]
+    later = [page.places(name, [value]) for value in page.fields[name][1:4]]
+    return [
+        Choice(each, others, _company(each, later), _spot(each) in taken)
+        for each in places[name] or page.places(name, page.fields[name])
+    ]
 
 
 def _company(place: Place, later: Sequence[Sequence[Place]]) -> float:
@@ -70,29 +94,48 @@ def _likeliest_nodes(places: Sequence[Place]) -> list[int]:
     return [place.node for place in [each for each in in_text if each.span.is_whole] or in_text]
 
 
-class _FieldLearner:
+class _NodeLearner:
+    """Learns rules for the one best node of a page, and for the values that go with it."""
+
     def __init__(self, name: str, pages: Sequence[ExamplePage]) -> None:
         self.firsts: list[Place] = []
         self._name = name
         self._pages = pages
-        self._wanted = {page: [*map(squeezed, page.fields[name])] for page in pages}
+        self._wanted = {page: [*map(match_key, page.fields[name])] for page in pages}
 
-    def learn(self, choices: dict[ExamplePage, list[Choice]]) -> Field:
-        field = Field([], [], round(len(choices) / len(self._pages), 3))
-        while choices:
-            rule, places = self._best_rule(choices)
+    def sources(self, choices: dict[ExamplePage, list[Choice]]) -> list[Source]:
+        groups = groups_of(choices)
+        field, left, best = Field([]), choices, []
+        while left:
+            rule, group = self._best_rule(left, groups_of(left) if best else groups)
             field.first.append(rule)
-            self.firsts += places
-            covered = {place.page for place in places}
-            choices = {page: each for page, each in choices.items() if page not in covered}
+            best = best or group
+            self.firsts += read_alike(group)
+            covered = {place.page for place in self.firsts}
+            left = {page: each for page, each in left.items() if page not in covered}
         if len(field.first) > 1:
             for rule in field.first:
                 rule.trust = self._trust(rule)
         field.further = self._further_rules(self.firsts)
-        return field
+        sources = [node_source(field, best, 0.0)]
+        if field.further:
+            return sources
+        whole = [(merit, group) for merit, group in groups if len(group) == len(choices)]
+        for at, (merit, group) in enumerate(whole):
+            places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
+            if at < MAX_TRIED_GROUPS and group is not best:
+                sources.append(node_source(Field([self._first_rule(places)]), group, shortfall))
+            if meaning := meaning_of(places[0]):
+                cut = learn_cut([place.span for place in places]) or Cut()
+                source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
+                rule = Rule(source, {meaning: 1.0}, None, [meaning], tuned.NAMED_SCORE, cut=cut)
+                if all(each.field.first != [rule] for each in sources):
+                    sources.append(node_source(Field([rule]), group, shortfall))
+        return sources
 
-    def _best_rule(self, choices: dict[ExamplePage, list[Choice]]) -> tuple[Rule, list[Place]]:
-        groups = groups_of(choices)
+    def _best_rule(
+        self, choices: dict[ExamplePage, list[Choice]], groups: Sequence[tuple[float, list[Choice]]]
+    ) -> tuple[Rule, list[Choice]]:
         if not groups:
             page, (choice, *_) = next(iter(choices.items()))
             raise DataError(
@@ -103,7 +146,7 @@ class _FieldLearner:
             )
         trials = [page for page in self._pages[0].cluster if self._name not in page.fields]
         close = [group for group in groups if group[0] > groups[0][0] - tuned.CLOSE_MERIT]
-        rules = [self._first_rule(places) for _, places in close[:MAX_TRIED_GROUPS]]
+        rules = [self._first_rule(read_alike(group)) for _, group in close[:MAX_TRIED_GROUPS]]
 
         def merit(at: int) -> float:
             trust = tuned.TRUST_MERIT * self._trust(rules[at])
@@ -118,7 +161,7 @@ class _FieldLearner:
         rule = RuleTrainer(places, self._pages, is_value).rule_for_one()
         rule = replace(rule, cut=cut, markup=_markup(places), holds=_holds(places))
         rule.twins = all(
-            squeezed(value) in self._wanted[place.page]
+            match_key(value) in self._wanted[place.page]
             for place in places
             for twin in twins_after(place.page.index, place.node)
             for value in values_at(place.page.index, twin, rule)
@@ -128,17 +171,17 @@ class _FieldLearner:
     def _is_further_value(self, source: str, cut: Cut, page: ExamplePage, node: int) -> bool | None:
         """None for a node that gives the first value, or nothing at all."""
         values = apply_cut(cut, text_at(page.index, node, source))
-        if not values or [squeezed(values[0])] == self._wanted[page][:1]:
+        if not values or [match_key(values[0])] == self._wanted[page][:1]:
             return None
-        return squeezed(values[0]) in self._wanted[page]
+        return match_key(values[0]) in self._wanted[page]
 
     def _trust(self, rule: Rule) -> float:
         """Lower for a rule that is wrong on other examples, and a little for a rare one."""
         right = wrong = 0.0
         reader = FieldReader({"": Field([rule])})
         for page in self._pages:
-            values, score, _ = reader.read(PageView(page.index))
-            if values[""] and squeezed(values[""][0]) in self._wanted[page]:
+            values, score, _ = reader.read(page.view)
+            if values[""] and match_key(values[""][0]) in self._wanted[page]:
                 right += 1
             else:
                 wrong += score
@@ -194,7 +237,7 @@ def _promise(rule: Rule, trials: Sequence[ExamplePage]) -> float:
     if not trials:
         return 0.0
     reader = FieldReader({"": Field([rule])})
-    readings = [reader.read(PageView(page.index)) for page in trials]
+    readings = [reader.read(page.view) for page in trials]
     is_varied = len({values[""][0] for values, _, _ in readings if values[""]}) > 1
     return fmean(reading.score for reading in readings) + tuned.VARIETY_MERIT * is_varied
 

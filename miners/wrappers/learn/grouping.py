@@ -63,9 +63,10 @@ class Choice:
             and not page.echoes_a_value(page.spellings[word_in(feature)])
         ]
         appeal += tuned.LABEL_APPEAL * max(label, *own)
-        return appeal + heading + tuned.NEARNESS_APPEAL * self._nearness()
+        return appeal + heading + tuned.NEARNESS_APPEAL * self.nearness
 
-    def _nearness(self) -> float:
+    @cached_property
+    def nearness(self) -> float:
         """Near 1 if it shares a small subtree with the page's other fields."""
         page, node = self.place.page, self.place.node
         sizes = []
@@ -84,12 +85,12 @@ class Choice:
         return shared / ((sum(self.profile.values()) + sum(theirs.values())) or 1)
 
 
-def groups_of(choices: Mapping[ExamplePage, Sequence[Choice]]) -> list[tuple[float, list[Place]]]:
+def groups_of(choices: Mapping[ExamplePage, Sequence[Choice]]) -> list[tuple[float, list[Choice]]]:
     """Ways to take like places from as many pages as possible, best first, with their merit."""
     shortlists = [
         sorted(each, key=lambda choice: -choice.appeal)[:MAX_CHOICES] for each in choices.values()
     ]
-    groups: dict[frozenset[Choice], tuple[float, list[Place]]] = {}
+    groups: dict[frozenset[Choice], tuple[float, list[Choice]]] = {}
     for at, seeds in enumerate(shortlists[:SEED_PAGES]):
         for seed in seeds:
             matches = [
@@ -103,7 +104,7 @@ def groups_of(choices: Mapping[ExamplePage, Sequence[Choice]]) -> list[tuple[flo
                 appeals = [each.appeal for each in group]
                 merit = coverage + similarity + (fmean(appeals) + min(appeals)) / 2
                 merit += tuned.FRAME_MERIT * _have_one_frame([each.place.span for each in group])
-                groups[frozenset(group)] = merit, read_alike(group)
+                groups[frozenset(group)] = merit, group
     return sorted(groups.values(), key=lambda group: -group[0])
 
 

@@ -9,7 +9,7 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree, fold
-from orepipe.miners.wrappers.apply.cuts import squeezed
+from orepipe.miners.wrappers.learn.matching import same_in_any_order
 from orepipe.miners.wrappers.apply.extraction import Extractor
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
@@ -112,7 +112,7 @@ def _differing(wanted: Fields, found: Fields) -> Fields:
     return {
         name: found.get(name, [])
         for name, values in wanted.items()
-        if set(map(squeezed, values)) != set(map(squeezed, found.get(name, [])))
+        if not same_in_any_order(found.get(name, []), values)
     }
 
 
@@ -153,7 +153,7 @@ def _check_values(example: Example) -> None:
     for fields in _all(example):
         for name, values in fields.items():
             for value in values:
-                page.places(name, [value])
+                page.check(name, value)
 
 
 def _all(example: Example) -> list[Fields]:
@@ -166,4 +166,4 @@ def _all(example: Example) -> list[Fields]:
 
 def _folded(values: str | Sequence[str]) -> list[str]:
     folded = map(fold, [values] if isinstance(values, str) else values)
-    return list(dict.fromkeys(filter(None, folded)))
+    return list(filter(None, folded))

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product, takewhile
 
-from orepipe.miners.wrappers.apply.cuts import NUMBER, apply_cut, squeezed
+from orepipe.miners.wrappers.apply.cuts import NUMBER, SIGN, apply_cut, squeezed
+from orepipe.miners.wrappers.learn.matching import occurrences
 from orepipe.miners.wrappers.model import Cut
 
 _LABEL_MARKS = (":", "：", "#", "=")
+_SENTENCE_ENDS = (".", "!", "?", "。")
 _LONGEST_DELIMITER = 40
 _LONGEST_SEPARATOR = 6
 # Scripts that are written without spaces have no word boundaries to respect.
@@ -17,7 +19,7 @@ _WORD = re.compile(r"[^\W\u2e80-\U0003ffff]{2}")
 
 @dataclass(frozen=True)
 class ValueSpan:
-    """`text[start:end]` holds `values`, with `separators` between them."""
+    """`text[start:end]` holds `values`, as the page spells them, with `separators` between them."""
 
     text: str
     start: int
@@ -50,8 +52,10 @@ def find_span(text: str, values: Sequence[str]) -> ValueSpan | None:
     if not spans:
         return None
     gaps = (text[left.end : right.start] for left, right in pairwise(spans))
-    separators = (gap if re.search(r"\w|^ $", gap) else gap.strip() for gap in gaps)
-    found = tuple(values[: len(spans)])
+    found = tuple(span.values[0] for span in spans)
+    # Without its space, a comma between numbers would also split their thousands.
+    is_spaced = all(value[-1].isdigit() for value in found)
+    separators = (gap if is_spaced or re.search(r"\w|^ $", gap) else gap.strip() for gap in gaps)
     return ValueSpan(text, spans[0].start, spans[-1].end, found, tuple(dict.fromkeys(separators)))
 
 
@@ -66,13 +70,14 @@ def learn_cut(spans: Sequence[ValueSpan]) -> Cut | None:
         " " in "".join((*span.values, *span.separators)) or span.separators for span in spans
     )
     starts, ends = list(_starts(spans)), list(_ends(spans))
-    shapes = {re.sub(NUMBER, "9", span.values[0]) for span in spans}
+    shapes = {re.sub(NUMBER, "9", re.sub(f"^{SIGN}", "", span.values[0])) for span in spans}
     shape = shapes.pop() if len(shapes) == 1 else ""
-    # A number is better known by its shape than by the spaces around it.
+    # A number is better known by its shape than by marks that a longer number may hold.
     numbers = [shape] if "9" in shape and not any(map(str.isalpha, shape)) else []
     choices = [*product(starts, [("", 1), *ends], ["", *numbers])]
     choices += [(("", 1), ("", 1), number) for number in numbers]
-    choices.sort(key=lambda choice: " " in (choice[0][0], choice[1][0]))
+    weak = {" ", ",", "."} if numbers else {" "}
+    choices.sort(key=lambda choice: not weak.isdisjoint((choice[0][0], choice[1][0])))
     for start, end, number in choices:
         cut = Cut(*start, *end, number, split, tight)
         if all(_gives(cut, span) for span in spans):
@@ -131,8 +136,12 @@ def _is_template_word(word: str, spans: Sequence[ValueSpan]) -> bool:
 def _locate(text: str, value: str, start: int) -> ValueSpan | None:
     """Its first occurrence that splits no word, or else its first."""
     first = None
-    for match in re.compile(" ?".join(map(re.escape, squeezed(value)))).finditer(text, start):
-        span = ValueSpan(text, *match.span(), (value,))
+    for begin, end in occurrences(text, value, start):
+        if value[-1].isalnum() and " " in value and text[end:] in _SENTENCE_ENDS:
+            end = len(text)
+        # Where markup breaks a value, the example shows better than the page how it is spaced.
+        is_exact = squeezed(text[begin:end]) == squeezed(value)
+        span = ValueSpan(text, begin, end, (value if is_exact else text[begin:end],))
         if not span.splits_a_word:
             return span
         first = first or span

@@ -6,14 +6,17 @@ where an object is expected, and the members of a list may be gathered in groups
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
 from html import unescape
+from itertools import chain, islice
 from typing import Any
 
 from orepipe.miners.trees.tree import fold
+from orepipe.miners.wrappers.apply.cuts import apply_cut
+from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
 from orepipe.miners.wrappers.scripts.page_json import MAX_DEPTH, PageJson, objects_in
 
-ANY_KEY = "*"
+# References to one object could otherwise multiply at each step.
+MAX_VALUES = 1_000_000
 _BLOCK_TAG = re.compile(r"</?(?:br|p|li|div|h\d|td|tr)\b[^<>]*+>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 # Without its semicolon, `&copy=1` is part of an address.
@@ -21,67 +24,66 @@ _ENTITY = re.compile(r"&(?:amp;)*+#?\w++;|&amp;")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
-class JsonPath:
-    """From the first object of the `@type` `type`, or else from the root, along `keys`.
-
+class JsonReader:
+    """
     >>> from orepipe.formats.wrappers.page_input import html_page
     >>> page = html_page('<script>shop = {"tags": [{"name": "a"}, {"name": "b &amp; c"}]}</script>')
-    >>> path = JsonPath("shop", ("tags", "name"))
-    >>> str(path), path.values(PageJson(page))
-    ('$.tags.name', ['a', 'b & c'])
+    >>> JsonReader(JsonPath("shop", ("tags", "name")), PageJson(page)).values()
+    ['a', 'b & c']
     """
 
-    script: str
-    keys: tuple[str, ...]
-    type: str = ""
-    position: int | None = None  # of the one value that is wanted, from 0, or from -1 for the last
-    headings: bool = False  # whether a group's own texts come before its members
-    lines: bool = False  # whether each line of a text is a value
+    def __init__(self, path: JsonPath, page: PageJson) -> None:
+        self._path = path
+        self._page = page
 
-    def __str__(self) -> str:
-        start = f"$..[?@['@type']=={self.type!r}]" if self.type else "$"
-        steps = (f".{key}" if re.fullmatch(r"\*|[^\W\d]\w*", key) else f"[{key!r}]" for key in self.keys)
-        return start + "".join(steps) + ("" if self.position is None else f"[{self.position}]")
+    def values(self) -> list[str]:
+        path, roots = self._path, self._page.documents(self._path.script)
+        starts: Iterable[list[Any]] = [members(roots)]
+        if path.type:
+            starts = ([each] for each in objects_in(roots) if path.type in types_of(each))
+        texts = next(filter(None, map(self._texts_from, starts)), [])
+        if path.position is not None:
+            texts = texts[path.position :][:1]
+        return [value for text in texts for value in apply_cut(path.cut, text)]
 
-    def values(self, page: PageJson) -> list[str]:
-        roots = page.documents(self.script)
-        if self.type:
-            starts: Iterable[list[Any]] = (
-                [each] for each in objects_in(roots) if self.type in members(each.get("@type"))
-            )
-        else:
-            starts = [members(roots)]
-        values = next(filter(None, (self._values_from(page, nodes) for nodes in starts)), [])
-        return values if self.position is None else values[self.position :][:1]
-
-    def _values_from(self, page: PageJson, nodes: list[Any]) -> list[str]:
-        for key in self.keys[:-1]:
-            # Many references to one object must not multiply at each step.
-            objects = {id(each): each for each in nodes if isinstance(each, dict)}.values()
-            nodes = [member for each in objects for member in self._members(page, each, key)]
-        texts = self._leaves(page, nodes, 0)
-        if self.lines:
-            texts = (line for text in texts for line in _BLOCK_TAG.sub("\n", text).splitlines())
+    def _texts_from(self, nodes: list[Any]) -> list[str]:
+        *steps, _ = self._path.keys
+        for key in steps:
+            nodes = list(islice(chain.from_iterable(self._members(n, key) for n in nodes), MAX_VALUES))
+        texts: Iterable[str] = islice(self._leaves(nodes, 0), MAX_VALUES)
+        if self._path.lines:
+            texts = (line for text in texts for line in lines_of(text))
         return list(filter(None, map(plain_text, texts)))
 
-    def _members(self, page: PageJson, node: dict[str, Any], key: str) -> list[Any]:
+    def _members(self, node: Any, key: str) -> list[Any]:
+        if not isinstance(node, dict):
+            return []
         if key == ANY_KEY:
             return members(list(node.values()))
-        return members((node if key in node else page.resolved(self.script, node)).get(key))
+        return members((node if key in node else self._page.resolved(self._path.script, node)).get(key))
 
-    def _leaves(self, page: PageJson, nodes: list[Any], depth: int) -> Iterator[str]:
+    def _leaves(self, nodes: list[Any], depth: int) -> Iterator[str]:
+        # Only a list that was reached by a key has members that may be groups.
+        has_groups = self._path.position is None and len(self._path.keys) > 1 and depth < MAX_DEPTH
         for node in nodes:
             if isinstance(node, str):
                 yield node
-            elif own := _texts(self._members(page, node, self.keys[-1])):
+            elif own := _texts(self._members(node, self._path.keys[-1])):
                 yield from own
-            elif self.position is None and depth < MAX_DEPTH:
+            elif has_groups:
                 inner = [each for each in members(list(node.values())) if isinstance(each, dict)]
-                if grouped := list(self._leaves(page, inner, depth + 1)):
-                    if self.headings:
-                        yield from _texts(node[key] for key in node if not key.startswith("@"))
+                if grouped := list(self._leaves(inner, depth + 1)):
+                    if self._path.headings:
+                        yield from _texts(node[key] for key in node if not key.startswith("@"))[:1]
                     yield from grouped
+
+
+def types_of(node: dict[str, Any]) -> list[str]:
+    return _texts(members(node.get("@type")))
+
+
+def lines_of(text: str) -> list[str]:
+    return _BLOCK_TAG.sub("\n", text).splitlines()
 
 
 def members(value: Any, depth: int = 0) -> list[Any]:

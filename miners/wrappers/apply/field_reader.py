@@ -1,0 +1,186 @@
+"""Reads the fields of a page or an item, each from the likeliest of its sources."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from math import exp
+from typing import TYPE_CHECKING, NamedTuple
+
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
+from orepipe.miners.wrappers.apply.links import absolute, reads_links
+from orepipe.miners.wrappers.apply.reading import line_around, twins_after, values_at
+from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit, Thresholds
+from orepipe.miners.wrappers.features.page_index import PageIndex
+from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
+from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, JsonPath, Rule, Values
+
+from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
+
+
+class Reading(NamedTuple):
+    values: Values
+    # The fields' mean score, where a missing field counts as often as the examples have it.
+    score: float
+    total: float
+
+
+class Found(NamedTuple):
+    """What one source of a field gives on a page."""
+
+    values: list[str]
+    score: float
+    field: Field  # the field itself, or one of its fallbacks
+    places: Sequence[tuple[int, Rule]] = ()  # the nodes that were read; none for JSON
+    runner_up: tuple[float, int, Rule] | None = None  # only from `locate`
+    unnamed: float = 0.0  # as in `Odds`
+
+
+class FieldReader:
+    """A fallback is read only where it could score more than what has been found."""
+
+    def __init__(self, fields: Mapping[str, Field]) -> None:
+        self._fields = fields
+        self._ranker = _ranker_of(list(fields.values()))
+        self._fallback_rankers: dict[int, RuleRanker] = {}
+
+    def read(self, view: PageView) -> Reading:
+        ranking = self._ranker.rank(view)
+        values: Values = {}
+        scores = counted = 0.0
+        for name, field in self._fields.items():
+            found, _ = self._best(field, view, ranking)
+            values[name] = found.values
+            scores += found.score
+            counted += 1.0 if found.values else field.presence
+        return Reading(values, scores / counted if counted else 0.0, scores)
+
+    def locate(self, view: PageView) -> dict[str, Found]:
+        """What `read` reads, with where it stands and the best node that was not taken."""
+        ranking = self._ranker.rank(view)
+        return {
+            name: _with_runner_up(*self._best(field, view, ranking))
+            for name, field in self._fields.items()
+        }
+
+    def _best(self, field: Field, view: PageView, ranking: Ranking) -> tuple[Found, Ranking]:
+        best = _calibrated(_read_source(field, view, ranking)), ranking
+        for other in field.fallbacks:
+            if best[0].score < _chance(other, 1.0, 0.0):
+                if id(other) not in self._fallback_rankers:
+                    self._fallback_rankers[id(other)] = _ranker_of([other])
+                ranking = self._fallback_rankers[id(other)].rank(view)
+                found = _calibrated(_read_source(other, view, ranking))
+                best = (found, ranking) if found.score > best[0].score else best
+        return best
+
+
+def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
+    return RuleRanker(
+        [rule for field in fields for rule in field.first],
+        [rule for field in fields for rule in field.further],
+        tuned.LEAST_SCALE,
+    )
+
+
+def _chance(field: Field, score: float, unnamed: float) -> float:
+    if not (odds := field.odds):
+        return score
+    return 1 / (1 + exp(min(40.0, -odds.base - odds.score * score - odds.unnamed * unnamed)))
+
+
+def _calibrated(found: Found) -> Found:
+    if not (found.values and found.field.odds):
+        return found
+    chance = _chance(found.field, found.score, found.unnamed)
+    return found._replace(score=chance) if chance >= found.field.odds.least else Found([], 0.0, found.field)
+
+
+def _with_runner_up(found: Found, ranking: Ranking) -> Found:
+    taken = {node for node, _ in found.places}
+    others = (
+        (min(1.0, hit.score), hit.node, rule)
+        for rule in (*found.field.first, *found.field.further)
+        for hit in ranking[id(rule)].hits(0.0)
+        if hit.node not in taken
+    )
+    return found._replace(runner_up=max(others, key=lambda each: each[0], default=None))
+
+
+def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
+    places: list[tuple[int, Rule]] = []
+    values: list[str] = []
+    score = unnamed = 0.0
+    further: dict[int, Rule] = {}
+    if field.json:
+        values, score = view.json_values(field.json), 1.0
+    elif first := _first_value(field.first, view, ranking):
+        hit, rule, values = first
+        places, score = [(hit.node, rule)], min(1.0, hit.score)
+        unnamed = view.styled if rule.names and not hit.is_named else 0.0
+        if rule.twins:
+            further = dict.fromkeys(twins_after(view.index, hit.node), rule)
+    if field.further:
+        scale = max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST if field.first else 1.0
+        hits = [(hit, rule) for rule in field.further for hit in ranking[id(rule)].hits(scale)]
+        if not field.first:
+            hits = _apart(view.index, hits)
+        if hits and not places:
+            scores = [hit.score for hit, _ in hits]
+            score = min(1.0, max(scores) if field.first else sum(scores) / len(scores))
+        further |= {hit.node: rule for hit, rule in hits if not places or hit.node != places[0][0]}
+    if further:
+        places, values = _with_further(view, places, values, further)
+    if field.distinct:
+        values = list(dict.fromkeys(values))
+    return Found(values, score, field, places, None, unnamed) if values else Found([], 0.0, field)
+
+
+def _apart(index: PageIndex, hits: list[tuple[Hit, Rule]]) -> list[tuple[Hit, Rule]]:
+    """Of hits whose texts overlap, the outer one, unless an inner one scores more."""
+    kept: list[tuple[Hit, Rule]] = []
+    end = 0
+    for hit, rule in sorted(hits, key=lambda each: each[0].node):
+        if hit.node < end and (rule.lines or hit.score <= kept[-1][0].score):
+            continue
+        if hit.node < end:
+            kept.pop()
+        kept.append((hit, rule))
+        end = line_around(index, hit.node).stop if rule.lines else index.end_of(hit.node)
+    return kept
+
+
+def _with_further(
+    view: PageView, places: list[tuple[int, Rule]], values: list[str], further: dict[int, Rule]
+) -> tuple[list[tuple[int, Rule]], list[str]]:
+    """An equal value is another item if it stands on the same path of tags, and else a copy."""
+    first_nodes = dict.fromkeys(values, places[0][0]) if places else {}
+    for node in sorted(further):
+        own = view.values(node, further[node])
+        own = [each for each in own if _on_one_path(view.index, first_nodes.setdefault(each, node), node)]
+        if own:
+            places.append((node, further[node]))
+            values += own
+    return places, values
+
+
+def _on_one_path(index: PageIndex, one: int, other: int) -> bool:
+    tree = index.packed
+    while one != other and min(one, other) > 0 and tree.label(one) == tree.label(other):
+        one, other = tree.parent(one), tree.parent(other)
+    return one == other
+
+
+def _first_value(
+    rules: Sequence[Rule], view: PageView, ranking: Ranking
+) -> tuple[Hit, Rule, list[str]] | None:
+    """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
+    best = None
+    for rule in rules:
+        for hit in ranking[id(rule)].hits(1.0):
+            if best and hit.score * rule.trust <= best[0].score * best[1].trust:
+                break
+            values = view.values(hit.node, rule)
+            if values and (hit.is_named or any(map(HOLDS[rule.holds], values[0]))):
+                best = hit, rule, values
+                break
+    return best

@@ -1,0 +1,104 @@
+"""Finds the paths in a page's JSON that lead to an example's values."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from orepipe.miners.wrappers.learn.matching import letters, same_values, search_keys
+from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
+from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
+from orepipe.miners.wrappers.scripts.json_path import JsonReader, members, plain_text, types_of
+from orepipe.miners.wrappers.scripts.page_json import MAX_DEPTH, PageJson
+
+MAX_LEAVES = 200_000
+MAX_HOLDERS = 20
+# A key with such a number in it, as in "Post:1041", is data.
+_DATA_KEY = re.compile(r"\d{3}|^\d+$|[:/(].*\d")
+_LINK = re.compile(r"(https?:)?//|\.?\.?/[^\s/]")
+
+
+class Start(NamedTuple):
+    """An object that a path can start from, and how many keys lead to it."""
+
+    type: str
+    depth: int
+    identity: int
+
+
+class Leaf(NamedTuple):
+    script: str
+    keys: tuple[str, ...]
+    starts: tuple[Start, ...]
+    text: str
+    is_listed: bool  # whether it stands in an array
+
+
+class JsonIndex:
+    def __init__(self, page: PageJson) -> None:
+        self._page = page
+
+    def holding(self, value: str) -> list[Leaf]:
+        """The shortest texts that hold the value in whole words."""
+        keys = search_keys(value)
+        leaves = [leaf for leaf, own in self._leaves if any(key in own for key in keys)]
+        leaves.sort(key=lambda leaf: len(leaf.text))
+        spans = ((leaf, find_span(leaf.text, [value])) for leaf in leaves[: 10 * MAX_HOLDERS])
+        return [*islice((leaf for leaf, at in spans if at and not at.splits_a_word), MAX_HOLDERS)]
+
+    def paths(self, values: Sequence[str]) -> dict[JsonPath, Start]:
+        """Those that give the values, and no others."""
+        found: dict[JsonPath, Start] = {}
+        # The first value of a list may be the heading of a group.
+        for leaf in (leaf for value in dict.fromkeys(values[:2]) for leaf in self.holding(value)):
+            for start in leaf.starts:
+                whole = JsonPath(leaf.script, leaf.keys[start.depth :], start.type)
+                forms = self._forms(replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values)
+                if path := next((e for e in forms if same_values(self._values(e), values)), None):
+                    found.setdefault(path, start)
+        return found
+
+    def _forms(self, path: JsonPath, leaf: Leaf, values: Sequence[str]) -> Iterator[JsonPath]:
+        """The most general first."""
+        if len(values) > 1 or (leaf.is_listed and not path.is_link):
+            for depth in range(1, max(2, len(path.keys))):
+                keys = (*path.keys[:-1][:depth], path.keys[-1])
+                yield from (replace(path, keys=keys, headings=each) for each in (True, False))
+        if len(values) > 1:
+            yield replace(path, lines=True)
+        span, texts = find_span(leaf.text, values), self._values(path)
+        if span and leaf.text in texts and (cut := learn_cut([span])):
+            at = texts.index(leaf.text)
+            yield replace(path, cut=cut, position=-1 if 0 < at == len(texts) - 1 else at)
+
+    def _values(self, path: JsonPath) -> list[str]:
+        return JsonReader(path, self._page).values()
+
+    @cached_property
+    def _leaves(self) -> list[tuple[Leaf, str]]:
+        leaves = (
+            leaf
+            for name in self._page.names()
+            for root in members(self._page.documents(name))
+            if isinstance(root, dict)
+            for leaf in self._walk(Leaf(name, (), (Start("", 0, id(root)),), "", False), root, True)
+        )
+        return [(leaf, letters(leaf.text)) for leaf in islice(leaves, MAX_LEAVES)]
+
+    def _walk(self, above: Leaf, node: dict[str, Any], follows: bool) -> Iterator[Leaf]:
+        """One reference on a path is followed."""
+        starts = above.starts
+        if (types := types_of(node)) and follows:
+            starts = (*(each for each in starts if each.type), Start(types[0], len(above.keys), id(node)))
+        if follows and len(whole := self._page.resolved(above.script, node)) > len(node):
+            node, follows = whole, False
+        for key, value in node.items() if len(above.keys) < MAX_DEPTH else ():
+            keys = (*above.keys, ANY_KEY if _DATA_KEY.search(key) else key)
+            for member in members(value):
+                leaf = Leaf(above.script, keys, starts, "", isinstance(value, list))
+                if isinstance(member, dict):
+                    yield from self._walk(leaf, member, follows)
+                else:
+                    yield leaf._replace(text=plain_text(member))
