@@ -65,7 +65,9 @@ def cases_of(site, examples, others, tests):
         for name, sources in by_name.items()
     }
     for kind, index, fields, deleted in tests:
-        view = PageView(index, index.count_landmarks([], classes)[1] / len(classes) if classes else 1)
+        view = PageView(
+            index, index.count_landmarks([], classes)[1] / len(classes) if classes else 1
+        )
         for name in sorted(readers.keys() & ([deleted] if deleted else fields)):
             case = Case(site, kind, [], [], [], bool(deleted) or not fields[name])
             for source, reader in readers[name]:
@@ -84,7 +86,10 @@ def _is_right(kind, found, wanted):
 
 def recipe_cases(bench):
     for site in recipes.recipe_sites(bench.data("recipes")):
-        for kind, change in {"recipes": bytes, "recipes, no scripts": recipes.without_scripts}.items():
+        for kind, change in {
+            "recipes": bytes,
+            "recipes, no scripts": recipes.without_scripts,
+        }.items():
             if not site.is_held_out:
                 pages = [(html_page(change(p.read_bytes())), own) for p, own in site.truth.items()]
                 for example in pages[:2]:
@@ -129,23 +134,41 @@ class Sample:
         self.rights = np.array([each for case in cases for each in case.rights], float)
         sites = sorted({case.site for case in cases})
         self.folds = np.array([sites.index(case.site) % FOLDS for case, _ in rows])
+        self.case_of = np.repeat(range(len(cases)), [len(case.rights) for case in cases])
+        self.pairs = np.array(
+            [
+                (right, wrong)
+                for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(self.case_of)) + 1)
+                for right in own[self.rights[own] == 1]
+                for wrong in own[self.rights[own] == 0]
+            ]
+        )
 
-    def fitted(self, names, penalty, rows=slice(None)):
-        inputs = self._columns(names)[rows]
-        return logistic.fit(inputs, self.rights[rows], np.zeros(len(names)), penalty=penalty)
+    def fitted(self, names, penalty, without_fold=None):
+        """Each reading is right or not, and of two on one page, the right one should win."""
+        inputs, rows = self._columns(names), self.folds != without_fold
+        right, wrong = self.pairs[rows[self.pairs[:, 0]]].T
+        return logistic.fit(
+            np.vstack([inputs[rows], inputs[right] - inputs[wrong]]),
+            np.append(self.rights[rows], np.ones(len(right))),
+            np.zeros(len(names)),
+            penalty=penalty,
+        )
 
     def chances(self, names, penalty):
         """Each from weights that were fitted without its site."""
         chances = np.zeros(len(self.rights))
         for fold in range(FOLDS):
             own = self.folds == fold
-            weights = self.fitted(names, penalty, ~own)
+            weights = self.fitted(names, penalty, fold)
             chances[own] = logistic.chances(self._columns(names)[own], weights)
         return chances
 
     def loss(self, names, penalty):
         chances = self.chances(names, penalty)
-        return -np.log(np.where(self.rights, chances, 1 - chances)).mean()
+        right, wrong = (chances / (1 - chances))[self.pairs.T]
+        likelihoods = np.where(self.rights, chances, 1 - chances), right / (right + wrong)
+        return -np.log(np.concatenate(likelihoods)).mean()
 
     def outcomes(self, chances, cutoff):
         """For each case: its score, its F1 and whether it is right. Nothing is right for a gap."""
@@ -171,11 +194,15 @@ def fit(cases):
             names, loss = fewer, lower
             print("Makes no difference:", name)
     chances = sample.chances(names, penalty)
-    cutoff = max(CUTOFFS, key=lambda each: fmean(f1 for _, _, f1, _ in sample.outcomes(chances, each)))
+    cutoff = max(
+        CUTOFFS, key=lambda each: fmean(f1 for _, _, f1, _ in sample.outcomes(chances, each))
+    )
     outcomes = list(sample.outcomes(chances, cutoff))
     print(f"Cross-validated by site, with loss {loss:.4f}:")
     for kind in dict.fromkeys(case.kind for case in cases):
-        _, scores, f1s, rights = map(np.array, zip(*(e for e in outcomes if e[0].kind == kind), strict=True))
+        _, scores, f1s, rights = map(
+            np.array, zip(*(e for e in outcomes if e[0].kind == kind), strict=True)
+        )
         sure = rights[scores >= 0.9]
         print(
             f"  {kind}: {len(f1s)} fields, F1 {f1s.mean():.3f}, {rights.mean():.1%} right;"
@@ -187,7 +214,7 @@ def fit(cases):
 def write(weights, cutoff):
     lines = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in weights.items())
     Path(fitted.__file__).write_text(
-        '"""Written by `python -m benchmarks.fit_wrappers`. docs/methods/wrappers.md has the method."""\n\n'
+        '"""Written by `python -m benchmarks.fit_wrappers`."""\n\n'
         "# The log odds that a source is right on a new page, for each unit of a trait.\n"
         f"WEIGHTS = {{\n{lines}}}\n"
         "# A reading that is less likely to be right is left out.\n"

@@ -1,4 +1,4 @@
-"""Recipe sites as a sample of today's web: a wrapper is learned from one page and reads the rest."""
+"""Recipe sites as a sample of today's web. A wrapper from one page reads the site's others."""
 
 import json
 import re

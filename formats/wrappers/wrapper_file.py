@@ -159,8 +159,5 @@ def _parts(kind: Any) -> dict[str, dataclasses.Field[Any]]:
     return {part.name: part for part in dataclasses.fields(kind)}
 
 
-_types = cache(get_type_hints)
-
-
 def _damage(path: str, what: str) -> DataError:
     return DataError(f"the wrapper is damaged: {path.lstrip('.') or 'it'} {what}", _RELEARN)

@@ -9,10 +9,10 @@ from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import SCRIPTS, PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.field_reader import FieldReader, Reading
 from orepipe.miners.wrappers.apply.items import ItemFinder
 from orepipe.miners.wrappers.apply.links import base_of
 from orepipe.miners.wrappers.apply.ranking import PageView
-from orepipe.miners.wrappers.apply.field_reader import FieldReader, Reading
 from orepipe.miners.wrappers.apply.reading import IMAGE_ATTRIBUTES
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
@@ -111,7 +111,9 @@ def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
         for rule in template.rules:
             words += [feature.partition(": ")[2] for feature in rule.clues]
             if rule.source.startswith("@"):
-                yield from IMAGE_ATTRIBUTES if rule.source[1:] in IMAGE_ATTRIBUTES else [rule.source[1:]]
+                yield from (
+                    IMAGE_ATTRIBUTES if rule.source[1:] in IMAGE_ATTRIBUTES else [rule.source[1:]]
+                )
         if any(each.json for field in template.all_fields for each in field.sources):
             yield from (SCRIPTS, "type")
         # A name can have "=" as its first letter only.

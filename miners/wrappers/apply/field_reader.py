@@ -1,20 +1,15 @@
 """Reads the fields of a page or an item, each from the likeliest of its sources."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 from math import exp
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
-from orepipe.miners.wrappers.apply.links import absolute, reads_links
-from orepipe.miners.wrappers.apply.reading import line_around, twins_after, values_at
-from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit, Thresholds
-from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
-from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, JsonPath, Rule, Values
-
 from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
+from orepipe.miners.wrappers.apply.reading import line_around, twins_after
+from orepipe.miners.wrappers.apply.thresholds import Hit
+from orepipe.miners.wrappers.features.page_index import PageIndex
+from orepipe.miners.wrappers.model import HOLDS, Field, Rule, Values
 
 
 class Reading(NamedTuple):
@@ -92,7 +87,11 @@ def _calibrated(found: Found) -> Found:
     if not (found.values and found.field.odds):
         return found
     chance = _chance(found.field, found.score, found.unnamed)
-    return found._replace(score=chance) if chance >= found.field.odds.least else Found([], 0.0, found.field)
+    return (
+        found._replace(score=chance)
+        if chance >= found.field.odds.least
+        else Found([], 0.0, found.field)
+    )
 
 
 def _with_runner_up(found: Found, ranking: Ranking) -> Found:
@@ -120,7 +119,9 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.further:
-        scale = max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST if field.first else 1.0
+        scale = (
+            max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST if field.first else 1.0
+        )
         hits = [(hit, rule) for rule in field.further for hit in ranking[id(rule)].hits(scale)]
         if not field.first:
             hits = _apart(view.index, hits)
@@ -156,7 +157,11 @@ def _with_further(
     first_nodes = dict.fromkeys(values, places[0][0]) if places else {}
     for node in sorted(further):
         own = view.values(node, further[node])
-        own = [each for each in own if _on_one_path(view.index, first_nodes.setdefault(each, node), node)]
+        own = [
+            each
+            for each in own
+            if _on_one_path(view.index, first_nodes.setdefault(each, node), node)
+        ]
         if own:
             places.append((node, further[node]))
             values += own

@@ -1,18 +1,16 @@
 """Finds the nodes of a page that pass a wrapper's rules."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from math import exp
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
-from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
-from orepipe.miners.wrappers.apply.reading import line_around, twins_after, values_at
-from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit, Thresholds
+from orepipe.miners.wrappers.apply.reading import values_at
+from orepipe.miners.wrappers.apply.thresholds import Candidates, Thresholds
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
-from orepipe.miners.wrappers.model import HOLDS, TEXT_NODE, Field, JsonPath, Rule, Values
+from orepipe.miners.wrappers.model import TEXT_NODE, JsonPath, Rule
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers.scripts.page_json import PageJson
@@ -91,5 +89,3 @@ class RuleRanker:
             if is_lowered:
                 scorer.fill(shortlists, view.index, elements)
         return ranking
-
-

@@ -63,7 +63,9 @@ OF_ITEMS = _starting("tag", "attribute", "inside", "holds", "depth", "led by")
 OF_ROWS = frozenset(FEATURE_TYPES) - _starting("follows", "distance", "soon after", "precedes")
 OF_ROWS -= _starting("position 1", "text position")
 # What the items of a list of values have in common, whatever they say and however many they are.
-OF_LISTS = _starting("tag", "attribute", "inside", "has a class", "depth", "under heading", "led by")
+OF_LISTS = _starting(
+    "tag", "attribute", "inside", "has a class", "depth", "under heading", "led by"
+)
 # What a node looks like counts even where many others look the same.
 LOOKS = _starting("tag 1", "has a class", "form")
 

@@ -14,12 +14,12 @@ from orepipe.miners.trees.marking import PageText, common_ancestor
 from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.links import absolute
+from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.apply.reading import text_at
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.json_paths import JsonIndex, Start
 from orepipe.miners.wrappers.learn.matching import letters, search_keys
-from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.learn.spans import ValueSpan, find_span
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, JsonPath
 
@@ -180,7 +180,9 @@ class ExamplePage:
             for key in keys
             for hit in re.finditer(re.escape(key), text)
         )
-        holding = {common_ancestor(self.tree, span) for span in spans} | {*self._text.holding(value)}
+        holding = {common_ancestor(self.tree, span) for span in spans} | {
+            *self._text.holding(value)
+        }
         shortest = sorted(holding, key=lambda node: (len(texts[node] or value), node))
         in_text = [
             (node, TEXT_NODE if self.tree.labels[node] == TEXT else ELEMENT)

@@ -15,12 +15,21 @@ from orepipe.miners.wrappers.features.feature_types import FEATURE_TYPES, OF_ROW
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice, cut_alike, groups_of, read_alike
 from orepipe.miners.wrappers.learn.matching import match_key
-from orepipe.miners.wrappers.learn.sources import MAX_TRIAL_PAGES, Source, best_of, json_sources, listed_sources, meaning_of, node_source, tried
+from orepipe.miners.wrappers.learn.sources import (
+    Source,
+    best_of,
+    json_sources,
+    listed_sources,
+    meaning_of,
+    node_source,
+    tried,
+)
 from orepipe.miners.wrappers.learn.spans import learn_cut
 from orepipe.miners.wrappers.learn.training import RuleTrainer
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Markup, Rule
 
 MAX_TRIED_GROUPS = 4
+MAX_TRIAL_PAGES = 12
 # Of a field's values on one page, this many after the first shape its rules.
 MAX_FURTHER = 30
 
@@ -47,7 +56,9 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
         sources = [*json_sources(name, own), *listed_sources(name, own)]
         learner = _NodeLearner(name, own)
         try:
-            choices = {page: _choices(name, page, places[page], taken) for page in own if page.fields[name]}
+            choices = {
+                page: _choices(name, page, places[page], taken) for page in own if page.fields[name]
+            }
             sources += learner.sources(choices)
         except DataError:
             for page in own:
@@ -105,7 +116,8 @@ class _NodeLearner:
 
     def sources(self, choices: dict[ExamplePage, list[Choice]]) -> list[Source]:
         groups = groups_of(choices)
-        field, left, best = Field([]), choices, []
+        field, left = Field([]), choices
+        best: list[Choice] = []
         while left:
             rule, group = self._best_rule(left, groups_of(left) if best else groups)
             field.first.append(rule)

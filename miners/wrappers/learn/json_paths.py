@@ -55,7 +55,9 @@ class JsonIndex:
         for leaf in (leaf for value in dict.fromkeys(values[:2]) for leaf in self.holding(value)):
             for start in leaf.starts:
                 whole = JsonPath(leaf.script, leaf.keys[start.depth :], start.type)
-                forms = self._forms(replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values)
+                forms = self._forms(
+                    replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values
+                )
                 if path := next((e for e in forms if same_values(self._values(e), values)), None):
                     found.setdefault(path, start)
         return found
@@ -91,7 +93,10 @@ class JsonIndex:
         """One reference on a path is followed."""
         starts = above.starts
         if (types := types_of(node)) and follows:
-            starts = (*(each for each in starts if each.type), Start(types[0], len(above.keys), id(node)))
+            starts = (
+                *(each for each in starts if each.type),
+                Start(types[0], len(above.keys), id(node)),
+            )
         if follows and len(whole := self._page.resolved(above.script, node)) > len(node):
             node, follows = whole, False
         for key, value in node.items() if len(above.keys) < MAX_DEPTH else ():

@@ -9,13 +9,13 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import Tree, fold
-from orepipe.miners.wrappers.learn.matching import same_in_any_order
 from orepipe.miners.wrappers.apply.extraction import Extractor
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Fields
 from orepipe.miners.wrappers.learn.fields import learn_fields
 from orepipe.miners.wrappers.learn.listings import learn_items
+from orepipe.miners.wrappers.learn.matching import same_in_any_order
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
 from orepipe.miners.wrappers.model import Template, Wrapper
 

@@ -8,7 +8,7 @@ from orepipe.miners.wrappers.apply.reading import line_around, text_at, text_of_
 from orepipe.miners.wrappers.features.feature_types import OF_LISTS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.matching import letters
-from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
+from orepipe.miners.wrappers.learn.spans import ValueSpan, find_span, learn_cut
 from orepipe.miners.wrappers.learn.training import RuleTrainer
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Rule
 
@@ -22,9 +22,7 @@ MAX_OTHER_LETTERS = 12
 _Options = list[list[Place]]
 
 
-def list_sources(
-    name: str, pages: Sequence[ExamplePage]
-) -> Iterator[tuple[Field, list[Place]]]:
+def list_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[tuple[Field, list[Place]]]:
     """One for each sort of node that most of the values stand in, with the places it is made of."""
     options = {
         page: [_items(page, value) for value in page.fields[name][:MAX_VALUES]] for page in pages
@@ -48,13 +46,21 @@ def list_sources(
 
 def _items(page: ExamplePage, value: str) -> list[Place]:
     """Attributes, lines, and elements from the outermost inwards."""
-    index, items = page.index, {}
+    index = page.index
+    items: dict[tuple[int, str], ValueSpan | None] = {}
     for place in page.places_if_any([value]):
         if place.source.startswith("@"):
             items[place.node, place.source] = place.span
             continue
         room = len(letters(place.span.values[0])) + MAX_OTHER_LETTERS
-        first = next((e for e in range(place.node, index.end_of(place.node)) if index.phrase_of(e) and index.packed.text(e)), place.node)
+        first = next(
+            (
+                e
+                for e in range(place.node, index.end_of(place.node))
+                if index.phrase_of(e) and index.packed.text(e)
+            ),
+            place.node,
+        )
         line = text_of_line(index, line_around(index, first))
         element = place.element
         if len(letters(text_at(index, element, ELEMENT))) > room >= len(letters(line)):
@@ -81,18 +87,25 @@ def _aligned(options: _Options, sort: tuple[str, int]) -> list[Place]:
         items = [each for each in items if each not in chosen.values()]
         if items and at not in chosen:
             near = anchors[min(anchors, key=lambda other: abs(other - at))].node if anchors else 0
-            chosen[at] = min(items, key=lambda e: (not e.span.is_whole, e.source != sort[0], abs(e.node - near)))
+            chosen[at] = min(
+                items, key=lambda e: (not e.span.is_whole, e.source != sort[0], abs(e.node - near))
+            )
     return [chosen[at] for at in sorted(chosen)]
 
 
 def _rule(
-    group: Sequence[Place], every: Sequence[Place], options: Mapping[ExamplePage, _Options], name: str
+    group: Sequence[Place],
+    every: Sequence[Place],
+    options: Mapping[ExamplePage, _Options],
+    name: str,
 ) -> Rule:
     source = group[0].source
     inside = {
         (place.page, node)
         for place in every
-        for node in (line_around(place.page.index, place.node) if place.source == TEXT_NODE else [place.node])
+        for node in (
+            line_around(place.page.index, place.node) if place.source == TEXT_NODE else [place.node]
+        )
     }
 
     def is_value(page: ExamplePage, node: int) -> bool | None:

@@ -24,7 +24,9 @@ def letters(text: str) -> str:
     >>> letters("Küchen\\u00admaschine, ½ PRICE!")
     'kuchenmaschine12price'
     """
-    return _NOT_LETTERS.sub("", text.lower() if text.isascii() else normalize("NFKD", text).casefold())
+    return _NOT_LETTERS.sub(
+        "", text.lower() if text.isascii() else normalize("NFKD", text).casefold()
+    )
 
 
 def same(found: str, wanted: str) -> bool:
@@ -45,7 +47,9 @@ def same_values(found: Sequence[str], wanted: Sequence[str]) -> bool:
 
 
 def same_in_any_order(found: Sequence[str], wanted: Sequence[str]) -> bool:
-    return same_values(found, wanted) or same_values(*(sorted(e, key=match_key) for e in (found, wanted)))
+    return same_values(found, wanted) or same_values(
+        *(sorted(e, key=match_key) for e in (found, wanted))
+    )
 
 
 @lru_cache(maxsize=4096)

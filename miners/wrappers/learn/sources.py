@@ -3,7 +3,7 @@
 Each has traits, and a logistic regression turns them into the odds that it is right on a new page.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from statistics import fmean
@@ -15,11 +15,10 @@ from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
 from orepipe.miners.wrappers.learn.lists import list_sources
 from orepipe.miners.wrappers.learn.matching import letters, same_in_any_order, same_values
-from orepipe.miners.wrappers.model import Cut, Field, JsonPath, Odds, Rule
+from orepipe.miners.wrappers.model import Cut, Field, JsonPath, Odds
 from orepipe.miners.wrappers.scripts.page_json import LINKED_DATA
 
 MAX_FALLBACKS = 3
-MAX_TRIAL_PAGES = 12
 # The attributes by which HTML, microdata and RDFa say what an element means.
 MEANINGS = ("itemprop", "property", "name", "rel")
 
@@ -37,11 +36,17 @@ class Source:
         weights = fitted.WEIGHTS
         base = sum(weights.get(name, 0.0) * value for name, value in self.traits.items())
         score, unnamed = weights.get(f"{self.kind}: score", 0.0), weights.get("unnamed", 0.0)
-        return Odds(round(base, 2), score, unnamed if self.field.first else 0.0, fitted.LEAST_CHANCE)
+        return Odds(
+            round(base, 2), score, unnamed if self.field.first else 0.0, fitted.LEAST_CHANCE
+        )
 
     def shown(self, found: Found) -> Traits:
         """The traits that only a page can show."""
-        return {f"{self.kind}: score": found.score, "unnamed": found.unnamed} if self.kind != "json" else {}
+        return (
+            {f"{self.kind}: score": found.score, "unnamed": found.unnamed}
+            if self.kind != "json"
+            else {}
+        )
 
 
 def best_of(sources: Sequence[Source], presence: float) -> Field:
@@ -119,7 +124,6 @@ def node_source(field: Field, choices: Sequence[Choice], shortfall: float) -> So
 def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) -> list[Source]:
     """Those that misread the fewest examples, with what the examples and other pages show."""
     wanted = {page: page.fields[name] for page in pages}
-    trials = [page for page in pages[0].cluster if name not in page.fields][:MAX_TRIAL_PAGES]
     misread = []
     for source in sources:
         found = _readings(source.field, wanted)
@@ -128,25 +132,24 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             source.field.distinct, found = True, distinct
         wrong = [page for page in pages if not same_in_any_order(found[page], wanted[page])]
         misread.append((sum(bool(found[page]) for page in wrong), len(wrong)))
-        firsts = [values[0] for values in _readings(source.field, trials).values() if values]
         source.traits |= {
             "examples": log(len({tuple(each) for each in wanted.values() if each})),
             "misread": len(wrong) / len(pages),
             "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
             "order": fmean(not same_values(found[page], wanted[page]) for page in pages),
-            "trials: empty": 1 - len(firsts) / len(trials) if trials else 0.0,
-            "trials: constant": len(firsts) > 1 and len(set(firsts)) == 1,
         }
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
 
 
-def _readings(field: Field, pages: Sequence[ExamplePage]) -> dict[ExamplePage, list[str]]:
+def _readings(field: Field, pages: Iterable[ExamplePage]) -> dict[ExamplePage, list[str]]:
     reader = FieldReader({"": field})
     return {page: reader.read(page.view).values[""] for page in pages}
 
 
-def _right(found: Mapping[ExamplePage, list[str]], wanted: Mapping[ExamplePage, Sequence[str]]) -> int:
+def _right(
+    found: Mapping[ExamplePage, list[str]], wanted: Mapping[ExamplePage, Sequence[str]]
+) -> int:
     return sum(same_in_any_order(found[page], wanted[page]) for page in wanted)
 
 

@@ -49,7 +49,9 @@ class JsonReader:
     def _texts_from(self, nodes: list[Any]) -> list[str]:
         *steps, _ = self._path.keys
         for key in steps:
-            nodes = list(islice(chain.from_iterable(self._members(n, key) for n in nodes), MAX_VALUES))
+            nodes = list(
+                islice(chain.from_iterable(self._members(n, key) for n in nodes), MAX_VALUES)
+            )
         texts: Iterable[str] = islice(self._leaves(nodes, 0), MAX_VALUES)
         if self._path.lines:
             texts = (line for text in texts for line in lines_of(text))
@@ -60,7 +62,9 @@ class JsonReader:
             return []
         if key == ANY_KEY:
             return members(list(node.values()))
-        return members((node if key in node else self._page.resolved(self._path.script, node)).get(key))
+        return members(
+            (node if key in node else self._page.resolved(self._path.script, node)).get(key)
+        )
 
     def _leaves(self, nodes: list[Any], depth: int) -> Iterator[str]:
         # Only a list that was reached by a key has members that may be groups.
