@@ -1,7 +1,7 @@
 """A page, or an item of a list, as the learner sees it, and the places where a value stands."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -82,6 +82,10 @@ class ExamplePage:
     @cached_property
     def text_nodes(self) -> list[int]:
         return self.index.candidates(False)
+
+    def texts_before(self, node: int) -> int:
+        """A measure of position that does not depend on the page's white space."""
+        return bisect_left(self.text_nodes, node)
 
     @cached_property
     def paths(self) -> list[int]:

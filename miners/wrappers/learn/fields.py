@@ -132,7 +132,11 @@ class _NodeLearner:
         sources = [node_source(field, best, 0.0)]
         if field.further:
             return sources
-        whole = [(merit, group) for merit, group in groups if len(group) == len(choices)]
+        whole = [
+            (merit, group)
+            for merit, group in groups
+            if len(group) == len(choices) and not any(each.is_taken for each in group)
+        ]
         for at, (merit, group) in enumerate(whole):
             places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
             if at < MAX_TRIED_GROUPS and group is not best:

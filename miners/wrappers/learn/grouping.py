@@ -44,7 +44,7 @@ class Choice:
         """How much it looks like the place that a person would copy from."""
         place, page, span = self.place, self.place.page, self.place.span
         appeal = tuned.SEVERAL_VALUES_APPEAL * (len(span.values) > 1)
-        appeal -= tuned.LATENESS_COST * place.node / len(page.tree)
+        appeal -= tuned.LATENESS_COST * page.texts_before(place.node) / (len(page.text_nodes) or 1)
         appeal += tuned.COMPANY_APPEAL * self.company - tuned.TAKEN_COST * self.is_taken
         if not span.is_whole:
             is_bare = _is_bare_part(span) or page.is_value(span.text)
@@ -73,8 +73,10 @@ class Choice:
         for nodes in self.others:
             nearest = min(nodes, key=lambda other: abs(other - node))
             ancestor = common_ancestor(page.tree, [node, nearest])
-            sizes.append(page.index.end_of(ancestor) - ancestor)
-        return 1 - fmean(map(log, sizes)) / log(len(page.tree) + 1) if sizes else 0.0
+            sizes.append(
+                1 + page.texts_before(page.index.end_of(ancestor)) - page.texts_before(ancestor)
+            )
+        return 1 - fmean(map(log, sizes)) / log(len(page.text_nodes) + 2) if sizes else 0.0
 
     def similarity(self, other: "Choice") -> float:
         sources = {self.place.source, other.place.source}

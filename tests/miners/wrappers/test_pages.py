@@ -84,7 +84,7 @@ def test_a_node_inserted_between_a_label_and_its_value_is_passed_over():
 
 
 def with_rule(rule):
-    return Extractor(Wrapper(["value"], [Template([], [], {"value": Field([rule])})]))
+    return Extractor(Wrapper(["value"], [Template([], [], fields={"value": Field([rule])})]))
 
 
 def test_an_inserted_node_is_passed_over_though_neither_it_nor_the_value_passes_alone():
