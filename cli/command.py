@@ -43,8 +43,8 @@ def subcommand(
         def invoke(**options: Any) -> None:
             options["to"] = output_format(options["output"], options["to"], writes)
             options["paths"] = options["paths"] or ("-",)
-            _check_options(reads, usage, options)
             outputs = checked_outputs(reads, results)
+            _check_options(reads, usage, options)
             with ExitStack() as stack:
                 run = _start(stack, name, reads, outputs, options)
                 try:

@@ -14,6 +14,8 @@ from orepipe.formats.io.atomic import discard_drafts
 
 GRACE_SECONDS = 0.5
 
+_is_ending = threading.Event()
+
 
 class Interrupted(BaseException):
     def __init__(self, signal_number: int) -> None:
@@ -50,7 +52,10 @@ def watch_for_signals() -> None:
 
 
 def _interrupt(number: int, frame: object) -> None:
-    raise Interrupted(number)
+    # A second signal, such as `timeout` sends, must not break the unwinding.
+    if not _is_ending.is_set():
+        _is_ending.set()
+        raise Interrupted(number)
 
 
 def _watch(heard: int) -> None:

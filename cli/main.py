@@ -1,8 +1,11 @@
 """The entry point: finds the subcommands, and turns errors into one message and an exit code."""
 
+import atexit
 import os
 import sys
 from importlib import import_module
+from threading import Event
+from typing import Any
 
 import click
 
@@ -10,6 +13,18 @@ from orepipe.cli import commands
 from orepipe.cli.interrupts import Interrupted, die_by, exit_now, watch_for_signals
 from orepipe.cli.progress import say
 from orepipe.miners.core.errors import OrepipeError
+
+JOBS = {
+    "Extract data from web pages": ("wrapper-learn", "wrapper-apply"),
+    "Find the structure that trees share": ("dom2trees", "treemine"),
+    "Find what goes together in baskets, tables and logs": ("streamcompress", "fca-lattice"),
+    "Learn from mail and text": (
+        "mail-links",
+        "bootstrap-extract",
+        "word-features",
+        "thesaurus-extend",
+    ),
+}
 
 
 class Subcommands(click.Group):
@@ -25,8 +40,32 @@ class Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        name = cmd_name.replace("-", "_")
-        return getattr(import_module(f"{commands.__name__}.{name}"), name)
+        return _command(cmd_name)
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> Any:
+        try:
+            return super().resolve_command(ctx, args)
+        except click.NoSuchCommand:
+            from difflib import get_close_matches
+
+            given, names = args[0], self.list_commands(ctx)
+            near = [name for name in names if given.lower() in name]
+            near = near or get_close_matches(given.lower(), names, cutoff=0.5, n=1)
+            offer = f" Did you mean {' or '.join(near)}?" if near else ""
+            raise click.UsageError(f"No such command {given!r}.{offer}", ctx) from None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for job, names in JOBS.items():
+            with formatter.section(job):
+                formatter.write_dl(
+                    [(name.ljust(width), _command(name).get_short_help_str()) for name in names]
+                )
+
+
+def _command(name: str) -> click.Command:
+    function = name.replace("-", "_")
+    return getattr(import_module(f"{commands.__name__}.{function}"), function)
 
 
 @click.group(
@@ -46,8 +85,14 @@ def orepipe() -> None:
 def main() -> None:
     _reserve_closed_streams()
     watch_for_signals()
+    succeeded = Event()
+    atexit.register(_skip_teardown, succeeded)  # runs last, when the libraries have cleaned up
     try:
         orepipe(prog_name="orepipe")
+    except SystemExit as end:
+        if not end.code:
+            succeeded.set()
+        raise
     except Interrupted as interruption:
         die_by(interruption.number)
     except Exception as error:
@@ -55,6 +100,14 @@ def main() -> None:
             raise
         say(f"orepipe: {_message(error)}")
         exit_now(1)
+
+
+def _skip_teardown(succeeded: Event) -> None:
+    """Freeing every module and object one by one would add a sixth to a short run."""
+    if succeeded.is_set():
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        exit_now(0)
 
 
 def _reserve_closed_streams() -> None:
