@@ -137,10 +137,8 @@ class _NodeLearner:
             for merit, group in groups
             if len(group) == len(choices) and not any(each.is_taken for each in group)
         ]
-        for at, (merit, group) in enumerate(whole):
+        for merit, group in whole:
             places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
-            if at < MAX_TRIED_GROUPS and group is not best:
-                sources.append(node_source(Field([self._first_rule(places)]), group, shortfall))
             if meaning := meaning_of(places[0]):
                 cut = learn_cut([place.span for place in places]) or Cut()
                 source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
