@@ -44,6 +44,7 @@ class Column(NamedTuple):
     offsets: Any = None
     names: NameTable | None = None
     separator: bytes = b","
+    missing: bytes = b"null"  # what is written for NaN
 
     @classmethod
     def lists(cls, rows: Ragged, names: NameTable | None = None, separator: bytes = b",") -> Column:

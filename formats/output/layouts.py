@@ -18,6 +18,7 @@ _NEEDS_QUOTES = {
     # A spreadsheet would run a cell that starts with one of =+-@ as a formula.
     "csv": re.compile(r'^$|^[\s=+\-@]|\s$|[",\x00-\x1f]'),
     "fimi": re.compile(r'^$|^=>$|^\(|[\s"\x00-\x1f]'),
+    "table": re.compile(r'^$|^\s|\s$|=>|[",\x00-\x1f]'),
 }
 _SEPARATORS = {"jsonl": b",", "csv": b", ", "fimi": b" "}
 
@@ -42,14 +43,14 @@ def result_lines(results: int, fields: Fields, to: str) -> bytearray:
 def spelt_names(names: Iterable[str], to: str) -> NameTable:
     if to == "jsonl":
         return NameTable.json(names)
-    return NameTable.of(_spelling(name, to) for name in names)
+    return NameTable.of(spelling(name, to) for name in names)
 
 
 def set_column(sets: Ragged, names: NameTable | None, to: str) -> Column:
     return Column.lists(sets, names, _SEPARATORS[to])
 
 
-def _spelling(name: str, to: str) -> bytes:
+def spelling(name: str, to: str) -> bytes:
     text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
     return text.replace(b'"', b'""') if to == "csv" else text
 
@@ -64,10 +65,10 @@ def _with_constants_joined(layout: Layout) -> Layout:
     return joined
 
 
-def _figure(value: Any) -> bytes | Column:
+def _figure(value: Any, missing: bytes = b"") -> bytes | Column:
     if isinstance(value, Flags):
         return Column(value.values, names=NameTable.of([b"false", b"true"]))
-    return b"%d" % value if isinstance(value, int) else Column(value)
+    return b"%d" % value if isinstance(value, int) else Column(value, missing=missing)
 
 
 def _json_layout(fields: Fields) -> Layout:
@@ -79,7 +80,7 @@ def _json_layout(fields: Fields) -> Layout:
         elif isinstance(value, Flags):
             layout.append(Column(value.values, names=NameTable.of([b"", opening + b"true"])))
         else:
-            layout += [opening, _figure(value)]
+            layout += [opening, _figure(value, b"null")]
     return [*layout, b"}\n"]
 
 

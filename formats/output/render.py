@@ -10,7 +10,7 @@ from cython.cimports.cpython.bytearray import (
     PyByteArray_FromStringAndSize,
     PyByteArray_Resize,
 )
-from cython.cimports.libc.string import memchr, memcpy, memset
+from cython.cimports.libc.string import memchr, memcpy, memset, strcpy, strlen
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.output.render import to_chars, to_digits
 from cython.cimports.orepipe.miners.core.arrays import doubles, ints, longs
@@ -31,6 +31,7 @@ Part: Any = cython.struct(
     offsets=cython.p_longlong,
     names=cython.p_const_char,
     name_offsets=cython.p_longlong,
+    missing=cython.p_const_char,
     is_column=cython.bint,
 )
 
@@ -86,7 +87,8 @@ def describe(entry: bytes | columns.Column, padded_text: bytes, rows: cython.Py_
         part.names, part.name_offsets = names, longs(entry.names.offsets)
         part.ints = ints(view)
     elif view.format == "d":
-        part.doubles = doubles(view)
+        missing: bytes = entry.missing
+        part.doubles, part.missing = doubles(view), missing
     elif view.itemsize == 8:
         part.longs = longs(view)
     else:
@@ -134,7 +136,7 @@ def put_part(
     else:
         for at in range(first, last):
             if part.doubles:
-                out = put_double(out, part.doubles[at])
+                out = put_double(out, part.doubles[at], part.missing)
             else:
                 out = put_integer(out, part.ints[at] if part.ints else part.longs[at])
             out = put_text(out, part.text, part.text_size)
@@ -169,7 +171,11 @@ def put_integer(out: cython.p_char, value: cython.longlong) -> cython.p_char:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def put_double(out: cython.p_char, value: cython.double) -> cython.p_char:
+def put_double(
+    out: cython.p_char, value: cython.double, missing: cython.p_const_char
+) -> cython.p_char:
+    if value != value:
+        return strcpy(out, missing) + strlen(missing)
     end: cython.p_char = to_chars(out, out + LONGEST_NUMBER, value).ptr
     if memchr(out, ord("."), end - out) or memchr(out, ord("e"), end - out):
         return end

@@ -71,7 +71,8 @@ class Results(chain[Result]):
         | `list[float]`     | a flat array of pairs                                  |
         | None              | anything: the field is None, and the frame lacks it    |
 
-        The first field is no single number. `like` is the caller's input.
+        The first field is no single number. Fields past those of `kind` are for the frame alone.
+        `like` is the caller's input.
         """
         remaining = _within(iter(batches), fields, limit or Limit())
         begun: list[Any] = []
@@ -79,7 +80,7 @@ class Results(chain[Result]):
         def unpacked() -> Iterator[Iterator[Result]]:
             for batch in remaining:
                 columns = map(_values, batch, fields.values(), repeat(len(batch[0])))
-                begun[:] = batch, records(kind, *columns)
+                begun[:] = batch, records(kind, *islice(columns, len(kind._fields)))  # type: ignore[attr-defined]
                 yield begun[1]
 
         # A subclass of `chain` runs no Python code for each result.

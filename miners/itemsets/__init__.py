@@ -2,119 +2,146 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import chain
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from orepipe.miners.core import checks
-from orepipe.miners.core.results import limited, named, records
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.results import Limit, Results
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.itemsets.query import MIN_CONFIDENCE, Answer, ItemsetQuery, RuleQuery
+from orepipe.miners.itemsets.records import Change, Itemset, MeasuredRule, Rule, rule_among
+from orepipe.miners.tables.reading import Reading, ReadingOptions
 
 if TYPE_CHECKING:
-    from array import array
-
     from orepipe.miners.core.transactions import Transactions
-    from orepipe.miners.itemsets.rules import Rules
 
     Rows = Iterable[Iterable[object]] | Transactions
+    Share = str | float | Fraction
+    Items = str | int | Iterable[str | int] | None
 
-__all__ = ["Itemset", "Rule", "association_rules", "frequent_itemsets"]
+__all__ = [
+    "MIN_CONFIDENCE",
+    "Change",
+    "Itemset",
+    "Rule",
+    "association_rules",
+    "frequent_itemsets",
+]
 
-MIN_CONFIDENCE = Fraction(4, 5)
-
-
-class Itemset(NamedTuple):
-    """Sorted items, and the number of rows that hold them all."""
-
-    items: tuple[str, ...]
-    support: int
-
-
-class Rule(NamedTuple):
-    """`support` rows hold both sides, which is the share `confidence` of those with the first."""
-
-    antecedent: tuple[str, ...]
-    consequent: tuple[str, ...]
-    support: int
-    confidence: float
-    lift: float
+_SIDES = {"if": "antecedent", "then": "consequent"}
 
 
 def frequent_itemsets(
     rows: Rows,
-    min_support: str | float | Fraction | None = None,
+    min_support: Share | None = None,
     *,
     min_count: int | None = None,
-    kind: Literal["all", "closed", "maximal"] = "all",
+    top: int | None = None,
+    kind: Literal["all", "closed", "maximal"] | None = None,
+    min_size: int = 1,
+    max_size: int | None = None,
+    with_items: Items = None,
+    without_items: Items = None,
+    count: Rows | None = None,
+    against: Rows | None = None,
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
-) -> Iterator[Itemset]:
-    """The non-empty sets that enough rows hold, found as they are asked for. Items become text.
+    **reading: Unpack[ReadingOptions],
+) -> Results[Any]:
+    """The sets of items that come together, as `orepipe itemsets` finds them. Items become text.
 
-    >>> sorted(frequent_itemsets([["a", "b"], ["b", "a", "c"], ["b"]], "50%", kind="closed"))
-    [Itemset(items=('a', 'b'), support=2), Itemset(items=('b',), support=3)]
+    With a threshold, and neither `top` nor `against`, the default `kind` is "all". Otherwise it is
+    "closed". The results are `Itemset`s, or with `against`, `Change`s.
+
+    >>> list(frequent_itemsets([["a", "b"], ["b", "a", "c"], ["b"]]))
+    [Itemset(items=('b',), support=3), Itemset(items=('a', 'b'), support=2)]
     """
-    from orepipe.miners.itemsets.search import KINDS, itemsets
+    from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.itemsets.sets import count_itemsets, find_changes, find_itemsets
     from orepipe.miners.parallel.tasks import Runner
 
-    goal = checks.choice(kind, "kind", KINDS)
-    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    sets, least, names, labels = _read(rows, min_support, min_count)
-    found = chain.from_iterable(
-        records(Itemset, named(batch.items, names), batch.supports)
-        for batch in itemsets(sets, least, goal, runner=runner, labels=labels)
-    )
-    return limited(found, limit, "itemsets", "raise `min_support` or `min_count`")
+    if kind is not None and count is not None:
+        raise ArgumentError("`kind` does not go with `count`, whose sets are counted as they are")
+    threshold, runner = _threshold(min_support, min_count), Runner(jobs)
+    is_listing = threshold is not None and top is None and against is None
+    asked = {"kind": kind, "with_items": with_items, "without_items": without_items}
+    options = {"kind": "all" if is_listing else "closed", **_given(asked)}
+    query = ItemsetQuery(threshold, top, min_size, max_size, limit=limit, **options)
+    how = Reading.of(**reading)
+    now = as_transactions(rows, "rows", how)
+    before = None if against is None else as_transactions(against, "against", how)
+    if count is not None:
+        answer = count_itemsets(now, as_transactions(count, "count"), query, runner, before)
+    elif before is not None:
+        answer = find_changes(now, before, query)
+    else:
+        answer = find_itemsets(now, query, runner)
+    return _results(Itemset if before is None else Change, answer, rows, query.limit)
 
 
 def association_rules(
     rows: Rows,
-    min_support: str | float | Fraction | None = None,
+    min_support: Share | None = None,
     *,
     min_count: int | None = None,
-    min_confidence: str | float | Fraction = MIN_CONFIDENCE,
+    top: int | None = None,
+    sort: Literal["leverage", "lift", "confidence", "support"] | None = None,
+    min_confidence: Share | None = None,
+    min_lift: Share | None = None,
+    min_size: int | None = None,
+    max_size: int | None = None,
+    max_then: int | None = None,
+    if_items: Items = None,
+    then_items: Items = None,
+    with_items: Items = None,
+    without_items: Items = None,
+    redundant: bool | None = None,
+    distinct: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
-) -> Iterator[Rule]:
-    """Each split of a frequent set into two non-empty sides that has at least `min_confidence`.
+    **reading: Unpack[ReadingOptions],
+) -> Results[MeasuredRule]:
+    """The best rules, as `orepipe rules` finds them, and with its defaults.
 
-    >>> list(association_rules([["a", "b"], ["b"], ["c"]], min_count=1, min_confidence=0.8))
+    With a threshold, and none of `top`, `sort` and `distinct`, it lists rules in the classic way:
+    every split of every frequent set, redundant or not, that has a confidence of 0.8. The keywords
+    change each of those defaults.
+
+    >>> list(association_rules([["a", "b"], ["b"], ["c"]], min_count=1))
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=1.0, lift=1.5)]
     """
-    from orepipe.miners.itemsets.rules import frequent_sets, rules
+    from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.itemsets.rules import find_rules
     from orepipe.miners.parallel.tasks import Runner
 
-    confidence = checks.SHARE(min_confidence, "min_confidence")
-    limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    sets, least, names, labels = _read(rows, min_support, min_count)
-    frequent = frequent_sets(sets, least, labels, limit, runner)
-    found = named_rules(rules(frequent, len(sets), len(names), confidence, runner=runner), names)
-    return limited(found, limit, "rules", "raise `min_confidence`, `min_support` or `min_count`")
+    threshold, runner = _threshold(min_support, min_count), Runner(jobs)
+    asked = {
+        **{"top": top, "sort": sort, "min_confidence": min_confidence, "min_lift": min_lift},
+        **{"min_size": min_size, "max_size": max_size, "max_then": max_then},
+        **{"if_items": if_items, "then_items": then_items, "with_items": with_items},
+        **{"without_items": without_items, "redundant": redundant, "distinct": distinct},
+    }
+    if threshold is not None and top is None and sort is None and not distinct:
+        query = RuleQuery.every_split(threshold, limit=limit, **_given(asked))
+    else:
+        query = RuleQuery(threshold, limit=limit, **_given(asked))
+    transactions = as_transactions(rows, "rows", Reading.of(**reading))
+    answer = find_rules(transactions, query, runner)
+    return _results(rule_among(len(transactions)), answer, rows, query.limit)
 
 
-def named_rules(batches: Iterable[Rules], names: Sequence[str]) -> Iterator[Rule]:
-    return chain.from_iterable(
-        records(
-            Rule,
-            named(batch.ifs, names),
-            named(batch.thens, names),
-            batch.supports,
-            batch.confidences,
-            batch.lifts,
-        )
-        for batch in batches
-    )
+def _threshold(min_support: Share | None, min_count: int | None) -> Threshold | None:
+    is_given = min_support is not None or min_count is not None
+    return Threshold.of(min_support, min_count) if is_given else None
 
 
-def _read(
-    rows: Rows, min_support: str | float | Fraction | None, min_count: int | None
-) -> tuple[Transactions, int, list[str], array[int]]:
-    """The rows, the count that makes a set frequent, and the frequent items' names and labels."""
-    from orepipe.miners.core.rows import as_transactions
-    from orepipe.miners.core.threshold import Threshold
-    from orepipe.miners.itemsets.search import labels_by_name
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
 
-    threshold = Threshold.of(min_support, min_count)
-    transactions = as_transactions(rows, "rows")
-    least = threshold.rows_needed(len(transactions))
-    return transactions, least, *labels_by_name(transactions, least)
+
+def _results(kind: Any, answer: Answer, like: object, limit: int) -> Results[Any]:
+    fields = {_SIDES.get(key, key): type for key, type in answer.fields.items()}
+    bound = Limit(limit, answer.noun, answer.advice)
+    return Results.of(kind, fields, answer.batches(tuple), like, bound)

@@ -80,6 +80,8 @@ def descend_bitsets(
     if child.candidates > 1:
         drop_dominated(child)
         sort_candidates(child)
+    if search.only_counts:
+        return True
     if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)
     return True

@@ -48,7 +48,10 @@ Selection: Any = cython.struct(
 def make_root(
     search: cython.pointer[Search], rows: Any, weights: Any, labels: Any, root: cython.pointer[Node]
 ) -> cython.int:
-    """The root is the child that selects every row, and may add every column."""
+    """The child that selects every row, and may add every column whose label is not negative.
+
+    Returns whether it can lead to a result.
+    """
     selection = cython.declare(Selection)
     selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
     selection.weights, selection.size = ints(weights), len(rows)
@@ -68,8 +71,7 @@ def make_root(
         root.support += selection.weights[index]
         search.lightest = min(search.lightest, selection.weights[index])
     with cython.nogil:
-        project(search, cython.address(selection), root)
-    return 0
+        return project(search, cython.address(selection), root)
 
 
 def descend_lists(
@@ -119,6 +121,8 @@ def project(
     if not is_ours or not child.candidates:
         return is_ours
     sort_candidates(child)
+    if search.only_counts:
+        return True
     list_cost: cython.double = copy_rows(search, selection, child)
     words: cython.int = (child.rows + 63) // 64
     bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
@@ -213,13 +217,13 @@ def choose_columns(
         column.support = search.counts[column.place]
         column.item = selection.columns[column.place].item
         is_everywhere: cython.bint = column.support == child.support and search.goal != ALL
-        if column.place < selection.position:
+        if column.place < selection.position and column.item >= 0:
             if is_everywhere:
                 search.added.push_back(column.item)
             else:
                 columns[candidates] = column
                 candidates += 1
-        elif column.place > selection.position and search.goal != ALL:
+        elif column.place != selection.position and search.goal != ALL:
             is_ours &= not is_everywhere
             first_guard -= 1
             columns[first_guard] = column

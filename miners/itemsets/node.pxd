@@ -47,6 +47,7 @@ cdef struct Search:
     bint is_weighted
     long long lightest  # the least weight of a row
     long long min_count
+    bint only_counts  # the children of the new node are leaves, so it needs no rows
     long long work  # steps taken: a clock that reads the same on every machine
     vector[int] added  # what the newest node has that its parent lacks
     # Scratch space

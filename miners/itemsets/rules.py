@@ -1,7 +1,8 @@
-"""Association rules, streamed in batches and made in parallel (see `rule_table.py`)."""
+"""Answers the questions about association rules (see `rule_walk.py`)."""
 
 from __future__ import annotations
 
+import threading
 from array import array
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -13,13 +14,30 @@ from typing import Any, NamedTuple
 from orepipe.miners.core.checks import DEFAULT_LIMIT
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.itemsets.rule_table import RuleTable, Splitter
-from orepipe.miners.itemsets.search import Itemsets, batch_size, itemsets
+from orepipe.miners.core.vectors import take
+from orepipe.miners.itemsets.extents import Columns, Families
+from orepipe.miners.itemsets.measures import measures
+from orepipe.miners.itemsets.query import SORTS, Answer, RuleQuery
+from orepipe.miners.itemsets.ranking import Ranking
+from orepipe.miners.itemsets.rule_walk import RuleWalk
+from orepipe.miners.itemsets.scope import Scope
+from orepipe.miners.itemsets.search import Arrays, best_first, streamed, walk_to_end
+from orepipe.miners.itemsets.subsets import Subsets
+from orepipe.miners.itemsets.walk import Root, Walk
+from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
 
-TASK_SETS = 20_000
-TASK_RULES = 10_000
+# A round of the search for distinct rules ranks this many for each that is wanted, within bounds.
+RANKED_PER_DISTINCT = 16
+MOST_RANKED_IN_A_ROUND = 1_000_000
+
+_FIGURES = {
+    "support": int,
+    **dict.fromkeys(("confidence", "lift", "leverage", "conviction"), float),
+    **dict.fromkeys(("if_support", "then_support", "rows"), int),
+}
 
 
 @dataclass(frozen=True)
@@ -36,46 +54,6 @@ class Rules:
         return len(self.supports)
 
 
-class _Stretch(NamedTuple):
-    sets: range
-    first_split: int = 1
-
-
-def frequent_sets(
-    transactions: Transactions, min_count: int, labels: array[int], limit: int, runner: Runner
-) -> Itemsets:
-    """Rules need every frequent set in memory, so the sets are first counted, which needs none."""
-    search = partial(itemsets, transactions, min_count, "all", runner=runner, labels=labels)
-    most = max(limit, DEFAULT_LIMIT)
-    if limit and any(count > most for count in accumulate(search(finish=len))):
-        raise LimitError(
-            f"more than {most:,} frequent itemsets to make rules from",
-            "raise --min-support or --min-count, or raise --limit",
-        )
-    return Itemsets.joined(search())
-
-
-def rules(
-    frequent: Itemsets,
-    rows: int,
-    items: int,
-    min_confidence: Fraction,
-    *,
-    runner: Runner | None = None,
-    finish: Callable[[Rules], Any] | None = None,
-) -> Iterator[Any]:
-    """Every split of a frequent set into two non-empty sides that has enough confidence.
-
-    `frequent` is all the non-empty frequent sets of `rows` rows, whose items are below `items`.
-    """
-    ceilings = premise_ceilings(frequent.supports, rows, min_confidence)
-    table = RuleTable(frequent.items, frequent.supports, ceilings, rows, items)
-    sets = range(len(frequent))
-    stretches = (_Stretch(sets[start : start + TASK_SETS]) for start in sets[::TASK_SETS])
-    runner = runner or Runner()
-    return runner.search(_split_sets, (table, batch_size(TASK_RULES, runner), finish), stretches)
-
-
 def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) -> array[int]:
     """For each support of a rule, the most that its premise may have, in exact arithmetic."""
     ceiling = {
@@ -85,14 +63,107 @@ def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) 
     return array("q", map(ceiling.__getitem__, supports))
 
 
-def _split_sets(
-    job: tuple[RuleTable, int, Callable[[Rules], Any] | None], stretch: _Stretch
-) -> tuple[Any, list[_Stretch]]:
-    table, size, finish = job
-    splitter = Splitter(table, stretch.sets.start, stretch.first_split)
-    splitter.run(stretch.sets.stop, size)
-    batch = Rules(*splitter.found())
-    left = range(splitter.index, stretch.sets.stop)
-    middle = (len(left) + 1) // 2
-    rest = [_Stretch(left[:middle], splitter.split), _Stretch(left[middle:])]
-    return finish(batch) if finish else batch, [part for part in rest if part.sets]
+def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> Answer:
+    rows = len(transactions)
+    scope = Scope(transactions, query, query.min_count(rows))
+
+    def batches(finish: Callable[[Arrays], Any]) -> Iterator[Any]:
+        root = scope.root("all")
+        if root.is_empty:
+            return iter(())
+        walks = _Walks(root, scope.columns(), _shape(scope, query))
+        measured = partial(_measured, finish, rows)
+        if query.distinct:
+            return map(measured, _distinct(walks, query))
+        if query.is_ranked:
+            return map(measured, best_first(walks.ranked(query.sizes, query.places)))
+        if query.max_size is None and query.redundant and query.limit:
+            _refuse_countless_sets(root, query, runner)
+        return streamed(root, partial(walks.of, query.sizes), measured, runner)
+
+    advice = "raise `min_confidence`, `min_support` or `min_count`"
+    return Answer("rules", advice, {"if": scope.names, "then": scope.names, **_FIGURES}, batches)
+
+
+class RuleShape(NamedTuple):
+    """What a `RuleWalk` needs of a query, with labels for items."""
+
+    sort: str
+    if_items: list[int]
+    then_items: list[int]
+    max_then: int
+    min_confidence: Fraction
+    min_lift: Fraction
+    redundant: bool
+
+
+def _shape(scope: Scope, query: RuleQuery) -> RuleShape:
+    sides = scope.labels(query.if_items), scope.labels(query.then_items)
+    rest = query.max_then, query.min_confidence, query.min_lift, query.redundant
+    return RuleShape(query.sort or SORTS[0], *sides, *rest)
+
+
+class _Walks:
+    """Makes walks. Those of one thread share the supports that they have come to know."""
+
+    def __init__(self, root: Root, columns: Columns, shape: RuleShape) -> None:
+        self.root, self.columns, self.shape = root, columns, shape
+        self._thread = threading.local()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Walks, (self.root, self.columns, self.shape)
+
+    def of(self, sizes: range, branch: Branch, **ranked: Any) -> Walk:
+        if not hasattr(self._thread, "subsets"):
+            self._thread.subsets = Subsets(self.columns)
+        return RuleWalk(self.root, sizes, branch, self.shape, self._thread.subsets, **ranked)
+
+    def ranked(self, sizes: range, places: int, families: Families | None = None) -> Ranking:
+        ranking = Ranking(places)
+        # Support does not lead to a high lift. So the short rules, which are few, set the bar first.
+        passes = [sizes[:1], sizes[1:2], sizes[2:]] if self.shape.sort == "lift" else [sizes]
+        for part in filter(None, passes):
+            walk_to_end(self.root, partial(self.of, part, ranking=ranking, families=families))
+        return ranking
+
+
+def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
+    """Each round ranks the rules that are like none of those kept, and goes through them in order.
+
+    A rule that an earlier round ranked was either kept or like one that was, so none comes twice.
+    """
+    families, wanted = Families(walks.columns), query.places
+    places = wanted
+    while wanted:
+        places = min(RANKED_PER_DISTINCT * places, MOST_RANKED_IN_A_ROUND)
+        ranking = walks.ranked(query.sizes, places, families)
+        for ifs, thens, *counts in best_first(ranking):
+            kept = array("i")
+            for place in range(len(ifs)):
+                if len(kept) < wanted and families.add_if_new(ifs[place] + thens[place]):
+                    kept.append(place)
+            yield picked(ifs, kept), picked(thens, kept), *(take(each, kept) for each in counts)
+            if not (wanted := wanted - len(kept)):
+                break
+        if len(ranking) < places:
+            break
+
+
+def _measured(finish: Callable[[Arrays], Any], rows: int, found: Arrays) -> Any:
+    ifs, thens, supports, *sides = found
+    return finish((ifs, thens, supports, *measures(supports, *sides, rows), *sides, rows))
+
+
+def _refuse_countless_sets(root: Root, query: RuleQuery, runner: Runner) -> None:
+    """Nothing prunes a listing of every split, which may take for ever and yet give few rules."""
+    most = max(query.limit, DEFAULT_LIMIT)
+    counts = streamed(root, partial(Walk, root, range(1, query.sizes.stop)), _count, runner)
+    if any(count > most for count in accumulate(counts)):
+        raise LimitError(
+            f"more than {most:,} frequent itemsets to make rules from",
+            "raise --min-support or --min-count, or raise --limit",
+        )
+
+
+def _count(found: Arrays) -> int:
+    return len(found[0])

@@ -15,8 +15,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.reshape import item_counts
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
@@ -29,7 +29,8 @@ TASK_STEPS = 50_000_000
 TASK_ITEMS = 200_000
 TASK_EXTENT_ROWS = 500_000
 
-KINDS = ("all", "closed", "maximal")
+RESULTS_AT_A_TIME = 20_000
+NO_BOUND = 2**62
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Itemsets:
 
 
 Finish = Callable[[Itemsets], Any]
+Arrays = tuple[Any, ...]  # a batch as it leaves a kernel
 
 
 def closed_itemsets(
@@ -77,65 +79,26 @@ def closed_itemsets(
     >>> list(found.items), list(found.supports), list(found.extents)
     ([[1], [0, 1]], [3, 2], [[0, 1, 2], [0, 1]])
     """
+    checks.instance(transactions, "transactions", Transactions)
+    least = checks.MIN_COUNT(min_count, "min_count")
     if weights is not None and (len(weights) != len(transactions) or min(weights, default=1) < 1):
         raise checks.wrong("weights", "a count of at least 1 for each row", weights)
-    root = _root(transactions, weights, None, min_count, "closed")
+    labels = array("i", range(len(transactions.names)))
+    root = Root(transactions.rows, weights, labels, least, "closed")
     index = None
     if extents:
         from orepipe.miners.core.row_index import RowIndex
 
         index = RowIndex(transactions.rows, len(transactions.names))
-    return _search(_Job(root, finish, index, include_empty), min_count, runner)
+    walk = partial(Walk, root, range(0 if include_empty else 1, NO_BOUND))
+    task = partial(_itemsets, index, finish)
+    return streamed(root, walk, task, runner or Runner(), TASK_EXTENT_ROWS if extents else NO_BOUND)
 
 
-def itemsets(
-    transactions: Transactions,
-    min_count: int,
-    goal: str,
-    *,
-    runner: Runner | None = None,
-    labels: array[int] | None = None,
-    finish: Finish | None = None,
-) -> Iterator[Any]:
-    """The non-empty frequent sets: "all", or the "closed" or "maximal" ones.
-
-    With `labels` (`array("i")`), item `i` is given as `labels[i]`, and sorted as that.
-    """
-    root = _root(transactions, None, labels, min_count, goal)
-    return _search(_Job(root, finish), min_count, runner)
-
-
-def labels_by_name(transactions: Transactions, min_count: int) -> tuple[list[str], array[int]]:
-    """The names of the frequent items in sorted order, and `labels` that index them."""
-    names = transactions.names
-    counts = item_counts(transactions.rows, len(names))
-    frequent = [item for item, count in enumerate(counts) if count >= min_count]
-    frequent.sort(key=names.__getitem__)
-    labels = array("i", [0]) * len(names)
-    for label, item in enumerate(frequent):
-        labels[item] = label
-    return [names[item] for item in frequent], labels
-
-
-def _root(
-    transactions: Transactions,
-    weights: array[int] | None,
-    labels: array[int] | None,
-    min_count: int,
-    goal: str,
-) -> Root:
-    items = len(checks.instance(transactions, "transactions", Transactions).names)
-    if labels is not None and len(labels) != items:
-        raise checks.wrong("labels", "a number for each item", labels)
-    least, goal = checks.MIN_COUNT(min_count, "min_count"), checks.choice(goal, "goal", KINDS)
-    return Root(transactions.rows, weights, labels or array("i", range(items)), least, goal)
-
-
-class _Job(NamedTuple):
-    root: Root
-    finish: Finish | None
-    row_index: RowIndex | None = None
-    include_empty: bool = False
+def _itemsets(index: RowIndex | None, finish: Finish | None, found: Arrays) -> Any:
+    items, supports = found
+    batch = Itemsets(items, supports, index.extents(items) if index else None)
+    return finish(batch) if finish else batch
 
 
 def batch_size(largest: int, runner: Runner) -> int:
@@ -143,17 +106,40 @@ def batch_size(largest: int, runner: Runner) -> int:
     return largest // min(max(1, runner.jobs // 2), 8)
 
 
-def _search(job: _Job, min_count: int, runner: Runner | None) -> Iterator[Any]:
-    runner = runner or Runner()
-    whole = [Branch((0,), 0, job.root.children())] if job.root.support() >= min_count else []
-    return runner.search(partial(_walk, batch_size(TASK_ITEMS, runner)), job, whole)
+def streamed(
+    root: Root,
+    walk: Callable[[Branch], Walk],
+    finish: Callable[[Arrays], Any],
+    runner: Runner,
+    covered: int = NO_BOUND,
+) -> Iterator[Any]:
+    """All that the walks below the root find, in their order."""
+    job = _Job(walk, finish, batch_size(TASK_ITEMS, runner), covered)
+    return runner.search(_walk, job, root.whole())
 
 
-def _walk(size: int, job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
-    walk = Walk(job.root, *branch)
-    if branch.path == (0,) and (job.include_empty or job.root.size()):
-        walk.record_root()
-    walk.run(TASK_STEPS, size, TASK_EXTENT_ROWS if job.row_index else 2**63 - 1)
-    items, supports = walk.found()
-    batch = Itemsets(items, supports, job.row_index.extents(items) if job.row_index else None)
-    return job.finish(batch) if job.finish else batch, walk.remaining(branch)
+class _Job(NamedTuple):
+    walk: Callable[[Branch], Walk]
+    finish: Callable[[Arrays], Any]
+    items: int
+    covered: int
+
+
+def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
+    walk = job.walk(branch)
+    # On large data, a walk must be long enough to repay the rebuilding of its path.
+    walk.run(max(TASK_STEPS, 8 * walk.steps()), job.items, job.covered)
+    return job.finish(walk.found()), walk.remaining(branch)
+
+
+def walk_to_end(root: Root, walk: Callable[[Branch], Walk]) -> None:
+    """For a ranking. One thread does it, since each result raises the bar for all that follow."""
+    for whole in map(walk, root.whole()):
+        while whole.run(TASK_STEPS, NO_BOUND, NO_BOUND):  # Python sees a signal between the runs
+            pass
+
+
+def best_first(ranking: Ranking) -> Iterator[Arrays]:
+    ranking.finish()
+    for start in range(0, len(ranking), RESULTS_AT_A_TIME):
+        yield ranking.part(start, RESULTS_AT_A_TIME)

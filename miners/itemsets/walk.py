@@ -6,6 +6,7 @@ child positions, and a walk rebuilds the nodes on its path. So a task is a few i
 """
 
 from array import array
+from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -18,6 +19,7 @@ from cython.cimports.orepipe.miners.itemsets.masks import (
     masks_from_bitsets,
     suits_masks,
 )
+from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     BITSETS,
@@ -36,107 +38,111 @@ from orepipe.miners.parallel.branches import Branch
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
 # In a line of output, the keys and figures take about as much room as this many items.
 ITEMS_PER_SET = cython.declare(cython.int, 8)
+STEPS_PER_NODE = cython.declare(cython.int, 16)
 
 
-@cython.final
-@cython.cclass
 class Root:
     """The top of the search tree. In the results, item `i` of `rows` is called `labels[i]`.
 
-    `weights` is an `array("i")` with a number of at least 1 for each row, or None.
+    An item with a negative label is in no result, but counts for closure and maximality. Every
+    result starts from the labels in `start`. `weights` is an `array("i")` with a number of at
+    least 1 for each row, or None.
     """
 
-    node: Node
-    search: Search
-    arguments: tuple[Any, ...]
-
-    def __init__(self, rows: Ragged, weights: Any, labels: Any, min_count: int, goal: str) -> None:
-        self.arguments = rows, weights, labels, min_count, goal
-        self.search.goal, self.search.min_count = GOALS[goal], min_count
+    def __init__(
+        self: Any,
+        rows: Ragged,
+        weights: Any,
+        labels: Any,
+        min_count: int,
+        goal: str,
+        start: Sequence[int] = (),
+    ) -> None:
+        self.arguments = rows, weights, labels, min_count, goal, start
+        search: cython.pointer[Search] = cython.address(self.search)
+        node: cython.pointer[Node] = cython.address(self.node)
+        search.goal, search.min_count, search.added = GOALS[goal], min_count, start
         if weights is None:
             rows, weights = without_repeats(rows)
-        self.search.is_weighted = weights is not None
+        search.is_weighted = weights is not None
         if weights is None:
             weights = array("i", [1]) * len(rows)
-        nothing = cython.declare(Node)
-        make_root(cython.address(self.search), rows, weights, labels, cython.address(self.node))
-        settle(cython.address(self.search), cython.address(nothing), cython.address(self.node))
+        is_ours: cython.bint = make_root(search, rows, weights, labels, node)
+        self.is_empty = not is_ours or node.support < min_count
+        if not self.is_empty:
+            nothing = cython.declare(Node)
+            settle(search, node)
+            extend_itemset(search, cython.address(nothing), node)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self: Any) -> tuple[Any, ...]:
         return Root, self.arguments
 
-    def children(self) -> int:
-        return self.node.candidates
-
-    def support(self) -> int:
-        return self.node.support
-
-    def size(self) -> int:
-        return self.node.itemset.size()
+    def whole(self: Any) -> list[Branch]:
+        return [] if self.is_empty else [Branch((0,), 0, self.node.candidates)]
 
 
-@cython.final
-@cython.cclass
 class Walk:
-    """Its first step is to the node at the end of `path`.
+    """Finds the sets of a branch that have a size in `sizes`: all, or the best for a `ranking`.
 
     `positions[d]` is the next child of the node at depth `d`, and `ends[d]` the first not to visit.
+    The newest node is child `position` of `parent`. Its `trail` is the root's items and then one
+    for each step down, and has the same rows as its itemset. Nodes with a support below `least`
+    are passed over. A subclass looks for something else through `record` and `is_promising`.
     """
 
-    root: Root
-    search: Search
-    below: vector[Node]
-    positions: vector[cython.int]
-    ends: vector[cython.int]
-    items: vector[cython.int]
-    offsets: vector[cython.longlong]
-    supports: vector[cython.longlong]
-    covered: cython.longlong
-
-    def __init__(self, root: Root, path: tuple[int, ...], floor: int, stop: int) -> None:
-        """The walk ends where the node at depth `floor` of the path reaches its child `stop`."""
-        self.root = root
+    def __init__(
+        self: Any, root: Root, sizes: range, branch: Branch, ranking: Ranking | None = None
+    ) -> None:
+        self.root, self.ranking = root, ranking
+        self.min_size, self.max_size = sizes.start, sizes.stop - 1
         self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
         self.search.is_weighted = root.search.is_weighted
         self.search.lightest = root.search.lightest
         self.offsets.push_back(0)
-        self.positions.push_back(path[0])
+        self.trail = root.node.itemset
+        self.positions.push_back(branch.path[0])
         self.ends.push_back(0)
         position: cython.int
-        for position in path[1:]:
+        for position in branch.path[1:]:
             with cython.nogil:
-                self.visit()
-                self.enter(self.newest())
-                self.positions[self.positions.size() - 1] = position
-        for depth in range(floor):
+                next_child(self)
+                node: cython.pointer[Node] = self.below.data() + self.positions.size() - 1
+                descend(self, node)
+                extend_itemset(cython.address(self.search), self.parent, node)
+                self.positions.push_back(position)
+                self.ends.push_back(node.candidates)
+        for depth in range(branch.floor):
             self.ends[depth] = 0
-        self.ends[floor] = stop
+        self.ends[branch.floor] = branch.stop if root.node.itemset.size() < self.max_size else 0
+        if branch.path == (0,) and self.min_size <= root.node.itemset.size() <= self.max_size:
+            self.record(cython.address(root.node))
 
-    def record_root(self) -> None:
-        self.record(cython.address(self.root.node))
+    def run(
+        self: Any, work: cython.longlong, output: cython.longlong, covered: cython.longlong
+    ) -> bool:
+        """Go on until the steps, the items found or the sum of their supports pass these bounds.
 
-    def run(self, work: cython.longlong, size: cython.size_t, covered: cython.longlong) -> None:
-        """Go on until the steps, the items found or the sum of their supports pass these bounds."""
-        # On large data, a walk must be long enough to repay the rebuilding of its path.
-        work = self.search.work + max(work, 8 * self.search.work)
+        Returns whether there is more to do.
+        """
+        work += self.search.work
         with cython.nogil:
             while not self.positions.empty():
                 if self.positions.back() >= self.ends.back():
                     self.positions.pop_back()
                     self.ends.pop_back()
                     continue
-                if self.visit():
-                    self.record(self.newest())
-                    if self.newest().candidates:
-                        self.enter(self.newest())
-                found: cython.size_t = self.items.size() + ITEMS_PER_SET * self.supports.size()
-                if self.search.work >= work or found >= size or self.covered >= covered:
+                visit(self)
+                if self.search.work >= work or self.output >= output or self.covered >= covered:
                     break
+        return not self.positions.empty()
 
-    def found(self) -> tuple[Ragged, Any]:
+    def steps(self: Any) -> int:
+        return self.search.work
+
+    def found(self: Any) -> tuple[Any, ...]:
         return Ragged(int_array(self.items), long_array(self.offsets)), long_array(self.supports)
 
-    def remaining(self, branch: Branch) -> list[Branch]:
+    def remaining(self: Any, branch: Branch) -> list[Branch]:
         """What is left of the branch. Above its deepest level, the walk is in the child before."""
         positions, ends = list(self.positions), list(self.ends)
         while positions and positions[len(positions) - 1] >= ends[len(positions) - 1]:
@@ -146,72 +152,128 @@ class Walk:
         last = positions.pop()
         return branch.split((*[position - 1 for position in positions], last), ends)
 
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def visit(self) -> cython.int:
-        """Make the next child of the deepest node. Returns whether it belongs to this branch."""
-        depth: cython.size_t = self.positions.size() - 1
-        if self.below.size() <= depth:
-            self.below.resize(depth + 1)
-        child: cython.pointer[Node] = self.below.data() + depth
-        parent: cython.pointer[Node] = child - 1 if depth else cython.address(self.root.node)
-        position: cython.int = self.positions[depth]
-        self.positions[depth] += 1
-        search: cython.pointer[Search] = cython.address(self.search)
-        search.added.clear()
-        search.added.push_back(parent.columns[position].item)
-        is_ours: cython.bint
-        if parent.form == LISTS:
-            is_ours = descend_lists(search, parent, position, child)
-        elif parent.form == BITSETS:
-            is_ours = descend_bitsets(search, parent, position, child)
-        else:
-            is_ours = descend_masks(search, parent, position, child)
-        if is_ours:
-            settle(search, parent, child)
-        return is_ours
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def newest(self) -> cython.pointer[Node]:
-        return self.below.data() + self.positions.size() - 1
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def enter(self, node: cython.pointer[Node]) -> cython.int:
-        self.positions.push_back(0)
-        self.ends.push_back(node.candidates)
-        return 0
-
-    @cython.cfunc
-    @cython.inline
-    @cython.nogil
-    @cython.exceptval(-1)
-    def record(self, node: cython.pointer[Node]) -> cython.int:
-        if self.search.goal != MAXIMAL or not node.width:
+    def record(self: Any, node: cython.pointer[Node]) -> cython.int:
+        if self.search.goal == MAXIMAL and node.width:
+            return 0
+        if self.ranking is None:
             self.items.insert(self.items.end(), node.itemset.begin(), node.itemset.end())
             self.offsets.push_back(self.items.size())
             self.supports.push_back(node.support)
+            self.output += node.itemset.size() + ITEMS_PER_SET
             self.covered += node.support
+            return 0
+        self.result.score, self.result.support = Ratio(node.support, 1), node.support
+        self.result.items = node.itemset
+        if self.ranking.admits(cython.address(self.result)):
+            self.ranking.add(cython.address(self.result))
+            if self.ranking.last():
+                self.require(self.ranking.last().support)
+        return 0
+
+    def is_promising(self: Any, node: cython.pointer[Node]) -> cython.int:
+        """Whether there may be a result below the newest node."""
+        if self.ranking is None:
+            return True
+        order: cython.int = self.ranking.against_last(Ratio(node.support, 1), node.support)
+        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
+
+    def may_win_tie(
+        self: Any, items: cython.pointer[vector[cython.int]], node: cython.pointer[Node]
+    ) -> cython.int:
+        """Whether `items` can grow, below the newest node, to sort before the ranking's last."""
+        self.others.clear()
+        index: cython.int
+        for index in range(self.position):
+            self.others.push_back(self.parent.columns[index].item)
+        room: cython.size_t = self.max_size - node.itemset.size()
+        return self.ranking.may_win_tie(items, cython.address(self.others), room)
+
+    def require(self: Any, support: cython.longlong) -> cython.int:
+        """From now on, nothing rarer is of interest. Maximality keeps its own threshold."""
+        self.least = max(self.least, support)
+        if self.search.goal != MAXIMAL:
+            self.search.min_count = max(self.search.min_count, support)
         return 0
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
-def settle(
-    search: cython.pointer[Search], parent: cython.pointer[Node], node: cython.pointer[Node]
-) -> cython.int:
-    """Finish a new node: its last change of form, and its itemset."""
+@cython.exceptval(-1)
+def visit(walk: Walk) -> cython.int:
+    """Make the next child of the deepest node, record it, and enter it if that can be of use."""
+    next_child(walk)
+    node: cython.pointer[Node] = walk.below.data() + walk.positions.size() - 1
+    # Without closure, a set is known before its rows are, and may turn out not to need them.
+    is_closing: cython.bint = walk.search.goal != ALL
+    if node.support < walk.least or (is_closing and not descend(walk, node)):
+        return 0
+    extend_itemset(cython.address(walk.search), walk.parent, node)
+    size: cython.size_t = node.itemset.size()
+    if walk.min_size <= size <= walk.max_size:
+        walk.record(node)
+    most: cython.int = node.candidates if is_closing else walk.position
+    if not most or size >= walk.max_size or size + most < walk.min_size:
+        return 0
+    if walk.is_promising(node) and (is_closing or descend(walk, node)) and node.candidates:
+        walk.positions.push_back(0)
+        walk.ends.push_back(node.candidates)
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def next_child(walk: Walk) -> cython.int:
+    """Move on to the next child of the deepest node. So far it has only its support."""
+    depth: cython.size_t = walk.positions.size() - 1
+    if walk.below.size() <= depth:
+        walk.below.resize(depth + 1)
+    child: cython.pointer[Node] = walk.below.data() + depth
+    walk.parent = child - 1 if depth else cython.address(walk.root.node)
+    walk.position = walk.positions[depth]
+    walk.positions[depth] += 1
+    if walk.rarest_first and not depth:
+        walk.position = walk.parent.candidates - 1 - walk.position
+    item: cython.int = walk.parent.columns[walk.position].item
+    child.support = walk.parent.columns[walk.position].support
+    walk.search.work += STEPS_PER_NODE
+    walk.search.added.clear()
+    walk.search.added.push_back(item)
+    walk.trail.resize(walk.root.node.itemset.size() + depth)
+    walk.trail.push_back(item)
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
+    """Give the newest node its rows and columns. Returns whether it belongs to this branch."""
+    search: cython.pointer[Search] = cython.address(walk.search)
+    search.only_counts = search.goal == ALL and walk.trail.size() + 1 == walk.max_size
+    is_ours: cython.bint
+    if walk.parent.form == LISTS:
+        is_ours = descend_lists(search, walk.parent, walk.position, child)
+    elif walk.parent.form == BITSETS:
+        is_ours = descend_bitsets(search, walk.parent, walk.position, child)
+    else:
+        is_ours = descend_masks(search, walk.parent, walk.position, child)
+    if is_ours and not search.only_counts:
+        settle(search, child)
+    return is_ours
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def settle(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    """A new node's last change of form."""
     if node.candidates and node.form == BITSETS:
         if search.goal == MAXIMAL:
             look_ahead(search, node)
         elif suits_masks(search, node):
             masks_from_bitsets(node)
-    return extend_itemset(search, parent, node)
+    return 0

@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from orepipe.miners.itemsets import association_rules, frequent_itemsets, rules
+from orepipe.miners.itemsets import association_rules, frequent_itemsets, search
 from tests.miners.itemsets import oracle
 
 
@@ -22,8 +22,7 @@ def by_definition(rows, min_count, min_confidence):
 
 @pytest.mark.parametrize("task_size", [3, 1000])
 def test_rules_agree_with_the_definition(task_size, monkeypatch):
-    monkeypatch.setattr(rules, "TASK_RULES", task_size)
-    monkeypatch.setattr(rules, "TASK_SETS", task_size)
+    monkeypatch.setattr(search, "TASK_ITEMS", task_size)
     for seed in range(60):
         random = Random(seed)
         drawn = oracle.random_rows(seed, random.randrange(25), 6, random.random())

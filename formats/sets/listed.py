@@ -1,0 +1,26 @@
+"""Reads a list of itemsets: any file of sets, or what `itemsets` wrote in one of its formats."""
+
+import re
+from collections.abc import Iterator
+
+import orjson
+
+from orepipe.formats.io.source import Source
+from orepipe.formats.sets.reader import read_sets
+from orepipe.miners.core.transactions import Transactions
+
+_STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*"'
+
+
+def read_listed(source: Source) -> Transactions:
+    """The figures of an earlier result are passed over."""
+    if source.format == "fimi":
+        lines = (line for data, _ in source.chunks() for line in data.decode().splitlines())
+        sets = (re.sub(r" \(\d+(, \d+)?\)\s*$", "", line) for line in lines if line.strip())
+        return Transactions.from_sets(_items(text, r"\S+") for text in sets)
+    return read_sets([source])
+
+
+def _items(text: str, plain: str) -> Iterator[str]:
+    for quoted, bare in re.findall(f"({_STRING})|({plain})", text):
+        yield orjson.loads(quoted) if quoted else bare

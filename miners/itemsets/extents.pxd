@@ -1,0 +1,39 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from orepipe.miners.core.bits cimport Word
+
+cdef struct Block:
+    Word bits
+    long long word
+
+cdef struct Extent:
+    vector[Block] blocks
+    vector[int] items
+    long long support
+
+@cython.final
+cdef class Columns:
+    cdef tuple arguments
+    cdef readonly long long rows
+    cdef Py_ssize_t words
+    cdef vector[long long] supports, starts, bitset_starts
+    cdef vector[Block] blocks
+    cdef vector[Word] bitsets
+
+@cython.final
+cdef class Extents:
+    cdef Columns columns
+    cdef vector[Extent] recent
+    cdef long long work
+
+    cdef Py_ssize_t support(self, int* items, size_t size, long long most) except -1 nogil
+    cdef int find(self, int* items, size_t size) except -1 nogil
+
+@cython.final
+cdef class Families:
+    cdef Extents extents
+    cdef vector[Extent] kept
+    cdef vector[Word] bitset
+
+    cdef int has_one_like(self, int* items, size_t size) except -1 nogil

@@ -1,0 +1,82 @@
+"""The part of the data that a query can reach, with the items labelled in the order of their names."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import item_counts, picked, transposed
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.query import Query
+from orepipe.miners.itemsets.walk import Root
+
+if TYPE_CHECKING:
+    from orepipe.miners.itemsets.extents import Columns
+
+NAMES_OFFERED = 3
+
+
+class Scope:
+    """`names` are those of the frequent items and the required ones. A label indexes them."""
+
+    def __init__(self, transactions: Transactions, query: Query, min_count: int) -> None:
+        self._rows, self._query, self._min_count = transactions.rows, query, min_count
+        names = self._all_names = transactions.names
+        check_items(names, query.required + query.without_items)
+        counts = item_counts(self._rows, len(names))
+        items = {item for item, count in enumerate(counts) if count >= min_count}
+        items.update(map(names.index, query.required))
+        self._items = array("i", sorted(sorted(items), key=names.__getitem__))
+        self.names = [names[item] for item in self._items]
+
+    def labels(self, names: Iterable[str]) -> list[int]:
+        return [self.names.index(name) for name in names]
+
+    def root(self, kind: str) -> Root:
+        """Every result holds the required items, so only the rows that have them are searched."""
+        required = self.labels(self._query.required)
+        hidden = {*self._query.required, *self._query.without_items}
+        labels = array("i", [-1]) * len(self._all_names)
+        for label, item in enumerate(self._items):
+            labels[item] = -1 if self.names[label] in hidden else label
+        rows = self._rows
+        if required:
+            holders = self._holders(rows)
+            first, *others = (holders[label] for label in required)
+            rows = picked(rows, array("i", sorted(set(first).intersection(*others))))
+            if kind != "all":  # closure adds them
+                for label in required:
+                    labels[self._items[label]] = label
+                required = []
+        return Root(rows, None, labels, self._min_count, kind, required)
+
+    def columns(self, start: int = 0, stop: int | None = None) -> Columns:
+        """For each label, which of these rows hold it."""
+        from orepipe.miners.itemsets.extents import Columns
+
+        rows = self._rows if stop is None else self._rows.slice(start, stop)
+        return Columns(self._holders(rows), len(rows))
+
+    def _holders(self, rows: Ragged) -> Ragged:
+        return picked(transposed(rows, len(self._all_names)), self._items)
+
+
+def check_items(names: Sequence[str], items: Iterable[str]) -> None:
+    for item in items:
+        if item not in names:
+            offers = " or ".join(map(repr, _nearest(item, names)))
+            raise DataError(f"the data has no item {item!r}", offers and f"did you mean {offers}?")
+
+
+def _nearest(item: str, names: Sequence[str]) -> list[str]:
+    """The shortest names that contain it, such as `colour=red` for `red`, and then similar ones."""
+    from difflib import get_close_matches
+
+    wanted = item.casefold().strip()
+    by_folded = {name.casefold(): name for name in names}
+    near = sorted((name for name in by_folded if wanted in name), key=len)[:NAMES_OFFERED]
+    near += get_close_matches(wanted, by_folded, NAMES_OFFERED, 0.5)
+    return [by_folded[name] for name in dict.fromkeys(near)][:NAMES_OFFERED]

@@ -1,0 +1,120 @@
+"""Answers the questions about itemsets: which are frequent, which changed, and how common these are."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.query import Answer, ItemsetQuery
+from orepipe.miners.itemsets.ranking import Ranking
+from orepipe.miners.itemsets.scope import Scope, check_items
+from orepipe.miners.itemsets.search import Arrays, best_first, streamed, walk_to_end
+from orepipe.miners.itemsets.walk import Walk
+from orepipe.miners.parallel.tasks import Runner
+
+Finish = Callable[[Arrays], Any]
+
+_FIGURES = {"support": int, "rows": int}
+_BEFORE = {"support_before": int, "rows_before": int}
+_ADVICE = "raise `min_support` or `min_count`, or set `top` or `max_size`"
+
+
+def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runner) -> Answer:
+    rows = len(transactions)
+    scope = Scope(transactions, query, query.min_count(rows))
+
+    def batches(finish: Finish) -> Iterator[Any]:
+        root = scope.root(query.kind)
+        walk = partial(Walk, root, query.sizes)
+        if not query.is_ranked:
+            return streamed(root, walk, partial(_with_rows, finish, rows), runner)
+        ranking = Ranking(query.places)
+        walk_to_end(root, partial(walk, ranking=ranking))
+        return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
+
+    return Answer("itemsets", _ADVICE, {"items": scope.names, **_FIGURES}, batches)
+
+
+def _with_rows(finish: Finish, rows: int, found: Arrays) -> Any:
+    return finish((*found, rows))
+
+
+def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -> Answer:
+    """The sets that are frequent on either side, by the difference of their two shares.
+
+    A set is closed if no superset has the same two supports, and maximal if no superset is frequent
+    on either side.
+    """
+    from orepipe.miners.itemsets.contrast_walk import ContrastWalk
+
+    both = Transactions.concat([now, before])
+    least_now, least_before = query.min_count(len(now)), query.min_count(len(before))
+    scope = Scope(both, query, min(least_now, least_before))
+
+    def batches(finish: Finish) -> Iterator[Any]:
+        root = scope.root("all" if query.kind == "all" else "closed")
+        sides = (
+            (scope.columns(0, len(now)), least_now),
+            (scope.columns(len(now), len(both)), least_before),
+        )
+        ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
+        walk_to_end(root, partial(ContrastWalk, root, query.sizes, ranking, *sides, is_maximal))
+        for items, _, supports, earlier, _ in best_first(ranking):
+            yield finish((items, supports, len(now), earlier, len(before)))
+
+    return Answer("itemsets", _ADVICE, {"items": scope.names, **_FIGURES, **_BEFORE}, batches)
+
+
+def count_itemsets(
+    transactions: Transactions,
+    sets: Transactions,
+    query: ItemsetQuery,
+    runner: Runner,
+    before: Transactions | None = None,
+) -> Answer:
+    """The supports of the given sets, in their order. Of the query, only what is set applies."""
+    from orepipe.miners.core.reshape import picked
+    from orepipe.miners.core.row_index import RowIndex
+    from orepipe.miners.core.vectors import relabelled, take
+
+    names = sorted(set(sets.names))
+    places = {name: place for place, name in enumerate(names)}
+    bodies = [transactions] if before is None else [transactions, before]
+    named = query.required + query.without_items
+    check_items([*names, *(name for body in bodies for name in body.names)], named)
+
+    def over_names(rows: Transactions) -> Any:
+        return relabelled(rows.rows, array("i", (places.get(name, -1) for name in rows.names)))
+
+    items = over_names(sets)
+    supports = [RowIndex(over_names(body), len(names)).supports(items, runner) for body in bodies]
+    sizes = list(map(len, bodies))
+    if query != ItemsetQuery(limit=query.limit, kind=query.kind):
+        chosen = _chosen([[names[item] for item in row] for row in items], supports, sizes, query)
+        items, supports = picked(items, chosen), [take(column, chosen) for column in supports]
+    batch = (items, *(column for pair in zip(supports, sizes, strict=True) for column in pair))
+    fields = {"items": names, **_FIGURES, **({} if before is None else _BEFORE)}
+    return Answer("itemsets", "count fewer", fields, lambda finish: iter([finish(batch)]))
+
+
+def _chosen(
+    sets: list[list[str]], supports: list[array[int]], rows: list[int], query: ItemsetQuery
+) -> array[int]:
+    least = [query.min_count(size) if query.threshold else 0 for size in rows]
+    chosen = [
+        place
+        for place, items in enumerate(sets)
+        if len(items) in query.sizes
+        and set(items).issuperset(query.required)
+        and set(items).isdisjoint(query.without_items)
+        and any(column[place] >= count for column, count in zip(supports, least, strict=True))
+    ]
+
+    def rank(place: int) -> tuple[Any, ...]:
+        gain = supports[0][place] * max(1, rows[-1]) - supports[-1][place] * max(1, rows[0])
+        return -abs(gain), -supports[0][place], sets[place]
+
+    return array("i", chosen if query.top is None else sorted(chosen, key=rank)[: query.places])

@@ -1,0 +1,34 @@
+cimport cython
+from libcpp.vector cimport vector
+
+from orepipe.miners.itemsets.node cimport Node, Search
+from orepipe.miners.itemsets.ranking cimport Ranking, Result
+
+@cython.final
+cdef class Root:
+    cdef Node node
+    cdef Search search
+    cdef tuple arguments
+    cdef readonly bint is_empty
+
+cdef class Walk:
+    cdef Root root
+    cdef Search search
+    cdef size_t min_size, max_size
+    cdef long long least
+    cdef bint rarest_first
+    cdef vector[Node] below
+    cdef vector[int] positions, ends, trail
+    cdef Node* parent
+    cdef int position
+    cdef Ranking ranking
+    cdef Result result
+    cdef vector[int] others
+    cdef vector[int] items
+    cdef vector[long long] offsets, supports
+    cdef long long output, covered
+
+    cdef int record(self, Node* node) except -1 nogil
+    cdef int is_promising(self, Node* node) except -1 nogil
+    cdef int may_win_tie(self, vector[int]* items, Node* node) except -1 nogil
+    cdef int require(self, long long support) noexcept nogil

@@ -1,0 +1,65 @@
+import pytest
+
+from orepipe.miners.itemsets import frequent_itemsets
+from tests.cli.contract import Contract
+from tests.miners.itemsets import oracle
+from tests.support import SAMPLES, jsonl, orepipe
+
+CONTRACT = Contract([], (SAMPLES / "orders.jsonl").read_bytes())
+
+ROWS = [[f"i{item}" for item in row] for row in oracle.random_rows(1, 120, 12, 0.4)]
+CAFE = [["tea", "oat milk"]] * 3 + [["tea"], ["=cake"]]
+
+
+def test_closed_sets_come_by_support():
+    assert orepipe("itemsets", stdin=CAFE).text.splitlines() == [
+        '{"items":["tea"],"support":4,"rows":5}',
+        '{"items":["oat milk","tea"],"support":3,"rows":5}',
+    ]
+
+
+@pytest.mark.parametrize(
+    ("options", "keywords"),
+    [
+        ("--kind maximal --top 9", {"kind": "maximal", "top": 9}),
+        ("--with i1 --without i2", {"with_items": "i1", "without_items": "i2"}),
+        ("--min-size 2 --max-size 3", {"min_size": 2, "max_size": 3}),
+        ("--min-count 9", {"min_count": 9, "kind": "closed"}),
+    ],
+)
+def test_each_option_is_the_keyword_of_the_library(options, keywords):
+    found = orepipe("itemsets", *options.split(), stdin=ROWS).records
+    assert found
+    expected = list(frequent_itemsets(ROWS, **keywords))
+    assert [(tuple(each["items"]), each["support"]) for each in found] == expected
+
+
+def test_a_change_has_its_exact_support_where_it_is_rare(tmp_path):
+    before = tmp_path / "before.jsonl"
+    before.write_bytes(jsonl([["tea", "oat milk"]] + [["tea"]] * 9))
+    options = "itemsets", "--against", before, "--top", 1
+    assert orepipe(*options, stdin=CAFE).records == [
+        dict(items=["oat milk", "tea"], support=3, rows=5, support_before=1, rows_before=10)
+    ]
+    assert orepipe(*options, "--to", "table", stdin=CAFE).text.splitlines() == [
+        " support     share  support before  share before    change  items",
+        "       3    60.00%               1        10.00%   +50.00%  oat milk, tea",
+    ]
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "dat", "csv", "parquet"])
+def test_its_own_results_can_be_counted_in_other_rows(tmp_path, suffix):
+    sets = tmp_path / f"sets.{suffix}"
+    awkward = [["a, b", 'say "hi"', "(3)", "=1"]] * 2
+    orepipe("itemsets", "-o", sets, stdin=CAFE + awkward)
+    counted = orepipe("itemsets", "--count", sets, stdin=[["tea"], ["jam"], *awkward]).records
+    assert counted == [
+        {"items": ["tea"], "support": 1, "rows": 4},
+        {"items": ["oat milk", "tea"], "support": 0, "rows": 4},
+        {"items": sorted(awkward[0]), "support": 2, "rows": 4},
+    ]
+
+
+def test_a_table_keeps_each_result_on_one_line_of_plain_text():
+    table = orepipe("itemsets", "--to", "table", stdin=[["a\nb", "\x1b[31m", "c\u202e"]] * 2).text
+    assert table.splitlines()[1].endswith(r'"\u001b[31m", "a\nb", c\u202e')
