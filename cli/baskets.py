@@ -92,7 +92,9 @@ def _write_parquet(run: Run, answer: Answer, limit: int, advice: str) -> None:
         for batch in answer.batches(tuple):
             run.count(answer.noun, len(batch[0]))
             if limit and run.progress.counts[answer.noun] > limit:
-                raise LimitError(f"more than {limit:,} {answer.noun}", f"{advice}, or raise --limit")
+                raise LimitError(
+                    f"more than {limit:,} {answer.noun}", f"{advice}, or raise --limit"
+                )
             yield batch
 
     for data in parquet_bytes(answer.fields, counted()):

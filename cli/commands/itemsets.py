@@ -19,7 +19,10 @@ from orepipe.miners.tables.reading import Reading
 @subcommand(
     reads=SET_FORMATS,
     writes=ANSWER_OUTPUTS,
-    usage=[*READING_USAGE, never("--kind", "--count", "the sets of that file are counted as they are")],
+    usage=[
+        *READING_USAGE,
+        never("--kind", "--count", "the sets of that file are counted as they are"),
+    ],
     results=rb'\{"items":.*"support":\d|items,support\b| +support +share |PAR1|'
     rb"(.* \(\d+(, \d+)?\)\n)++.*\Z",
     example="orepipe itemsets samples/orders.jsonl --min-size 2 --top 10 --to table",
@@ -32,7 +35,9 @@ from orepipe.miners.tables.reading import Reading
     show_default=True,
     help="A closed set has no superset of equal support, and a maximal one no frequent superset.",
 )
-@click.option("--count", type=EXISTING_FILE, help="Count the sets of this file, in place of mining.")
+@click.option(
+    "--count", type=EXISTING_FILE, help="Count the sets of this file, in place of mining."
+)
 @click.option(
     "--against",
     type=click.Path(exists=True),

@@ -118,10 +118,19 @@ def association_rules(
 
     threshold, runner = _threshold(min_support, min_count), Runner(jobs)
     asked = {
-        **{"top": top, "sort": sort, "min_confidence": min_confidence, "min_lift": min_lift},
-        **{"min_size": min_size, "max_size": max_size, "max_then": max_then},
-        **{"if_items": if_items, "then_items": then_items, "with_items": with_items},
-        **{"without_items": without_items, "redundant": redundant, "distinct": distinct},
+        "top": top,
+        "sort": sort,
+        "min_confidence": min_confidence,
+        "min_lift": min_lift,
+        "min_size": min_size,
+        "max_size": max_size,
+        "max_then": max_then,
+        "if_items": if_items,
+        "then_items": then_items,
+        "with_items": with_items,
+        "without_items": without_items,
+        "redundant": redundant,
+        "distinct": distinct,
     }
     if threshold is not None and top is None and sort is None and not distinct:
         query = RuleQuery.every_split(threshold, limit=limit, **_given(asked))

@@ -10,9 +10,9 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.algorithm import make_heap, partial_sort, pop_heap, push_heap, sort
+from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.itemsets.ranking import BETWEEN_SIDES, Ratio, Result, compare
-from cython.cimports.libcpp.vector import vector
 
 from orepipe.miners.core.ragged import Ragged
 

@@ -99,8 +99,8 @@ class RuleShape(NamedTuple):
 
 def _shape(scope: Scope, query: RuleQuery) -> RuleShape:
     sides = scope.labels(query.if_items), scope.labels(query.then_items)
-    rest = query.max_then, query.min_confidence, query.min_lift, query.redundant
-    return RuleShape(query.sort or SORTS[0], *sides, *rest)
+    minimums = query.min_confidence, query.min_lift
+    return RuleShape(query.sort or SORTS[0], *sides, query.max_then, *minimums, query.redundant)
 
 
 class _Walks:
@@ -150,8 +150,9 @@ def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
 
 
 def _measured(finish: Callable[[Arrays], Any], rows: int, found: Arrays) -> Any:
-    ifs, thens, supports, *sides = found
-    return finish((ifs, thens, supports, *measures(supports, *sides, rows), *sides, rows))
+    ifs, thens, supports, if_supports, then_supports = found
+    figures = measures(supports, if_supports, then_supports, rows)
+    return finish((ifs, thens, supports, *figures, if_supports, then_supports, rows))
 
 
 def _refuse_countless_sets(root: Root, query: RuleQuery, runner: Runner) -> None:

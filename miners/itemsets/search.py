@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from orepipe.miners.core import checks
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.query import KINDS
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.parallel.branches import Branch
@@ -79,12 +80,9 @@ def closed_itemsets(
     >>> list(found.items), list(found.supports), list(found.extents)
     ([[1], [0, 1]], [3, 2], [[0, 1, 2], [0, 1]])
     """
-    checks.instance(transactions, "transactions", Transactions)
-    least = checks.MIN_COUNT(min_count, "min_count")
     if weights is not None and (len(weights) != len(transactions) or min(weights, default=1) < 1):
         raise checks.wrong("weights", "a count of at least 1 for each row", weights)
-    labels = array("i", range(len(transactions.names)))
-    root = Root(transactions.rows, weights, labels, least, "closed")
+    root = _root(transactions, weights, min_count, "closed")
     index = None
     if extents:
         from orepipe.miners.core.row_index import RowIndex
@@ -93,6 +91,21 @@ def closed_itemsets(
     walk = partial(Walk, root, range(0 if include_empty else 1, NO_BOUND))
     task = partial(_itemsets, index, finish)
     return streamed(root, walk, task, runner or Runner(), TASK_EXTENT_ROWS if extents else NO_BOUND)
+
+
+def itemsets(
+    transactions: Transactions, min_count: int, goal: str, *, runner: Runner | None = None
+) -> Iterator[Itemsets]:
+    """The non-empty frequent sets: "all", or the "closed" or "maximal" ones."""
+    root = _root(transactions, None, min_count, goal)
+    walk = partial(Walk, root, range(1, NO_BOUND))
+    return streamed(root, walk, partial(_itemsets, None, None), runner or Runner())
+
+
+def _root(transactions: Transactions, weights: Any, min_count: int, goal: str) -> Root:
+    items = len(checks.instance(transactions, "transactions", Transactions).names)
+    least, goal = checks.MIN_COUNT(min_count, "min_count"), checks.choice(goal, "goal", KINDS)
+    return Root(transactions.rows, weights, array("i", range(items)), least, goal)
 
 
 def _itemsets(index: RowIndex | None, finish: Finish | None, found: Arrays) -> Any:

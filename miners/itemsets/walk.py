@@ -19,7 +19,6 @@ from cython.cimports.orepipe.miners.itemsets.masks import (
     masks_from_bitsets,
     suits_masks,
 )
-from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     BITSETS,
@@ -30,6 +29,7 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     Search,
     extend_itemset,
 )
+from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.itemsets.repeats import without_repeats

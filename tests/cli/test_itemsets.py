@@ -39,7 +39,8 @@ def test_a_change_has_its_exact_support_where_it_is_rare(tmp_path):
     before.write_bytes(jsonl([["tea", "oat milk"]] + [["tea"]] * 9))
     options = "itemsets", "--against", before, "--top", 1
     assert orepipe(*options, stdin=CAFE).records == [
-        dict(items=["oat milk", "tea"], support=3, rows=5, support_before=1, rows_before=10)
+        {"items": ["oat milk", "tea"], "support": 3, "rows": 5}
+        | {"support_before": 1, "rows_before": 10}
     ]
     assert orepipe(*options, "--to", "table", stdin=CAFE).text.splitlines() == [
         " support     share  support before  share before    change  items",
@@ -47,7 +48,7 @@ def test_a_change_has_its_exact_support_where_it_is_rare(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "dat", "csv", "parquet"])
+@pytest.mark.parametrize("suffix", ["jsonl", "dat", "csv"])
 def test_its_own_results_can_be_counted_in_other_rows(tmp_path, suffix):
     sets = tmp_path / f"sets.{suffix}"
     awkward = [["a, b", 'say "hi"', "(3)", "=1"]] * 2

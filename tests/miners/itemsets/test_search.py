@@ -7,13 +7,9 @@ import pytest
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.core.vectors import relabelled
 from orepipe.miners.itemsets import search
 from orepipe.miners.itemsets.repeats import without_repeats
-from orepipe.miners.itemsets.query import ItemsetQuery
-from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
-from orepipe.miners.itemsets.sets import find_itemsets
-from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.itemsets.search import Itemsets, closed_itemsets, itemsets
 from orepipe.miners.parallel.tasks import Runner
 from tests.miners.itemsets import oracle
 
@@ -31,14 +27,6 @@ SHAPES = {
 def transactions(rows):
     items = max((item for row in rows for item in row), default=0) + 2
     return Transactions([str(item) for item in range(items)], Ragged.from_rows(rows))
-
-
-def itemsets(rows, min_count, goal, runner=None):
-    """Batches in which the items have their numbers."""
-    query = ItemsetQuery(Threshold(count=min_count), kind=goal)
-    answer = find_itemsets(rows, query, runner or Runner())
-    numbers = array("i", map(int, answer.fields["items"]))
-    return answer.batches(lambda batch: Itemsets(relabelled(batch[0], numbers), batch[1]))
 
 
 def pairs(batches):
