@@ -1,4 +1,4 @@
-"""What `itemsets`, `rules` and `streamcompress --emit` share: options, and the way to the output."""
+"""What `itemsets`, `rules` and `streamcompress --emit` share: options, and the output."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -71,7 +71,8 @@ def write_answer(
     """`keys` and `extra` are those of `AnswerLines`."""
     advice = re.sub(r"`(\w+)`", lambda word: "--" + word[1].replace("_", "-"), answer.advice)
     if run.to == "parquet":
-        return _write_parquet(run, answer, limit, advice)
+        _write_parquet(run, answer, limit, advice)
+        return
     fields = answer.fields
     writer = AnswerTable(fields) if run.to == "table" else AnswerLines(fields, run.to, keys, extra)
     batches = answer.batches(writer)

@@ -17,7 +17,12 @@ from orepipe.miners.core.errors import OrepipeError
 JOBS = {
     "Extract data from web pages": ("wrapper-learn", "wrapper-apply"),
     "Find the structure that trees share": ("dom2trees", "treemine"),
-    "Find what goes together in baskets, tables and logs": ("streamcompress", "fca-lattice"),
+    "Find what goes together in baskets, tables and logs": (
+        "rules",
+        "itemsets",
+        "streamcompress",
+        "fca-lattice",
+    ),
     "Learn from mail and text": (
         "mail-links",
         "bootstrap-extract",

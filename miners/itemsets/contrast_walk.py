@@ -18,7 +18,7 @@ from orepipe.miners.parallel.branches import Branch
 
 @cython.final
 @cython.cclass
-class ContrastWalk(Walk):
+class ContrastWalk(Walk):  # type: ignore[misc]
     """`now` and `before` are each a body's `Columns`, and the count that is frequent there.
 
     A score is the difference of the shares, times the rows of both bodies.

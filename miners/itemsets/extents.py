@@ -1,4 +1,5 @@
 # cython: language_level=3
+# mypy: disable-error-code=attr-defined
 """The rows of any itemset, for the figures that a walk does not meet on its way.
 
 A set of rows is a bitset of which only the words that are not zero are kept, as `Block`s in

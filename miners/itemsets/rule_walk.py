@@ -30,7 +30,7 @@ STEPS_PER_SPLIT = cython.declare(cython.int, 16)
 
 @cython.final
 @cython.cclass
-class RuleWalk(Walk):
+class RuleWalk(Walk):  # type: ignore[misc]
     """`shape` is a `RuleShape`. With `families`, it leaves out the rules that are like one of them.
 
     Of the newest set, `every` has all bits, and `on_if` and `on_then` those with a fixed side.

@@ -120,7 +120,7 @@ class _Walks:
 
     def ranked(self, sizes: range, places: int, families: Families | None = None) -> Ranking:
         ranking = Ranking(places)
-        # Support does not lead to a high lift. So the short rules, which are few, set the bar first.
+        # Support does not lead to a high lift. So the few short rules set the bar first.
         passes = [sizes[:1], sizes[1:2], sizes[2:]] if self.shape.sort == "lift" else [sizes]
         for part in filter(None, passes):
             walk_to_end(self.root, partial(self.of, part, ranking=ranking, families=families))

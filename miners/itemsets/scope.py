@@ -1,4 +1,4 @@
-"""The part of the data that a query can reach, with the items labelled in the order of their names."""
+"""The part of the data that a query can reach, with its items labelled in sorted order."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Answers the questions about itemsets: which are frequent, which changed, and how common these are."""
+"""Finds the frequent itemsets or those that changed, or counts given ones."""
 
 from __future__ import annotations
 

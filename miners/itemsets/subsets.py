@@ -1,4 +1,5 @@
 # cython: language_level=3
+# mypy: disable-error-code=attr-defined
 """The supports of an itemset's subsets, which are the sides of its rules.
 
 A subset is a bit mask over the sorted items. A walk meets every subset of a set before the set

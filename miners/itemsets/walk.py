@@ -1,4 +1,5 @@
 # cython: language_level=3
+# mypy: disable-error-code=attr-defined
 """Walks a bounded stretch of the itemset search tree, depth first (see `node.py`).
 
 The root is only read, so any number of threads can walk below it. A place in the tree is a path of

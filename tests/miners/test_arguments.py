@@ -180,7 +180,7 @@ REFUSED = {
     "min_count min_feature_count min_group": [*WHOLE, 0, 0.5],
     "min_size min_attributes min_introduced": [*WHOLE, 2**31],
     "limit max_size explain budget ask": [*WHOLE, 2.5],
-    "k top greedy block_size search_limit rounds max_docs": [-3, True, NAN, 0, 2.5],
+    "k greedy block_size search_limit rounds max_docs": [-3, True, NAN, 0, 2.5],
     "ngram folds": [*WHOLE, 1, 2.5, 500],
     "min_support min_confidence min_score delta tau1 tau2": [-0.1, 5, "half", True, NAN, [0.5]],
     "kind method select tagger parser types": ["best", 7, ["all"]],
