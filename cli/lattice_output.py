@@ -1,5 +1,8 @@
-"""What `fca-lattice` writes: concepts, implications, rules or a diagram."""
+"""What `fca-lattice` writes: concepts, implications, rules, a diagram or the context."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 from functools import partial
 
@@ -10,6 +13,21 @@ from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import ADVICE, Pruning
+from orepipe.miners.core.errors import LimitError
+
+
+@contextmanager
+def naming_the_cause(run: Run, context: Context, pruning: Pruning) -> Iterator[None]:
+    """Adds the columns that are to blame to the message for a limit."""
+    try:
+        yield
+    except LimitError as error:
+        from orepipe.miners.concepts.advice import cause
+        from orepipe.miners.concepts.diagram import TooLargeError
+
+        if not isinstance(error, TooLargeError) and (why := cause(context, pruning, run.runner)):
+            error.fix = f"{why}; or {error.fix}"
+        raise
 
 
 def write_concepts(
@@ -25,7 +43,7 @@ def write_concepts(
     if edges:
         found = ordered(context, pruning, run.runner, limit)
     else:
-        found = unordered(context, pruning, run.runner)
+        found = unordered(context, pruning, run.runner, limit)
     describer = Describer(context, extents=extents, stability=stability)
     writer = ConceptWriter(context, run.to)
     run.write(writer.header(edges=edges, extents=extents, stability=stability))
@@ -39,46 +57,70 @@ def _concept_lines(job: tuple[Describer, ConceptWriter], batch: Concepts) -> tup
     return writer.lines(describer.describe(batch)), len(batch)
 
 
-def write_implications(run: Run, context: Context, min_count: int, limit: int) -> None:
+def write_implications(
+    run: Run, context: Context, pruning: Pruning, limit: int, top: int | None
+) -> None:
     from orepipe.miners.concepts import bases
 
     writer = RuleWriter(context.attributes, run.to)
     run.write(writer.header(["support"]))
     output = LimitedWriter(run, "implications", limit, bases.ADVICE)
-    for batch in bases.implications(context, min_count, limit):
+    for batch in bases.canonical(context, pruning, limit, top):
         output.write(writer.lines(batch.ifs, batch.thens, {"support": batch.supports}), len(batch))
+        if unmet := batch.supports.count(0):
+            run.count("of them with a support of 0 (--min-count 1 leaves those out)", unmet)
 
 
 def write_rules(
-    run: Run, context: Context, min_count: int, min_confidence: Fraction, limit: int
+    run: Run, context: Context, pruning: Pruning, min_confidence: Fraction, limit: int
 ) -> None:
     from orepipe.miners.concepts.bases import edge_rules
 
     writer = RuleWriter(context.attributes, run.to)
     finish = partial(rule_lines, writer)
-    batches = edge_rules(context, min_count, min_confidence, run.runner, limit, finish)
+    batches = edge_rules(context, pruning, min_confidence, run.runner, limit, finish)
     run.write(writer.header(RULE_FIGURES))
     output = LimitedWriter(run, "rules", limit, "raise --min-confidence or --min-support")
     for lines, count in batches:
         output.write(lines, count)
 
 
-def draw(run: Run, context: Context, pruning: Pruning, limit: int, *, stability: bool) -> None:
-    from orepipe.formats.diagram import dot, page, svg
+def write_context(run: Run, context: Context) -> None:
+    from orepipe.formats.sets.cxt_output import cxt_lines, cxt_names
+
+    names = cxt_names(context)
+    changed = [
+        pair
+        for pair in zip([*context.objects, *context.attributes], names, strict=True)
+        if pair[0] != pair[1]
+    ]
+    if changed:
+        run.note(
+            f"a cxt file needs distinct names of one line, so {len(changed):,} had to change: "
+            "{!r} is now {!r}".format(*changed[0])
+        )
+    for line in cxt_lines(context, names):
+        run.write(line)
+    run.count("attributes", len(context.attributes))
+
+
+def draw(
+    run: Run, context: Context, pruning: Pruning, limit: int, labels: str | None, *, stability: bool
+) -> None:
+    from orepipe.formats.diagram.drawing import LARGEST, drawn
     from orepipe.miners.concepts.diagram import TooLargeError, diagram_of
 
-    write, most = {
-        "dot": (dot.dot_of, dot.LARGEST),
-        "svg": (svg.svg_of, svg.LARGEST),
-        "html": (page.page_of, page.LARGEST),
-    }[run.to]
+    most, page = LARGEST[run.to], LARGEST["html"]
     try:
         diagram = diagram_of(context, pruning, run.runner, most, limit, stability)
     except TooLargeError as error:
-        if run.to == "svg":
-            error.fix += f"; --to html has room for {page.LARGEST.concepts:,}"
+        if most < page:
+            error.fix += f"; --to html has room for {page.concepts:,}"
         raise
     if not diagram.nodes:
         run.note("no concept is left to draw; lower the thresholds")
-    run.write(write(diagram).encode())
+    files = (
+        os.path.basename(source.name) for source in run.sources() if os.path.isfile(source.path)
+    )
+    run.write(drawn(diagram, run.to, labels, ", ".join(files)))
     run.count("concepts", len(diagram.nodes))

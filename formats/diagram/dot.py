@@ -1,48 +1,76 @@
-"""A diagram in Graphviz's DOT language."""
+"""A diagram in Graphviz's DOT language, and the PNG or PDF that Graphviz paints from it."""
 
 from html import escape
 
-from orepipe.formats.diagram import labels
-from orepipe.miners.concepts.diagram import Diagram, DiagramNode, Size
+from orepipe.formats.diagram.labels import BANDS, LINE_INK, Label, Labelling
+from orepipe.formats.diagram.layout import POINTS_PER_INCH, Box, Point, graphviz
+from orepipe.formats.diagram.svg import count_width, laid_out
+from orepipe.formats.diagram.text import FONT_SIZE, FONTS
 
-LARGEST = Size(concepts=20_000, edges=200_000)
+PNG_DPI = 144
+# The longer side: 8,640 pixels in a PNG, and within the 200 inches that PDF readers take.
+MAX_INCHES = 60
 
 _OPENING = f"""digraph lattice {{
-  graph [fontname="{labels.FONTS}", fontsize={labels.FONT_SIZE}, labelloc=t, labeljust=l];
-  node [fontname="{labels.FONTS}", fontsize={labels.FONT_SIZE}, color="{labels.LINE_INK}"];
+  graph [fontname="{FONTS}", fontsize={FONT_SIZE}, labelloc=t, labeljust=l];
+  node [fontname="{FONTS}", fontsize={FONT_SIZE}, color="{LINE_INK}"];
   node [shape=plain];
-  edge [dir=none, color="{labels.LINE_INK}"];
+  edge [dir=none, color="{LINE_INK}"];
 """
 
 
-def dot_of(diagram: Diagram) -> str:
+def dot_of(labelling: Labelling) -> str:
     """Nodes are named by the concepts' ids, and an edge leads from the upper to the lower."""
+    nodes = list(enumerate(labelling.diagram.nodes))
+    lines = [f"{at} [{_look(labelling.label(node), str(len(node.extent)))}]" for at, node in nodes]
+    lines += [f"{upper} -> {at}" for at, node in nodes for upper in node.upper]
+    return _graph(labelling, lines)
+
+
+def painted(labelling: Labelling, format: str) -> bytes:
+    """Every card and edge is pinned where the SVG has it."""
+    cards, layout = laid_out(labelling)
+
+    def position(*points: Point) -> str:
+        return 'pos="{}"'.format(" ".join(f"{x:.1f},{layout.height - y:.1f}" for x, y in points))
+
+    dpi = PNG_DPI if format == "png" else POINTS_PER_INCH
+    lines = [f'graph [dpi={dpi}, pad=0.2, size="{MAX_INCHES}"]']
+    for at, (label, count, box) in enumerate(cards):
+        lines.append(f"{at} [{_look(label, count, box)}, {position(layout.centres[at])}]")
+    lines += [f"{a} -> {b} [{position(*curve)}]" for (a, b), curve in layout.curves.items()]
+    return graphviz(_graph(labelling, lines), format, "nop2")
+
+
+def _graph(labelling: Labelling, lines: list[str]) -> str:
     legend = "".join(
-        f'<tr>{_cell([hint.sample], hint.paper)}<td align="left">{hint.meaning}</td></tr>'
-        for hint in labels.legend_of(diagram)
+        f'<tr>{_cell([hint.sample], hint.band)}<td align="left">{hint.meaning}</td></tr>'
+        for hint in labelling.legend()
     )
-    lines = [f'  label=<<table border="0">{legend}</table>>;']
-    lines += [f"  {number} [{_look(diagram, node)}];" for number, node in enumerate(diagram.nodes)]
-    lines += [
-        f"  {upper} -> {number};"
-        for number, node in enumerate(diagram.nodes)
-        for upper in node.upper
-    ]
-    return _OPENING + "\n".join(lines) + "\n}\n"
+    if caption := labelling.caption():
+        legend += f'<tr><td colspan="2" align="left"><i>{_escaped(caption)}</i></td></tr>'
+    lines = [f'label=<<table border="0" cellpadding="3">{legend}</table>>', *lines]
+    return _OPENING + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
-def _look(diagram: Diagram, node: DiagramNode) -> str:
-    label = labels.label_of(diagram, node)
+def _look(label: Label, count: str, box: Box | None = None) -> str:
     if not any(label):
-        return f'shape=circle, width=0.3, margin=0, label="{len(node.extent)}"'
-    papers = labels.ATTRIBUTE_PAPER, labels.OBJECT_PAPER
-    cells = [_cell(lines, paper) for lines, paper in zip(label, papers, strict=True) if lines]
-    cells[0] = f'<td rowspan="{len(cells)}">{len(node.extent)}</td>{cells[0]}'
+        return f'shape=circle, width=0.33, margin=0, fontsize=11, label="{count}"'
+    left = count_width(count)
+    size, rest = (
+        (f' height="{box.height}"', f' width="{box.width - left - 2:.0f}"') if box else ("", "")
+    )
+    cells = [_cell(lines, band, rest) for band, lines in label.bands()]
+    cells[0] = f'<td rowspan="{len(cells)}" width="{left}">{count}</td>{cells[0]}'
     rows = "".join(f"<tr>{cell}</tr>" for cell in cells)
-    return f'label=<<table cellborder="0" cellspacing="0" cellpadding="4">{rows}</table>>'
+    return f'label=<<table cellborder="0" cellspacing="0" cellpadding="3"{size}>{rows}</table>>'
 
 
-def _cell(lines: list[str], paper: str | None) -> str:
+def _cell(lines: list[str], band: str | None, width: str = "") -> str:
+    paper = BANDS[band][1] if band else "white"
+    return f'<td bgcolor="{paper}"{width}>{"<br/>".join(map(_escaped, lines))}</td>'
+
+
+def _escaped(text: str) -> str:
     # Even in a table, Graphviz reads \N as the node's name.
-    text = "<br/>".join(escape(line).replace("\\", "\\\\") for line in lines)
-    return f'<td bgcolor="{paper or "white"}">{text}</td>'
+    return escape(text).replace("\\", "\\\\")

@@ -1,9 +1,10 @@
 """Places boxes in layers, with few crossings, through Graphviz's `dot`.
 
 Gansner, Koutsofios, North and Vo, "A Technique for Drawing Directed Graphs", IEEE TSE 19, 1993.
-Graphviz is told sizes only, so it never sees users' text or this machine's fonts.
+Graphviz is told sizes only, so a layout does not depend on the machine's fonts.
 """
 
+import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -19,9 +20,10 @@ ROW_WIDTH = 900
 FLATTEST = 2.2
 
 # Graphviz keeps the GIL, so in this process it would hold off Ctrl-C.
-_DOT = """
+_GRAPHVIZ = """
 import sys, pygraphviz
-sys.stdout.buffer.write(pygraphviz.AGraph(string=sys.stdin.read()).draw(format="plain", prog="dot"))
+graph = pygraphviz.AGraph(string=sys.stdin.buffer.read().decode())
+sys.stdout.buffer.write(graph.draw(format=sys.argv[1], prog=sys.argv[2]))
 """
 
 Point = tuple[float, float]
@@ -82,13 +84,19 @@ def _source(boxes: Mapping[int, Box], edges: Sequence[Edge], layer_gap: float) -
 
 
 def _run(source: str) -> Layout:
-    done = subprocess.run(
-        [sys.executable, "-P", "-c", _DOT], input=source, capture_output=True, text=True
-    )
+    return _parsed(graphviz(source, "plain").decode())
+
+
+def graphviz(source: str, format: str, engine: str = "dot") -> bytes:
+    # A PDF would otherwise bear the time, and differ from run to run.
+    environment = {"SOURCE_DATE_EPOCH": "0", **os.environ}
+    command = [sys.executable, "-P", "-c", _GRAPHVIZ, format, engine]
+    done = subprocess.run(command, input=source.encode(), capture_output=True, env=environment)
     if done.returncode:
-        reason = done.stderr.strip().rpartition("\n")[2] or f"status {done.returncode}"
+        last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+        reason = last_line or f"status {done.returncode}"
         raise OrepipeError(f"Graphviz failed ({reason})", "--to dot needs no layout")
-    return _parsed(done.stdout)
+    return done.stdout
 
 
 def _parsed(plain: str) -> Layout:

@@ -1,15 +1,21 @@
 """Formal concept analysis: concept lattices, their pruned forms, and bases of implications.
 
 A context is a mapping from each object to its attributes; or just the rows of attributes, whose
-objects are then "1", "2" and so on; or a data frame, a matrix, or what `read_sets` gives.
+objects are then "1", "2" and so on; or a data frame, a matrix, what `read_sets` gives,
+or a `Context`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, cast
 
+from orepipe.miners.concepts.context import Context
+from orepipe.miners.concepts.drawable import Lattice
+from orepipe.miners.concepts.pruning import Pruning
 from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.results import Limit, Results
 from orepipe.miners.itemsets import MIN_CONFIDENCE, Rule
 from orepipe.miners.tables.reading import Reading, ReadingOptions
@@ -17,14 +23,23 @@ from orepipe.miners.tables.reading import Reading, ReadingOptions
 if TYPE_CHECKING:
     from fractions import Fraction
 
-    from orepipe.miners.concepts.context import Context
     from orepipe.miners.concepts.details import Details
     from orepipe.miners.core.transactions import Transactions
 
     Share = str | float | Fraction
-    Objects = Mapping[Any, Iterable[object]] | Iterable[Iterable[object]] | Transactions
+    Objects = Mapping[Any, Iterable[object]] | Iterable[Iterable[object]] | Transactions | Context
 
-__all__ = ["Concept", "Implication", "Rule", "canonical_basis", "concepts", "luxenburger_basis"]
+__all__ = [
+    "Concept",
+    "Context",
+    "Implication",
+    "Lattice",
+    "Rule",
+    "canonical_basis",
+    "concepts",
+    "formal_context",
+    "luxenburger_basis",
+]
 
 
 class Concept(NamedTuple):
@@ -48,11 +63,33 @@ class Implication(NamedTuple):
     support: int
 
 
+def formal_context(
+    objects: Objects, *, transpose: bool = False, **reading: Unpack[ReadingOptions]
+) -> Context:
+    """The objects with their attributes, to ask about or to give to the functions below.
+
+    >>> animals = formal_context({"duck": ["flies", "swims"], "carp": ["swims"]})
+    >>> animals.extent(["swims"]), animals.intent(["duck", "carp"])
+    (('duck', 'carp'), ('swims',))
+    """
+    from orepipe.miners.core.rows import with_ids
+
+    checks.flags(transpose=transpose)
+    options = Reading.of(**reading)
+    if not isinstance(objects, Context):
+        return Context.of(with_ids(objects, "objects", options), transpose)
+    if options.given():
+        raise ArgumentError(f"`{options.given()[0]}` is for a table, and not for a Context")
+    return objects.dual() if transpose else objects
+
+
 def concepts(
     objects: Objects,
     min_support: Share | None = None,
     *,
     min_count: int | None = None,
+    with_attributes: Iterable[object] = (),
+    min_stability: Share = 0,
     min_attributes: int = 0,
     min_introduced: int = 0,
     aoc: bool = False,
@@ -63,7 +100,7 @@ def concepts(
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
     **reading: Unpack[ReadingOptions],
-) -> Results[Concept]:
+) -> Lattice[Concept]:
     """The concepts that the options keep, by id. Edges need them all first.
 
     >>> found = concepts({"duck": ["flies", "swims"], "carp": ["swims"]})
@@ -72,16 +109,19 @@ def concepts(
     """
     from orepipe.miners.concepts.details import Describer
     from orepipe.miners.concepts.lattice import ordered, unordered
-    from orepipe.miners.concepts.pruning import Pruning
     from orepipe.miners.parallel.tasks import Runner
 
     checks.flags(edges=edges, extents=extents, stability=stability)
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    context = _context(objects, transpose, reading)
-    pruning = Pruning(_least(context, min_support, min_count), min_attributes, min_introduced, aoc)
-    found = (
-        ordered(context, pruning, runner, limit) if edges else unordered(context, pruning, runner)
+    context = formal_context(objects, transpose=transpose, **reading)
+    pruning = replace(
+        _pruning(context, min_support, min_count, with_attributes),
+        min_stability=checks.SHARE(min_stability, "min_stability"),
+        min_attributes=min_attributes,
+        min_introduced=min_introduced,
+        aoc=aoc,
     )
+    found = (ordered if edges else unordered)(context, pruning, runner, limit)
     describer = Describer(context, extents=extents, stability=stability)
     described = runner.map(Describer.describe, describer, describer.tasks(found))
     fields = {
@@ -95,7 +135,9 @@ def concepts(
         "stability": list[float] if stability else None,
     }
     most = Limit(limit, "concepts", "keep fewer with `min_support` or `aoc`")
-    return Results.of(Concept, fields, map(_columns, described), objects, most)
+    lattice: Any = Lattice.of(Concept, fields, map(_columns, described), objects, most)
+    lattice.context, lattice.pruning, lattice.has_stability = context, pruning, stability
+    return cast("Lattice[Concept]", lattice)
 
 
 def canonical_basis(
@@ -103,6 +145,9 @@ def canonical_basis(
     min_support: Share | None = None,
     *,
     min_count: int | None = None,
+    with_attributes: Iterable[object] = (),
+    sort: str | None = None,
+    top: int | None = None,
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
     **reading: Unpack[ReadingOptions],
@@ -112,10 +157,15 @@ def canonical_basis(
     >>> list(canonical_basis([["flies", "swims"], ["swims"], []]))
     [Implication(antecedent=('flies',), consequent=('swims',), support=1)]
     """
-    from orepipe.miners.concepts.bases import implications
+    from orepipe.miners.concepts.bases import canonical
 
-    limit, context = checks.LIMIT(limit, "limit"), _context(objects, transpose, reading)
-    found = implications(context, _least(context, min_support, min_count), limit)
+    limit, top = checks.LIMIT(limit, "limit"), checks.optional(checks.COUNT)(top, "top")
+    if sort is not None and checks.choice(sort, "sort", ["support"]):
+        top = top or 0
+    context = formal_context(objects, transpose=transpose, **reading)
+    found = canonical(
+        context, _pruning(context, min_support, min_count, with_attributes), limit, top
+    )
     return Results.of(
         Implication,
         _sides(context),
@@ -130,6 +180,7 @@ def luxenburger_basis(
     min_support: Share | None = None,
     *,
     min_count: int | None = None,
+    with_attributes: Iterable[object] = (),
     min_confidence: Share = MIN_CONFIDENCE,
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
@@ -146,10 +197,9 @@ def luxenburger_basis(
 
     confidence = checks.SHARE(min_confidence, "min_confidence")
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
-    context = _context(objects, transpose, reading)
-    batches = edge_rules(
-        context, _least(context, min_support, min_count), confidence, runner, limit
-    )
+    context = formal_context(objects, transpose=transpose, **reading)
+    pruning = _pruning(context, min_support, min_count, with_attributes)
+    batches = edge_rules(context, pruning, confidence, runner, limit)
     return Results.of(
         Rule,
         {**_sides(context), "confidence": float, "lift": float},
@@ -159,20 +209,15 @@ def luxenburger_basis(
     )
 
 
-def _context(objects: Objects, transpose: bool, reading: ReadingOptions) -> Context:
-    from orepipe.miners.concepts.context import Context
-    from orepipe.miners.core.rows import with_ids
-
-    checks.flags(transpose=transpose)
-    return Context.of(with_ids(objects, "objects", Reading.of(**reading)), transpose)
-
-
-def _least(context: Context, min_support: Share | None, min_count: int | None) -> int:
+def _pruning(
+    context: Context, min_support: Share | None, min_count: int | None, required: Iterable[object]
+) -> Pruning:
     from orepipe.miners.core.threshold import Threshold
 
-    if min_support is None and min_count is None:
-        return 0
-    return Threshold.of(min_support, min_count).rows_needed(len(context.rows))
+    least = 0
+    if min_support is not None or min_count is not None:
+        least = Threshold.of(min_support, min_count).rows_needed(len(context.rows))
+    return Pruning(least, required=context.numbers(checks.texts(required, "with_attributes")))
 
 
 def _sides(context: Context) -> dict[str, Any]:

@@ -27,11 +27,16 @@ def introducers(context: Context, pruning: Pruning, runner: Runner) -> Itemsets:
     matrix = context.matrix()
     # Attributes with equal columns belong to one concept, as do objects with equal rows.
     attributes = _one_of_each(context.rows, len(context.columns), pruning.min_introduced)
-    frequent = array("i", [at for at in attributes if context.support(at) >= pruning.min_count])
+    # An owner lies below the required attributes just if all of its objects have them.
+    below = context.below(pruning.required)
+    frequent = array(
+        "i",
+        [at for at in attributes if below.support(at) == context.support(at) >= pruning.min_count],
+    )
     parts = list(runner.map(attribute_intents, matrix, _pieces(frequent)))
     if not pruning.min_introduced:
-        objects = _one_of_each(context.columns, len(context.rows), 1)
-        parts += [picked(context.rows, piece) for piece in _pieces(objects)]
+        objects = _one_of_each(below.columns, len(below.rows), 1)
+        parts += [picked(below.rows, piece) for piece in _pieces(objects)]
 
     index = RowIndex(context.rows, len(context.columns))
     kept: dict[bytes, tuple[int, int]] = {}

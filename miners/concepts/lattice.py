@@ -11,18 +11,19 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import accumulate, chain, count
+from itertools import accumulate, chain, compress, count
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.covers import ConceptIndex, fingerprints
 from orepipe.miners.concepts.extent_stack import Matrix
 from orepipe.miners.concepts.introducers import introducers
+from orepipe.miners.concepts.measures import stability_bounds
 from orepipe.miners.concepts.pruning import ADVICE, Pruning, too_many
 from orepipe.miners.concepts.suborder import lower_covers_within
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked, transposed
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.core.vectors import lengths, places_between, take
+from orepipe.miners.core.vectors import inverse, lengths, places_between, ranking, relabelled, take
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets
 from orepipe.miners.parallel.tasks import Runner
 
@@ -65,18 +66,25 @@ class Concepts:
             start = stop
 
 
-def unordered(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Concepts]:
-    """The concepts without their edges, as they are found."""
+def unordered(
+    context: Context, pruning: Pruning, runner: Runner, limit: int = 0
+) -> Iterator[Concepts]:
+    """The concepts without their edges, as they are found.
+
+    `limit` bounds only those that are tested for their stability, since none of them may come out.
+    """
+    context = _narrowed(context, pruning)
     if _suits_dual(context, pruning):
         dual_batches = _search(context.dual(), Pruning(min_count=pruning.min_attributes), runner)
         return _turned(context, _numbered(dual_batches))
-    return _numbered(_search(context, pruning, runner))
+    return _numbered(_search(context, pruning, runner, limit))
 
 
 def ordered(
     context: Context, pruning: Pruning, runner: Runner, limit: int, advice: str = ADVICE
 ) -> Iterator[Concepts]:
     """The same concepts with their edges. None is given unless there are at most `limit`."""
+    context = _narrowed(context, pruning)
     if _suits_dual(context, pruning):
         dual, iceberg = context.dual(), Pruning(min_count=pruning.min_attributes)
         batches = _held(dual, iceberg, runner, limit, advice)
@@ -85,11 +93,16 @@ def ordered(
         upper = transposed(transposed(lower, len(lower)), len(lower))
         return _turned(context, _numbered(batches, upper))
     batches = _held(context, pruning, runner, limit, advice)
-    if pruning.keeps_introducers:
-        lower = _covers_within(context, Itemsets.joined(batches).items, runner)
+    if pruning.leaves_gaps:
+        lower = _covers_within(context, Itemsets.joined(batches), runner)
     else:
         lower = _covers_in_lattice(context, pruning, batches, runner)
     return _numbered(batches, transposed(lower, len(lower)))
+
+
+def _narrowed(context: Context, pruning: Pruning) -> Context:
+    """Only objects with the required attributes are searched, but what is owned depends on all."""
+    return context if pruning.keeps_introducers else context.below(pruning.required)
 
 
 def _suits_dual(context: Context, pruning: Pruning) -> bool:
@@ -98,7 +111,7 @@ def _suits_dual(context: Context, pruning: Pruning) -> bool:
     With the two swapped, the lattice is the same upside down, and σ is a least support.
     """
     is_wide = len(context.columns) > max(WIDE, 2 * len(context.rows))
-    return is_wide and not pruning.min_count and not pruning.keeps_introducers
+    return is_wide and not pruning.min_count and not pruning.leaves_gaps
 
 
 def _turned(context: Context, dual_batches: Iterable[Concepts]) -> Iterator[Concepts]:
@@ -118,17 +131,25 @@ def _numbered(batches: Iterable[Itemsets], upper: Ragged | None = None) -> Itera
         first = stop
 
 
-def _search(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Itemsets]:
+def _search(
+    context: Context, pruning: Pruning, runner: Runner, limit: int = 0
+) -> Iterator[Itemsets]:
     """Batches that are not empty. In the lattice, a concept with no objects has the last alone."""
+    batches = _candidates(context, pruning, runner)
+    if pruning.min_stability:
+        job = context.matrix(), float(pruning.min_stability)
+        batches = runner.map(_stable, job, _within(limit, ADVICE, batches))
+    return filter(len, batches)
+
+
+def _candidates(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Itemsets]:
     if pruning.keeps_introducers:
-        yield from filter(len, [introducers(context, pruning, runner)])
+        yield introducers(context, pruning, runner)
         return
     rows = Transactions(context.attributes, context.rows)
     finish = partial(_long_enough, pruning.min_attributes) if pruning.min_attributes else None
     min_count = max(1, pruning.min_count)
-    yield from filter(
-        len, closed_itemsets(rows, min_count, runner=runner, include_empty=True, finish=finish)
-    )
+    yield from closed_itemsets(rows, min_count, runner=runner, include_empty=True, finish=finish)
     width = len(context.attributes)
     is_empty = width not in context.rows.sizes()
     if is_empty and not pruning.min_count and width >= pruning.min_attributes:
@@ -136,7 +157,16 @@ def _search(context: Context, pruning: Pruning, runner: Runner) -> Iterator[Item
 
 
 def _long_enough(least: int, batch: Itemsets) -> Itemsets:
-    kept = places_between(lengths(batch.items), least)
+    return _some(batch, places_between(lengths(batch.items), least))
+
+
+def _stable(job: tuple[Matrix, float], batch: Itemsets) -> Itemsets:
+    matrix, least = job
+    lower_bounds = stability_bounds(matrix, batch.items)[::2]
+    return _some(batch, array("i", compress(count(), map(least.__le__, lower_bounds))))
+
+
+def _some(batch: Itemsets, kept: array[int]) -> Itemsets:
     return Itemsets(picked(batch.items, kept), take(batch.supports, kept))
 
 
@@ -145,11 +175,11 @@ def _held(
 ) -> list[Itemsets]:
     batches = []
     room = HELD_UNCOUNTED
-    for batch in _within(limit, advice, _search(context, pruning, runner)):
+    for batch in _within(limit, advice, _search(context, pruning, runner, limit)):
         batches.append(batch)
         if limit and 0 <= room < len(batch.items.values):
             # Long intents could fill the memory well before the limit, so count with nothing held.
-            for _ in _within(limit, advice, _search(context, pruning, runner)):
+            for _ in _within(limit, advice, _search(context, pruning, runner, limit)):
                 pass
         room -= len(batch.items.values)
     return batches
@@ -182,10 +212,13 @@ def _covers_in_lattice(
     return lower
 
 
-def _covers_within(context: Context, intents: Ragged, runner: Runner) -> Ragged:
+def _covers_within(context: Context, family: Itemsets, runner: Runner) -> Ragged:
+    downwards = ranking(family.supports)
+    intents = picked(family.items, downwards)
     # With the rare attributes first, most comparisons end at once.
     columns = picked(transposed(intents, len(context.columns)), array("i", context.rarest_first()))
     intents, matrix = transposed(columns, len(intents)), Matrix(columns, len(intents))
     members = range(len(intents))
     tasks = (members[start : start + TASK_MEMBERS] for start in members[::TASK_MEMBERS])
-    return Ragged.concat(runner.map(lower_covers_within, (intents, matrix), tasks))
+    lower = Ragged.concat(runner.map(lower_covers_within, (intents, matrix), tasks))
+    return relabelled(picked(lower, inverse(downwards)), downwards)

@@ -56,6 +56,8 @@ def test_no_edges_changes_nothing_else():
         (["--min-support", "50%"], {"", "flies", "swims"}),
         (["--min-count", "5"], set()),
         (["--aoc"], {"flies", "swims", "flies swims", "flies fur"}),
+        (["--with", "flies", "--min-count", "1"], {"flies", "flies swims", "flies fur"}),
+        (["--min-stability", "0.75"], {"swims", "flies fur swims"}),
         (["--min-attributes", "2"], {"flies swims", "flies fur", "flies fur swims"}),
         (["--min-attributes", "2", "--min-introduced", "1"], {"flies fur"}),
         (["--transpose", "--min-introduced", "2"], {"duck carp pike"}),
@@ -73,6 +75,39 @@ def test_implications_include_those_that_no_object_meets():
         '{"if":["fur"],"then":["flies"],"support":1}',
         '{"if":["shell"],"then":["swims"],"support":1}',
     ]
+
+
+def test_implications_by_support():
+    rows = [["a", "b"], *[["c", "d"]] * 3, ["b"], ["d"], *[["e", "d"]] * 2]
+    found = lattice("--emit", "implications", "--sort", "support", stdin=rows).records
+    assert [(each["if"], each["support"]) for each in found[:3]] == [(["c"], 3), (["e"], 2), (["a"], 1)]
+    assert {each["support"] for each in found[3:]} == {0}
+    assert lattice("--emit", "implications", "--top", 2, stdin=rows).records == found[:2]
+
+
+def test_an_unknown_attribute_gets_the_nearest():
+    assert "did you mean 'swims'" in lattice("--with", "swim", status=1).stderr
+
+
+@pytest.mark.parametrize(("to", "start"), [("png", b"\x89PNG"), ("pdf", b"%PDF")])
+def test_pictures_are_the_same_every_time(to, start, tmp_path):
+    lattice("-o", tmp_path / f"a.{to}")
+    assert (tmp_path / f"a.{to}").read_bytes() == lattice("--to", to).stdout
+    assert (tmp_path / f"a.{to}").read_bytes().startswith(start)
+
+
+def test_a_cxt_file_reads_back_to_the_same_lattice():
+    context = lattice("--to", "cxt").stdout
+    assert context == b"B\n\n4\n3\n\nduck\ncarp\nbat\npike\nflies\nfur\nswims\nX.X\n..X\nXX.\n..X\n"
+    assert lattice("--from", "cxt", stdin=context).records == lattice().records
+
+
+def test_a_cxt_file_has_distinct_names_of_one_line():
+    rows = [{"id": name, "items": ["1", "a\nb"]} for name in ("frog", "frog", "1", " ")]
+    outcome = lattice("--to", "cxt", stdin=rows)
+    names = ["frog", "frog (2)", "1 (2)", "(no name)", "1", "a\\u000ab"]
+    assert outcome.text.splitlines()[5:11] == names
+    assert "4 had to change: 'frog' is now 'frog (2)'" in outcome.stderr
 
 
 def test_confidence_is_compared_exactly():
@@ -135,6 +170,9 @@ def test_an_empty_diagram_is_reported():
         (["--min-confidence", "0.5"], "--emit rules"),
         (["--emit", "implications", "--to", "svg"], "--to svg is only for --emit concepts"),
         (["--emit", "implications", "--aoc"], "--aoc is only for --emit concepts"),
+        (["--top", "3"], "--top is only for --emit implications"),
+        (["--labels", "intents"], "--labels is only for --to dot|svg"),
+        (["--to", "cxt", "--aoc"], "--aoc does not go with --to cxt"),
         (["--no-edges", "--to", "dot"], "--no-edges does not go with --to dot"),
     ],
 )

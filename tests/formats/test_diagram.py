@@ -1,11 +1,15 @@
+from dataclasses import replace
 from itertools import combinations
 
 import pygraphviz
 import pytest
 from lxml import etree
 
-from orepipe.formats.diagram import dot, labels, svg
+from orepipe.formats.diagram import dot, svg
+from orepipe.formats.diagram.drawing import LARGEST
+from orepipe.formats.diagram.labels import Labelling
 from orepipe.formats.diagram.layout import Box, layered
+from orepipe.miners.concepts import concepts
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.diagram import Size, diagram_of
 from orepipe.miners.concepts.pruning import Pruning
@@ -16,9 +20,11 @@ from orepipe.miners.parallel.tasks import Runner
 AWKWARD = ["</script>", '"]; x -> y', "[red]", "<!--", "a&amp;b", "\\N\\", "$data", "形式概念①"]
 
 
-def diagram(objects, most=svg.LARGEST, **pruning):
+def diagram(objects, most=LARGEST["svg"], labels=None, titles=None, **pruning):
     context = Context.of(Transactions.from_sets(objects.values(), list(objects)))
-    return diagram_of(context, Pruning(**pruning), Runner(1), most, stability=True)
+    context = replace(context, titles=titles or {})
+    found = diagram_of(context, Pruning(**pruning), Runner(1), most, stability=True)
+    return Labelling(found, labels)
 
 
 def awkward_diagram():
@@ -61,7 +67,7 @@ def test_long_labels_are_shortened_and_whole_in_the_tooltip():
 def test_prunia_is_labelled_as_on_the_slides():
     files = {"a.c": "12349", "b.c": "12567", "c.h": "34"}
     drawn = diagram(files, min_attributes=2, min_introduced=1)
-    assert sorted(labels.label_of(drawn, node).objects for node in drawn.nodes) == [
+    assert sorted(drawn.label(node).objects for node in drawn.diagram.nodes) == [
         ["a.c (1/5)"],
         ["a.c (2/2)", "b.c (2/2)"],  # lower survivors have both, so its extent is shown
         ["b.c (3/5)"],
@@ -100,3 +106,52 @@ def test_one_concept_too_many_is_refused_under_any_limit(limit):
 def test_too_many_edges_are_refused():
     with pytest.raises(LimitError, match="more than 3 edges"):
         diagram({"x": "a", "y": "b"}, Size(concepts=10, edges=3))
+
+
+def labels_of(drawn):
+    return sorted((len(node.extent), *drawn.label(node)) for node in drawn.diagram.nodes)
+
+
+def test_intent_labels_show_every_attribute_and_no_object():
+    assert labels_of(diagram({"x": "ab", "y": "a", "z": "c"}, labels="intents")) == [
+        (0, [], ["all attributes"], []),
+        (1, ["b"], ["a"], []),
+        (1, ["c"], [], []),
+        (2, ["a"], [], []),
+        (3, [], [], []),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "style"),
+    [("123", "intents"), ("xyz", "reduced"), (map(chr, range(65, 120)), "intents")],
+)
+def test_unnamed_or_many_objects_get_intent_labels(names, style):
+    assert diagram(dict.fromkeys(names, "a")).style == style
+
+
+def test_a_pruned_diagram_says_so_and_loses_no_attribute_of_a_card():
+    drawn = diagram({"x": "abc", "y": "ab", "z": "a", "w": "b"}, required=(1,), min_count=2)
+    assert labels_of(drawn) == [(2, ["a"], [], ["y"]), (3, ["b"], [], ["w"])]
+    caption = "Pruned: only concepts with b and at least 2 objects are drawn."
+    assert caption in texts(svg.svg_of(drawn)) and caption in dot.dot_of(drawn)
+
+
+def test_a_map_shows_the_commonest_titles():
+    titles = {"1": "Crash", "2": "Leak", "3": "Re: Leak", "4": "Typo"}
+    drawn = diagram({"a.c": "1234", "b.c": "4"}, titles=titles, min_attributes=2)
+    assert labels_of(drawn) == [(1, ["Leak", "Crash"], [], ["a.c (3/4)"])]
+
+
+def test_a_lattice_draws_itself_in_a_notebook():
+    lattice = concepts({"duck": ["flies", "swims"], "carp": ["swims"]})
+    assert len(list(lattice)) == 2
+    picture = lattice._repr_mimebundle_(include=None)["image/svg+xml"]
+    assert texts(picture, "//*[@class='object']") == ["carp", "duck"]
+    assert texts(lattice.draw(labels="intents"), "//*[@class='inherited']") == ["swims"]
+
+
+def test_a_notebook_gets_advice_in_keywords():
+    lattice = concepts([set(range(12)) - {at} for at in range(12)])
+    [advice] = lattice._repr_mimebundle_().values()
+    assert "min_count=11 leaves 13, aoc=True leaves 24" in advice

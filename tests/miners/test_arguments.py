@@ -15,7 +15,7 @@ import pytest
 from scipy import sparse
 
 from orepipe.formats.wrappers.page_input import html_tree
-from orepipe.miners.concepts import canonical_basis, concepts, luxenburger_basis
+from orepipe.miners.concepts import canonical_basis, concepts, formal_context, luxenburger_basis
 from orepipe.miners.core.errors import ArgumentError, DataError, LimitError
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.extraction import Document, extract
@@ -81,6 +81,7 @@ CALLS = {
     association_rules: {"rows": ROWS, "min_count": 2},
     streamed: {"sets": ROWS, "min_support": 0.5},
     concepts: {"objects": ROWS},
+    formal_context: {"objects": ROWS},
     canonical_basis: {"objects": ROWS},
     luxenburger_basis: {"objects": ROWS, "min_confidence": 0.5},
     frequent_subtrees: {"trees": TREES, "min_count": 2},
@@ -187,6 +188,10 @@ REFUSED = {
     "aoc edges extents stability transpose closed maximal induced by_root lemma content_words fold "
     "candidates keep_repeats": ["false", 2, NAN, [True]],
     "rows sets objects": BAD_ROWS,
+    "with_attributes": [["coffee"], [None], {"tea": 1}],
+    "min_stability": [-0.1, 5, "half", True, NAN],
+    "top": [*WHOLE, 2.5],
+    "sort": ["best", 7],
     "trees patterns": [*NO_LIST, TREES[0], *([tree] for tree in BAD_TREES)],
     "tree": [None, *BAD_TREES],
     "contains": [None, NAN, [None], {"a": 1}],

@@ -65,12 +65,24 @@ class Table:
             if len(self.extent(intent)) >= pruning.min_count
             and len(intent) >= pruning.min_attributes
             and len(self.own_attributes(intent)) >= pruning.min_introduced
+            and intent.issuperset(pruning.required)
+            and (
+                not pruning.min_stability
+                or self.stability_bounds(intent)[0] >= pruning.min_stability
+            )
             and (not pruning.aoc or self.own_objects(intent) or self.own_attributes(intent))
         }
 
     def stability(self, intent):
         parts = list(subsets(self.extent(intent)))
         return Fraction(sum(self.intent(part) == intent for part in parts), len(parts))
+
+    def stability_bounds(self, intent):
+        below = {self.closure(intent | {at}) for at in self.attributes - intent}
+        covers = [each for each in below if not any(other < each for other in below)]
+        size = len(self.extent(intent))
+        chances = [Fraction(1, 2 ** (size - len(self.extent(cover)))) for cover in covers]
+        return max(0, 1 - sum(chances)), 1 - max(chances, default=0)
 
     def pseudo_intents(self):
         """Each with its closure."""

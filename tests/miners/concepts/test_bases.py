@@ -3,16 +3,18 @@ from fractions import Fraction
 
 import pytest
 
-from orepipe.miners.concepts import bases, canonical_basis
+from orepipe.miners.concepts import bases, canonical_basis, luxenburger_basis
+from orepipe.miners.concepts.pruning import Pruning
 from orepipe.miners.core.errors import LimitError
-from tests.miners.concepts.oracle import Table, upper_covers
+from tests.miners.concepts.oracle import Table, subsets, upper_covers
 from tests.miners.concepts.test_lattice import Pickling
 
 
-def basis_of(table, min_count=0):
+def basis_of(table, min_count=0, required=(), top=None):
+    pruning = Pruning(min_count, required=required)
     return [
         (frozenset(premise), frozenset(conclusion), support)
-        for batch in bases.implications(table.context(), min_count, 0)
+        for batch in bases.canonical(table.context(), pruning, 0, top)
         for premise, conclusion, support in zip(batch.ifs, batch.thens, batch.supports, strict=True)
     ]
 
@@ -80,7 +82,7 @@ def test_the_luxenburger_basis_equals_brute_force(min_count, share):
         ]
         found = [
             rule
-            for each in bases.edge_rules(table.context(), min_count, share, Pickling(1), 0)
+            for each in bases.edge_rules(table.context(), Pruning(min_count), share, Pickling(1), 0)
             for rule in zip(
                 each.ifs, each.thens, each.supports, each.confidences, each.lifts, strict=True
             )
@@ -113,3 +115,45 @@ def test_a_sparse_basis_over_many_words_equals_brute_force(min_count):
     assert len({name for row in rows for name in row}) > 128
     found = canonical_basis(rows, min_count=min_count)
     assert {(frozenset(a), frozenset(a + b), support) for a, b, support in found} == expected
+
+
+@pytest.mark.parametrize("top", [0, 1, 3])
+def test_implications_by_support_are_the_basis_sorted(top, monkeypatch):
+    monkeypatch.setattr(bases, "BATCH_SORTED", 2)
+    for seed in range(120):
+        table, least = Table.random(seed), seed % 3
+        expected = sorted(basis_of(table, least), key=lambda each: (-each[2], len(each[0])))
+        assert basis_of(table, least, top=top) == expected[: top or None]
+
+
+def test_the_top_implications_need_no_whole_basis():
+    rows = [{*range(40), "a", "b"} - {at} for at in range(40)] + [["a", "b"]] * 80 + [["b"], []]
+    assert list(canonical_basis(rows, top=1, limit=1000)) == [(("a",), ("b",), 120)]
+
+
+@pytest.mark.parametrize("required", [(0,), (1, 2)])
+def test_a_basis_below_attributes_holds_and_closes_every_set_with_them(required):
+    for table in map(Table.random, range(150)):
+        if not table.attributes.issuperset(required):
+            continue
+        found = basis_of(table, required=required)
+        for premise, rest, support in found:
+            assert premise.issuperset(required) and rest
+            assert (premise | rest, support) == (table.closure(premise), len(table.extent(premise)))
+        for each in subsets(table.attributes):
+            grown = each.union(required)
+            for _ in table.attributes:
+                grown = grown.union(*(rest for premise, rest, _ in found if premise <= grown))
+            assert grown == table.closure(each.union(required))
+
+
+def test_rules_below_an_attribute_keep_the_figures_of_all_rows():
+    rows = [
+        [*row, "x"][: 1 + at % 4] for at, row in enumerate(["abc", "bac", "cab", "acb", "b"] * 4)
+    ]
+    whole = [rule for rule in luxenburger_basis(rows, min_confidence=0) if "a" in rule.antecedent]
+    assert (
+        sorted(luxenburger_basis(rows, min_confidence=0, with_attributes="a"))
+        == sorted(whole)
+        != []
+    )

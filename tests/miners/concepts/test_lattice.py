@@ -2,17 +2,18 @@ import pickle
 import random
 import tracemalloc
 from array import array
+from dataclasses import replace
 
 import pytest
 
-from orepipe.miners.concepts import concepts, introducers, lattice
+from orepipe.miners.concepts import concepts, formal_context, introducers, lattice
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
 from orepipe.miners.concepts.pruning import Pruning
-from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.errors import DataError, LimitError
 from orepipe.miners.itemsets import search
 from orepipe.miners.parallel.tasks import Runner
-from tests.miners.concepts.oracle import Table, upper_covers
+from tests.miners.concepts.oracle import Table, subsets, upper_covers
 
 PRUNINGS = [
     Pruning(),
@@ -25,6 +26,14 @@ PRUNINGS = [
     Pruning(min_attributes=2, min_count=2),
     Pruning(min_introduced=1),
     Pruning(min_attributes=3, min_introduced=2),
+    Pruning(min_stability="1/2"),
+    Pruning(min_stability="0.7", min_count=2),
+    Pruning(min_stability="1/2", aoc=True),
+    Pruning(required=(1,)),
+    Pruning(required=(0, 2), min_count=2, min_attributes=3),
+    Pruning(required=(1,), aoc=True),
+    Pruning(required=(1,), min_introduced=1),
+    Pruning(required=(2,), min_stability="0.6"),
 ]
 
 
@@ -42,6 +51,7 @@ def described(context, pruning, runner=None):
 
 
 def check(table, pruning, runner=None):
+    pruning = replace(pruning, required=tuple(table.attributes.intersection(pruning.required)))
     found = described(table.context(), pruning, runner)
     intents = list(map(frozenset, found.concepts.intents))
     expected = table.kept(pruning)
@@ -89,6 +99,7 @@ def test_wide_contexts_are_searched_from_the_other_side(least, monkeypatch):
     monkeypatch.setattr(lattice, "TASK_EXTENT_ROWS", 4)
     for seed in range(150):
         check(Table.random(seed, heights=(0, 1, 2, 3)), Pruning(min_attributes=least))
+        check(Table.random(seed, heights=(2, 3, 5)), Pruning(min_attributes=least, required=(0,)))
 
 
 def test_transposing_gives_the_dual_lattice():
@@ -104,16 +115,11 @@ def test_transposing_gives_the_dual_lattice():
 def test_stability_bounds_are_the_papers_and_hold(pruning):
     for seed in range(100):
         table = Table.random(seed, heights=(0, 1, 4, 8, 200))
-        found, intents = described(table.context(), pruning), table.intents()
+        found = described(table.context(), pruning)
         for at, intent in enumerate(map(frozenset, found.concepts.intents)):
-            below = [other for other in intents if other > intent]
-            covers = [each for each in below if not any(other < each for other in below)]
-            size = len(table.extent(intent))
-            chances = [2.0 ** (len(table.extent(cover)) - size) for cover in covers]
             low, high = found.stability[2 * at : 2 * at + 2]
-            expected = max(0, 1 - sum(chances)), 1 - max(chances, default=0)
-            assert (low, high) == pytest.approx(expected, abs=1e-15)
-            assert size > 8 or low <= table.stability(intent) <= high
+            assert (low, high) == pytest.approx(table.stability_bounds(intent), abs=1e-15)
+            assert len(table.extent(intent)) > 8 or low <= table.stability(intent) <= high
 
 
 def test_equal_fingerprints_are_never_trusted(monkeypatch):
@@ -156,3 +162,37 @@ def test_prunia_never_builds_the_lattice():
 def test_a_deep_chain():
     found = list(concepts([range(size) for size in range(600)]))
     assert [each.upper for each in found] == [(), *((at,) for at in range(599))]
+
+
+def test_required_attributes_prune_the_search():
+    """The whole lattice has 2^40 concepts."""
+    rows = [[*(set(range(40)) - {at}), *["rare"] * (at < 3)] for at in range(40)]
+    assert len(list(concepts(rows, with_attributes="rare", limit=8))) == 8
+
+
+def test_a_search_that_finds_nothing_stable_meets_the_limit():
+    rows = [set(range(40)) - {at} for at in range(40)]
+    with pytest.raises(LimitError, match="more than 1,000 concepts"):
+        list(concepts(rows, min_stability=0.5, edges=False, limit=1000))
+
+
+def test_a_context_derives_as_the_definitions_say():
+    for seed in range(40):
+        table = Table.random(seed, heights=(0, 1, 5))
+        context = table.context()
+        for some in subsets(table.attributes):
+            found = context.extent(f"m{at:03}" for at in some)
+            assert found == tuple(str(at + 1) for at in table.extent(some))
+        for some in subsets(range(len(table.rows))):
+            found = context.intent([at + 1 for at in some])
+            assert found == tuple(f"m{at:03}" for at in sorted(table.intent(some)))
+
+
+def test_an_unknown_name_gets_the_nearest():
+    context = formal_context({"duck": ["flies", "swims"]})
+    assert context.extent("flies") == ("duck",)
+    assert [each.intent for each in concepts(context, transpose=True)] == [("duck",)]
+    with pytest.raises(DataError, match="no attribute 'swim'; did you mean 'swims'"):
+        context.extent(["swim"])
+    with pytest.raises(DataError, match="no object 'flies'"):
+        context.intent(["flies"])

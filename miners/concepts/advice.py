@@ -1,0 +1,105 @@
+"""Why a lattice is too large, and which options mend it. Every figure is counted on the data."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from shlex import quote
+
+from orepipe.miners.concepts.context import Context
+from orepipe.miners.concepts.lattice import unordered
+from orepipe.miners.concepts.pruning import Pruning
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.parallel.tasks import Runner
+
+# About as many concepts as a person takes in at once.
+READABLE = 50
+MANY_VALUES = 10
+# No trial goes on past this many concepts.
+MAX_COUNTED = 200_000
+
+
+def some_supports(
+    context: Context, pruning: Pruning, runner: Runner, most: int, limit: int = 0
+) -> list[int]:
+    """Those of all concepts, or of more than `most`."""
+    supports: list[int] = []
+    for batch in unordered(context, pruning, runner, limit):
+        supports += batch.supports
+        if len(supports) > most:
+            break
+    return supports
+
+
+def advice(context: Context, pruning: Pruning, runner: Runner) -> str:
+    """How to come to a diagram that can be read."""
+    offers = ", ".join(_prunings(context, pruning, runner))
+    prune = f"prune the lattice: {offers or 'raise --min-attributes or --min-introduced'}"
+    why = cause(context, pruning, runner)
+    return f"{why}; or {prune}" if why else prune
+
+
+def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
+    """The columns of a table that are to blame, with the remedy. It is empty for other input."""
+    values = {column: len(attributes) for column, attributes in context.origins.items()}
+    # The columns of the required attributes must stay.
+    needed = [name for name in values if set(pruning.required).intersection(context.origins[name])]
+    others = [column for column in values if column not in needed]
+
+    def size(columns: Collection[str], most: int) -> int:
+        kept = sorted(at for column in columns for at in context.origins[column])
+        narrower = replace(pruning, required=tuple(map(kept.index, pruning.required)))
+        return _size(context.only(kept), narrower, runner, most)
+
+    wide = sorted(
+        (name for name in others if values[name] > MANY_VALUES), key=lambda name: -values[name]
+    )
+    if 0 < len(wide) < len(values):
+        left = size(values.keys() - wide, MAX_COUNTED // 2)
+        if left <= MAX_COUNTED // 2 and size(values, 2 * left) > 2 * left:
+            named = " and ".join(f"{name} ({values[name]:,} values)" for name in wide)
+            return (
+                f"most come from the column{'s' * (len(wide) > 1)} {named}: "
+                f"--ignore {quote(','.join(wide))} leaves {left:,}, and "
+                f"--scale {quote(f'{wide[0]}=bins:3')} puts a column of numbers into ranges"
+            )
+    chosen, left = needed, 0
+    for column in others:
+        if values[column] <= MANY_VALUES:
+            if (more := size([*chosen, column], 2 * READABLE)) > 2 * READABLE:
+                break
+            chosen, left = [*chosen, column], more
+    if left and len(chosen) < len(values):
+        return (
+            f"the table's {len(values):,} columns combine in many ways, so choose a few: "
+            f"--columns {quote(','.join(chosen))} leaves {left:,}"
+        )
+    if wide:
+        return (
+            f"the column {wide[0]} has {values[wide[0]]:,} values: leave it out with --ignore, or "
+            f"put numbers into ranges with --scale {quote(f'{wide[0]}=bins:3')}"
+        )
+    return ""
+
+
+def _prunings(context: Context, pruning: Pruning, runner: Runner) -> Iterator[str]:
+    # Stability is not tested here, since the search for a few stable concepts can be long.
+    iceberg = replace(pruning, min_stability=Pruning.min_stability)
+    while len(supports := some_supports(context, iceberg, runner, READABLE)) > READABLE:
+        iceberg = replace(iceberg, min_count=sorted(supports)[-READABLE - 1] + 1)
+    introduced = pruning.min_introduced + 1
+    offers = {
+        f"--min-count {iceberg.min_count}": replace(pruning, min_count=iceberg.min_count),
+        "--aoc": replace(pruning, aoc=True),
+        f"--min-introduced {introduced}": replace(pruning, min_introduced=introduced),
+    }
+    for option, other in offers.items():
+        if 1 < (left := _size(context, other, runner, 2 * READABLE)) <= 2 * READABLE:
+            yield f"{option} leaves {left}"
+
+
+def _size(context: Context, pruning: Pruning, runner: Runner, most: int) -> int:
+    try:
+        return len(some_supports(context, pruning, runner, most, MAX_COUNTED))
+    except LimitError:
+        return most + 1
