@@ -156,5 +156,11 @@ def fca_lattice(
             lattice_output.draw(run, context, pruning, limit, labels, stability=stability)
         else:
             lattice_output.write_concepts(
-                run, context, pruning, limit, edges=not no_edges, extents=extents, stability=stability
+                run,
+                context,
+                pruning,
+                limit,
+                edges=not no_edges,
+                extents=extents,
+                stability=stability,
             )

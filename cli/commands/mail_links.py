@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orepipe.cli.command import subcommand
-from orepipe.cli.options import EXISTING_FILE
+from orepipe.cli.options import EXISTING_FILE, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never
 from orepipe.formats.csv import csv_output
@@ -54,6 +55,14 @@ _LABEL_FORMATS = Formats({"csv": (".csv", ".tsv")})
 @click.option(
     "--keep-repeats", is_flag=True, help="Count every issue of a recurring automatic post."
 )
+@click.option(
+    "--exclude",
+    multiple=True,
+    metavar="REGEX",
+    help="Leave out mails whose subject or sender matches, in any letter case. Repeatable.",
+)
+@key_option("id", "a document's id")
+@key_option("text", "its text")
 def mail_links(
     run: Run,
     source: str,
@@ -62,28 +71,43 @@ def mail_links(
     fit: str | None,
     candidates: bool,
     keep_repeats: bool,
+    exclude: tuple[str, ...],
+    id_key: str | None,
+    text_key: str | None,
 ) -> None:
-    """Link a mailing list to the source files that it discusses.
+    """Link mails, issues or commits to the source files that they discuss.
 
-    Reads mbox, pipermail text and Maildir. Writes one set for each file, whose items are
-    Message-IDs; --to evidence shows each link with its reasons. Memory holds an index of the
-    source's lines, the Message-IDs and the links.
+    Reads mbox, pipermail text, Maildir, JSONL documents and the output of git log. Writes one set
+    for each file, whose items are the mails' ids; --to evidence shows each link with its reasons.
+    Memory holds an index of the source's lines, the ids and the links.
     """
-    from orepipe.formats.mail.links import CSV_HEADER, link_record, link_row, read_labels
+    from orepipe.formats.mail.links import (
+        CSV_HEADER,
+        link_record,
+        link_row,
+        read_labels,
+        set_record,
+    )
+    from orepipe.formats.mail.reader import read_mails
     from orepipe.formats.mail.source_tree import read_source_tree
     from orepipe.miners.mail.evidence import SourceIndex
+    from orepipe.miners.mail.linking import exclusions
 
+    patterns = exclusions(exclude)
     given: dict[str, Any] = {"weights": weights and weights.split(","), "bias": bias}
     model = Model(**{name: value for name, value in given.items() if value is not None})
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
     index = SourceIndex(*read_source_tree(source, without=run.outputs))
     run.count("files", len(index.paths))
-    pairs: Iterable[Pair] = _pairs(run, index, keep_repeats)
+    mails = read_mails(
+        run.sources(), run.skip, lambda fault: run.note(str(fault)), id_key, text_key
+    )
+    pairs: Iterable[Pair] = _pairs(run, index, mails, keep_repeats, patterns)
     if labels is not None:
         pairs = list(pairs)
         model = _fitted(run, pairs, labels)
 
-    mails: dict[str, list[str]] = {path: [] for path in index.paths}
+    titles: dict[str, dict[str, str]] = {path: {} for path in index.paths}
     if run.to == "csv":
         run.write(csv_output.row(CSV_HEADER))
     for pair in pairs:
@@ -91,28 +115,33 @@ def mail_links(
         if candidates or confidence > 0:
             run.count("links")
             if run.to == "jsonl":
-                mails[pair.file].append(pair.mail)
+                titles[pair.file][pair.mail] = pair.title
             elif run.to == "csv":
                 run.write(csv_output.row(link_row(pair, confidence)))
             else:
                 run.write_record(link_record(pair, confidence))
     if run.to == "jsonl":
-        for path, ids in mails.items():
-            run.write_record({"id": path, "items": ids})
+        for path in index.paths:
+            run.write_record(set_record(path, titles[path]))
 
 
-def _pairs(run: Run, index: SourceIndex, keep_repeats: bool) -> Iterator[Pair]:
+def _pairs(
+    run: Run,
+    index: SourceIndex,
+    mails: Iterable[Any],
+    keep_repeats: bool,
+    exclude: list[re.Pattern[str]],
+) -> Iterator[Pair]:
     from orepipe.formats.io.batches import batches
-    from orepipe.formats.mail.mailboxes import distinct_mails
-    from orepipe.formats.mail.mime import decode_mail
+    from orepipe.formats.mail.reader import decoded
     from orepipe.miners.mail.linking import find_pairs
 
-    mails = distinct_mails(run.sources(), run.skip, lambda fault: run.note(str(fault)))
-    decode = partial(decode_mail, encoding=run.encoding)
-    for found in find_pairs(index, batches(mails), decode, run.runner, keep_repeats):
+    decode = partial(decoded, encoding=run.encoding)
+    for found in find_pairs(index, batches(mails), decode, run.runner, keep_repeats, exclude):
         run.count("mails", found.mails)
-        if found.repeats:
-            run.count("repeats", found.repeats)
+        for noun, number in (("repeats", found.repeats), ("excluded", found.excluded)):
+            if number:
+                run.count(noun, number)
         for fault in found.faults:
             run.note(str(fault))
         yield from found.pairs

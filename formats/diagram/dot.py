@@ -1,5 +1,6 @@
 """A diagram in Graphviz's DOT language, and the PNG or PDF that Graphviz paints from it."""
 
+import re
 from html import escape
 
 from orepipe.formats.diagram.labels import BANDS, LINE_INK, Label, Labelling
@@ -11,6 +12,7 @@ PNG_DPI = 144
 # The longer side: 8,640 pixels in a PNG, and within the 200 inches that PDF readers take.
 MAX_INCHES = 60
 
+_PDF_TIME = re.compile(rb"/CreationDate \(D:[^)]*\)")
 _OPENING = f"""digraph lattice {{
   graph [fontname="{FONTS}", fontsize={FONT_SIZE}, labelloc=t, labeljust=l];
   node [fontname="{FONTS}", fontsize={FONT_SIZE}, color="{LINE_INK}"];
@@ -39,7 +41,9 @@ def painted(labelling: Labelling, format: str) -> bytes:
     for at, (label, count, box) in enumerate(cards):
         lines.append(f"{at} [{_look(label, count, box)}, {position(layout.centres[at])}]")
     lines += [f"{a} -> {b} [{position(*curve)}]" for (a, b), curve in layout.curves.items()]
-    return graphviz(_graph(labelling, lines), format, "nop2")
+    picture = graphviz(_graph(labelling, lines), format, "nop2")
+    # Without its time, a PDF is the same from run to run. Spaces keep the offsets in it true.
+    return _PDF_TIME.sub(lambda time: b" " * len(time[0]), picture)
 
 
 def _graph(labelling: Labelling, lines: list[str]) -> str:

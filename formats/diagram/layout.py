@@ -4,7 +4,6 @@ Gansner, Koutsofios, North and Vo, "A Technique for Drawing Directed Graphs", IE
 Graphviz is told sizes only, so a layout does not depend on the machine's fonts.
 """
 
-import os
 import subprocess
 import sys
 from collections.abc import Mapping, Sequence
@@ -88,10 +87,8 @@ def _run(source: str) -> Layout:
 
 
 def graphviz(source: str, format: str, engine: str = "dot") -> bytes:
-    # A PDF would otherwise bear the time, and differ from run to run.
-    environment = {"SOURCE_DATE_EPOCH": "0", **os.environ}
     command = [sys.executable, "-P", "-c", _GRAPHVIZ, format, engine]
-    done = subprocess.run(command, input=source.encode(), capture_output=True, env=environment)
+    done = subprocess.run(command, input=source.encode(), capture_output=True)
     if done.returncode:
         last_line = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         reason = last_line or f"status {done.returncode}"

@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 
 from orepipe.formats.io.compression import split_compression
-from orepipe.formats.io.discovery import Formats, extension, walk
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension, walk
 from orepipe.formats.io.source import Source
 from orepipe.formats.mail.mbox import PADDING, SEPARATOR
 from orepipe.miners.core.errors import DataError
 
+_MAILBOXES = {"mbox": (".mbox", ".mbx", ".txt"), "maildir": (".eml",)}
 _MAILDIR_PARTS = ("cur", "new")
 # Sympa, MH, mlmmj, ezmlm and Cyrus keep each mail in a numbered file.
 _NUMBERED = re.compile(r"[0-9]+\.?")
@@ -20,13 +21,19 @@ _START_BYTES = 16 << 10
 
 
 class MailFormats(Formats):
-    """A Maildir's files have no extension, and its sub-folders are hidden."""
+    """A Maildir's files have no extension, and its sub-folders are hidden.
+
+    A folder that holds mail gives nothing else, since labels and logs often lie beside it.
+    """
 
     def find(
         self, path: str, named: str | None = None, *, without: Collection[str] = ()
     ) -> Iterator[tuple[str, str]]:
         if path == "-" or not os.path.isdir(path):
             yield path, named or self.of(path)
+            return
+        if named and named not in _MAILBOXES:
+            yield from super().find(path, named, without=without)
             return
         hidden = (os.path.join(path, name) for name in sorted(os.listdir(path)) if name[0] == ".")
         folders = [path, *filter(_is_maildir, hidden)]
@@ -43,13 +50,15 @@ class MailFormats(Formats):
         folder, name = os.path.split(os.path.abspath(file))
         if os.path.basename(folder) == "tmp" and _is_maildir(os.path.dirname(folder)):
             return None
-        if name == "mbox" or any(extension(name) in known for known in self.extensions.values()):
+        if name == "mbox" or any(extension(name) in known for known in _MAILBOXES.values()):
             return self.of(file)
         return "maildir" if os.path.basename(folder) in _MAILDIR_PARTS else _by_content(file)
 
 
 MAIL_FORMATS = MailFormats(
-    {"mbox": (".mbox", ".mbx", ".txt"), "maildir": (".eml",)}, other_files="mbox", piped="mbox"
+    {**_MAILBOXES, "jsonl": JSONL_EXTENSIONS, "git-log": (".log", ".gitlog")},
+    other_files="mbox",
+    piped="mbox",
 )
 
 

@@ -19,12 +19,17 @@ _ANSWERS = dict.fromkeys(("true", "yes", "y", "1"), True) | dict.fromkeys(
 )
 
 
+def set_record(file: str, titles: dict[str, str]) -> dict[str, Any]:
+    """A file with its mails. A diagram shows the titles in place of their ids."""
+    return {"id": file, "items": list(titles)} | ({"titles": titles} if titles else {})
+
+
 def link_record(pair: Pair, confidence: Fraction) -> dict[str, Any]:
     _, rivals, excerpts = pair.candidate
     return {
         "file": pair.file,
         "mail": pair.mail,
-        "title": pair.subject,
+        "title": pair.title,
         "confidence": float(confidence),
         "evidence": [
             {"kind": kind, "files": files, "line": line}
@@ -35,7 +40,7 @@ def link_record(pair: Pair, confidence: Fraction) -> dict[str, Any]:
 
 
 def link_row(pair: Pair, confidence: Fraction) -> list[str | float]:
-    return [pair.file, pair.mail, pair.subject, float(confidence), *pair.candidate.excerpts]
+    return [pair.file, pair.mail, pair.title, float(confidence), *pair.candidate.excerpts]
 
 
 def label_key(file: str, mail: str) -> tuple[str, str]:

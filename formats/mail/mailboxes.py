@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 
@@ -34,19 +34,21 @@ class RawMail(NamedTuple):
         return DataError(f"mail {self.id}: {cause}", outcome, file=self.file, line=self.line)
 
 
-def distinct_mails(
-    sources: Iterable[Source], skip: Callable[[DataError], None], warn: Callable[[DataError], None]
-) -> Iterator[RawMail]:
-    """Each mail once, by its Message-ID. What is no mail goes to `skip`.
+class Mailboxes:
+    """Remembers the Message-IDs that have been read. What is no mail goes to `skip`."""
 
-    A source in which nothing is a mail is refused.
-    """
-    seen: dict[str, tuple[bytes, int]] = {}
-    for source in sources:
-        name, has_mail = source.name, False
+    def __init__(
+        self, skip: Callable[[DataError], None], warn: Callable[[DataError], None]
+    ) -> None:
+        self._skip, self._warn = skip, warn
+        self._seen: dict[str, tuple[bytes, int]] = {}
+
+    def distinct_mails(self, source: Source) -> Iterator[RawMail]:
+        """Those that are new. A source in which nothing is a mail is refused."""
+        seen, name, has_mail = self._seen, source.name, False
         faults = []
-        for line, content, headers in split_mails(source):
-            written = _message_id(headers)
+        for line, content, headers, commit in split_mails(source):
+            written = _message_id(headers) or commit
             if len(content) > MAX_RECORD_BYTES:
                 cause = f"the mail is larger than the limit of {MAX_RECORD_BYTES // MIB} MiB"
                 faults.append(source.error(cause, "remove its attachments", line))
@@ -62,13 +64,14 @@ def distinct_mails(
                     seen[id] = _date(headers), _opening(content, headers)
                     mail = RawMail(id, content, name, line)
                     if cause:
-                        warn(mail.fault(cause, "this one is made from its content"))
+                        self._warn(mail.fault(cause, "this one is made from its content"))
                     yield mail
         if faults and not has_mail and source.format == "mbox":
-            source.reject(faults[0].cause, "give mbox, pipermail text or Maildir", faults[0].line)
+            fix = "give mbox, pipermail text, Maildir, JSONL documents or plain git log"
+            source.reject(faults[0].cause, fix, faults[0].line)
         else:
             for fault in faults:
-                skip(fault)
+                self._skip(fault)
 
 
 def _message_id(headers: bytes) -> str:

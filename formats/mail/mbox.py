@@ -18,7 +18,7 @@ SEPARATOR = re.compile(
 PADDING = b"\xef\xbb\xbf \t\r\n"
 _LOOKAHEAD = 1000
 # git format-patch starts each commit with this fixed date.
-_COMMIT = re.compile(rb"\nFrom [0-9a-f]{40,64} Mon Sep 17 00:00:00 2001")
+_COMMIT = re.compile(rb"\nFrom ([0-9a-f]{40,64}) Mon Sep 17 00:00:00 2001")
 _HEADERS_END = re.compile(rb"\n\r?\n")
 _CONTENT_LENGTH = re.compile(rb"\ncontent-length:[ \t]*(\d{1,9})\s", re.IGNORECASE)
 # Writers differ in whether a length takes in the line ends before the next separator.
@@ -34,10 +34,11 @@ class _Piece(NamedTuple):
     end: int
 
 
-def split_mails(source: Source) -> Iterator[tuple[int, bytes, bytes]]:
+def split_mails(source: Source) -> Iterator[tuple[int, bytes, bytes, str]]:
     """The line at which each mail starts, the mail without its separator, and its headers.
 
-    Each header has a line feed before it. A source in another format than mbox is one mail.
+    Last comes the hash, if the mail is a commit that git has written. Each header has a line feed
+    before it. A source in another format than mbox is one mail.
     """
     pieces = _Pieces(source)
     while piece := pieces.take():
@@ -49,7 +50,8 @@ def split_mails(source: Source) -> Iterator[tuple[int, bytes, bytes]]:
         if blank and (length := _CONTENT_LENGTH.search(headers)):
             end = piece.end - len(content) + blank.end() + int(length[1])
             content += b"".join(each.separator + each.text for each in pieces.up_to(end, piece))
-        yield piece.line, content, headers
+        commit = _COMMIT.match(piece.separator)
+        yield piece.line, content, headers, commit[1].decode() if commit else ""
 
 
 class _Pieces:

@@ -70,6 +70,8 @@ def decode_mail(raw: RawMail, encoding: str | None = None) -> tuple[Mail, list[D
         charset, reading.body = None, [reading.text(content, None)]
         reading.faults.add("its MIME structure cannot be read")
     subject, sender = reading.header(headers.get("subject", ""), charset), headers.get("from", "")
+    if "=?" in sender or not sender.isascii():  # a fault in it costs no evidence
+        sender = _Reading(encoding or "utf-8").header(sender, charset)
     is_reply = "in-reply-to" in headers or "references" in headers
     mail = Mail(raw.id, subject, "\n".join(reading.body), reading.attachments, sender, is_reply)
     return mail, [raw.fault(cause, "the rest of it is used") for cause in sorted(reading.faults)]

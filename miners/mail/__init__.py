@@ -32,14 +32,16 @@ def find_links(
     *,
     candidates: bool = False,
     keep_repeats: bool = False,
+    exclude: str | Iterable[str] = (),
 ) -> Iterator[Link]:
     """The links whose confidence is above 0, or with `candidates` every pair that has evidence.
 
     `files` maps each path, written with `/`, to its text. Mails with one id count once, and so
-    does a recurring automatic post, unless `keep_repeats`.
+    does a recurring automatic post, unless `keep_repeats`. A mail is left out if one of the
+    regular expressions in `exclude` is found in its subject or its sender.
     """
     from orepipe.miners.mail.evidence import SourceIndex
-    from orepipe.miners.mail.linking import find_pairs
+    from orepipe.miners.mail.linking import exclusions, find_pairs
     from orepipe.miners.parallel.tasks import Runner
 
     checks.flags(candidates=candidates, keep_repeats=keep_repeats)
@@ -51,7 +53,14 @@ def find_links(
     index = SourceIndex(
         checks.texts(paths, "files"), (text.encode(errors="replace") for text in texts)
     )
-    found = find_pairs(index, _distinct(mails), lambda mail: (mail, []), Runner(1), keep_repeats)
+    found = find_pairs(
+        index,
+        _distinct(mails),
+        lambda mail: (mail, []),
+        Runner(1),
+        keep_repeats,
+        exclusions(exclude),
+    )
     links = (
         Link(pair.file, pair.mail, model.confidence(pair.candidate.rivals), pair.candidate.rivals)
         for batch in found

@@ -80,7 +80,11 @@ def test_implications_include_those_that_no_object_meets():
 def test_implications_by_support():
     rows = [["a", "b"], *[["c", "d"]] * 3, ["b"], ["d"], *[["e", "d"]] * 2]
     found = lattice("--emit", "implications", "--sort", "support", stdin=rows).records
-    assert [(each["if"], each["support"]) for each in found[:3]] == [(["c"], 3), (["e"], 2), (["a"], 1)]
+    assert [(each["if"], each["support"]) for each in found[:3]] == [
+        (["c"], 3),
+        (["e"], 2),
+        (["a"], 1),
+    ]
     assert {each["support"] for each in found[3:]} == {0}
     assert lattice("--emit", "implications", "--top", 2, stdin=rows).records == found[:2]
 

@@ -1,9 +1,10 @@
 import mailbox
+import subprocess
 
 import pytest
 
 from tests.cli.contract import Contract
-from tests.support import SAMPLES, orepipe
+from tests.support import SAMPLES, jsonl, orepipe
 
 MBOX = SAMPLES / "mail" / "jot-dev.mbox"
 LABELS = SAMPLES / "mail" / "labels.jsonl"
@@ -75,7 +76,7 @@ def test_one_broken_mail_loses_no_other():
 
 
 def test_a_file_that_is_not_mail_is_refused():
-    assert "labels.jsonl:1: this is not a mail" in links(LABELS, status=1).stderr
+    assert "main.py:1: this is not a mail" in links(SOURCE[1] / "main.py", status=1).stderr
 
 
 def test_fitted_weights_can_be_given_again():
@@ -158,4 +159,102 @@ def test_the_output_is_no_source_file_and_utf_16_is_text(tmp_path):
     (tmp_path / "out.jsonl").touch()
     options = "--source", tmp_path, "--candidates", "-o", tmp_path / "out.jsonl"
     orepipe("mail-links", *options, stdin=mailbox_of(f"\n{line}"))
-    assert (tmp_path / "out.jsonl").read_text() == '{"id":"app.rc","items":["<1@b>"]}\n'
+    assert (tmp_path / "out.jsonl").read_text().startswith('{"id":"app.rc","items":["<1@b>"],')
+    assert (tmp_path / "out.jsonl").read_text().count("\n") == 1
+
+
+def items_of(outcome):
+    return {record["id"]: record["items"] for record in outcome.records if record["items"]}
+
+
+ISSUES = [
+    {"id": "a", "text": "The tokens of lexer.py are off.\nBy one."},
+    {"number": 7, "title": "Slow index.py", "body": None, "author": {"login": "stale[bot]"}},
+    {"number": 8, "title": "Hangs", "body": "Why?", "comments": [{"body": "See server.py first."}]},
+]
+
+
+def test_issues_from_a_pipe_a_file_and_a_folder(tmp_path):
+    (tmp_path / "issues.jsonl").write_bytes(jsonl(ISSUES))
+    outcome = links(stdin=ISSUES * 2)
+    assert [record for record in outcome.records if record["items"]] == [
+        {
+            "id": "parse/lexer.py",
+            "items": ["a"],
+            "titles": {"a": "The tokens of lexer.py are off."},
+        },
+        {"id": "store/index.py", "items": ["7"], "titles": {"7": "Slow index.py"}},
+        {"id": "web/server.py", "items": ["8"], "titles": {"8": "Hangs"}},
+    ]
+    assert links(tmp_path).stdout == links(tmp_path / "issues.jsonl").stdout == outcome.stdout
+
+
+def test_documents_with_other_keys_or_a_shared_id():
+    chat = [{"ts": 1.5, "says": "lexer.py is broken"}, {"ts": 1.5, "says": "main.py is too"}]
+    assert "<stdin>:1: expected a document" in links(stdin=chat, status=1).stderr
+    assert "--id-key is only for JSONL" in links(MBOX, "--id-key", "ts", status=2).stderr
+    outcome = links("--id-key", "ts", "--text-key", "says", stdin=chat)
+    assert items_of(outcome) == {"parse/lexer.py": ["1.5"], "main.py": ["<stdin>:2"]}
+    assert "another record has the id 1.5" in outcome.stderr
+
+
+def test_exclude_by_subject_or_sender():
+    kept = links("--exclude", r"\[BOT\]$", "--exclude", "^hang", stdin=ISSUES)
+    assert items_of(kept) == {"parse/lexer.py": ["a"]}
+    mail = b"From: =?utf-8?q?Z=C3=B6e?= <z@a>\nMessage-ID: <1@a>\n\nSee lexer.py now.\n"
+    assert items_of(links(stdin=mail)) and not items_of(links("--exclude", "Zöe", stdin=mail))
+    assert "--exclude must be a regular expression" in links("--exclude", "(", status=2).stderr
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repository")
+
+    def git(*arguments):
+        who = ["-c", "user.name=A", "-c", "user.email=a@b.example", "-c", "commit.gpgsign=false"]
+        return subprocess.check_output(["git", "-C", folder, *who, *arguments])
+
+    git("init", "-q")
+    (folder / "lib").mkdir()
+    hashes = []
+    for message, files in [
+        ("Start\n\ncommit 0123456789 was elsewhere", ["util.c", "config"]),
+        ("Add a helper", ["lib/util.c", "lib/io.c"]),
+        ("Mend io.c", ["lib/io.c"]),
+    ]:
+        for file in files:
+            (folder / file).write_bytes(b"caf\xe9 %d\n" % len(hashes))
+        git("add", ".")
+        git("commit", "-qm", message)
+        hashes.append(git("rev-parse", "HEAD").decode().strip())
+    return folder, git, hashes
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        "--name-only",
+        "--name-status --decorate",
+        "--numstat",
+        "--stat --format=fuller",
+        "-p",
+        "-p --format=email",
+    ],
+)
+def test_git_log_with_its_hashes(repository, options):
+    folder, git, (first, second, third) = repository
+    outcome = orepipe("mail-links", "--source", folder, stdin=git("log", *options.split()))
+    assert outcome.stderr == "" and items_of(outcome) == {
+        "config": [first],
+        "util.c": [first],
+        "lib/util.c": [second],
+        "lib/io.c": [third, second],
+    }
+    assert outcome.records[0]["titles"][first].endswith("Start")
+
+
+def test_plain_git_log_links_by_its_messages(repository):
+    folder, git, hashes = repository
+    outcome = orepipe("mail-links", "--source", folder, stdin=git("log"))
+    assert items_of(outcome) == {"lib/io.c": [hashes[2]]}
+    assert "plain git log" in links(stdin=git("log", "--oneline"), status=1).stderr

@@ -19,7 +19,7 @@ def split(folder, content):
     (folder / "a.mbox").write_bytes(content)
     faults = []
     source = Source(str(folder / "a.mbox"), "mbox", skip=faults.append)
-    return list(mailboxes.distinct_mails([source], faults.append, faults.append)), faults
+    return list(mailboxes.Mailboxes(faults.append, faults.append).distinct_mails(source)), faults
 
 
 def decoded(content, encoding=None):

@@ -210,6 +210,7 @@ REFUSED = {
         MAILS[0],
         *([it] for it in (Mail(""), Mail(None), Mail("1", None), Mail("1", "", "", "io.c"))),
     ],
+    "exclude": ["(", 7, [None], None],
     "files": [*NO_MAPPING, {"io.c": None}, {"io.c": b""}],
     "weights": [None, "1234", [1, 2, 3], [1, 2, 3, NAN]],
     "bias": [None, "low", NAN],
