@@ -1,6 +1,7 @@
 """`orepipe wrapper-apply`: the fields of every page."""
 
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 import click
@@ -17,19 +18,30 @@ from orepipe.miners.core.errors import DataError
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers import Extraction, Extractor
+    from orepipe.miners.wrappers.apply.dead_fields import DeadField, Gaps
+    from orepipe.miners.wrappers.apply.typed import Doubt
+
+_RELEARN = "if the site has changed, run wrapper-learn on new examples"
 
 
 class _Written(NamedTuple):
+    id: str
     lines: bytes
     is_low: bool
+    gaps: "Gaps"
+    doubts: list["Doubt"]
 
 
 @subcommand(
     reads=PAGE_FORMATS,
     writes=("jsonl", "csv"),
     files="[PAGE]...",
-    usage=[only("--max-low", "--min-confidence"), only("--id-key", "--from jsonl")],
-    results=rb'\{"id":.*"fields":.*"confidence":[\d.e-]+\}\n',
+    usage=[
+        only("--max-low", "--min-confidence"),
+        only("--id-key", "--from jsonl"),
+        only("--explain", "--to jsonl"),
+    ],
+    results=rb'\{"id":.*"fields":.*"confidence":[\d.e-]+(\}\n|,"explain":)',
     example="orepipe wrapper-learn --examples samples/shop/products.jsonl samples/shop/products |\n"
     "  orepipe wrapper-apply --wrapper - samples/shop/products --to csv",
 )
@@ -44,7 +56,7 @@ class _Written(NamedTuple):
     "--min-confidence",
     type=SHARE,
     default="0",
-    help="A page below this gets empty fields, and is counted.",
+    help="A page below this gets empty fields, and is counted. A dead field then fails the run.",
 )
 @click.option(
     "--max-low",
@@ -53,6 +65,8 @@ class _Written(NamedTuple):
     help="Fail if more of the pages are below --min-confidence.  [default: 20%]",
 )
 @click.option("--base-url", metavar="URL", help="Make links absolute.")
+@click.option("--flat", is_flag=True, help="Typed values, and one where the examples had one.")
+@click.option("--explain", is_flag=True, help="Add where each field was read, and why.")
 @key_option("id", "a JSONL page's id", "id")
 def wrapper_apply(
     run: Run,
@@ -60,6 +74,8 @@ def wrapper_apply(
     min_confidence: Fraction,
     max_low: Fraction,
     base_url: str | None,
+    flat: bool,
+    explain: bool,
     id_key: str,
 ) -> None:
     """Read the fields of each page, or of each item on a list page.
@@ -68,12 +84,13 @@ def wrapper_apply(
     in memory at a time.
     """
     from orepipe.formats.wrappers.wrapper_file import read_wrapper
+    from orepipe.miners.wrappers.apply.dead_fields import FieldWatch
     from orepipe.miners.wrappers.apply.extraction import Extractor
 
     if wrapper_file == "-" and "-" in run.paths:
         raise click.UsageError("stdin cannot hold both the wrapper and the pages")
     wrapper = read_wrapper(run.side_source(wrapper_file))
-    extractor = Extractor(wrapper, min_confidence, base_url)
+    extractor = Extractor(wrapper, min_confidence, base_url, explain=explain)
     output = FieldLines(wrapper.field_names, wrapper.has_lists, run.to == "csv")
     run.write(output.header())
     lazily = run.runner.is_local
@@ -81,7 +98,10 @@ def wrapper_apply(
         each for source in run.sources() for each in read_inputs(source, id_key, lazily=lazily)
     )
     pages = low = 0
-    for outcomes in run.runner.map(_extract, (extractor, output), batches(inputs), holds_gil=True):
+    watch = FieldWatch()
+    doubts: dict[str, tuple[str, int]] = {}  # by field: the first, and how many there are
+    job = extractor, output, flat
+    for outcomes in run.runner.map(_extract, job, batches(inputs), holds_gil=True):
         for outcome in outcomes:
             if isinstance(outcome, DataError):
                 run.reject(outcome)
@@ -89,31 +109,56 @@ def wrapper_apply(
             run.write(outcome.lines)
             run.count("pages")
             pages, low = pages + 1, low + outcome.is_low
-    if low > max_low * pages:
-        raise DataError(
-            f"{low:,} of {pages:,} pages are below --min-confidence {float(min_confidence):g}, "
-            f"more than the {float(100 * max_low):g}% that --max-low allows",
-            "if the site has changed, run wrapper-learn on new examples",
+            watch.add(outcome.gaps)
+            for doubt in outcome.doubts:
+                first, count = doubts.get(doubt.field, (f"on {outcome.id}, {doubt}", 0))
+                doubts[doubt.field] = first, count + 1
+    for name, (first, count) in doubts.items():
+        run.note(
+            f"warning: {count:,} of the values of {name} could not be typed, and are null: {first}"
         )
+    _judge(run, watch.dead(), pages, low, min_confidence, max_low)
+
+
+def _judge(
+    run: Run, dead: list["DeadField"], pages: int, low: int, least: Fraction, max_low: Fraction
+) -> None:
+    faults = [str(each) for each in dead]
+    if low > max_low * pages:
+        faults.append(
+            f"{low:,} of {pages:,} pages are below --min-confidence {float(least):g}, "
+            f"more than the {float(100 * max_low):g}% that --max-low allows"
+        )
+    for fault in faults[:-1] if least else faults:
+        run.note(f"warning: {fault}")
+    if least and faults:
+        raise DataError(faults[-1], _RELEARN)
     if low:
         run.count("below --min-confidence", low)
 
 
 def _extract(
-    job: tuple["Extractor", FieldLines], inputs: list[Page | Line]
+    job: tuple["Extractor", FieldLines, bool], inputs: list[Page | Line]
 ) -> list[_Written | DataError]:
-    extractor, output = job
+    from orepipe.miners.wrappers.apply.dead_fields import gaps_in
+
+    extractor, output, is_flat = job
     outcomes: list[tuple[str, Extraction] | DataError] = []
     for each in read_ahead(inputs):
         try:
             page = packed_of(each, extractor.attributes)
+            outcomes.append((page.id, extractor.extract(page)))
         except DataError as error:
             outcomes.append(error)
-        else:
-            outcomes.append((page.id, extractor.extract(page)))
 
     def written(page_id: str, extraction: "Extraction") -> _Written:
-        lines = b"".join([output.line(page_id, record) for record in extraction.records])
-        return _Written(lines, extraction.confidence < extractor.min_confidence)
+        doubts: list[Doubt] = []
+        records, gaps = extraction.records, extraction.gaps
+        flats = [extractor.flat(each, doubts.append) if is_flat else None for each in records]
+        if doubts:  # a value that cannot be typed is as good as missing
+            gaps = gaps_in([each for each in flats if each], gaps)
+        lines = map(partial(output.line, page_id), records, flats)
+        is_low = extraction.confidence < extractor.min_confidence
+        return _Written(page_id, b"".join(lines), is_low, gaps, doubts)
 
     return [each if isinstance(each, DataError) else written(*each) for each in outcomes]

@@ -1,7 +1,7 @@
 """Example values for pages: lines of `{"id": "0001.htm", "fields": {"title": ["Game Over"]}}`."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,16 +13,20 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import fold
 
 Fields = Mapping[str, Sequence[str]]
+MAX_NESTING = 8
 
 
 @dataclass(frozen=True)
 class Example:
-    """A page's `fields`, or for a list page its `records`. White space is folded."""
+    """A page's `fields`, or for a list page its `records`. White space is folded.
+
+    A field has a list of texts, numbers or objects, or else one object.
+    """
 
     id: str
     line: int
-    fields: Fields
-    records: Sequence[Fields] | None = None
+    fields: Mapping[str, Any]
+    records: Sequence[Mapping[str, Any]] | None = None
 
 
 class Examples:
@@ -36,9 +40,9 @@ class Examples:
         self._by_id: dict[str, Example] = {}
         for example in self.all:
             if self._by_id.setdefault(example.id, example) is not example:
-                raise source.error(
-                    f"a second example for {example.id}", "merge the two", example.line
-                )
+                cause = f"a second example for {example.id}"
+                source.reject(cause, "merge the two", example.line)
+        self.all = list(self._by_id.values())
         # Where both readings of an id name a page, the one beside the examples file wins.
         self._by_path = {
             os.path.realpath(os.path.join(folder, example.id)): example
@@ -59,12 +63,16 @@ class Examples:
         example = self.of(page_id)
         if example is None:
             raise DataError(f"it has no example in {self.file}")
-        return {name: example.fields.get(name, ()) for name in self.filled_fields}
+        return {name: _texts(name, example.fields.get(name, [])) for name in self.filled_fields}
 
     def check_all_matched(self, lines_matched: set[int]) -> None:
+        for error in self.unmatched(lines_matched):
+            raise error
+
+    def unmatched(self, lines_matched: set[int]) -> Iterator[DataError]:
         for example in self.all:
             if example.line not in lines_matched:
-                raise DataError(
+                yield DataError(
                     f"the example {example.id} matches no page",
                     "give the page's id, or its path from the examples file's folder",
                     file=self.file,
@@ -91,12 +99,23 @@ def _parse(value: Any, line: int) -> Example:
     )
 
 
-def _fields(value: Any) -> Fields:
+def _fields(value: Any, depth: int = 0) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise DataError(f"the fields are {jsonl.brief(value)}", 'write {"name": ["value"]}')
-    fields = {}
+    if depth > MAX_NESTING:
+        raise DataError(f"the example's objects are nested more than {MAX_NESTING} deep")
+    fields: dict[str, Any] = {}
     for name, given in value.items():
         values = given if isinstance(given, list) else [] if given is None else [given]
-        folded = (fold(jsonl.as_text(each, f"a value of {name}")) for each in values)
-        fields[name] = [text for text in folded if text]
+        if values and all(isinstance(each, dict) for each in values):
+            objects = [_fields(each, depth + 1) for each in values]
+            fields[name] = objects if isinstance(given, list) else objects[0]
+        else:
+            texts = zip(values, _texts(name, values), strict=True)
+            fields[name] = [e if type(e) in (int, float) else text for e, text in texts if text]
     return fields
+
+
+def _texts(name: str, values: Any) -> list[str]:
+    values = values if isinstance(values, list) else [values]
+    return [fold(jsonl.as_text(each, f"a value of {name}")) for each in values]

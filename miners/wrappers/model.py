@@ -211,6 +211,7 @@ class Groups(Listing):
 
     reach: int = 0
     is_below: bool = False  # whether it stands after its records
+    is_inline: bool = False  # whether it is the first of its records too
 
     def __post_init__(self) -> None:
         _require(0 <= self.reach <= MAX_COUNT, "its reach is out of range")

@@ -59,7 +59,8 @@ def test_a_field_that_is_always_empty_gets_a_warning_and_stays_empty(tmp_path):
 
 def test_examples_that_disagree_get_a_warning(tmp_path):
     examples = [EXAMPLES[0], {"id": 1, "fields": {"title": ["Elm"], "isbn": []}}]
-    assert 'on 1 the wrapper reads isbn as ["978-22"], not []' in learn(tmp_path, examples).stderr
+    warning = "on 1 the wrapper reads '978-22' for isbn, where the example has nothing"
+    assert warning in learn(tmp_path, examples).stderr
 
 
 def test_needs_a_value_and_a_page_for_each_example(tmp_path):

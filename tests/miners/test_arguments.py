@@ -28,7 +28,7 @@ from orepipe.miners.tables.reading import ReadingOptions
 from orepipe.miners.text import entities, sentences, word_features
 from orepipe.miners.thesaurus import Settings, evaluate, extend, extend_several
 from orepipe.miners.trees import Locator, Tree, frequent_subtrees, locate_subtrees
-from orepipe.miners.wrappers import Example, Extractor, learn_wrapper, misses
+from orepipe.miners.wrappers import Example, Extractor, learn_wrapper, misses, selectors
 
 NAN = float("nan")
 ROWS = [["tea", "jam"], ["tea", "jam", "7"], ["tea", "7"], ["tea", "jam"]]
@@ -101,6 +101,7 @@ CALLS = {
     learn_wrapper: {"examples": EXAMPLES},
     learnt: {"page": PAGES[0], "fields": {"pages": "7"}},
     misses: {"wrapper": WRAPPER, "examples": [Example(PAGES[0], {"pages": "Ash"})]},
+    selectors: {"wrapper": WRAPPER, "pages": PAGES},
     extracted: {"wrapper": WRAPPER, "page": PAGES[0]},
 }
 EXTRACT_SETTINGS = "types tagger method min_confidence ask max_docs rounds select tau1 tau2".split()
@@ -218,6 +219,11 @@ REFUSED = {
     "page": BAD_PAGES,
     "other_pages": [*NO_LIST, PAGES[0], *([page] for page in BAD_PAGES)],
     "fields": [*NO_MAPPING, {"pages": NAN}],
+    "pages": [*NO_LIST, PAGES[0], *([page] for page in BAD_PAGES)],
+    "markups": ["<p>", 7, ["<p>"], [7, 7]],
+    "css": [7, "pages=p", {"pages": 7}, {"pages": "p >"}, {"pages": "video"}],
+    "field_types": [7, "number", {"pages": "int"}, {"page": "number"}],
+    "on_bad": [7, "skip"],
     "records": ["tea", {"pages": "7"}, ["7"]],
     "base_url": ["shop.example", 7],
 }
@@ -264,7 +270,7 @@ ALIKE = {
     "files": [FILES, {PurePosixPath(path): text for path, text in FILES.items()}],
     "mails": [MAILS, lambda: iter(MAILS * 2), [Mail(*np.array(MAILS[0][:3]))]],
     "weights": [[Fraction(1, 10)] * 4, np.full(4, 0.1), ["0.1"] * 4],
-    "fields": [{"pages": "7"}, {"pages": 7}, {"pages": (np.int64(7),)}],
+    "fields": [{"pages": 7}, {"pages": [7]}, {"pages": (np.int64(7),)}],
 }
 
 

@@ -1,112 +1,206 @@
 """Applies a wrapper to pages."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from operator import attrgetter
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import SCRIPTS, PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.field_reader import FieldReader, Reading
-from orepipe.miners.wrappers.apply.items import ItemFinder
-from orepipe.miners.wrappers.apply.links import base_of
-from orepipe.miners.wrappers.apply.ranking import PageView
+from orepipe.miners.wrappers.apply.dead_fields import Gaps, gaps_in
+from orepipe.miners.wrappers.apply.links import absolute, base_of
 from orepipe.miners.wrappers.apply.reading import IMAGE_ATTRIBUTES
+from orepipe.miners.wrappers.apply.records import (
+    Item,
+    ListReader,
+    RecordReader,
+    Schema,
+    Scope,
+    is_stray,
+)
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
-from orepipe.miners.wrappers.model import Template, Values, Wrapper
+from orepipe.miners.wrappers.model import Layout, Template, Wrapper
 
-_CONFIDENCE = attrgetter("confidence")
+if TYPE_CHECKING:
+    from orepipe.miners.wrappers.apply.typed import Doubt
 
 
 class Record(NamedTuple):
-    fields: Values
+    """Each field has a list: of texts, or of objects that have such fields."""
+
+    fields: dict[str, list[Any]]
     confidence: float
     index: int | None = None  # type: ignore[assignment]  # of an item on its page, from 0
+    explain: dict[str, Any] | None = None
 
 
 class Extraction(NamedTuple):
-    """One record for a page, or one for each item of a list page."""
+    """One record for a page, or one for each item of a list page. `gaps` is for a `FieldWatch`."""
 
     records: list[Record]
     confidence: float
+    gaps: Gaps
+
+
+class PageReading(NamedTuple):
+    """A page under one template. `own` is None for a page that is not of it."""
+
+    template: Template
+    confidence: float
+    own: Item | None = None
+    items: list[Item] | None = None  # of a list page
+    scale: float = 0.0  # of their scores
 
 
 class Extractor:
     """A page below `min_confidence` gets empty fields. `base_url` makes links absolute."""
 
     def __init__(
-        self, wrapper: Wrapper, min_confidence: float | Fraction = 0.0, base_url: str | None = None
+        self,
+        wrapper: Wrapper,
+        min_confidence: float | Fraction = 0.0,
+        base_url: str | None = None,
+        *,
+        explain: bool = False,
     ) -> None:
         self.wrapper = checks.instance(wrapper, "wrapper", Wrapper)
         self.min_confidence = float(checks.SHARE(min_confidence, "min_confidence"))
         self.base_url = checks.optional(checks.url)(base_url, "base_url")
+        self.explain = checks.flag(explain, "explain")
         self.attributes = sorted(set(_attributes_read_by(wrapper)))
-        self._readers = [_TemplateReader(template) for template in wrapper.templates]
+        self._readers = [_TemplateReader(each, wrapper.schema) for each in wrapper.templates]
+        self._is_plain = not any(
+            each.fields or each.type == "url" for each in wrapper.schema.values()
+        )
 
-    def __reduce__(self) -> tuple[type["Extractor"], tuple[Wrapper, float, str | None]]:
-        return Extractor, (self.wrapper, self.min_confidence, self.base_url)
+    def __reduce__(self) -> tuple[Any, ...]:
+        arguments = self.wrapper, self.min_confidence, self.base_url
+        return partial(Extractor, explain=self.explain), arguments
 
     def extract(self, page: PackedTree | Tree) -> Extraction:
+        reading = self.read(page, self.explain)
+        records = list(self._records(reading))
+        # A page with no values at all is counted against the minimum, and not for each field.
+        is_counted = not self.min_confidence or any(any(r.fields.values()) for r in records)
+        required = reading.template.required if is_counted else ()
+        gaps = gaps_in([record.fields for record in records], required)
+        if reading.confidence < self.min_confidence:
+            explain = records[0].explain if records else None
+            records = [
+                Record(self._padded({}, self.wrapper.schema), reading.confidence, None, explain)
+            ]
+        return Extraction(records, reading.confidence, gaps)
+
+    def flat(
+        self, record: Record, on_doubt: Callable[["Doubt"], object] | None = None
+    ) -> dict[str, Any]:
+        """Typed values, with one or None for a field whose examples had one.
+
+        A text with no one reading as its type gives None, and a warning or a call of `on_doubt`.
+        """
+        from orepipe.miners.wrappers.apply.typed import flattened, warn
+
+        fields = checks.instance(record, "record", Record).fields
+        return flattened(fields, self.wrapper.schema, on_doubt or warn)
+
+    def read(self, page: PackedTree | Tree, is_traced: bool) -> PageReading:
+        """Under the template that fits best, before the records are put together."""
         if not isinstance(page, PackedTree | Tree):
             raise checks.wrong("page", "a tree, as html_page gives", page)
         index = PageIndex(page)
         base_url = self.base_url and base_of(index.packed, self.base_url)
-        readings = [reader.read(index, base_url) for reader in self._readers]
-        records, confidence = max(readings, key=_CONFIDENCE)
-        if confidence < self.min_confidence:
-            records = _nothing(confidence).records
-        names = self.wrapper.field_names
-        padded = [
-            Record({name: fields.get(name, []) for name in names}, own, at)
-            for fields, own, at in records
-        ]
-        return Extraction(padded, confidence)
+        readings = [reader.read(index, base_url, is_traced) for reader in self._readers]
+        return max(readings, key=attrgetter("confidence"))
+
+    def _records(self, reading: PageReading) -> Iterator[Record]:
+        schema, own = self.wrapper.schema, reading.own
+        if own is None:
+            yield Record(self._padded({}, schema), reading.confidence, None, self._explained({}))
+            return
+        base = "" if self._is_plain else own.scope.base_url or _own_base(own.scope.index.packed)
+        for at, item in [(None, own)] if reading.items is None else enumerate(reading.items):
+            yield Record(
+                self._padded(own.reading.values | item.reading.values, schema, base),
+                round(item.reading.score * reading.scale, 2),
+                at,
+                self._explained(own.traces | item.traces),
+            )
+
+    def _padded(self, values: Mapping[str, Any], schema: Schema, base: str = "") -> dict[str, Any]:
+        """With every field, in the wrapper's order, and with addresses made absolute."""
+        fields = {name: values.get(name, []) for name in schema}
+        for name, spec in () if self._is_plain else schema.items():
+            if spec.fields:
+                fields[name] = [self._padded(each, spec.fields, base) for each in fields[name]]
+            elif spec.type == "url":
+                fields[name] = [absolute(base, each) for each in fields[name]]
+        return fields
+
+    def _explained(self, traces: Mapping[str, Any]) -> dict[str, Any] | None:
+        if not self.explain:
+            return None
+        from orepipe.miners.wrappers.apply.explaining import explained
+
+        return explained(traces, self.wrapper.schema)
 
 
 class _TemplateReader:
-    def __init__(self, template: Template) -> None:
+    def __init__(self, template: Template, schema: Schema) -> None:
+        self._template = template
         self._texts = [*{*map(word_of, template.texts)}]
         self._attributes = [*{*map(word_of, template.attributes)}]
         self._styles = len(template.attributes)
         self._landmarks = (
             tuned.TEXT_WEIGHT * len(template.texts) + self._styles + tuned.FIELDS_WEIGHT
         )
-        self._fields = FieldReader(template.fields)
-        self._finder = ItemFinder(template.items) if template.items else None
-        self._item_fields = FieldReader(template.item_fields)
+        pins = [name for name, spec in schema.items() if spec.css]
+        of_items = [name for name in pins if template.items and schema[name].per_item]
+        own = [name for name in pins if name not in of_items]
+        self._own = RecordReader(template.fields, template.objects, schema, own)
+        self._items = ListReader(template, schema, of_items) if template.items else None
 
-    def read(self, index: PageIndex, base_url: str | None) -> Extraction:
+    def read(self, index: PageIndex, base_url: str | None, is_traced: bool) -> PageReading:
         texts, kept = index.count_landmarks(self._texts, self._attributes)
         found = tuned.TEXT_WEIGHT * texts + kept
         if found + tuned.FIELDS_WEIGHT < tuned.FOREIGN * self._landmarks:
-            return _nothing(0.0)
-        styled = kept / self._styles if self._styles else 1.0
-        records = list(self._records(PageView(index, styled, base_url)))
-        score = sum(map(_CONFIDENCE, records)) / max(1, len(records))
+            return PageReading(self._template, 0.0)
+        page = Scope(index, kept / self._styles if self._styles else 1.0, base_url)
+        own = self._own.read(page, is_traced)
+        items = self._items.read(page, is_traced) if self._items else None
+        if items is None and is_stray(own.reading):
+            return PageReading(self._template, 0.0)
+        scores = [each.reading.score for each in ([own] if items is None else items)]
+        score = sum(scores) / max(1, len(scores))
         familiarity = (found + tuned.FIELDS_WEIGHT * score) / self._landmarks
         scale = min(1.0, familiarity / tuned.FAMILIAR)
         if familiarity < tuned.FOREIGN:
-            return _nothing(round(score * scale, 2))
-        scaled = [Record(fields, round(own * scale, 2), at) for fields, own, at in records]
-        return Extraction(scaled, round(score * scale, 2))
+            return PageReading(self._template, round(score * scale, 2))
+        return PageReading(self._template, round(score * scale, 2), own, items, scale)
 
-    def _records(self, page: PageView) -> Iterator[Record]:
-        own = self._fields.read(page)
-        if self._finder is None:
-            yield Record({}, 0.0) if _is_stray(own) else Record(own.values, own.score)
-            return
-        views = (PageView(item, page.styled, page.base_url) for item in self._finder.items(page))
-        readings = (each for each in map(self._item_fields.read, views) if not _is_stray(each))
-        for at, reading in enumerate(readings):
-            yield Record(own.values | reading.values, reading.score, at)
+
+def _own_base(page: PackedTree) -> str:
+    """A page from an archive has its address as its id."""
+    return base_of(page, page.id if str(page.id).startswith(("http://", "https://")) else "")
+
+
+def _selectors_in(schema: Schema) -> Iterator[str]:
+    for spec in schema.values():
+        yield from [spec.css] if spec.css else _selectors_in(spec.fields)
 
 
 def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
     yield from ("class", "id", "href")  # the last for <base>
+    for selector in _selectors_in(wrapper.schema):
+        from orepipe.miners.wrappers.apply.pins import attributes_in
+
+        yield from attributes_in(selector)
     for template in wrapper.templates:
+        if any(each.layout != Layout() for each in template.listings):
+            yield from ("rowspan", "colspan")
         words = list(template.attributes)
         for rule in template.rules:
             words += [feature.partition(": ")[2] for feature in rule.clues]
@@ -118,11 +212,3 @@ def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
             yield from (SCRIPTS, "type")
         # A name can have "=" as its first letter only.
         yield from (word[: word.index("=", 1)] for word in words if "=" in word[1:])
-
-
-def _nothing(confidence: float) -> Extraction:
-    return Extraction([Record({}, confidence)], confidence)
-
-
-def _is_stray(reading: Reading) -> bool:
-    return reading.total < tuned.STRAY_TOTAL and reading.score < tuned.STRAY_SCORE

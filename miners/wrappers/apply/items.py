@@ -18,8 +18,8 @@ class ItemFinder:
         self._rules = rules
         self._ranker = RuleRanker([], rules, tuned.LEAST_BEST_ITEM)
 
-    def items(self, view: PageView) -> Iterator[PageIndex]:
-        """Items are judged against the best of them, as a change to the page affects all alike."""
+    def items(self, view: PageView) -> Iterator[tuple[int, PageIndex]]:
+        """With their starts. They are judged against the best, as a change affects all alike."""
         ranking = self._ranker.rank(view)
         starts: dict[int, tuple[float, int]] = {}
         for rule in self._rules:
@@ -32,7 +32,7 @@ class ItemFinder:
                         starts[hit.node] = hit.score, rule.siblings
         kept = _without_wrappings(view.index, {node: each[0] for node, each in starts.items()})
         for node in kept:
-            yield item_at(view.index, node, starts[node][1], kept)
+            yield node, item_at(view.index, node, starts[node][1], kept)
 
 
 def _can_start(view: PageView, node: int, rule: Rule) -> bool:

@@ -23,46 +23,55 @@ Parts = frozenset[tuple[int, frozenset[str]]]
 
 @dataclass(frozen=True)
 class ListItems:
-    """Where each record's item starts, where all the items do, and how many siblings one takes."""
+    """The examples' items, where all the items start, and how many siblings one takes."""
 
-    examples: list[int]
+    windows: list[list[int]]  # the nodes of each record's values
+    spreads: list[Spread]
     starts: list[int]
     siblings: int
 
+    @property
+    def examples(self) -> list[int]:
+        return [first for first, _ in self.spreads]
+
 
 def find_items(page: ExamplePage, records: Sequence[Fields]) -> ListItems:
-    layout = _ListPage(page)
-    windows = layout.place_records(records)
-    depth = layout.item_depth(windows)
-    spreads = [
-        (layout.ancestor(each[0], depth), layout.ancestor(each[-1], depth)) for each in windows
-    ]
-    in_order = sorted(spreads)
-    if any(left[1] >= right[0] for left, right in pairwise([(0, 0), *in_order])):
-        raise DataError(
-            f"the records of the page {page.tree.id} overlap, or are not items of a list",
-            "each record's values must stand together, apart from those of the others",
-            file=page.tree.id,
-        )
-    examples = [first for first, _ in spreads]
-    starts = layout.starts_like(spreads, windows)
-    is_run = any(first != last for first, last in spreads)
-    return ListItems(examples, starts, layout.longest_run(starts, spreads) if is_run else 1)
+    layout = ListPage(page)
+    return layout.items_at(layout.place_records(records))
 
 
-class _ListPage:
+class ListPage:
     def __init__(self, page: ExamplePage) -> None:
         self._page = page
         self._tree = tree = page.tree
-        self._depths = [0] * len(tree)
+        self.depths = [0] * len(tree)
         self._paths = page.paths
         for node in range(1, len(tree)):
-            self._depths[node] = self._depths[tree.parents[node]] + 1
+            self.depths[node] = self.depths[tree.parents[node]] + 1
+
+    def items_at(self, windows: list[list[int]]) -> ListItems:
+        depth = self.item_depth(windows)
+        spreads = [(self.ancestor(w[0], depth), self.ancestor(w[-1], depth)) for w in windows]
+        if any(left[1] >= right[0] for left, right in pairwise([(0, 0), *sorted(spreads)])):
+            raise DataError(
+                f"the records of the page {self._tree.id} overlap, or are not items of a list",
+                "each record's values must stand together, apart from those of the others",
+                file=self._tree.id,
+            )
+        starts = self.starts_like(spreads, windows)
+        is_run = any(first != last for first, last in spreads)
+        siblings = self.longest_run(starts, spreads) if is_run else 1
+        return ListItems(windows, spreads, starts, siblings)
 
     def place_records(self, records: Sequence[Fields]) -> list[list[int]]:
         """For each record the nodes of its values: close together, and laid out alike."""
         options = [
-            [_nodes(self._page.places(name, each)) for name, each in record.items() if each]
+            [
+                value_nodes(self._page.places(name, values))
+                for name, each in record.items()
+                for values in (each, each[1:][-1:])  # an item reaches to a field's last value
+                if values
+            ]
             for record in records
         ]
         chains = []
@@ -82,10 +91,10 @@ class _ListPage:
         """Just below where neighbouring records part, or for one record where the page repeats."""
         lowest = [common_ancestor(self._tree, window) for window in windows]
         if len(windows) == 1:
-            alone = self._depths[lowest[0]] - (self._tree.labels[lowest[0]] == TEXT)
+            alone = self.depths[lowest[0]] - (self._tree.labels[lowest[0]] == TEXT)
             return self._repeating_depth(windows[0]) or max(1, alone)
         firsts = sorted(window[0] for window in windows)
-        depth = 1 + max(self._depths[common_ancestor(self._tree, two)] for two in pairwise(firsts))
+        depth = 1 + max(self.depths[common_ancestor(self._tree, two)] for two in pairwise(firsts))
         if len(windows) == 2:
             # They may be of two groups, such as the letters of an index, with many items in one.
             for window in windows:
@@ -96,7 +105,7 @@ class _ListPage:
         return depth
 
     def ancestor(self, node: int, depth: int) -> int:
-        while self._depths[node] > depth:
+        while self.depths[node] > depth:
             node = self._tree.parents[node]
         return node
 
@@ -105,14 +114,14 @@ class _ListPage:
         tree, index = self._tree, self._page.index
         examples = [first for first, _ in spreads]
         values = [
-            {self._look(node) for node in window if node < index.end_of(start)}
+            {self.look(node) for node in window if node < index.end_of(start)}
             for start, window in zip(examples, windows, strict=True)
         ]
         paths = {self._paths[each] for each in examples}
         containers = {tree.parents[each] for each in examples}
         classes = frozenset().union(*map(self._classes, examples))
         shapes = {
-            (self._parts(sibling), sibling != first)
+            (self.parts(sibling), sibling != first)
             for first, last in spreads
             for sibling in takewhile(last.__ge__, self._siblings_from(first))
         }
@@ -128,7 +137,7 @@ class _ListPage:
                 held = self._paths_in(node)
                 is_like = any(2 * sum(p in held for p, _ in each) >= len(each) for each in values)
             else:
-                looks = self._parts(node)
+                looks = self.parts(node)
                 is_like = not is_passed_over and any(each <= looks for each in values)
             if is_like and not self._continues_an_item(node, spreads, shapes):
                 starts.add(node)
@@ -143,7 +152,7 @@ class _ListPage:
         """
         if self._tree.labels[node] == TEXT and not self._page.index.phrase_of(node):
             return True
-        own = self._parts(node)
+        own = self.parts(node)
         differences = [(len(own ^ parts), is_later) for parts, is_later in shapes]
         return any(first < node <= last for first, last in spreads) or min(differences)[1]
 
@@ -202,9 +211,9 @@ class _ListPage:
                 is_like = self._paths[sibling] == self._paths[node] and sibling != node
                 is_like = is_like and wanted <= self._paths_in(sibling)
                 if is_like and self._may_be_item(node, sibling):
-                    return self._depths[node]
+                    return self.depths[node]
             if node == lowest and self._recurs(lowest, window):
-                return self._depths[node] + 1
+                return self.depths[node] + 1
             node = parents[node]
         return None
 
@@ -217,21 +226,21 @@ class _ListPage:
         )
 
     def _recurs(self, parent: int, window: Sequence[int]) -> bool:
-        first, last = (self.ancestor(n, self._depths[parent] + 1) for n in (window[0], window[-1]))
+        first, last = (self.ancestor(n, self.depths[parent] + 1) for n in (window[0], window[-1]))
         rest = (each for each in children(self._page.index, parent) if not first <= each <= last)
-        ends = {self._parts(first), self._parts(last)}
-        return len(ends) == 2 and ends <= set(map(self._parts, rest))
+        ends = {self.parts(first), self.parts(last)}
+        return len(ends) == 2 and ends <= set(map(self.parts, rest))
 
     def _siblings_from(self, node: int) -> Iterator[int]:
         return children(self._page.index, self._tree.parents[node], node)
 
-    def _look(self, node: int) -> tuple[int, frozenset[str]]:
+    def look(self, node: int) -> tuple[int, frozenset[str]]:
         """Its path, and the classes of its element."""
         is_text = self._tree.labels[node] == TEXT
         return self._paths[node], self._classes(self._tree.parents[node] if is_text else node)
 
-    def _parts(self, node: int) -> Parts:
-        return frozenset(map(self._look, range(node, self._page.index.end_of(node))))
+    def parts(self, node: int) -> Parts:
+        return frozenset(map(self.look, range(node, self._page.index.end_of(node))))
 
     def _are_alike(self, one: int, other: int) -> bool:
         """Whether two elements of one path, and their ancestors, share classes or else ids."""
@@ -255,7 +264,7 @@ class _ListPage:
         return self._page.index.packed.attribute(node, "id").rstrip("0123456789")
 
 
-def _nodes(places: Sequence[Place]) -> list[int]:
+def value_nodes(places: Sequence[Place]) -> list[int]:
     """A value's whole places. Parts of texts count too where they may be all that an item has."""
     whole = [place for place in places if place.span.is_whole]
     short = [p for p in places if len(p.span.text) <= p.span.end - p.span.start + 25]

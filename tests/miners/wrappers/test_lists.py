@@ -143,6 +143,6 @@ def test_a_list_with_no_items_gives_no_record():
 
 
 def test_refuses_records_that_run_across_the_page():
-    table = "<table><tr><td>Ash<td>Elm<tr><td>$1<td>$2</table>"
+    table = "<p><b>Ash</b><b>Elm</b></p><p><i>$1</i><i>$2</i></p>"
     with pytest.raises(DataError, match="overlap"):
         learned((table, [{"name": "Ash", "price": "$1"}, {"name": "Elm", "price": "$2"}]))

@@ -1,0 +1,66 @@
+"""Notices a field that a site no longer shows, or shows where the wrapper does not find it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+# A field is dead if more than half of so many pages lack it.
+LEAST_PAGES = 5
+# Fewer pages must all lack it, and hold as many records as that majority would.
+LEAST_RECORDS = LEAST_PAGES // 2 + 1
+
+# For each field that every example had: whether the page lacks it, and in how many records.
+Gaps = Mapping[str, tuple[bool, int]]
+
+
+class DeadField(NamedTuple):
+    name: str
+    lacking: int
+    pages: int
+
+    def __str__(self) -> str:
+        pages = f"{self.lacking:,} of {self.pages:,} pages" if self.pages > 1 else "the page"
+        return f"the field {self.name}, which every example had, is missing from {pages}"
+
+
+class FieldWatch:
+    """Give it each page's `Extraction.gaps`, and then ask for the `dead` fields."""
+
+    def __init__(self) -> None:
+        self._pages: Counter[str] = Counter()
+        self._lacking: Counter[str] = Counter()
+        self._records: Counter[str] = Counter()
+
+    def add(self, gaps: Gaps) -> None:
+        self._pages.update(gaps.keys())
+        for name, (is_lacking, records) in gaps.items():
+            if is_lacking:
+                self._lacking[name] += 1
+                self._records[name] += records
+
+    def dead(self) -> list[DeadField]:
+        return [
+            DeadField(name, lacking, pages)
+            for name, pages in self._pages.items()
+            if 2 * (lacking := self._lacking[name]) > pages >= LEAST_PAGES
+            or (lacking == pages and self._records[name] >= LEAST_RECORDS)
+        ]
+
+
+def gaps_in(records: Sequence[Mapping[str, Any]], required: Iterable[str]) -> Gaps:
+    """`comments.by` names a field of the objects of `comments`, and counts where there are any."""
+    gaps = {}
+    for name in required:
+        holders, key = records, name
+        while holders and key not in holders[0] and "." in key:
+            outer = next((each for each in holders[0] if key.startswith(f"{each}.")), key)
+            holders = [inner for each in holders for inner in _listed(each.get(outer))]
+            key = key[len(outer) + 1 :]
+        if holders or key == name:
+            gaps[name] = not any(_listed(each.get(key)) for each in holders), max(1, len(holders))
+    return gaps
+
+
+def _listed(value: Any) -> list[Any]:
+    """A flat record has one value or None in place of a list."""
+    return value if isinstance(value, list) else [] if value is None else [value]

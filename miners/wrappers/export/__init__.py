@@ -1,0 +1,1 @@
+"""Turns a wrapper into selectors that other tools can run."""
