@@ -165,6 +165,11 @@ def thesaurus_extend(
     if folds:
         methods = [replace(each, search_limit=search_limit) for each in compared(method, k)]
         evaluations = extension.evaluations(folds, methods, float(min_score))
+        for name in extension.glossaries():
+            run.note(
+                f"{name} lacks most of the words, and many of them may belong nowhere in it: "
+                "judge its proposals by `expected` and `nowhere`, not by the known words' precision"
+            )
         lines = evaluation_lines(evaluations, run.to, several)
     else:
         settings = Settings(method or METHODS[0], k or DEFAULT_K, search_limit, explain)

@@ -10,7 +10,7 @@ from orepipe.miners.thesaurus.evaluation import Evaluation
 from orepipe.miners.thesaurus.problem import Proposal
 
 _COLUMNS = ("id", "label", "score", "neighbours", "because", "exact")
-_HEADINGS = ("Method", "Precision", "Recall", "F1", "Top tenth")
+_HEADINGS = ("Method", "Precision", "Recall", "F1", "Top tenth", "Nowhere", "Expected")
 
 
 def proposal_lines(
@@ -74,9 +74,8 @@ def _table(evaluations: Iterable[tuple[str, Evaluation]], several: bool) -> str:
     lines: dict[str, list[str]] = {}
     for name, each in evaluations:
         heading = [name] * several + [_aligned(_HEADINGS)]
-        figures = (
-            f"{share:.3f}" for share in (each.precision, each.recall, each.f1, each.top_tenth)
-        )
+        shares = each.precision, each.recall, each.f1, each.top_tenth, each.nowhere, each.expected
+        figures = ("-" if share is None else f"{share:.3f}" for share in shares)
         method = f"{each.k}-NN" if each.k else each.method
         lines.setdefault(name, heading).append(_aligned([method, *figures]))
     return "\n".join("\n".join(table) + "\n" for table in lines.values())

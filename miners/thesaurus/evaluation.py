@@ -1,4 +1,4 @@
-"""Cross-validation: hide the labels of each fold of known words in turn, and try to find them."""
+"""Cross-validation: hide some known words or labels in turn, and see what their words then get."""
 
 from __future__ import annotations
 
@@ -8,12 +8,20 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from orepipe.miners.thesaurus.problem import Problem, Proposal
+from orepipe.miners.thesaurus.settings import Settings
+
+# Words with their proposals.
+Found = Sequence[tuple[int, Proposal]]
+MOST_LABEL_FOLDS = 4
 
 
 class Evaluation(NamedTuple):
     """Precision, recall and F1 are taken per word, then averaged. A word with no labels scores 0.
 
-    `top_tenth` is the precision of the tenth of all proposed labels that score highest.
+    `top_tenth` is the precision of the tenth of all proposed labels that score highest. All these
+    are for words that do belong in the thesaurus. `nowhere` is the share of the words that belong
+    nowhere and yet get a label. `expected` is the mean score of the first labels that `vote` gives
+    the unknown words. Either is None where it cannot be measured.
     """
 
     method: str
@@ -24,6 +32,8 @@ class Evaluation(NamedTuple):
     top_tenth: float
     words: int
     inexact: int
+    nowhere: float | None
+    expected: float | None
 
 
 def folds_of(ids: Sequence[str], problem: Problem, count: int) -> list[Problem]:
@@ -35,9 +45,17 @@ def folds_of(ids: Sequence[str], problem: Problem, count: int) -> list[Problem]:
     return [problem.hiding(words) for words in folds.values()]
 
 
+def label_folds(problem: Problem, count: int) -> list[Problem]:
+    """Each lacks one fold of the labels, whose words then belong nowhere."""
+    labels = len(problem.label_names)
+    folds = min(count, labels, MOST_LABEL_FOLDS) if labels > 1 else 0
+    return [problem.without(range(fold, labels, count)) for fold in range(folds)]
+
+
 def measure(
-    method: str, k: int | None, problem: Problem, proposals: Sequence[tuple[int, Proposal]]
+    settings: Settings, problem: Problem, proposals: Found, strays: Found, unknown: Found
 ) -> Evaluation:
+    """`proposals` are for the hidden words, and `strays` for those of the hidden labels."""
     per_word: list[tuple[float, float, float]] = []
     per_label: list[tuple[float, bool]] = []
     for word, proposal in sorted(proposals, key=itemgetter(0)):
@@ -52,7 +70,11 @@ def measure(
     top = [right for _, right in per_label[: (len(per_label) + 9) // 10]]
     precision, recall, f1 = map(_mean, zip(*per_word, strict=True))
     inexact = sum(not proposal.exact for _, proposal in proposals)
-    return Evaluation(method, k, precision, recall, f1, _mean(top), len(proposals), inexact)
+    nowhere = _mean([bool(proposal.labels) for _, proposal in strays]) if strays else None
+    firsts = [proposal.scores[0] for _, proposal in unknown if proposal.scores]
+    k = settings.k if settings.method == "knn" else None
+    figures = precision, recall, f1, _mean(top), len(proposals), inexact
+    return Evaluation(settings.method, k, *figures, nowhere, _mean(firsts) if firsts else None)
 
 
 def _mean(values: Sequence[float]) -> float:

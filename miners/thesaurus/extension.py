@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
+from itertools import compress, islice
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.folding import fold
-from orepipe.miners.thesaurus.evaluation import Evaluation, folds_of, measure
+from orepipe.miners.thesaurus.evaluation import Evaluation, Found, folds_of, label_folds, measure
 from orepipe.miners.thesaurus.problem import Batches, Problem, Proposal, Words
 from orepipe.miners.thesaurus.settings import Settings
 
@@ -69,28 +71,55 @@ class Extension:
             raise ValueError("cross-validation needs two folds or more")
         if not self._keys:
             raise DataError("there are no words to evaluate on", "give sets of features")
-        owned = [
-            (owner, each)
-            for owner, problem in enumerate(self._problems)
-            for each in folds_of(self._keys, problem, folds)
+        tests = [
+            [folds_of(self._keys, problem, folds), label_folds(problem, folds)]
+            for problem in self._problems
         ]
         for settings in methods:
-            targets = [iter(each.targets) for _, each in owned]
-            found: list[list[tuple[int, Proposal]]] = [[] for _ in self._names]
-            unexplained = replace(settings, explain=0)
-            for index, batch in self._run([each for _, each in owned], unexplained, min_score):
-                found[owned[index][0]] += ((next(targets[index]), each) for each in batch)
-            k = settings.k if settings.method == "knn" else None
-            for name, problem, proposals in zip(self._names, self._problems, found, strict=True):
-                yield name, measure(settings.method, k, problem, proposals)
+            # Only the scores of vote are chances, from which a precision can be expected.
+            groups = [
+                group
+                for problem, hidden in zip(self._problems, tests, strict=True)
+                for group in (*hidden, [problem] if settings.method == "vote" else [])
+            ]
+            found = self._grouped(groups, replace(settings, explain=0), min_score)
+            for name, problem in zip(self._names, self._problems, strict=True):
+                yield name, measure(settings, problem, *islice(found, 3))
+
+    def glossaries(self) -> list[str]:
+        """The names of the thesauri that lack most of the words."""
+        return list(compress(self._names, (problem.is_glossary for problem in self._problems)))
+
+    def _grouped(
+        self, groups: Sequence[Sequence[Problem]], settings: Settings, min_score: float
+    ) -> Iterator[Found]:
+        """The proposals of each group of problems. All are solved in one run."""
+        problems = [problem for group in groups for problem in group]
+        owners = [owner for owner, group in enumerate(groups) for _ in group]
+        targets = [iter(problem.targets) for problem in problems]
+        found: list[list[tuple[int, Proposal]]] = [[] for _ in groups]
+        for index, batch in self._run(problems, settings, min_score):
+            found[owners[index]] += ((next(targets[index]), each) for each in batch)
+        return iter(found)
 
     def _run(self, problems: Sequence[Problem], settings: Settings, min_score: float) -> Batches:
         if not any(problem.targets for problem in problems):
             return
+        caps = {} if settings.method == "vote" else self._caps(problems)
         # Only vote needs NumPy, so a method is imported when it is chosen.
         method = import_module(f"{__package__}.{_MODULES[settings.method]}")
         for index, batch in method.propose(self._words, problems, settings, self._runner):
+            if index in caps:
+                batch = [each.capped(caps[index].popleft()) for each in batch]
             yield index, [each.above(min_score) for each in batch] if min_score else batch
+
+    def _caps(self, problems: Sequence[Problem]) -> dict[int, deque[Proposal]]:
+        """What vote proposes for the glossaries. The other methods take every word to belong."""
+        indexes = [index for index, problem in enumerate(problems) if problem.is_glossary]
+        caps: dict[int, deque[Proposal]] = {index: deque() for index in indexes}
+        for at, batch in self._run([problems[index] for index in indexes], Settings(explain=0), 0):
+            caps[indexes[at]] += batch
+        return caps
 
 
 def _folded(entries: Entries) -> Entries:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -16,6 +16,8 @@ from orepipe.miners.thesaurus.sparse import pruned, transposed
 
 WORDS_PER_TASK = 500
 SCORE_DIGITS = 4
+# With fewer unknown words there is too little to tell whether a thesaurus is a glossary.
+LEAST_BEYOND_GLOSSARY = 100
 
 
 class Proposal(NamedTuple):
@@ -34,6 +36,16 @@ class Proposal(NamedTuple):
         if not kept:
             return Proposal(self.word, exact=self.exact)
         return self._replace(labels=self.labels[:kept], scores=self.scores[:kept])
+
+    def capped(self, other: Proposal) -> Proposal:
+        """The labels that both give, each with the lower of its two scores."""
+        caps = dict(zip(other.labels, other.scores, strict=True))
+        own = zip(self.labels, self.scores, strict=True)
+        scores = {label: min(score, caps[label]) for label, score in own if label in caps}
+        if not scores:
+            return Proposal(self.word, exact=self.exact)
+        labels = sorted(scores, key=scores.__getitem__, reverse=True)
+        return self._replace(labels=labels, scores=[scores[label] for label in labels])
 
 
 # The index of a problem, and the proposals for the next of its targets.
@@ -93,6 +105,21 @@ class Problem:
     def known(self) -> list[int]:
         offsets = self.labels.offsets
         return [word for word in range(len(self.labels)) if offsets[word] < offsets[word + 1]]
+
+    @cached_property
+    def unknown(self) -> list[int]:
+        return [word for word, size in enumerate(self.labels.sizes()) if not size]
+
+    @property
+    def is_glossary(self) -> bool:
+        """Whether the thesaurus lacks most of the words, so that many may belong nowhere."""
+        return len(self.unknown) > max(len(self.known), LEAST_BEYOND_GLOSSARY)
+
+    def without(self, labels: Container[int]) -> Problem:
+        """The problem of labelling the words that belong nowhere once these labels are gone."""
+        rows = [[label for label in row if label not in labels] for row in self.labels]
+        strays = [word for word in self.known if not rows[word]]
+        return Problem(self.label_names, Ragged.from_rows(rows), strays)
 
     def hiding(self, words: Sequence[int]) -> Problem:
         """The problem of labelling these known words from the others."""

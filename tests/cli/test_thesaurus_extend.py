@@ -93,8 +93,9 @@ def test_evaluate_compares_every_method():
     assert rows == [("concept", None), ("knn", 1), ("knn", 5), ("knn", 10), ("vote", None)]
     assert {record["words"] for record in records} == {17}
     table = extend("--evaluate", "10", "--method", "knn", "-k", "5", "--to", "table").text
-    figures = [f"{records[2][key]:.3f}" for key in ("precision", "recall", "f1", "top_tenth")]
-    assert table.splitlines()[1].split() == ["5-NN", *figures]
+    keys = "precision", "recall", "f1", "top_tenth", "nowhere"
+    figures = [f"{records[2][key]:.3f}" for key in keys]
+    assert table.splitlines()[1].split() == ["5-NN", *figures, "-"]
 
 
 def test_the_search_limit_flags_words():

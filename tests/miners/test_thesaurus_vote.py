@@ -44,13 +44,13 @@ def test_no_label_leaks_into_its_own_evidence():
     features, thesaurus = planted(900, in_features=False, in_spelling=False)
     assert vote_score(features, thesaurus).precision < 0.22  # chance is 1 in 6
     proposals = extend(features, dict(list(thesaurus.items())[:800]))
-    assert max(each.scores[0] for each in proposals) < 0.4
+    assert all(score < 0.4 for each in proposals for score in each.scores)
 
 
 def test_nor_where_there_are_more_labels_than_a_profile_keeps():
     features, thesaurus = planted(2000, in_features=False, in_spelling=False, labels=400)
     proposals = extend(features, dict(list(thesaurus.items())[:1900]))
-    assert max(each.scores[0] for each in proposals) < 0.05
+    assert all(score < 0.05 for each in proposals for score in each.scores)
 
 
 def test_a_thesaurus_with_one_word_for_each_label():

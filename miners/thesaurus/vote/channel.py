@@ -5,7 +5,10 @@ from __future__ import annotations
 from array import array
 from typing import NamedTuple
 
+import numpy as np
+
 from orepipe.miners.thesaurus.matrix import Matrix
+from orepipe.miners.thesaurus.vote.dense import entries_of
 
 
 class Profiles(NamedTuple):
@@ -30,3 +33,12 @@ class Channel(NamedTuple):
     profiles: Profiles
     smoothing: float
     pooled: bool = True
+
+
+def neighbour_channel(near: Matrix, masses: Matrix) -> Channel:
+    """A neighbour is a cue that only it holds. Its weight is its similarity to the power 1.5."""
+    similarities = np.asarray(near.weights)
+    weights = array("d", (similarities * np.sqrt(similarities)).tobytes())
+    owners = array("i", entries_of(masses)[0].tobytes())
+    profiles = Profiles(masses, owners, array("i", [1]) * len(masses))
+    return Channel(Matrix(near.rows, weights, near.width), profiles, smoothing=0, pooled=False)

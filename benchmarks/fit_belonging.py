@@ -1,0 +1,82 @@
+"""Fits the constants of `miners/thesaurus/vote/weights.py`, and prints them.
+
+python -m benchmarks.fit_belonging DATA
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import minimize
+
+from benchmarks.glossaries import GROUPED, Labelled, planted
+from benchmarks.harness import Bench
+from orepipe.miners.core.rows import with_weights
+from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.thesaurus.problem import Problem, Words
+from orepipe.miners.thesaurus.vote.belonging import Examples, scores
+from orepipe.miners.thesaurus.vote.cues import Cues
+from orepipe.miners.thesaurus.vote.propose import trainings
+from orepipe.miners.thesaurus.vote.weights import Fitted
+
+PRIOR_ROUNDS = 20
+
+
+def tasks(bench):
+    """Inputs, each with its thesauri."""
+    for name in GROUPED:
+        whole = Labelled.read(bench, name)
+        usual = [whole.glossary(each) for each in range(30 if name.endswith("lexname") else 0)]
+        yield whole, [*usual, *map(whole.any_glossary, range(30, 50)), *map(whole.part, range(8))]
+        fine = Labelled.read(bench, name, grouped=False)
+        yield fine, list(map(fine.part, range(8, 16)))
+        for number in range(50, 60):
+            glossary, small = whole.any_glossary(number), whole.sample(number)
+            yield whole.sample(number, glossary), [glossary]
+            yield small, [small.part(number)]
+    for labelled, thesaurus in map(planted, range(80)):
+        yield labelled, [thesaurus]
+
+
+def draws(labelled, thesauri):
+    """For each thesaurus its examples, and which of the unknown words' labels are right."""
+    words = Words.of(with_weights(labelled.features, "features"))
+    cues, problems = Cues.of(words), [Problem.of(words.ids, each) for each in thesauri]
+    for training in trainings(words, cues, problems, Runner()):
+        examples, names = training.run(cues)[1], training.problem.label_names
+        pairs = zip(examples.unknown.rows, examples.unknown.labels, strict=True)
+        right = [names[at] in labelled.truth[words.ids[training.unknown[row]]] for row, at in pairs]
+        if right:
+            yield examples, np.array(right)
+
+
+def fit(runs: list[tuple[Examples, np.ndarray]]) -> Fitted:
+    """The prior is the mean of the draws' own weights. Each draw's best labels count the most."""
+    prior = np.zeros(runs[0][0].known.inputs.shape[1])
+    for _ in range(PRIOR_ROUNDS):
+        prior = np.mean([examples.density_ratio(prior) for examples, _ in runs], axis=0)
+    columns = []
+    for examples, right in runs:
+        ratio, pairs = examples.density_ratio(prior), examples.unknown
+        signs, log_ratios = examples.overlap(ratio), pairs.inputs @ ratio
+        weights = 1 / (20 + np.argsort(np.argsort(-log_ratios)))
+        inputs = np.column_stack([log_ratios, np.tile(signs, (len(right), 1))])
+        columns.append((inputs, pairs.chances, right, weights / np.sqrt(weights.sum())))
+    inputs, chances, right, weights = map(np.concatenate, zip(*columns, strict=True))
+
+    def loss(fitted):
+        scored = scores(chances, inputs @ fitted).clip(1e-9, 1 - 1e-9)
+        slopes = (scored - right) / (1 - scored) * (1 - scored / chances)
+        return -weights @ np.log(np.where(right, scored, 1 - scored)), (weights * slopes) @ inputs
+
+    slope, *overlap = minimize(loss, np.zeros(inputs.shape[1]), jac=True).x.round(2).tolist()
+    return Fitted(prior.round(2).tolist(), slope, overlap)
+
+
+def main():
+    bench = Bench(Path(sys.argv[1]), None, 1)
+    print("CONTEXTS =", fit([run for task in tasks(bench) for run in draws(*task)]))
+
+
+if __name__ == "__main__":
+    main()

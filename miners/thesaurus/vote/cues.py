@@ -1,0 +1,49 @@
+"""What `vote` works out about the words once, for all the thesauri of a run."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from orepipe.miners.core.logistic import Floats
+from orepipe.miners.thesaurus.matrix import Matrix
+from orepipe.miners.thesaurus.problem import Words
+from orepipe.miners.thesaurus.sparse import association, transposed
+from orepipe.miners.thesaurus.vote.dense import entries_of
+from orepipe.miners.thesaurus.vote.spelling import Spelling, spellings
+
+# Each cue is taken to have further holders of this weight, and with no label.
+COMPANY_SMOOTHING = 10
+
+
+class Company(NamedTuple):
+    """One kind of cue. `sizes` is what `lift.company` would give a word if all had the label."""
+
+    cues: Matrix
+    discounts: Floats
+    sizes: Floats
+
+    @classmethod
+    def of(cls, cues: Matrix) -> Company:
+        words, columns, weights = entries_of(cues)
+        totals = np.bincount(columns, weights, cues.width)
+        discounts = 1 / (totals + COMPANY_SMOOTHING)
+        others = weights * (totals[columns] - weights) * discounts[columns]
+        return cls(cues, discounts, np.bincount(words, others, len(cues)).astype(float))
+
+
+@dataclass(frozen=True)
+class Cues:
+    features: Matrix
+    holders: Matrix
+    spellings: list[Spelling]
+    companies: list[Company]
+
+    @classmethod
+    def of(cls, words: Words) -> Cues:
+        features, spelt = association(words.features), spellings(words.ids)
+        endings, _, characters = spelt  # beginnings add nothing to these
+        companies = [Company.of(cues) for cues in (features, endings.cues, characters.cues)]
+        return cls(features, transposed(features), spelt, companies)
