@@ -9,9 +9,9 @@ from fractions import Fraction
 from typing import Any
 
 from orepipe.miners.concepts.context import Context
-from orepipe.miners.concepts.extent_stack import Matrix
 from orepipe.miners.concepts.lattice import Concepts, ordered
 from orepipe.miners.concepts.luxenburger import EdgeRules
+from orepipe.miners.concepts.matrix import Matrix
 from orepipe.miners.concepts.pruning import Pruning, too_many
 from orepipe.miners.concepts.pseudo_intents import BasisSearch
 from orepipe.miners.core.errors import LimitError

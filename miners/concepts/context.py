@@ -10,7 +10,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 
-from orepipe.miners.concepts.extent_stack import Matrix
+from orepipe.miners.concepts.matrix import Matrix
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.ragged import Ragged

@@ -7,6 +7,9 @@ Lindig, "Fast Concept Analysis", ICCS 2000.
 
 D is found by a 64-bit fingerprint of its extent. That is exact: D is always in the index, and an
 index in which two concepts share a fingerprint is refused, to be made again from another seed.
+
+Most of the time goes to waiting for that index. So unlike a `KeyTable`, it has all that is known of
+a concept in one slot, and the slots are asked for while the attributes are still being grouped.
 """
 
 from collections.abc import Sequence
@@ -14,11 +17,20 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.extent_stack import Count, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.concepts.covers import prefetch
+from cython.cimports.orepipe.miners.concepts.extent_stack import Count, ExtentStack
+from cython.cimports.orepipe.miners.concepts.matrix import Matrix
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.core.hashing import KeyTable
+from cython.cimports.orepipe.miners.core.bits import Word
 
 from orepipe.miners.core.ragged import Ragged
+
+# A slot of either table. `count` is the size of an intent, or the number of ways to an extent.
+Slot: Any = cython.struct(fingerprint=Word, concept=cython.int, count=cython.int)
+EMPTY = cython.declare(cython.int, -1)
+# Slots for each attribute in the table of ways, so that they seldom collide.
+SPARSENESS = cython.declare(cython.int, 16)
+AHEAD = cython.declare(cython.int, 32)
 
 
 def fingerprints(job: tuple[Matrix, int], intents: Ragged) -> Any:
@@ -49,21 +61,32 @@ class ConceptIndex:
     matrix: Matrix
     seed: int
     bottom: cython.int
-    numbers: KeyTable
-    intent_sizes: vector[cython.int]
+    slots: vector[Slot]  # by linear probing, which runs on past the end and not round to the start
+    homes: cython.size_t  # twice the number of concepts
     is_exact = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self, matrix: Matrix, seed: int, batches: Sequence[Any], bottom: int) -> None:
         self.arguments = matrix, seed, batches, bottom
         self.matrix, self.seed, self.bottom = matrix, seed, bottom
-        self.numbers = KeyTable(sum(map(len, batches)) // 2)
+        self.homes = sum(map(len, batches))
+        self.slots.reserve(self.homes + AHEAD)
+        self.slots.assign(self.homes, Slot(0, EMPTY, EMPTY))
+        self.is_exact = True
+        concept: cython.int = 0
         at: cython.Py_ssize_t
         for batch in batches:
             found: cython.p_longlong = longs(batch)
-            for at in range(0, len(batch), 2):
-                self.numbers.add(found[at])
-                self.intent_sizes.push_back(found[at + 1])
-        self.is_exact = self.numbers.keys.size() == self.intent_sizes.size()
+            size: cython.Py_ssize_t = len(batch)
+            for at in range(0, size, 2):
+                prefetch(self.slots.data() + home(self.homes, found[min(at + AHEAD, size - 2)]))
+                place: cython.size_t = home(self.homes, found[at])
+                while place < self.slots.size() and self.slots[place].count != EMPTY:
+                    self.is_exact &= self.slots[place].fingerprint != cython.cast(Word, found[at])
+                    place += 1
+                if place == self.slots.size():
+                    self.slots.push_back(Slot(0, EMPTY, EMPTY))
+                self.slots[place] = Slot(found[at], concept, found[at + 1])
+                concept += 1
 
     def __reduce__(self) -> tuple[Any, ...]:
         return ConceptIndex, self.arguments
@@ -74,44 +97,109 @@ class ConceptIndex:
         attributes: cython.p_int = ints(intents.values)
         starts: cython.p_longlong = longs(intents.offsets)
         count: cython.Py_ssize_t = len(intents)
-        below: KeyTable = KeyTable()
-        ways = cython.declare(vector[cython.int])
+        ways = cython.declare(vector[Slot])
+        ways.assign(SPARSENESS * self.matrix.width, Slot(0, EMPTY, EMPTY))
+        below = cython.declare(vector[cython.pointer[Slot]])
+        below.resize(self.matrix.width + 1)
         covers = cython.declare(vector[cython.int])
         offsets = cython.declare(vector[cython.longlong])
         at: cython.Py_ssize_t
-        extent: cython.size_t
         with cython.nogil:
             offsets.push_back(0)
             for at in range(count):
                 size: cython.int = starts[at + 1] - starts[at]
                 stack.move_to(attributes + starts[at], size)
-                group_by_extent(stack, below, cython.address(ways))
-                for extent in range(ways.size()):
-                    concept: cython.int = self.numbers.find(below.keys[extent])
-                    if self.intent_sizes[concept] == size + ways[extent]:
-                        covers.push_back(concept)
-                if ways.empty() and self.bottom >= 0:
+                stack.count_attributes()
+                extents: cython.int = self.group(stack, ways.data(), below.data())
+                self.add_covers(below.data(), extents, size, cython.address(covers))
+                if extents == 0 and self.bottom >= 0:
                     covers.push_back(self.bottom)
                 offsets.push_back(covers.size())
         return Ragged(int_array(covers), long_array(offsets))
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def group(
+        self,
+        stack: ExtentStack,
+        ways: cython.pointer[Slot],
+        below: cython.pointer[cython.pointer[Slot]],
+    ) -> cython.int:
+        """List the frequent extents that one more attribute leads to, with the ways to each."""
+        rows: cython.longlong = stack.top().size
+        extents: cython.int = 0
+        at: cython.int
+        for at in range(stack.present_count):
+            count: Count = stack.counts[stack.present[at]]
+            if self.matrix.min_count <= count.rows < rows:
+                prefetch(self.slots.data() + home(self.homes, count.fingerprint))
+                slot: cython.pointer[Slot] = slot_of(
+                    ways, SPARSENESS * stack.present_count, count.fingerprint
+                )
+                below[extents] = slot
+                is_new: cython.int = slot.count == EMPTY
+                extents += is_new
+                slot.fingerprint, slot.count = count.fingerprint, slot.count + 1 + is_new
+        return extents
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def add_covers(
+        self,
+        below: cython.pointer[cython.pointer[Slot]],
+        extents: cython.int,
+        size: cython.int,
+        covers: cython.pointer[vector[cython.int]],
+    ) -> cython.int:
+        """Those below an intent of this size that are covers. Their slots are emptied."""
+        kept: cython.size_t = covers.size()
+        covers.resize(kept + extents)
+        at: cython.int
+        for at in range(extents):
+            found: cython.pointer[Slot] = self.find(below[at].fingerprint)
+            covers[0][kept] = found.concept
+            kept += found.count == size + below[at].count
+            below[at].count = EMPTY
+        covers.resize(kept)
+        return 0
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find(self, fingerprint: Word) -> cython.pointer[Slot]:
+        """The slot of a concept that is known to be there. The first steps take no branch."""
+        slot: cython.pointer[Slot] = self.slots.data() + home(self.homes, fingerprint)
+        slot += slot.fingerprint != fingerprint
+        slot += slot.fingerprint != fingerprint
+        while slot.fingerprint != fingerprint:
+            slot += 1
+        return slot
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def group_by_extent(
-    stack: ExtentStack, below: KeyTable, ways: cython.pointer[vector[cython.int]]
-) -> cython.int:
-    """Number the frequent extents that one more attribute leads to, and count the ways to each."""
-    stack.count_attributes()
-    size: cython.longlong = stack.top().size
-    below.clear(2 * stack.present_count)
-    ways.assign(stack.present_count, 0)
-    index: cython.int
-    for index in range(stack.present_count):
-        count: Count = stack.counts[stack.present[index]]
-        if stack.matrix.min_count <= count.rows < size:
-            ways[0][below.add(count.fingerprint)] += 1
-    ways.resize(below.keys.size())
-    return 0
+@cython.exceptval(check=False)
+def home(size: cython.size_t, fingerprint: Word) -> cython.size_t:
+    """A fingerprint is well mixed already, so its high half is only scaled to the table."""
+    return (fingerprint >> 32) * size >> 32
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def slot_of(
+    slots: cython.pointer[Slot], size: cython.size_t, fingerprint: Word
+) -> cython.pointer[Slot]:
+    """The slot that holds a fingerprint, or the empty one where it would go."""
+    at: cython.size_t = home(size, fingerprint)
+    # One test of both conditions is easier to predict than two.
+    while (slots[at].fingerprint ^ fingerprint) * (slots[at].count != EMPTY):
+        at = at + 1 if at + 1 < size else 0
+    return slots + at

@@ -15,8 +15,8 @@ from itertools import accumulate, chain, compress, count
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.covers import ConceptIndex, fingerprints
-from orepipe.miners.concepts.extent_stack import Matrix
 from orepipe.miners.concepts.introducers import introducers
+from orepipe.miners.concepts.matrix import Matrix
 from orepipe.miners.concepts.measures import stability_bounds
 from orepipe.miners.concepts.pruning import ADVICE, Pruning, too_many
 from orepipe.miners.concepts.suborder import lower_covers_within
@@ -204,7 +204,7 @@ def _covers_in_lattice(
     bottom = sum(map(len, intents)) if has_empty else -1
     indexes = (
         ConceptIndex(matrix, seed, list(runner.map(fingerprints, (matrix, seed), intents)), bottom)
-        for seed in count()
+        for seed in count(1)
     )
     index = next(index for index in indexes if index.is_exact)
     lower = Ragged.concat(runner.map(ConceptIndex.lower_covers, index, intents))

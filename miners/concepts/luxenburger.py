@@ -9,7 +9,8 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack, Matrix
+from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack
+from cython.cimports.orepipe.miners.concepts.matrix import Matrix
 from cython.cimports.orepipe.miners.core.arrays import (
     double_array,
     int_array,

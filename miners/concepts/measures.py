@@ -12,7 +12,8 @@ from cython.cimports.libc.math import ldexp
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.extent_stack import Extent, ExtentStack, Matrix
+from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack
+from cython.cimports.orepipe.miners.concepts.matrix import Extent, Matrix
 from cython.cimports.orepipe.miners.core.arrays import (
     double_array,
     int_array,

@@ -22,7 +22,8 @@ from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack, Matrix
+from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack
+from cython.cimports.orepipe.miners.concepts.matrix import Matrix
 from cython.cimports.orepipe.miners.concepts.premise_trie import (
     Growth,
     PremiseTrie,

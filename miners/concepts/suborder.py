@@ -9,12 +9,8 @@ all that is below that one is struck out, the first that remains is the next cov
 import cython
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.extent_stack import (
-    Block,
-    Extent,
-    ExtentStack,
-    Matrix,
-)
+from cython.cimports.orepipe.miners.concepts.extent_stack import ExtentStack
+from cython.cimports.orepipe.miners.concepts.matrix import Block, Extent, Matrix
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.core.bits import Word
 

@@ -1,7 +1,7 @@
 import random
 
 from orepipe.miners.concepts.covers import fingerprints
-from orepipe.miners.concepts.extent_stack import Matrix
+from orepipe.miners.concepts.matrix import Matrix
 from orepipe.miners.core.ragged import Ragged
 
 

@@ -126,7 +126,7 @@ def test_equal_fingerprints_are_never_trusted(monkeypatch):
     real = lattice.fingerprints
 
     def colliding_at_first(job, intents):
-        return real(job, intents) if job[1] else array("q", [7, 1] * len(intents))
+        return real(job, intents) if job[1] > 1 else array("q", [7, 1] * len(intents))
 
     monkeypatch.setattr(lattice, "fingerprints", colliding_at_first)
     check(Table([{0, 1}, {1, 2}, {0, 2}], 3), Pruning())
