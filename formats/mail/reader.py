@@ -16,7 +16,7 @@ from orepipe.formats.mail.mime import decode_mail
 from orepipe.miners.core.errors import ArgumentError, DataError
 from orepipe.miners.mail.message import Mail
 
-_JSON = re.compile(rb'(?:\[\s*)?\{\s*"')
+_JSON = re.compile(r'(?:\[\s*)?\{\s*"')
 _TELLING_BYTES = 80
 
 
@@ -74,7 +74,7 @@ def _recognised(sources: Iterable[Source]) -> Iterator[Source]:
             start = b""
             while len(start) < _TELLING_BYTES and (more := stream.read(READ_SIZE)):
                 start += more
-            text = start.lstrip(PADDING)
+            text = start.lstrip(PADDING)[:_TELLING_BYTES].decode("latin-1")
             format = "git-log" if COMMIT.match(text) else "jsonl" if _JSON.match(text) else "mbox"
             yield _Begun(
                 source.path, format, source.encoding, source.skip, stream=_Rewound(start, stream)
@@ -101,8 +101,3 @@ class _Rewound(io.RawIOBase):
 
     def read(self, size: int = -1) -> bytes:
         return self._start.read(size) or self._rest.read(size)
-
-    def readinto(self, buffer: Any) -> int:
-        data = self.read(len(buffer))
-        buffer[: len(data)] = data
-        return len(data)
