@@ -32,11 +32,11 @@ class Progress:
     def __init__(self, command: str, quiet: bool) -> None:
         self.counts: Counter[str] = Counter()
         self._command = command
-        self._shown = not quiet and sys.stderr.isatty()
+        self.is_shown = not quiet and sys.stderr.isatty()
         self._started = time.monotonic()
         self._ended = threading.Event()
         self._live: Any = None
-        if self._shown and os.environ.get("TERM") != "dumb":
+        if self.is_shown and os.environ.get("TERM") != "dumb":
             threading.Thread(target=self._animate, daemon=True).start()
 
     def say(self, message: str) -> None:
@@ -56,7 +56,7 @@ class Progress:
             self._ended.set()
 
     def summarise(self) -> None:
-        if self._shown:
+        if self.is_shown:
             self.say(self._status())
 
     def _status(self) -> str:

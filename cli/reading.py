@@ -16,9 +16,10 @@ from orepipe.miners.tables.reading import Reading
 _TABLES = "jsonl|csv|long|cross|table|parquet|xlsx"
 
 READING_USAGE = [
-    only("--id-key, --split", f"--from {_TABLES}|baskets"),
-    only("--columns, --ignore, --scale", f"--from {_TABLES}"),
+    only("--id-key", f"--from {_TABLES}|baskets"),
+    only("--columns, --ignore, --scale, --split, --decimal", f"--from {_TABLES}"),
     only("--items-key", "--from jsonl|csv|long|parquet|xlsx"),
+    only("--sheet", "--from xlsx|baskets|long|cross|table"),
 ]
 
 _OPTIONS = {
@@ -32,6 +33,8 @@ _OPTIONS = {
         "How a column gives items: nominal, flag, bins:N, cuts:A,B, ordinal:A,B or "
         "interordinal:A,B. Repeatable.",
     ),
+    "decimal": (".|,", "The sign before a fraction, where 1,500 could be read both ways."),
+    "sheet": ("NAME", "The sheet to read, if a workbook has several."),
 }
 
 
@@ -51,7 +54,7 @@ def reading_options(
             click.option(
                 "--" + name.replace("_", "-"),
                 metavar=metavar,
-                multiple=name != "split",
+                multiple=name not in ("split", "decimal", "sheet"),
                 help=help.format(row=row, items=items),
             )(invoke)
         return invoke
@@ -68,3 +71,8 @@ def read_input(run: Run, reading: Reading, *, ids: bool = False) -> Transactions
 
 def report_columns(run: Run, reading: Reading) -> None:
     """Say on a terminal what was done to each column."""
+    if reading.fitted and run.progress.is_shown:
+        from orepipe.miners.tables.fitting import summary
+
+        for line in summary(dict(reading.fitted)):
+            run.note(line)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from itertools import chain, islice
 
 from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Chunk, Source
 
 CSV_EXTENSIONS = (".csv", ".tsv")
@@ -51,17 +52,25 @@ def filled_width(cells: list[str]) -> int:
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
 
 
-def read_batches(source: Source) -> Iterator[Rows]:
-    """The rows that have arrived, in batches that are not empty."""
+def read_batches(
+    source: Source, pauses: bool = False, on_separator: Callable[[bytes], None] | None = None
+) -> Iterator[Rows]:
+    """The rows that have arrived, in batches. An empty one is a pause, as in `Source.chunks`."""
     separator = None
     unfinished = Chunk(b"", 1)
-    for chunk in source.chunks():
+    for chunk in source.chunks(pauses):
+        if not chunk.data:
+            yield Rows(b"", 0, b",", chunk.first_line)
+            continue
         if chunk.first_line == 1 and (declared := _SEPARATOR_LINE.match(chunk.data)):
             separator = declared[1]
             chunk = Chunk(chunk.data[declared.end() :], 1 + declared[0].count(b"\n"))
         if unfinished.data:
             chunk = Chunk(unfinished.data + chunk.data, unfinished.first_line)
         separator = separator or _separator(source, chunk)
+        if separator and on_separator:
+            on_separator(separator)
+            on_separator = None
         more_may_come = len(unfinished.data) <= MAX_RECORD_BYTES
         unfinished = yield from _split(source, chunk, separator or b",", more_may_come)
     yield from _split(source, unfinished, separator or b",", more_may_come=False)
@@ -96,6 +105,10 @@ def _separator(source: Source, chunk: Chunk) -> bytes | None:
             break
     else:
         return None
+    # Tabs are rare in text, unlike the comma of "Smith, John", which here is the only kind.
+    has_tabs = any(each == b"\t" and merit[0] for merit, each in merits)
+    if merits[-1][0][-1] <= 0 and (has_tabs or extension(source.path) == ".tsv"):
+        return b"\t"
     if len(merits) > 1 and merits[-1][0] == merits[-2][0]:
         one, other = (separator.decode() for _, separator in merits[-2:])
         raise source.error(

@@ -17,11 +17,14 @@ from dataclasses import dataclass
 from typing import Any, BinaryIO, NamedTuple
 
 from orepipe.formats.io.compression import split_compression, through_codec
+from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError, LimitError
 
 MIB = 1 << 20
 READ_SIZE = MIB
 BURST_SECONDS = 0.01
+# A pipe is slow once it has kept us waiting this long in all.
+PATIENCE_SECONDS = 1.0
 MAX_RECORD_BYTES = 64 * MIB
 # A compressed file is a bomb when it passes both of these.
 BOMB_BYTES = 256 * MIB
@@ -67,6 +70,11 @@ class Source:
     is_log: bool = False
     on_left_out: Callable[[DataError], None] | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.path, str | os.PathLike):
+            raise checks.wrong("path", "the name of a file", self.path)
+        object.__setattr__(self, "path", os.fsdecode(self.path))
+
     @property
     def name(self) -> str:
         """The path as valid Unicode, for ids and messages."""
@@ -110,9 +118,12 @@ class Source:
                     )
         return b"".join(parts)
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
+        """With `pauses`, an empty chunk says that a slow pipe has no more for now."""
         line = 1
-        for text in self._decoded_lines():
+        for text in self._decoded_lines(pauses):
+            if text == b"":
+                yield Chunk(b"", line)
             if text and not text.endswith(b"\n"):
                 if self.on_unfinished_line and not text.isspace():
                     self.on_unfinished_line(line)
@@ -124,10 +135,10 @@ class Source:
         for chunk in self.chunks():
             yield from enumerate(chunk.data[:-1].split(b"\n"), chunk.first_line)
 
-    def _decoded_lines(self) -> Iterator[bytes | None]:
+    def _decoded_lines(self, pauses: bool) -> Iterator[bytes | None]:
         """Runs of whole lines as soon as they arrive, then any rest. None is an endless line."""
         unfinished: list[bytes] = []
-        unfinished_size = 0
+        unfinished_size, patience = 0, PATIENCE_SECONDS
         with self.open() as stream:
             data = _read_burst(stream)
             # Fewer than four NULs may be the start of UTF-16 or UTF-32.
@@ -150,6 +161,11 @@ class Source:
                     yield None
                 if not data:
                     break
+                if pauses and isinstance(stream, io.FileIO) and not stream.seekable():
+                    started = time.monotonic()
+                    if not select.select([stream], [], [], max(patience, 0))[0]:
+                        yield b""
+                    patience -= time.monotonic() - started
                 data = _read_burst(stream)
         if unfinished_size:
             yield b"".join(unfinished)

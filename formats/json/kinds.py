@@ -49,10 +49,12 @@ def wrong_kind(value: Any, wanted: str) -> DataError:
     return DataError(f"{expected}, but got {_describe(value)}", kind.makers)
 
 
+def kind_of(record: dict[str, Any]) -> Kind | None:
+    return next((kind for kind in KINDS.values() if all(map(record.__contains__, kind.keys))), None)
+
+
 def _describe(value: Any) -> str:
     if not isinstance(value, dict):
         return brief(value)
-    for kind in KINDS.values():
-        if all(key in value for key in kind.keys):
-            return kind.noun
-    return f"an object with the keys {brief(list(value))}"
+    kind = kind_of(value)
+    return kind.noun if kind else f"an object with the keys {brief(list(value))}"

@@ -8,6 +8,7 @@ from orepipe.miners.core.hashing cimport Vocabulary
 cdef class SetBuilder:
     cdef readonly bint keeps_ids
     cdef readonly bint keeps_weights
+    cdef long long rows_before
     cdef Vocabulary names
     cdef dict namesakes
     cdef vector[int] values

@@ -33,8 +33,8 @@ class SetBuilder:
     keeps_weights: bool
     namesakes: dict[int, str]
 
-    def __init__(self: Any, ids: bool = False, weights: bool = False) -> None:
-        self.keeps_ids, self.keeps_weights = ids, weights
+    def __init__(self: Any, ids: bool = False, weights: bool = False, before: int = 0) -> None:
+        self.keeps_ids, self.keeps_weights, self.rows_before = ids, weights, before
         self._start_afresh()
 
     def __len__(self: Any) -> int:
@@ -117,7 +117,7 @@ class SetBuilder:
             if id.start:
                 self.id_text.append(id.start, id.size)
             else:
-                self.id_text.append(to_string(self.offsets.size()))
+                self.id_text.append(to_string(self.rows_before + self.offsets.size()))
             self.id_ends.push_back(self.id_text.size())
         self.offsets.push_back(self.values.size())
         return 0

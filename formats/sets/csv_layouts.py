@@ -1,95 +1,128 @@
-"""What the first rows of a CSV file say about its layout and its columns."""
+"""What the first rows of a CSV file say about its header and its layout."""
 
 from collections import Counter
+from itertools import zip_longest
 from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import SAMPLE_ROWS, filled_width, title_rows
 from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
-from orepipe.formats.sets.layout_scan import NO, YES
+from orepipe.formats.tables.origin import FileOrigin
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.tables.cells import is_mark, readings, truth
+from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, plan_of
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.table import Table, column_of
 
 Sample = list[list[str]]
-
-MARKS = frozenset(YES + NO)
 
 _CHOICES = """name its layout with one of
   --from baskets   each row is a set of items, and there is no header
   --from long      each row is one item of a set; --id-key and --items-key name the columns
   --from cross     each column is an item, marked with X or blank, 1 or 0, true or false
-  --from table     each cell is an item, column=value"""
+  --from table     each cell is an item, column=value
+If one cell holds a list of items, give --items-key and --split."""
 
 
-class Columns(NamedTuple):
-    """`first_row` counts the title and the header. A column that there is not is -1."""
+class Header(NamedTuple):
+    """`first_row` counts the title and the header. Only the first name may be empty."""
 
     names: list[str]
     first_row: int
     fewest_cells: int
-    id: int
-    item: int = -1
+    may_have_decimal_commas: bool
 
 
-def evident_layout(
-    source: Source, sample: Sample, id_key: str | None, items_key: str | None
-) -> str:
-    header, *body = sample[title_rows(sample) :]
-    if items_key or [name.lower() for name in header] in (["id", "item"], ["id", "items"]):
-        return "long"
-    if _looks_like_cross(
-        header, body, _find(header, id_key) if id_key else _id_column(header, body)
-    ):
-        return "cross"
-    if not id_key and _looks_like_baskets(header, body):
-        return "baskets"
-    raise source.error(
-        f"this CSV, which starts {brief(header)}, can be read in several ways", _CHOICES
-    )
-
-
-def find_columns(
-    source: Source, layout: str, sample: Sample, id_key: str | None, items_key: str | None
-) -> Columns:
+def planned(
+    source: Source, sample: Sample, may_have_decimal_commas: bool, reading: Reading
+) -> tuple[Header, Plan] | None:
+    """None if the rows are baskets."""
     first_row = title_rows(sample) + 1
-    header, *body = sample[first_row - 1 :]
+    first, *rest = sample[first_row - 1 :]
+    names, body = first, rest
+    layout = reading.layout
+    is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
+    if _lacks_header(sample, names, body, reading):
+        width = max(map(len if reading.items_key else filled_width, [names, *body]))
+        names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
+    elif set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
+        names = ["", *names]  # R writes no name above its row names
     # Some writers drop a row's last empty cells. Without that habit, a stub is a note or a fault.
-    is_trimmed = any(len(row) < len(header) for row in body[:-1]) or len(body) < 3
-    fewest = 0 if is_trimmed else (filled_width(header) + 1) // 2
-    if layout == "long":
-        id_key = id_key or "id"
-        items_key = items_key or ("items" if _find(header, "item") is None else "item")
-        numbers = [str(column + 1) for column in range(max(map(len, sample)))]
-        if {id_key, items_key} <= set(numbers) and not {id_key, items_key} <= set(header):
-            header, first_row = numbers, first_row - 1
-        id_column = _column(source, header, id_key, "--id-key")
-        item_column = _column(source, header, items_key, "--items-key")
-        return Columns(header, first_row, fewest, id_column, item_column)
+    is_trimmed = any(len(row) < len(names) for row in body[:-1]) or len(body) < 3
+    fewest = 0 if is_trimmed else (filled_width(names) + 1) // 2
+    width = len(names) if reading.items_key or layout == "long" else filled_width(names)
+    names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
+    cells = zip_longest(*(row for row in body if len(row) >= fewest), fillvalue="")
+    columns = [column_of(name, [it or None for it in next(cells, ())]) for name in names]
+    table = Table(columns, range(len(columns[0].codes)), FileOrigin(source))
 
-    id_column = _id_column(header, body) if layout == "cross" else -1
-    if id_column == 0 and set(map(filled_width, body)) == {len(header) + 1}:
-        header = ["", *header]  # R writes no name above its row names
-    names = [name or str(at) for at, name in enumerate(header[: filled_width(header)], 1)]
-    if layout == "table" and len(set(names)) < len(names):
-        twice = Counter(names).most_common(1)[0][0]
-        raise source.error(
-            f"two columns are named {brief(twice)}", "a table starts with a row of distinct names"
-        )
-    if id_key:
-        id_column = _column(source, names, id_key, "--id-key")
-    return Columns(names, first_row, fewest, id_column)
+    is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
+    is_baskets = is_open and is_numbered and _looks_like_baskets(first, rest)
+    try:
+        plan = plan_of(table, reading, layout)
+    except DataError as error:
+        if is_baskets:
+            return None
+        raise _ambiguous(source, names) if error.cause.endswith(COULD_BE_LONG) else error from None
+    if is_open and plan.layout == "table" and not plan.items:
+        if is_baskets:
+            return None
+        if any(filled_width(row) > width for row in body[:3]) or not _looks_like_table(names, body):
+            raise _ambiguous(source, names)
+    return Header(names, first_row, fewest, may_have_decimal_commas), plan
 
 
-def _id_column(header: list[str], body: Sample) -> int:
-    """A cross table's first column, if it holds names, or is named `id` or not at all."""
-    values = {row[0].lower() for row in body}
-    holds_names = not values <= MARKS and 2 * len(values) > len(body)
-    return 0 if holds_names or header[0].lower() in ("", "id") else -1
+def _ambiguous(source: Source, names: list[str]) -> DataError:
+    cause = f"this CSV, which starts {brief(names)}, can be read in several ways"
+    return source.error(cause, _CHOICES)
 
 
-def _looks_like_cross(header: list[str], body: Sample, id_column: int | None) -> bool:
-    cells = {cell.lower() for row in body for at, cell in enumerate(row) if at != id_column}
-    has_names = any(name.lower() not in MARKS for name in header[1:])
-    return has_names and cells <= MARKS and not cells.isdisjoint(YES)
+def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Reading) -> bool:
+    """Columns are asked for by number, or the file is a bare matrix of marks."""
+    if reading.items_key:
+        keys = {*reading.id_key, *reading.items_key}
+        numbers = {str(at + 1) for at in range(max(map(len, sample)))}
+        return keys <= numbers and not keys <= set(first)
+    if reading.layout not in (None, "cross") or not all(map(is_mark, first)):
+        return False
+    filled = [cell for cell in first if cell]
+    # Two columns may well be named 0 and 1, or x, but then the cells are marked otherwise.
+    recur = {cell.lower() for row in body for cell in row} >= set(map(str.lower, filled))
+    is_marks = all(is_mark(cell) for row in body for cell in row)
+    return is_marks and (recur or len(set(filled)) < len(filled))
+
+
+def _has_row_names(body: Sample, layout: str | None) -> bool:
+    is_distinct = len({row[0] for row in body}) == len(body)
+    if layout == "table":
+        return is_distinct and len(body) > 2
+    return layout != "long" and is_distinct and not all(is_mark(row[0]) for row in body)
+
+
+def _looks_like_table(names: list[str], body: Sample) -> bool:
+    """The first row is a header, and the columns hold different things."""
+    columns = [set(each) - {""} for each in zip_longest(*body, fillvalue="")][: len(names)]
+    values = set().union(*columns)
+    is_number = [readings(name) != (None, None) for name in names]
+    recurs = any(name in column for name, column in zip(names, columns, strict=False))
+    if len(body) < 2 or recurs or 2 * sum(is_number) > len(names) or len(names) < 2:
+        return False
+    if 2 * len(values.intersection(names)) > len(names) or len(set(names)) < len(names):
+        return False
+    if len(names) == 2:  # they could be an id and an item, unless one is a measure or a name
+        numbers = (readings(value) for value in columns[-1] | columns[0])
+        has_fractions = any((point or comma or 0) % 1 for point, comma in numbers)
+        has_lists = any(sign in value for value in columns[-1] for sign in ",;|")
+        return has_fractions or (len(columns[0]) == len(body) > 10 and not has_lists)
+    # Baskets of one length share their words between columns, but have none twice in a row.
+    words = [{value for value in column if truth(value) is None} for column in columns]
+    is_shared = sum(map(len, words)) > 1.3 * len(set().union(*words))
+    has_repeats = any(
+        len(set(cells)) < len(cells) for cells in (list(filter(None, it)) for it in body)
+    )
+    is_numbered = len({name.rstrip("0123456789").lower() for name in names[1:]}) == 1
+    return has_repeats or not (is_shared or (is_numbered and all(words[1:])))
 
 
 def _looks_like_baskets(header: list[str], body: Sample) -> bool:
@@ -116,23 +149,3 @@ def looks_like_heading(rows: Rows) -> bool:
     is_numbered = names == [f"{stem}{number}" for number in range(1, len(names) + 1)]
     has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
     return is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body))
-
-
-def _find(header: list[str], key: str) -> int | None:
-    """The column of that name, or else one that differs only in case and spacing."""
-    if key in header:
-        return header.index(key)
-    wanted, *names = ("".join(name.casefold().replace("_", " ").split()) for name in (key, *header))
-    return names.index(wanted) if wanted in names else None
-
-
-def _column(source: Source, header: list[str], key: str, option: str) -> int:
-    column = _find(header, key)
-    if column is None:
-        raise source.error(
-            f"no column is named {brief(key)}",
-            f"give {option} one of {', '.join(map(brief, header[:30]))}",
-        )
-    if header.count(header[column]) > 1:
-        raise source.error(f"two columns are named {brief(key)}", "rename one of them")
-    return column

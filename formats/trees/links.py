@@ -37,7 +37,7 @@ class _Started(Source):
 
     rest: Iterator[Chunk] = field(kw_only=True)
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
         return self.rest
 
 

@@ -176,7 +176,7 @@ def collection(values: Any, name: str, of: str) -> Iterable[Any]:
     """Anything to loop over, unless the loop would give letters, keys or the names of columns."""
     if is_table(values):
         raise ArgumentError(
-            f"`{name}` must be a list of {of}; data frames and sparse matrices are not supported"
+            f"`{name}` must be a list of {of}; data frames and sparse matrices are not supported here"
         )
     is_iterable = isinstance(values, Iterable) or hasattr(values, "__getitem__")
     is_scalar = getattr(values, "ndim", None) == 0  # NumPy's can be indexed

@@ -28,6 +28,8 @@ def as_transactions(rows: Any, name: str, reading: Reading | None = None) -> Tra
     >>> list(as_transactions([["tea", 7], {"id": "t2", "items": ["jam"]}], "rows").sets())
     [['tea', '7'], ['jam']]
     """
+    if (tables := _tables(rows, name, reading)) is not None:
+        return _whole(tables)
     return rows if isinstance(rows, Transactions) else Transactions.from_sets(_sets(rows, name))
 
 
@@ -35,6 +37,10 @@ def in_batches(
     rows: Any, name: str, size: int, reading: Reading | None = None
 ) -> Iterator[Transactions]:
     """The same, `size` rows at a time. The rows before a bad one come before its error."""
+    if (tables := _tables(rows, name, reading, streams=True)) is not None:
+        for table in tables:
+            yield from in_batches(table, name, size)
+        return
     if isinstance(rows, Transactions):
         yield from (rows.slice(start, start + size) for start in range(0, len(rows), size))
         return
@@ -55,6 +61,8 @@ def in_batches(
 
 def with_ids(rows: Any, name: str, reading: Reading | None = None) -> Transactions:
     """Rows named by their keys in a mapping, their own ids, or else their numbers from 1."""
+    if (tables := _tables(rows, name, reading, ids=True)) is not None:
+        return _whole(tables)
     if isinstance(rows, Transactions):
         return rows
     if isinstance(rows, Mapping):
@@ -75,6 +83,34 @@ def with_weights(words: Any, name: str) -> Transactions:
     return replace(
         Transactions.from_sets(rows), ids=checks.texts(list(given), name), weights=weights
     )
+
+
+def _tables(
+    rows: Any, name: str, reading: Reading | None, ids: bool = False, streams: bool = False
+) -> Iterator[Transactions] | None:
+    """The sets of a frame, a matrix, or records that are read with options. None for the rest."""
+    reading = reading or Reading()
+    is_matrix = _is_numeric(rows) and rows.ndim == 2
+    is_marks = is_matrix and rows.size and ((rows == 0) | (rows == 1)).all()
+    if checks.is_table(rows) or is_marks or (is_matrix and reading.given()):
+        from orepipe.miners.tables.frames import frame_sets
+
+        return frame_sets(rows, name, reading, ids)
+    if not reading.given():
+        return None
+    if isinstance(rows, Transactions):
+        if reading.given() == ["time_key"] and rows.times is not None:
+            return None
+        raise ArgumentError(f"`{name}` is read already; give `{reading.given()[0]}` to read_sets")
+    from orepipe.miners.tables.records import python_parts
+    from orepipe.miners.tables.scaler import Scaler
+
+    scaler, parts = Scaler(reading, ids), python_parts(rows, name, reading)
+    return scaler.streamed(parts, may_grow=True) if streams else scaler.whole(parts)
+
+
+def _whole(parts: Iterable[Transactions]) -> Transactions:
+    return Transactions.joined(list(parts) or [Transactions.from_sets(())])
 
 
 def _weighted(row: Any, name: str) -> Mapping[str, float]:
@@ -131,8 +167,8 @@ def _is_marks(matrix: Any) -> bool:
 
 def _marks_error(name: str) -> ArgumentError:
     return ArgumentError(
-        f"`{name}` holds marks or counts, and a matrix of those is not supported; give each row as "
-        "a list of its items, as in [row.nonzero()[0] for row in matrix]"
+        f"`{name}` holds marks or counts, not items; give them as one matrix, "
+        "with `layout` cross if they are counts"
     )
 
 

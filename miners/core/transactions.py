@@ -5,8 +5,9 @@ from __future__ import annotations
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from itertools import count
+from dataclasses import dataclass, replace
+from itertools import chain, count
+from typing import Any
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
@@ -32,6 +33,7 @@ class Transactions:
     times: array[float] | None = None
     columns: Sequence[str] | None = None
     cells: Sequence[Mapping[str, str]] | None = None
+    titles: Mapping[str, str] | None = None  # the words to show for some names
 
     @classmethod
     def from_sets(
@@ -61,6 +63,46 @@ class Transactions:
             whole.extend(Ragged(renumbered(rows.values, numbers), rows.offsets))
         return cls(list(index), whole)
 
+    @classmethod
+    def joined(cls, parts: Sequence[Transactions], weights: bool = False) -> Transactions:
+        """The rows of all parts with all that they have. Names that stand twice in one stay two."""
+        whole = parts[0] if len(parts) == 1 else cls._joined(parts)
+        if not weights or whole.weights is not None:
+            return whole
+        ones = array("d", [1])
+        each = (part.weights or ones * len(part.rows.values) for part in parts)
+        return replace(whole, weights=array("d", chain.from_iterable(each)))
+
+    @classmethod
+    def _joined(cls, parts: Sequence[Transactions]) -> Transactions:
+        index: dict[tuple[str, int], int] = {}
+        columns: dict[int, str] = {}
+        rows = Ragged.from_rows(())
+        for part in parts:
+            seen: dict[str, Iterator[int]] = defaultdict(count)
+            keys = ((name, next(seen[name])) for name in part.names)
+            numbers = array("i", (index.setdefault(key, len(index)) for key in keys))
+            columns.update(zip(numbers, part.columns or (), strict=False))
+            rows.extend(Ragged(renumbered(part.rows.values, numbers), part.rows.offsets))
+
+        def all_of(field: str) -> Any:
+            values = [getattr(part, field) for part in parts if len(part)]
+            return None if not values or None in values else list(chain.from_iterable(values))
+
+        times = all_of("times")
+        return cls(
+            [name for name, _ in index],
+            rows,
+            all_of("ids"),
+            times=times and array("d", times),
+            columns=[columns[at] for at in range(len(index))]
+            if len(columns) == len(index)
+            else None,
+            cells=_Chained([part.cells for part in parts if len(part)])
+            if all(part.cells for part in parts if len(part))
+            else None,
+        )
+
     def slice(self, start: int, stop: int | None = None) -> Transactions:
         """Some of the rows, over the same names.
 
@@ -83,3 +125,20 @@ class Transactions:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+
+class _Chained(Sequence[Any]):
+    """Sequences end to end, which are not read until a member is asked for."""
+
+    def __init__(self, parts: list[Any]) -> None:
+        self._parts = parts
+
+    def __len__(self) -> int:
+        return sum(map(len, self._parts))
+
+    def __getitem__(self, at: Any) -> Any:
+        for part in self._parts:
+            if at < len(part):
+                return part[at]
+            at -= len(part)
+        raise IndexError(at)

@@ -9,6 +9,7 @@ from typing import Any, TypedDict
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.tables.scales import Scale
+from orepipe.miners.tables.table import MISSING
 
 LAYOUTS = ("long", "cross", "table")
 
@@ -25,6 +26,7 @@ class ReadingOptions(TypedDict, total=False):
     split: str | None
     scale: str | Iterable[str] | Mapping[Any, str] | None
     layout: str | None
+    decimal: str | None
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class Reading:
     split: str | None = None
     scale: Mapping[str | None, Scale] = field(default_factory=dict)
     layout: str | None = None
+    decimal: str | None = None
+    sheet: str | None = None
     time_key: str | None = None
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
 
@@ -68,6 +72,16 @@ class Reading:
     def is_literal(self) -> bool:
         """Whether every cell is taken as it is written, even NA."""
         return self.scale.get(None) == Scale("nominal")
+
+    @property
+    def gaps(self) -> frozenset[str]:
+        """The cells that give no item."""
+        return frozenset(("",)) if self.is_literal else MISSING
+
+    def listed(self, cell: str) -> list[str]:
+        """The items in a cell, under `split`."""
+        gaps = self.gaps
+        return [each for each in map(str.strip, cell.split(self.split)) if each not in gaps]
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:
@@ -100,5 +114,7 @@ _RULES: dict[str, checks.Rule] = {
     "split": _separator,
     "scale": _scales,
     "layout": lambda value, name: checks.choice(value, name, LAYOUTS),
+    "decimal": lambda value, name: checks.choice(value, name, (".", ",")),
+    "sheet": checks.text,
     "time_key": checks.text,
 }

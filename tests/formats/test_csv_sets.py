@@ -70,7 +70,7 @@ def test_baskets_padded_and_huge(tmp_path):
     "content",
     [
         "size,colour\nbig,red\nsmall,red\n",
-        "size,colour,note\nbig,red,\nsmall,red,worn\n",
+        "tea,jam,bun\negg,ham,oil\nham,oil,egg\n",
         "order,item\n1,tea\n1,jam\n",
         "a,b\nb,c\n",
         "Item 1,Item 2,Item 3\na,b\nb\n",
@@ -101,7 +101,7 @@ def test_cross(tmp_path, content):
 
 def test_cross_without_ids_and_with_a_bad_mark(tmp_path):
     assert sets_of(tmp_path, "a.csv", "a,b\n1,0\n1,1\n") == [["a"], ["a", "b"]]
-    assert ':3: "2" under "b"' in refusal(tmp_path, "a.csv", "a,b\n1,0\n1,2\n", "cross")
+    assert ':3: "so" under "b"' in refusal(tmp_path, "a.csv", "a,b\n1,0\n1,so\n", "cross")
 
 
 def test_table(tmp_path):
@@ -125,7 +125,7 @@ def test_long_in_any_order(tmp_path):
 def test_long_columns(tmp_path):
     assert sets_of(tmp_path, "a.csv", "x,a\nx,b\n", id_key="1", items_key="2") == [["a", "b"]]
     assert sets_of(tmp_path, "a.csv", "id,item\nx,a\nx,b\n") == [["a", "b"]]
-    assert '--id-key one of "no", "what"' in refusal(tmp_path, "a.csv", "no,what\n1,a\n", "long")
+    assert '--items-key one of "no", "what"' in refusal(tmp_path, "a.csv", "no,what\n1,a\n", "long")
     skipped = []
     source = saved(tmp_path, "a.csv", "id,item\n,a\nx,b\n", skip=skipped.append)
     assert (read_sets([source]).names, skipped[0].line) == (["b"], 2)

@@ -177,7 +177,7 @@ REFUSED = {
     "sort min_lift": ["best", -1, ["lift"]],
     "redundant distinct": ["false", 2, NAN, [True]],
     "count against": [7, "tea", ["tea", "jam"], [["tea", None]]],
-    "layout": ["wide", 1],
+    "layout decimal": ["wide", 1],
     "jobs": [0, 1.5, "2", True, 10**6],
     "min_count min_feature_count min_group": [*WHOLE, 0, 0.5],
     "min_size min_attributes min_introduced": [*WHOLE, 2**31],

@@ -1,0 +1,71 @@
+# cython: language_level=3
+"""Collects batches of CSV rows as columns of codes, with one object for each distinct cell."""
+
+from typing import Any
+
+import cython
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.formats.csv.scan import Rows
+from cython.cimports.orepipe.formats.json.scan import Text
+from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
+from cython.cimports.orepipe.miners.core.hashing import Vocabulary
+
+from orepipe.miners.tables.table import Column
+
+
+@cython.cclass
+class ColumnBuilder:
+    """Keeps the columns that `names` has by their places. A row has `fewest` to `most` cells."""
+
+    names: dict[int, str]
+    fewest: cython.Py_ssize_t
+    most: cython.Py_ssize_t
+    values: list[Any]
+    codes: vector[vector[cython.int]]
+    lines: vector[cython.longlong]
+    present = cython.declare(cython.longlong, visibility="readonly")
+
+    def __init__(self, names: dict[int, str], fewest: int, most: int) -> None:
+        self.names, self.fewest, self.most = names, fewest, most
+        self.values = [Vocabulary() for _ in names]
+        self.codes.resize(len(names))
+
+    def __len__(self) -> int:
+        return self.lines.size()
+
+    def add(self, rows: Rows, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> int:
+        """Returns the first row of the wrong length, or else `stop`."""
+        end: cython.Py_ssize_t = first
+        row: cython.Py_ssize_t
+        place: cython.Py_ssize_t
+        kept: cython.Py_ssize_t = 0
+        values: Vocabulary
+        cell = cython.declare(Text)
+        while end < stop and rows.starts[end + 1] - rows.starts[end] >= self.fewest:
+            if rows.filled_width(end) > self.most:
+                break
+            self.lines.push_back(rows.lines[end])
+            end += 1
+        self.present += rows.starts[end] - rows.starts[first]
+        for place in self.names:
+            values = self.values[kept]
+            with cython.nogil:
+                for row in range(first, end):
+                    cell = rows.cell(row, place)
+                    self.codes[kept].push_back(
+                        values.intern(cell.start, cell.size) if cell.size else -1
+                    )
+            kept += 1
+        return end
+
+    def take(self) -> tuple[list[Column], Any]:
+        """The columns and each row's line. The builder forgets them."""
+        columns = []
+        for kept, name in enumerate(self.names.values()):
+            columns.append(Column(name, self.values[kept].names(), int_array(self.codes[kept])))
+            self.values[kept] = Vocabulary()
+            self.codes[kept].clear()
+        lines = long_array(self.lines)
+        self.lines.clear()
+        self.present = 0
+        return columns, lines

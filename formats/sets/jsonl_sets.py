@@ -1,0 +1,127 @@
+"""Sets from JSONL: lists, records with their items, or the flat objects of a table."""
+
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import Any
+
+from orepipe.formats.io.source import Chunk, Source
+from orepipe.formats.json import jsonl
+from orepipe.formats.json.kinds import kind_of, wrong_kind
+from orepipe.formats.sets.builder import SetBuilder
+from orepipe.formats.sets.opened import Opened, no_sets
+from orepipe.formats.sets.scan import JsonlScanner
+from orepipe.formats.sets.titles import titles_in
+from orepipe.miners.core.errors import DataError
+from orepipe.miners.tables.reading import Reading
+
+
+def open_jsonl(
+    source: Source, reading: Reading, streams: bool, titles: dict[str, str] | None
+) -> Opened:
+    """The first record says whether the lines are sets or the rows of a table."""
+    chunks = source.chunks(pauses=streams)
+    first = next((chunk for chunk in chunks if chunk.data.strip()), None)
+    if first is None:
+        return no_sets, None
+    lines = chain([first], chunks)
+    if _is_table(_first_record(first), reading):
+        from orepipe.formats.tables.jsonl_table import jsonl_parts
+
+        if not (reading.items_key or reading.layout) and _has_items(first, reading):
+            reading = replace(reading, items_key=("items",))
+        return no_sets, jsonl_parts(source, lines, reading)
+    keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
+    return partial(_read_jsonl, source, lines, *keys, titles), None
+
+
+def _first_record(chunk: Chunk) -> dict[str, Any]:
+    """Empty unless it is an object. Faulty lines are left for the readers to report."""
+    for line in io.BytesIO(chunk.data):
+        with suppress(DataError):
+            record = jsonl.loads(line)
+            return record if isinstance(record, dict) else {}
+    return {}
+
+
+def _has_items(chunk: Chunk, reading: Reading) -> bool:
+    items = _first_record(chunk).get("items")
+    return isinstance(items, list | dict) or (isinstance(items, str) and bool(reading.split))
+
+
+def _is_table(record: dict[str, Any], reading: Reading) -> bool:
+    if set(reading.given()) - {"id_key", "items_key"}:
+        return True
+    if len(reading.id_key) > 1 or len(reading.items_key) > 1:
+        return True
+    if reading.items_key:
+        has_id = bool(reading.id_key) or "id" in record
+        return has_id and type(record.get(reading.items_key[0])) in (str, int)
+    is_flat = not any(isinstance(value, list | dict) for value in record.values())
+    return bool(record) and is_flat and kind_of(record) is None
+
+
+def _read_jsonl(
+    source: Source,
+    chunks: Iterable[Chunk],
+    id_key: str,
+    items_key: str,
+    titles: dict[str, str] | None,
+    builder: SetBuilder,
+) -> Iterator[None]:
+    # A key that the user names and no record has would otherwise pass unnoticed.
+    needs_id = builder.keeps_ids and id_key != "id"
+    keys = (key.encode(errors="surrogateescape") for key in (id_key, items_key))
+    scanner = JsonlScanner(builder, next(keys), next(keys), needs_id)
+
+    def add(record: Any, line: int) -> None:
+        names, weights = _items(record, items_key, builder.keeps_weights)
+        id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
+        if id is None and needs_id:
+            raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
+        builder.add_set(names, None if id is None else jsonl.as_text(id, "the id"), weights)
+
+    for chunk in chunks:
+        if titles is not None:
+            titles.update(titles_in(chunk.data))
+        for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
+            pass
+        yield
+
+
+def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float] | None]:
+    if isinstance(record, list):
+        if record and all(isinstance(each, list | dict) for each in record):
+            raise DataError(
+                "expected a set, but got an array of records", "write one per line with jq -c '.[]'"
+            )
+        items = record
+    elif isinstance(record, dict) and key in record:
+        items = record[key]
+    elif isinstance(record, dict) and key != "items":
+        raise DataError(
+            f"the record has no {jsonl.brief(key)}",
+            f"give --items-key one of {jsonl.brief(list(record))}",
+        )
+    else:
+        raise wrong_kind(record, "set")
+    if isinstance(items, list):
+        if not set(map(type, items)) <= {str}:
+            items = [jsonl.as_text(item, "an item") for item in items]
+        return items, None
+    if not isinstance(items, dict):
+        raise DataError(
+            f"{jsonl.brief(key)} is {jsonl.brief(items)}",
+            'it must be a list, or an object of weights such as {"a":3}',
+        )
+    weights = list(items.values())
+    if not set(map(type, weights)) <= {int, float} or (weighted and min(weights, default=0) < 0):
+        name = next(name for name, it in items.items() if type(it) not in (int, float) or it < 0)
+        raise DataError(
+            f"the weight of {jsonl.brief(name)} is {jsonl.brief(items[name])}",
+            "it must be a number, 0 or more",
+        )
+    return list(items), weights

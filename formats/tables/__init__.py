@@ -1,0 +1,1 @@
+"""Files with named columns, as the tables that `miners.tables` scales."""

@@ -1,0 +1,59 @@
+"""The rows below a CSV file's header, as tables."""
+
+from collections.abc import Iterable, Iterator
+
+from orepipe.formats.csv.columns import ColumnBuilder
+from orepipe.formats.csv.csv_input import filled_width
+from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.source import Source
+from orepipe.formats.sets.csv_layouts import Header
+from orepipe.formats.tables.origin import FileOrigin
+from orepipe.miners.core.errors import OrepipeError
+from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.table import Table, check_density
+
+# Past this, the rows so far make a table, so that a wide file of marks is not held whole.
+CELLS_AT_A_TIME = 1 << 23
+
+
+def csv_parts(
+    source: Source, batches: Iterable[Rows], header: Header, plan: Plan, streams: bool
+) -> Iterator[Part | None]:
+    """A long file is one table, since a set's rows may stand anywhere."""
+    used = {place: name for place, name in enumerate(header.names) if plan.uses(name)}
+    builder = ColumnBuilder(used, header.fewest_cells, len(header.names))
+    is_long, origin = plan.layout == "long", FileOrigin(source)
+    step = max(1, CELLS_AT_A_TIME // max(len(used), 1))
+
+    def taken() -> Part:
+        return Table(*builder.take(), origin, header.may_have_decimal_commas), plan
+
+    first, absent, present = header.first_row, 0, 0
+    try:
+        for rows in batches:
+            row, first = min(first, len(rows)), max(0, first - len(rows))
+            while row < len(rows):
+                stop, before = min(len(rows), row + step), builder.present
+                end = builder.add(rows, row, stop)
+                present += builder.present - before
+                absent += (end - row) * len(used) - (builder.present - before)
+                check_density(absent, present, source.name)
+                if end < stop:
+                    source.reject(*_fault(header, rows.row(end)), rows.line(end))
+                row = end + (end < stop)
+                if not is_long and len(builder) >= (1 if streams and row == len(rows) else step):
+                    yield taken()
+            if not len(rows):
+                yield None
+    except OrepipeError:
+        if not is_long:
+            yield taken()
+        raise
+    yield taken()
+
+
+def _fault(header: Header, cells: list[str]) -> tuple[str, str]:
+    expected = f"but the header has {len(header.names)}"
+    if (filled := filled_width(cells)) > len(header.names):
+        return f"the row has {filled} cells, {expected}", "quote a cell that holds the separator"
+    return f"the row ends after cell {len(cells)}, {expected}", "complete it, or use --skip-bad"

@@ -1,0 +1,111 @@
+"""A workbook's sheet as CSV text, so that it is read as the same sheet saved as CSV would be.
+
+calamine holds a sheet as a full rectangle and ends the process if memory runs out, and a tiny file
+can name a far corner. So it runs in a process of its own, under a cap.
+"""
+
+import csv
+import io
+import os
+import resource
+import subprocess
+import sys
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import Any, BinaryIO
+
+from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
+from orepipe.miners.core.errors import LimitError
+from orepipe.miners.core.extras import import_extra
+from orepipe.miners.tables.scales import spelt
+from orepipe.miners.tables.table import quoted
+
+MAX_WORKBOOK_BYTES = 256 * MIB
+# The cap on memory is the first, and so much more for each byte of the file.
+BASE_MEMORY, MEMORY_PER_BYTE = 512 * MIB, 100
+
+_REFUSED = 3
+_DAMAGED = "it is damaged, misnamed or has a password"
+
+
+@dataclass(frozen=True)
+class _Converted(Source):
+    text: bytes = b""
+
+    @contextmanager
+    def open(self) -> Iterator[BinaryIO]:
+        yield io.BytesIO(self.text)
+
+
+def sheet_as_csv(source: Source, sheet: str | None) -> Source:
+    import_extra("python_calamine", "tables")
+    data = source.read_bytes(MAX_WORKBOOK_BYTES)
+    text = _converted(source, data, sheet) if data else b""
+    return _Converted(source.path, source.format, skip=source.skip, text=text)
+
+
+def _converted(source: Source, data: bytes, sheet: str | None) -> bytes:
+    try:
+        unpacked = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist())
+    except (zipfile.BadZipFile, ValueError, NotImplementedError):
+        raise source.error("this is not an .xlsx workbook", _DAMAGED) from None
+    too_large = LimitError(
+        "the sheet is far larger than its file, as a compression bomb is",
+        "delete the cells far outside the table, or save it as CSV",
+        file=source.name,
+    )
+    if unpacked > max(BOMB_BYTES, BOMB_RATIO * len(data)):
+        raise too_large
+    command = [sys.executable, "-P", "-m", __name__, *([sheet] if sheet else [])]
+    done = subprocess.run(command, input=data, capture_output=True)
+    if done.returncode == _REFUSED:
+        raise source.error(*done.stdout.decode(errors="replace").rsplit("\0", 2)[-2:])  # type: ignore[arg-type]
+    if done.returncode:
+        raise too_large
+    return done.stdout
+
+
+def _rows(data: bytes, wanted: str | None) -> Iterator[list[Any]]:
+    calamine = import_extra("python_calamine", "tables")
+    book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
+    names = [
+        each.name
+        for each in book.sheets_metadata
+        if each.typ == calamine.SheetTypeEnum.WorkSheet
+        and (wanted or each.visible == calamine.SheetVisibleEnum.Visible)
+    ]
+    chosen = [name for name in names if not wanted or name.casefold() == wanted.casefold()]
+    if wanted and not chosen:
+        _refuse(f"no sheet is named {quoted([wanted])}", f"give --sheet one of {quoted(names, 30)}")
+    filled = [sheet for sheet in map(book.get_sheet_by_name, chosen) if sheet.height]
+    if len(filled) > 1:
+        _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
+    return filled[0].iter_rows() if filled else iter(())
+
+
+def _refuse(cause: str, fix: str) -> None:
+    os.write(1, f"\0{cause}\0{fix}".encode(errors="replace"))
+    os._exit(_REFUSED)
+
+
+def _main() -> None:
+    data = sys.stdin.buffer.read()
+    cap = BASE_MEMORY + MEMORY_PER_BYTE * len(data)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    with suppress(ValueError):  # the user's own cap is lower
+        resource.setrlimit(resource.RLIMIT_AS, (cap, cap))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    try:
+        writer.writerows(map(spelt, row) for row in _rows(data, next(iter(sys.argv[1:]), None)))
+    except MemoryError:
+        raise
+    except BaseException as error:  # a panic in Rust is no Exception
+        _refuse(f"cannot be read as a workbook: {error}", _DAMAGED)
+    sys.stdout.buffer.write(text.getvalue().encode())
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,130 @@
+# cython: language_level=3
+"""From the codes of columns to rows of items, with no Python code for each cell.
+
+`owners[row]` is the set that a row of the table belongs to, or -1 if the row is left out. Codes and
+offsets are a `Column`'s.
+"""
+
+from array import array
+from typing import Any
+
+import cython
+from cython.cimports.libcpp.vector import vector
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
+from cython.cimports.orepipe.miners.core.hashing import Key, KeyTable
+
+from orepipe.miners.core.ragged import Ragged
+
+
+def value_counts(column: Any, rows: cython.Py_ssize_t) -> Any:
+    """How often each value stands in the first `rows` rows."""
+    counts = array("q", [0]) * (len(column.values) + 1)
+    count: cython.p_longlong = longs(counts) + 1
+    code: cython.p_int = ints(column.codes)
+    cells: cython.Py_ssize_t = rows if column.offsets is None else column.offsets[rows]
+    cell: cython.Py_ssize_t
+    for cell in range(cells):
+        count[code[cell]] += 1
+    return counts[1:]
+
+
+def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
+    """The owners, and each set's first row. Rows whose codes agree in all `keys` are one set.
+
+    With no keys, each row is a set. A row is left out where `kept` is 0.
+
+    >>> [each.tolist() for each in grouped(b"\\1\\0\\1\\1", [array("i", [5, 2, 3, 5])])]
+    [[0, -1, 1, 0], [0, 2]]
+    """
+    rows: cython.int = len(kept)
+    is_kept: cython.p_const_char = kept
+    owners = array("i", [0]) * rows
+    owner: cython.p_int = ints(owners)
+    firsts = cython.declare(vector[cython.int])
+    groups: KeyTable = KeyTable()
+    code: cython.p_int
+    row: cython.int
+    key: Key
+    for codes in keys:
+        code = ints(codes)
+        groups.clear(0)
+        for row in range(rows):
+            if is_kept[row]:
+                key = cython.cast(Key, owner[row]) << 32 | cython.cast(cython.uint, code[row])
+                owner[row] = groups.add(key)
+    is_keyed: cython.bint = len(keys) > 0
+    for row in range(rows):
+        if not is_kept[row]:
+            owner[row] = -1
+        elif not is_keyed or cython.cast(cython.size_t, owner[row]) == firsts.size():
+            owner[row] = firsts.size()
+            firsts.push_back(row)
+    return owners, int_array(firsts)
+
+
+def gathered(parts: list[Any], owners: Any, sets: cython.Py_ssize_t, items: int) -> Ragged:
+    """Each set's distinct items. A part is a column, and a `Ragged` of each value's items."""
+    offsets = array("q", [0]) * (sets + 2)
+    offset: cython.p_longlong = longs(offsets)
+    at: cython.Py_ssize_t
+    # A counting sort: filling moves `offset[set + 1]` from the set's start to its end.
+    for column, held in parts:
+        spread(column, held, owners, offset + 2, cython.NULL)
+    for at in range(sets):
+        offset[at + 2] += offset[at + 1]
+    values = array("i", [0]) * offset[sets + 1]
+    for column, held in parts:
+        spread(column, held, owners, offset + 1, ints(values))
+    del values[drop_repeats(ints(values), offset, sets, items) :]
+    offsets.pop()
+    return Ragged(values, offsets)
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def spread(
+    column: Any, held: Any, owners: Any, ends: cython.p_longlong, out: cython.p_int
+) -> cython.int:
+    """Move each set's end past this column's items, and write them unless `out` is NULL."""
+    code: cython.p_int = ints(column.codes)
+    cells: cython.p_longlong = cython.NULL
+    if column.offsets is not None:
+        cells = longs(column.offsets)
+    item: cython.p_int = ints(held.values)
+    starts: cython.p_longlong = longs(held.offsets)
+    owner: cython.p_int = ints(owners)
+    rows: cython.longlong = len(owners)
+    row: cython.longlong
+    cell: cython.longlong
+    at: cython.longlong
+    with cython.nogil:
+        for row in range(rows):
+            for cell in range(cells[row] if cells else row, cells[row + 1] if cells else row + 1):
+                if owner[row] >= 0 and code[cell] >= 0:
+                    for at in range(starts[code[cell]], starts[code[cell] + 1]):
+                        if out:
+                            out[ends[owner[row]]] = item[at]
+                        ends[owner[row]] += 1
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def drop_repeats(
+    values: cython.p_int, offset: cython.p_longlong, sets: cython.int, items: cython.size_t
+) -> cython.longlong:
+    """In place. Returns the number of values that are left."""
+    last_set = cython.declare(vector[cython.int])
+    last_set.assign(items, -1)
+    size: cython.longlong = 0
+    at: cython.longlong = 0
+    owner: cython.int
+    for owner in range(sets):
+        while at < offset[owner + 1]:
+            if last_set[values[at]] != owner:
+                last_set[values[at]] = owner
+                values[size] = values[at]
+                size += 1
+            at += 1
+        offset[owner + 1] = size
+    return size

@@ -1,0 +1,263 @@
+"""What the first rows of a table say about its layout, and which column plays which part."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from orepipe.miners.tables.cells import is_mark, readings, truth
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.scales import Scale
+from orepipe.miners.tables.table import MISSING, Column, Origin, Table, quoted
+
+SAMPLE_ROWS = 200
+# A stream's scales are fitted to this many rows, which are held back until then.
+FITTED_ROWS = 100_000
+
+COULD_BE_LONG = "may be one basket, or each may be its own"
+
+_ID_WORDS = "id tid order invoice invoiceno transaction basket receipt session visit".split()
+_ITEM_WORDS = "item items product sku article".split()
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
+
+
+class Plan(NamedTuple):
+    """Columns by the names that the table has. With `only` None, every other column is scaled."""
+
+    layout: str
+    ids: tuple[str, ...]
+    items: tuple[str, ...]
+    time: str | None
+    only: frozenset[str] | None
+    ignored: frozenset[str]
+    scales: dict[str | None, Scale]
+    is_guessed: bool
+
+    def is_scaled(self, name: str) -> bool:
+        return name not in self.ignored and (self.only is None or name in self.only)
+
+    def uses(self, name: str) -> bool:
+        return self.is_scaled(name) or name in (*self.ids, *self.items, self.time)
+
+    def giving(self, table: Table) -> Iterator[Column]:
+        """The columns that hold items or are scaled. Of two with one name, the first is the id."""
+        taken = {*self.ids, self.time}
+        for column in table.columns:
+            if column.name in self.items:
+                yield column
+            elif column.name in taken:
+                taken.remove(column.name)
+            elif self.is_scaled(column.name):
+                yield column
+
+
+# What a reader yields, beside None for a pipe that has fallen silent.
+Part = tuple[Table, Plan]
+
+
+def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool = False) -> Plan:
+    """With no `layout`, it is the evident one. A table that `has_keys` is made of records."""
+    origin = sample.origin
+    # The keys of a log come and go, so one that an earlier run met is no mistake.
+    present = set(sample.names)
+    names = [*sample.names, *(name for name in reading.fitted if has_keys and name not in present)]
+
+    def named(keys: Iterable[str], keyword: str) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(find_column(names, key, keyword, origin) for key in keys))
+
+    def listed(keys: Sequence[str], keyword: str) -> frozenset[str]:
+        parts = (part for key in keys for part in ([key] if key in names else key.split(",")))
+        return frozenset(named(filter(None, map(str.strip, parts)), keyword))
+
+    plan = Plan(
+        layout or "table",
+        named(reading.id_key, "id_key"),
+        named(reading.items_key, "items_key"),
+        named([reading.time_key], "time_key")[0] if reading.time_key else None,
+        listed(reading.columns, "columns") if reading.columns else None,
+        listed(reading.ignore, "ignore"),
+        {key and named([key], "scale")[0]: scale for key, scale in reading.scale.items()},
+        not layout and None not in reading.scale,
+    )
+    is_id_and_item = tuple(map(folded, sample.names)) in (("id", "item"), ("id", "items"))
+    if plan.items or layout == "long" or (is_id_and_item and not layout):
+        plan = _with_items(plan, sample, reading, layout)
+    elif layout == "cross" or (not layout and _is_cross(plan, sample, reading)):
+        plan = _as_cross(plan, sample)
+    elif not (layout or reading.picks_columns or plan.time or has_keys) and (
+        id := basket_column(plan, sample)
+    ):
+        raise (
+            origin.error(
+                f"the rows that share their {quoted([id])} {COULD_BE_LONG}",
+                "name the columns of `layout` long with `id_key` and `items_key`, "
+                "or choose `layout` table",
+            )
+        )
+    for name in plan.scales:
+        if name is not None and (name in (*plan.ids, plan.time) or not plan.uses(name)):
+            raise origin.error(f"{quoted([name])} has a `scale`, but gives no items", "drop one")
+    if plan.layout != "cross" and len(set(sample.names)) < len(sample.names):
+        for name in filter(plan.uses, sample.names):
+            if sample.names.count(name) > 1:
+                raise origin.error(f"two columns are named {quoted([name])}", "rename one of them")
+    return plan
+
+
+def folded(name: str) -> str:
+    return "".join(name.casefold().replace("_", " ").split())
+
+
+def find_column(names: Sequence[str], key: str, keyword: str, origin: Origin) -> str:
+    """The column of that name, or one that differs only in case and spacing, or of that number."""
+    if key in names:
+        return key
+    alike = [name for name in names if folded(name) == folded(key)]
+    if len(set(alike)) == 1:
+        return alike[0]
+    if key.isdecimal() and len(key) < 9 and 0 < int(key) <= len(names):
+        return names[int(key) - 1]
+    from difflib import get_close_matches
+
+    near = get_close_matches(key, names, 3)
+    offered = quoted(dict.fromkeys([*near, *names]), 30)
+    raise origin.error(f"no column is named {quoted([key])}", f"give `{keyword}` one of {offered}")
+
+
+def is_id_name(name: str) -> bool:
+    """Such as `order`, `PassengerId` or `Invoice No`, and unlike `order_status`."""
+    words = [word.lower() for word in _WORD.findall(name)]
+    if words[1:] and words[-1] in ("no", "nr", "num", "number"):
+        words.pop()
+    return not name or name == "Unnamed: 0" or (bool(words) and words[-1] in _ID_WORDS)
+
+
+def _with_items(plan: Plan, sample: Table, reading: Reading, layout: str | None) -> Plan:
+    """Some columns hold the items themselves. Rows with equal ids are one set, unless they list."""
+    if layout in ("cross", "table"):
+        raise sample.origin.error(f"`items_key` does not go with `layout` {layout}", "drop one")
+    by_name = {folded(name): name for name in sample.names}
+    items = plan.items
+    if not items and not plan.only:
+        key = by_name.get("item", "items")
+        items = (find_column(sample.names, key, "items_key", sample.origin),)
+    has_lists = any(each.offsets is not None for each in sample.columns if each.name in items)
+    ids = plan.ids
+    if not ids and ("id" in by_name or not (has_lists or reading.split or len(items) > 1)):
+        ids = (find_column(sample.names, "id", "id_key", sample.origin),)
+    is_long = bool(ids) and (layout == "long" or not has_lists)
+    only = plan.only or frozenset(name for name in plan.scales if name is not None)
+    return plan._replace(layout="long" if is_long else "table", ids=ids, items=items, only=only)
+
+
+def _scaled(plan: Plan, sample: Table) -> list[Column]:
+    """The columns that the options leave to us."""
+    taken = {*plan.ids, plan.time, *plan.scales}
+    return [each for each in sample.columns if plan.is_scaled(each.name) and each.name not in taken]
+
+
+def _holds_names(column: Column, rows: int) -> bool:
+    return 2 * len(column.values) > rows and not all(map(is_mark, column.values))
+
+
+def _is_cross(plan: Plan, sample: Table, reading: Reading) -> bool:
+    """All cells are marks, but for those of some first columns that name the rows."""
+    if None in plan.scales:
+        return plan.scales[None].kind == "flag"
+    columns = _scaled(plan, sample)
+    if reading.split or any(column.offsets is not None for column in columns):
+        return False
+    for place, column in enumerate(columns):
+        is_first = not place and not plan.ids
+        is_words = len(column.values) >= 0.9 * len(sample) and _is_text(column)
+        is_id = is_id_name(column.name) and not all(map(is_mark, column.values))
+        if not (is_words or (is_first and (is_id or _holds_names(column, len(sample))))):
+            values = [each.values for each in columns[place:]]
+            return all(all(map(is_mark, each)) for each in values) and any(
+                any(map(truth, each)) for each in values
+            )
+    return False
+
+
+def _is_text(column: Column) -> bool:
+    return any(truth(value) is None for value in column.values)
+
+
+def _as_cross(plan: Plan, sample: Table) -> Plan:
+    """Of the first columns that name the rows, one is the id and the others are left out."""
+    plan, rows = plan._replace(layout="cross"), len(sample)
+    columns = _scaled(plan, sample)
+    if columns and not plan.ids and _is_id_of_cross(columns, sample):
+        plan = plan._replace(ids=(columns.pop(0).name,))
+    for column in columns:
+        if rows < 2 or len(column.values) < 0.9 * rows or any(map(is_mark, column.values)):
+            break
+        if _is_text(column):
+            plan = plan._replace(ignored=plan.ignored | {column.name})
+    return plan
+
+
+def _is_id_of_cross(columns: list[Column], sample: Table) -> bool:
+    first, *others = columns
+    if folded(first.name) in ("", "id"):
+        return True
+    if not _holds_names(first, len(sample)):
+        return is_id_name(first.name) and _is_text(first)
+    values = {value for column in others for value in column.values}
+    if is_id_name(first.name) or _is_text(first) or all(map(is_mark, values)):
+        return True
+    # Beside other quantities, these numbers may be one more.
+    numbers = [readings(value)[0] or 0 for value in first.values]
+    if len(numbers) < len(sample):
+        return False
+    largest = max(readings(value)[0] or 0 for value in values)
+    counts_up = len(numbers) > 3 and all(a + 1 == b for a, b in pairwise(numbers))
+    if counts_up or len(numbers) > 20 or min(numbers) > 5 * largest:
+        return True
+    if min(numbers) <= 0:
+        return False
+    raise sample.origin.error(
+        f"the numbers under {quoted([first.name])} could be ids or quantities",
+        f"name the column with `id_key`, or give `scale` {first.name}=flag",
+    )
+
+
+def basket_column(plan: Plan, sample: Table) -> str | None:
+    """A column whose equal cells may tie rows into baskets, so that the table could be long."""
+    rows = range(min(len(sample), SAMPLE_ROWS))
+    cells = {
+        column.name: [column.text(row) for row in rows]
+        for column in sample.columns
+        if column.offsets is None and column.name != plan.time
+    }
+    if len(cells) < 2:
+        return None
+    if plan.ids:
+        keys = set(zip(*(cells.get(name, rows) for name in plan.ids), strict=True))
+        return plan.ids[0] if len(keys) < 0.9 * len(rows) else None
+    has_items = any(folded(name) in _ITEM_WORDS for name in cells)
+    for place, (name, column) in enumerate(cells.items()):
+        distinct = set(column) - MISSING
+        if not distinct or len(set(column)) > 0.9 * len(rows):
+            if not place and is_id_name(name):
+                return None  # each row has an id of its own
+            continue
+        if not place and (has_items or is_id_name(name)):
+            return name
+        if (is_id_name(name) and has_items) or (not place and _runs_like_baskets(column, cells)):
+            return name
+    return None
+
+
+def _runs_like_baskets(ids: list[str], cells: dict[str, list[str]]) -> bool:
+    """Equal ids stand together, and a column of words repeats between such runs but not within."""
+    runs = sum(1 for _ in groupby(ids))
+    if runs < 5 or runs > len(set(ids)):
+        return False
+    return any(
+        len(set(zip(ids, column, strict=True))) >= 0.95 * len(ids) > len(set(column))
+        and any(truth(cell) is None for cell in column)
+        for column in cells.values()
+    )

@@ -1,0 +1,291 @@
+"""The one way from tables to sets, for files and frames, whole or in batches.
+
+Python code runs for each distinct value of a column. The kernels in `gather` do the rest.
+"""
+
+from __future__ import annotations
+
+import sys
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import accumulate, compress, count
+from typing import Any, NamedTuple
+
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import numbered, renumbered
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables import cells
+from orepipe.miners.tables.fitting import NAME, Fitter
+from orepipe.miners.tables.gather import gathered, grouped, value_counts
+from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.scales import Scale, spelt
+from orepipe.miners.tables.table import Column, Nested, RowCells, Table, quoted
+
+_LIST_SEPARATORS = ",;|"
+
+# The cause and the fix, by the code of a value. The code -1 is an empty cell.
+Faults = dict[int, tuple[str, str]]
+
+
+class Scaled(NamedTuple):
+    """`held` has the items of each of the column's values, as indexes into `names`."""
+
+    column: Column
+    names: list[str]
+    held: Ragged
+    faults: Faults
+    keeps_empty: bool = False
+
+
+class Scaler:
+    """With `ids`, sets have their names and cells. The unnamed are numbered on from `rows`."""
+
+    def __init__(self, reading: Reading, ids: bool = False, rows: int = 0) -> None:
+        self.reading, self.rows = reading, rows
+        self._keeps_ids = ids
+        self._fitter = Fitter(reading)
+
+    def whole(self, parts: Iterable[Part | None]) -> Iterator[Transactions]:
+        """With scales that are fitted to all rows."""
+        return self._held_back(parts, sys.maxsize, True)
+
+    def streamed(self, parts: Iterable[Part | None], may_grow: bool) -> Iterator[Transactions]:
+        """The rows before a bad one come before its error."""
+        return self._held_back(parts, FITTED_ROWS, not may_grow)
+
+    def _held_back(
+        self, parts: Iterable[Part | None], rows: int, is_whole: bool
+    ) -> Iterator[Transactions]:
+        held: list[Part] = []
+        waits_for = rows
+        parts = iter(parts)
+        while True:
+            try:
+                part = next(parts)
+            except Exception as error:
+                yield from self._release(held, rows, is_whole)
+                if isinstance(error, StopIteration):
+                    return
+                raise
+            if part is not None:
+                held.append(part)
+                waits_for -= len(part[0])
+            if part is None or waits_for <= 0 or not self._fitter.lacks(*held[0]):
+                yield from self._release(held, rows, is_whole and part is not None)
+                held = []
+
+    def _release(self, parts: list[Part], rows: int, is_whole: bool) -> Iterator[Transactions]:
+        self._fitter.fit(parts, rows, is_whole)
+        for table, plan in parts:
+            yield from self._sets(table, plan)
+
+    def _sets(self, table: Table, plan: Plan) -> Iterator[Transactions]:
+        by_name = {column.name: column for column in reversed(table.columns)}
+        absent = Column("", [], array("i", [-1]) * len(table))
+        ids = [by_name.get(name, absent._replace(name=name)) for name in plan.ids]
+        scaled, namers = self._scaled(table, plan)
+        faults = [(each.column, each.faults) for each in scaled]
+        for column in ids:
+            if column.offsets is not None or Nested in set(map(type, column.values)):
+                raise table.origin.error(f"{quoted([column.name])} holds lists", "check `id_key`")
+            if plan.layout == "long":
+                faults.append((column, self._gaps(column)))
+        if plan.time:
+            clock = by_name.get(plan.time, absent._replace(name=plan.time))
+            times = list(map(cells.seconds, clock.values))
+            faults.append((clock, self._bad_times(clock, times, table)))
+
+        kept, failure = _kept_rows(table, faults)
+        owners, firsts = grouped(kept, [each.codes for each in ids if plan.layout == "long"])
+        if plan.layout == "long" and len(firsts) == len(table) and not self.reading.split:
+            _refuse_lists(table, [each.column for each in scaled])
+        names, columns, rows = _joined(scaled, owners, len(firsts), plan, is_all=all(kept))
+        sets = Transactions(
+            names,
+            rows,
+            self._ids(ids or namers[:1], firsts) if self._keeps_ids else None,
+            times=array("d", [times[clock.codes[row]] or 0 for row in firsts])
+            if plan.time
+            else None,
+            columns=columns,
+            cells=_cells(table, plan, firsts) if self._keeps_ids else None,
+        )
+        self.rows += len(sets)
+        yield sets
+        if failure:
+            raise failure
+
+    def _scaled(self, table: Table, plan: Plan) -> tuple[list[Scaled], list[Column]]:
+        """The columns that give items, and those that name the rows."""
+        scaled, namers = [], []
+        for column in plan.giving(table):
+            scale = self._fitter.scale(column.name, plan)
+            if scale == NAME:
+                namers.append(column)
+            elif scale is None or scale.kind == "nominal":
+                scaled.append(self._nominal(column, table, plan))
+            elif scale.kind == "flag":
+                scaled.append(_flag(column, plan))
+            else:
+                scaled.append(self._cut(column, scale, table, plan))
+        for each in scaled:
+            if Nested in set(map(type, each.column.values)):
+                cause = f"{quoted([each.column.name])} is nested"
+                fault = cause, "flatten it, or leave it out with `ignore`"
+                values = enumerate(each.column.values)
+                each.faults.update((code, fault) for code, it in values if type(it) is Nested)
+        return scaled, namers
+
+    def _nominal(self, column: Column, table: Table, plan: Plan) -> Scaled:
+        is_bare = column.name in plan.items and column.name not in plan.scales
+        prefix = "" if is_bare else f"{column.name or 1}="
+        texts, gaps = list(map(spelt, column.values)), self.reading.gaps
+        if not is_bare and self._fitter.has_decimal_commas(column, table):
+            texts = [text if "." in text else text.replace(",", ".") for text in texts]
+        if self.reading.split:
+            index: dict[str, int] = {}
+            held = Ragged.from_rows(
+                [index.setdefault(each, len(index)) for each in self.reading.listed(text)]
+                for text in texts
+            )
+            return Scaled(column, [prefix + each for each in index], held, {})
+        is_item = [text not in gaps for text in texts]
+        names = [prefix + text for text in compress(texts, is_item)]
+        return Scaled(column, names, _one_each(is_item, range(len(names))), {})
+
+    def _cut(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
+        names, of_rank = scale.items(column.name)
+        held: list[Sequence[int]] = []
+        faults: Faults = {}
+        numbers = self._fitter.numbers(column.name, column.values, table)
+        for code, (value, number) in enumerate(zip(column.values, numbers, strict=True)):
+            if number is not None:
+                held.append(of_rank[bisect_right(scale.cuts, number)])
+                continue
+            held.append(())
+            if value in self.reading.gaps or value in cells.UNKNOWN:
+                continue
+            if column.name in plan.scales:
+                faults[code] = cells.not_a_number(value, column.name)
+            else:
+                held[-1] = (len(names),)
+                names.append(f"{column.name}={value}")
+        return Scaled(column, names, Ragged.from_rows(held), faults, keeps_empty=True)
+
+    def _gaps(self, column: Column) -> Faults:
+        fault = f"the row has no {quoted([column.name])}", "fill it in, or leave the row out"
+        is_gap = map(self.reading.gaps.__contains__, column.values)
+        return dict.fromkeys([-1, *compress(count(), is_gap)], fault)
+
+    def _bad_times(self, column: Column, times: list[float | None], table: Table) -> Faults:
+        if column.offsets is not None:
+            raise table.origin.error(f"{quoted([column.name])} holds lists", "check `time_key`")
+        fix = "write it as 2027-01-31T09:00:00Z, or as seconds since 1970"
+        faults = {
+            code: (f"{quoted([column.values[code]])} is not a time", fix)
+            for code, time in enumerate(times)
+            if time is None
+        }
+        return faults | self._gaps(column)
+
+    def _ids(self, columns: list[Column], firsts: Sequence[int]) -> list[str]:
+        texts = []
+        for column in columns:
+            values, codes = [*map(spelt, column.values), ""], column.codes
+            is_plain = column.offsets is None
+            texts.append([values[codes[row]] if is_plain else column.text(row) for row in firsts])
+        ids = map(" ".join, zip(*texts, strict=True)) if texts else [""] * len(firsts)
+        return [id.strip() or str(number) for number, id in enumerate(ids, self.rows + 1)]
+
+
+def _one_each(has_item: Sequence[bool], items: Iterable[int]) -> Ragged:
+    return Ragged(array("i", items), array("q", accumulate(has_item, initial=0)))
+
+
+def _flag(column: Column, plan: Plan) -> Scaled:
+    truths = list(map(cells.truth, column.values))
+    has_only_marks = plan.is_guessed and column.name not in plan.scales
+    faults = {
+        code: (
+            f"{quoted([value])} under {quoted([column.name])} is not a mark such as X, 1 or 0",
+            "name an id column with `id_key`, or choose `layout` table for many-valued columns "
+            "or `layout` cross for quantities",
+        )
+        for code, value in enumerate(column.values)
+        if truths[code] is None or (has_only_marks and not cells.is_mark(value))
+    }
+    is_set = list(map(bool, truths))
+    held = _one_each(is_set, [0] * sum(is_set))
+    return Scaled(column, [column.name or "1"], held, faults, keeps_empty=True)
+
+
+def _kept_rows(table: Table, faults: list[tuple[Column, Faults]]) -> tuple[bytes, Exception | None]:
+    """A byte for each row. If a row may not be skipped, it and all later ones are left out."""
+    bad: dict[int, tuple[str, str]] = {}
+    for column, by_code in faults:
+        if not by_code:
+            continue
+        counts = value_counts(column, len(table))
+        if any(counts[code] if code >= 0 else sum(counts) < len(table) for code in by_code):
+            for cell in compress(count(), map(by_code.__contains__, column.codes)):
+                row = cell if column.offsets is None else bisect_right(column.offsets, cell) - 1
+                bad.setdefault(row, by_code[column.codes[cell]])
+    kept = bytearray(b"\1") * len(table)
+    for row in sorted(bad):
+        kept[row] = 0
+        try:
+            table.origin.reject(*bad[row], table.lines[row])
+        except Exception as error:
+            return bytes(kept[:row]).ljust(len(table), b"\0"), error
+    return bytes(kept), None
+
+
+def _refuse_lists(table: Table, columns: list[Column]) -> None:
+    """No basket has two rows, so cells with a separator in them are hardly single items."""
+    for column in columns[: len(table) > 1]:
+        for separator in _LIST_SEPARATORS:
+            lists = [each for each in column.values if separator in spelt(each)]
+            if 3 * len(lists) > len(column.values) and column.offsets is None:
+                raise table.origin.error(
+                    f"no id stands twice, and cells such as {quoted(lists[:1])} look like lists",
+                    f"give `split` '{separator}'; to keep them whole, give it a sign they lack",
+                )
+
+
+def _joined(
+    scaled: list[Scaled], owners: Any, sets: int, plan: Plan, is_all: bool
+) -> tuple[list[str], list[str], Ragged]:
+    """The names, the column of each, and the rows. Flags that share a name stay apart."""
+    names: list[str] = []
+    columns: list[str] = []
+    index: dict[str, int] = {}
+    parts = []
+    for each in scaled:
+        if plan.layout == "cross":
+            numbers = array("i", range(len(names), len(names) + len(each.names)))
+            names += each.names
+        else:
+            numbers = numbered(each.names, index)[0]
+        columns += [each.column.name] * (len(names or index) - len(columns))
+        parts.append(
+            (each.column, Ragged(renumbered(each.held.values, numbers), each.held.offsets))
+        )
+    names = names or list(index)
+    rows = gathered(parts, owners, sets, len(names))
+    if is_all:
+        return names, columns, rows
+    # A value that only skipped rows have is no attribute.
+    lasting = {each.column.name for each in scaled if each.keeps_empty}
+    met = set(rows.values)
+    stays = [item in met or column in lasting for item, column in enumerate(columns)]
+    numbers = array("i", _one_each(stays, ()).offsets)
+    rows = Ragged(renumbered(rows.values, numbers), rows.offsets)
+    return list(compress(names, stays)), list(compress(columns, stays)), rows
+
+
+def _cells(table: Table, plan: Plan, firsts: Sequence[int]) -> Sequence[Mapping[str, str]] | None:
+    if plan.layout != "table":  # in the others, a set's items are all that there is to it
+        return None
+    return RowCells([column for column in table.columns if plan.uses(column.name)], firsts)
