@@ -38,7 +38,7 @@ class ColumnBuilder:
         end: cython.Py_ssize_t = first
         row: cython.Py_ssize_t
         place: cython.Py_ssize_t
-        kept: cython.Py_ssize_t = 0
+        kept: cython.Py_ssize_t
         values: Vocabulary
         cell = cython.declare(Text)
         while end < stop and rows.starts[end + 1] - rows.starts[end] >= self.fewest:
@@ -47,7 +47,7 @@ class ColumnBuilder:
             self.lines.push_back(rows.lines[end])
             end += 1
         self.present += rows.starts[end] - rows.starts[first]
-        for place in self.names:
+        for kept, place in enumerate(self.names):
             values = self.values[kept]
             with cython.nogil:
                 for row in range(first, end):
@@ -55,7 +55,6 @@ class ColumnBuilder:
                     self.codes[kept].push_back(
                         values.intern(cell.start, cell.size) if cell.size else -1
                     )
-            kept += 1
         return end
 
     def take(self) -> tuple[list[Column], Any]:

@@ -29,7 +29,10 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         changes = _TOP_FILE.sub(r"\1b/", listing) + diff + patch
         author = _AUTHOR.search(text, 0, message.start())
         # A commit answers the one before it, and so is never counted as a recurring post.
-        yield line, Mail(id, subject.strip(), body, [changes], author[1] if author else "", is_reply=True)
+        yield (
+            line,
+            Mail(id, subject.strip(), body, [changes], author[1] if author else "", is_reply=True),
+        )
 
 
 def _commits(source: Source) -> Iterator[tuple[int, str, list[str]]]:

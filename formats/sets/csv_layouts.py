@@ -65,6 +65,8 @@ def planned(
         if is_baskets:
             return None
         raise _ambiguous(source, names) if error.cause.endswith(COULD_BE_LONG) else error from None
+    if is_open and plan.layout == "cross" and any(filled_width(it) > width for it in body[:2]):
+        raise _ambiguous(source, names)
     if is_open and plan.layout == "table" and not plan.items:
         if is_baskets:
             return None

@@ -58,8 +58,8 @@ def _parts(file: Any, origin: FileOrigin, reading: Reading) -> Iterator[Part]:
 
 def _refuse_bomb(source: Source, metadata: Any, size: int) -> None:
     groups = map(metadata.row_group, range(metadata.num_row_groups))
-    chunks = (group.column(at) for group in groups for at in range(group.num_columns))
-    unpacked = sum(max(each.total_uncompressed_size, 4 * each.num_values) for each in chunks)
+    # Asking for a damaged column's own figures would abort the process.
+    unpacked = sum(max(it.total_byte_size, 4 * it.num_rows * it.num_columns) for it in groups)
     if unpacked > max(BOMB_BYTES, BOMB_RATIO * size):
         raise LimitError(
             f"unpacks to over {BOMB_RATIO} times its size, as a compression bomb does",

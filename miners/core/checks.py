@@ -175,9 +175,7 @@ def is_table(value: object) -> bool:
 def collection(values: Any, name: str, of: str) -> Iterable[Any]:
     """Anything to loop over, unless the loop would give letters, keys or the names of columns."""
     if is_table(values):
-        raise ArgumentError(
-            f"`{name}` must be a list of {of}; data frames and sparse matrices are not supported here"
-        )
+        raise ArgumentError(f"`{name}` must be a list of {of}, not a data frame or a sparse matrix")
     is_iterable = isinstance(values, Iterable) or hasattr(values, "__getitem__")
     is_scalar = getattr(values, "ndim", None) == 0  # NumPy's can be indexed
     if not is_iterable or is_scalar or isinstance(values, str | bytes | bytearray | Mapping):

@@ -92,7 +92,8 @@ def _tables(
     reading = reading or Reading()
     is_matrix = _is_numeric(rows) and rows.ndim == 2
     is_marks = is_matrix and rows.size and ((rows == 0) | (rows == 1)).all()
-    if checks.is_table(rows) or is_marks or (is_matrix and reading.given()):
+    is_frame = checks.is_table(rows) and not isinstance(rows, Transactions)
+    if is_frame or is_marks or (is_matrix and reading.given()):
         from orepipe.miners.tables.frames import frame_sets
 
         return frame_sets(rows, name, reading, ids)

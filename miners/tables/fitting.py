@@ -93,10 +93,10 @@ class Fitter:
                     fitted.setdefault(
                         name, "items" if name in plan.items else roles.get(name, "unused")
                     )
-        if parts and (asked := self._reading.scale.get(None)) and asked.is_numeric:
-            if not any(":" in how for how in fitted.values()):
-                cause = f"`scale` {asked} is for numbers, and no column holds only those"
-                raise parts[0][0].origin.error(cause, "choose nominal or flag for text")
+        asked = self._reading.scale.get(None, NOMINAL)
+        if chosen and asked.is_numeric and not any(":" in how for how in fitted.values()):
+            cause = f"`scale` {asked} is for numbers, and no column holds only those"
+            raise parts[0][0].origin.error(cause, "choose nominal or flag for text")
 
     def _check(self, name: str, scale: Scale, table: Table, plan: Plan) -> None:
         """A scale that is asked for now must be the one that the earlier rows had."""

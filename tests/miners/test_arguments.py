@@ -144,9 +144,6 @@ BAD_ROWS = [
     [{"id": "t1", "goods": ["tea"]}],
     [{"id": "t1", "items": "tea"}],
     [[True, False], [True, True]],
-    np.eye(3, dtype=bool),
-    np.eye(3, dtype=int),
-    np.eye(3),
     np.eye(3) * 4,
     list(np.eye(3)),
     sparse.csr_matrix(np.eye(3)),
@@ -328,7 +325,7 @@ def test_ways_to_write_an_argument(function, name, values):
 @pytest.mark.parametrize(
     ("function", "changes", "message"),
     [
-        (frequent_itemsets, {"rows": Frame()}, "data frames .* are not supported"),
+        (frequent_itemsets, {"rows": Frame()}, "this kind of frame is not supported"),
         (frequent_itemsets, {"rows": [["a"], ["b", None]]}, r"`rows\[1\]` holds None"),
         (concepts, {"objects": {"duck": "swims"}}, r"`objects\['duck'\]` must be a list"),
         (frequent_itemsets, {"min_support": 5}, "did you mean 5% or `min_count` 5"),

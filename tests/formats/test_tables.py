@@ -1,0 +1,152 @@
+import json
+import random
+import zipfile
+from contextlib import suppress
+
+import openpyxl
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from orepipe.formats.io import source as source_module
+from orepipe.formats.io.source import Source
+from orepipe.formats.sets.reader import read_sets, stream_sets
+from orepipe.miners.core.errors import DataError, LimitError, OrepipeError
+from tests.formats.reading import read, refusal, saved, sets_of
+
+HEADER = ["boat", "hull", "metres"]
+BOATS = [[f"b{at}", ["oak", "steel", None][at % 3], at + 0.5] for at in range(12)]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in BOATS]
+SIZES = ["metres<4.5"] * 4 + ["4.5<=metres<8.5"] * 4 + ["metres>=8.5"] * 4
+EXPECTED = [[f"hull={row[1]}"] * bool(row[1]) + [it] for row, it in zip(BOATS, SIZES, strict=True)]
+
+
+def workbook(path, *sheets):
+    book = openpyxl.Workbook()
+    for rows in sheets:
+        sheet = book.create_sheet()
+        for row in rows:
+            sheet.append(row)
+    book.save(path)
+    return path
+
+
+@pytest.fixture
+def files(tmp_path):
+    text = "".join(",".join(str(it or "NA") for it in row) + "\n" for row in [HEADER, *BOATS])
+    (tmp_path / "a.csv").write_text(text)
+    (tmp_path / "b.csv").write_text("Boats\n\n" + text.replace(",", ";").replace(".", ","))
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, RECORDS)))
+    parquet.write_table(pa.Table.from_pylist(RECORDS), tmp_path / "a.parquet")
+    workbook(tmp_path / "a.xlsx", [["Boats"], [], HEADER, *BOATS])
+    return sorted(tmp_path.iterdir())
+
+
+def test_every_format_gives_the_same_sets(files, monkeypatch):
+    for path in files:
+        sets = read_sets(path, ids=True)
+        assert (list(sets.sets()), sets.ids[1]) == (EXPECTED, "b1"), path
+        assert (set(sets.columns), sets.cells[1]["hull"]) == ({"hull", "metres"}, "steel")
+    monkeypatch.setattr(source_module, "READ_SIZE", 40)
+    for path in files:
+        assert [it for batch in stream_sets(path) for it in batch.sets()] == EXPECTED, path
+    assert list(read_sets(files, ignore="Boat").sets()) == EXPECTED * len(files)
+
+
+def test_damaged_files_get_a_message(files):
+    rng = random.Random(1)
+    for path in files:
+        whole = path.read_bytes()
+        for _ in range(3 if path.suffix == ".xlsx" else 150):
+            data = bytearray(whole)
+            for _ in range(3):
+                data[rng.randrange(len(data))] = rng.choice(b',;"\n1{[\xff')
+            path.write_bytes(data)
+            with suppress(OrepipeError):
+                assert len(read_sets(path, ids=True)) < 20
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "format", "options", "expected"),
+    [
+        (
+            "a.tsv",
+            "Lee, Al\nLee, Al\tWu, Bo\n",
+            "baskets",
+            {},
+            [["Lee, Al"], ["Lee, Al", "Wu, Bo"]],
+        ),
+        ("a.dat", "@ITEM=4=oak\n%x\n4 5\n", None, {}, [["oak", "5"]]),
+        ("a.dat", "#oak #elm\n@al\n", None, {}, [["#oak", "#elm"], ["@al"]]),
+        ("a.csv", "id,items\n1,a| b\n2,a\n", None, {"split": "|"}, [["a", "b"], ["a"]]),
+        ("a.csv", "7,a,b\n8,a\n", "baskets", {"id_key": 1}, [["a", "b"], ["a"]]),
+        ("a.csv", "id,p,q\n1,a,b\n1,c,\n", None, {"items_key": ["p", "q"]}, [["a", "c", "b"]]),
+        ("a.csv", "bill,a,b\n70,2,NA\n90,0,3\n", "cross", {}, [["a"], ["b"]]),
+        ("a.csv", "0,1\n1,1\n1,0\n", "cross", {}, [["2"], ["1", "2"], ["1"]]),
+        ("a.csv", "no,title,a,b\ns1,Up,1,0\ns2,On,1,1\n", None, {}, [["a"], ["a", "b"]]),
+        ("a.csv", "a,b\nNA,1\n", None, {"scale": "nominal"}, [["a=NA", "b=1"]]),
+        ("a.csv", "a;b\nx;1,500\n", None, {"scale": "b=cuts:2", "decimal": ","}, [["a=x", "b<2"]]),
+        ("a.ctx", "B\n\n1\n1\n\nelm\ntall\nX\n", None, {}, [["tall"]]),
+        (
+            "a.jsonl",
+            '{"o":1,"p":"a"}\n{"o":1,"p":7}\n',
+            None,
+            {"id_key": "o", "items_key": "p"},
+            [["a", "7"]],
+        ),
+        (
+            "a.jsonl",
+            '{"code":500,"ok":false}\n{"at":"/"}\n',
+            None,
+            {},
+            [["code=500", "ok=false"], ["at=/"]],
+        ),
+    ],
+)
+def test_files_as_people_have_them(tmp_path, name, content, format, options, expected):
+    assert sets_of(tmp_path, name, content, format, **options) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "said"),
+    [
+        ('id,items\n1,"a,b"\n2,"a,c"\n', {}, "--split ','"),
+        ("a;b\nx;1,500\n", {"scale": "b=cuts:2"}, "could be 1500 or 1.5; give --decimal"),
+        ("a,b\nx,1\ny,big\n", {"scale": "b=ordinal:2"}, ':3: "big" under "b" is text'),
+        ("a,b\nx,y\n", {"scale": "bins:2"}, "is for numbers"),
+        ("hull,b\nx,1\n", {"columns": "hul"}, 'no column is named "hul"; give --columns one of'),
+        ("t,b\n5,x\nsoon,y\n", {"time_key": "t"}, ':3: "soon" is not a time'),
+        ("t,b\n5,x\n,y\n", {"time_key": "t"}, ':3: the row has no "t"'),
+    ],
+)
+def test_messages(tmp_path, content, options, said):
+    assert said in refusal(tmp_path, "a.csv", content, **options)
+
+
+def test_times_and_skipped_rows(tmp_path):
+    content = '{"t":"1970-01-01T00:01:00Z","items":["a"],"n":1}\n{"t":"x","items":["b"]}\n'
+    skipped = []
+    sets = read_sets(saved(tmp_path, "a.jsonl", content, skip=skipped.append), time_key="t")
+    assert (sets.names, list(sets.times), skipped[0].line) == (["a"], [60], 2)
+
+
+def test_workbooks_with_several_sheets_and_bombs(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", [["note"]], [HEADER, *BOATS])
+    with pytest.raises(DataError, match="--sheet one of"):
+        read_sets(path)
+    assert list(read_sets(Source(path, "xlsx"), sheet="sheet2").sets()) == EXPECTED
+    book = openpyxl.Workbook()
+    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.save(path)
+    with pytest.raises(LimitError):
+        read_sets(path)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", b" ")
+        archive.filelist[0].file_size = 2**31 - 2
+    with pytest.raises(LimitError):
+        read_sets(path)
+
+
+def test_records_that_share_no_keys_are_refused(tmp_path):
+    with pytest.raises(LimitError):
+        read(tmp_path, "a.jsonl", "".join(f'{{"k{at}":1}}\n' for at in range(5000)))

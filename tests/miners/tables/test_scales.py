@@ -1,0 +1,67 @@
+import random
+from collections import Counter
+from itertools import pairwise
+
+import pytest
+
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.rows import as_transactions, in_batches
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.scales import equal_count_cuts
+
+
+def scaled(values, how):
+    rows = [{"v": value} for value in values]
+    return list(map(set, as_transactions(rows, "rows", Reading.of(scale={"v": how})).sets()))
+
+
+def by_definition(kind, cuts, value):
+    if value is None:
+        return set()
+    if kind == "nominal":
+        return {f"v={value}"}
+    if kind == "flag":
+        return {"v"} if value > 0 else set()
+    at_least = {f"v>={cut}" for cut in cuts if value >= cut}
+    below = {f"v<{cut}" for cut in cuts if value < cut}
+    if kind != "cuts":
+        return at_least if kind == "ordinal" else at_least | below
+    between = {f"{low}<=v<{high}" for low, high in pairwise(cuts) if low <= value < high}
+    return between | (at_least | below) & {f"v<{cuts[0]}", f"v>={cuts[-1]}"}
+
+
+@pytest.mark.parametrize("kind", ["nominal", "flag", "cuts", "ordinal", "interordinal"])
+def test_scales_equal_their_definitions(kind):
+    rng = random.Random(1)
+    numbers = [-3, -0.5, 0, 1, 2.25, 7, 40]
+    for _ in range(50):
+        cuts = sorted(rng.sample(numbers, rng.randint(1, 4)))
+        values = rng.choices([*numbers, None], k=rng.randint(1, 30))
+        how = kind if kind in ("nominal", "flag") else f"{kind}:{','.join(map(str, cuts))}"
+        expected = [by_definition(kind, cuts, value) for value in values]
+        assert scaled(values, how) == expected
+        assert scaled(["NA" if it is None else str(it) for it in values], how) == expected
+
+
+def test_each_cut_is_as_near_to_its_quantile_as_ties_allow():
+    rng = random.Random(2)
+    for _ in range(300):
+        values, bins = [0, 1, *rng.choices(range(12), k=rng.randrange(40))], rng.randint(2, 6)
+        below = {cut: sum(it < cut for it in values) for cut in sorted(set(values))[1:]}
+        expected = {
+            min((abs(below[cut] * bins - len(values) * step), cut) for cut in below)[1]
+            for step in range(1, bins)
+        }
+        assert equal_count_cuts(Counter(values), bins) == tuple(sorted(expected))
+
+
+def test_bins_stay_between_batches_and_runs():
+    first, second = Reading.of(layout="table"), Reading.of(layout="table")
+    list(in_batches([{"ms": ms} for ms in range(30)], "rows", 7, first))
+    second.fitted.update(first.fitted)
+    (later,) = in_batches([{"ms": 5}, {"ms": 900}, {"ms": "timeout"}], "rows", 7, second)
+    assert list(later.sets()) == [["ms<10"], ["ms>=20"], ["ms=timeout"]]
+    other = Reading.of(scale="ms=bins:4")
+    other.fitted.update(first.fitted)
+    with pytest.raises(ArgumentError, match="earlier rows"):
+        as_transactions([{"ms": 1}], "rows", other)
