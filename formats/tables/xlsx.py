@@ -103,6 +103,8 @@ def _main() -> None:
     except MemoryError:
         raise
     except BaseException as error:  # a panic in Rust is no Exception
+        if "limit exceeded" in str(error):
+            raise
         _refuse(f"cannot be read as a workbook: {error}", _DAMAGED)
     sys.stdout.buffer.write(text.getvalue().encode())
 

@@ -85,7 +85,7 @@ def test_damaged_files_get_a_message(files):
         ("a.csv", "0,1\n1,1\n1,0\n", "cross", {}, [["2"], ["1", "2"], ["1"]]),
         ("a.csv", "no,title,a,b\ns1,Up,1,0\ns2,On,1,1\n", None, {}, [["a"], ["a", "b"]]),
         ("a.csv", "a,b\nNA,1\n", None, {"scale": "nominal"}, [["a=NA", "b=1"]]),
-        ("a.csv", "a;b\nx;1,500\n", None, {"scale": "b=cuts:2", "decimal": ","}, [["a=x", "b<2"]]),
+        ("a.csv", "a;b\nz;1,500\n", None, {"scale": "b=cuts:2", "decimal": ","}, [["a=z", "b<2"]]),
         ("a.ctx", "B\n\n1\n1\n\nelm\ntall\nX\n", None, {}, [["tall"]]),
         (
             "a.jsonl",
@@ -136,7 +136,7 @@ def test_workbooks_with_several_sheets_and_bombs(tmp_path):
         read_sets(path)
     assert list(read_sets(Source(path, "xlsx"), sheet="sheet2").sets()) == EXPECTED
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
+    book.active["A1"] = book.active["CV900000"] = 1
     book.save(path)
     with pytest.raises(LimitError):
         read_sets(path)

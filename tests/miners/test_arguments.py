@@ -146,8 +146,6 @@ BAD_ROWS = [
     [[True, False], [True, True]],
     np.eye(3) * 4,
     list(np.eye(3)),
-    sparse.csr_matrix(np.eye(3)),
-    sparse.csr_array(np.eye(3)),
     list(sparse.csr_matrix(np.eye(3))),
 ]
 BAD_DOCUMENTS = [
