@@ -177,7 +177,7 @@ class Layout:
     spans: bool = False  # a cell with a rowspan is repeated in the rows that it covers
     transposed: bool = False  # columns become rows
     width: int = 0  # a row is split into rows of so many cells
-    lead: int = 0  # each of which starts with so many of the row's first cells
+    lead: int = 0  # cells before the first record: repeated in split rows, left out of columns
     row: str = "tr"  # the tag of the rows to split, and for other tags a space and their class
 
     def __post_init__(self) -> None:

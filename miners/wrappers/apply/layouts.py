@@ -35,7 +35,7 @@ def laid_out(
 ) -> tuple[PageIndex, Sequence[int]]:
     """The page in that layout, and for each of its nodes the one that it is a copy of."""
     if layout.transposed:
-        replaced = dict(_transposed(index))
+        replaced = dict(_transposed(index, layout.lead))
     else:
         rows = spanned_rows(index) if layout.spans else {}
         replaced = {row: [cells] for row, cells in rows.items()}
@@ -112,7 +112,7 @@ def _split(index: PageIndex, layout: Layout, filled: Rows) -> Iterator[tuple[int
             yield row, [lead + rest[at : at + layout.width] for at in starts]
 
 
-def _transposed(index: PageIndex) -> Iterator[tuple[int, list[list[int]]]]:
+def _transposed(index: PageIndex, lead: int) -> Iterator[tuple[int, list[list[int]]]]:
     for table in index.packed.all_with("table"):
         rows = dict(row for section in children(index, table) for row in _slots(index, section))
         # A row of one cell is a heading across the table, and belongs to no column.
@@ -120,4 +120,4 @@ def _transposed(index: PageIndex) -> Iterator[tuple[int, list[list[int]]]]:
         if grid:
             columns = [[cell for cell in column if cell] for column in zip_longest(*grid)]
             yield from ((row, []) for row in rows)
-            yield max(rows), columns
+            yield max(rows), columns[lead:]

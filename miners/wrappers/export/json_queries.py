@@ -5,6 +5,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
+from orepipe.miners.wrappers.scripts.json_path import plain_text
 from orepipe.miners.wrappers.scripts.page_json import PageJson, objects_in
 
 MAX_QUERIES = 256
@@ -17,6 +18,7 @@ class JsonQuery(NamedTuple):
     type: str
     has_types: bool  # whether `@type` is an array
     steps: tuple[str | int, ...]
+    is_html: bool = False  # whether the strings hold tags or entities
 
     def __str__(self) -> str:
         test = f"[?@=={self.type!r}]" if self.has_types else f"=={self.type!r}"
@@ -30,7 +32,8 @@ class JsonQuery(NamedTuple):
             nodes = [each for each in below if self._has_type(each.get("@type"))]
         for step in self.steps:
             nodes = [member for node in nodes for member in _members(node, step)]
-        return [node if isinstance(node, str) else str(node).lower() for node in nodes]
+        texts = [node if isinstance(node, str) else str(node).lower() for node in nodes]
+        return [*map(plain_text, texts)] if self.is_html else texts
 
     def _has_type(self, own: Any) -> bool:
         return isinstance(own, list) and self.type in own if self.has_types else own == self.type

@@ -103,7 +103,8 @@ class QueryMaker:
             yield anchor
             return
         last = self._steps(path[-1])
-        for step in last:
+        # Searching below every div of a page takes quadratic time, and says nothing.
+        for step in () if anchor.css.partition(":")[0] in ("div", "span") else last:
             yield anchor.then(step, False)
         # Browsers put in a tbody where other parsers do not, so no query names one.
         kept = [each for each in path if self._page.label(each) != "tbody"]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, islice
+from itertools import combinations, groupby, islice, product, zip_longest
 from typing import Any, NamedTuple
 
 import parsel
-from cssselect import SelectorError
+from lxml import etree
+from parsel.utils import extract_regex
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
@@ -20,10 +21,13 @@ from orepipe.miners.wrappers.learn.examples import checked_page
 from orepipe.miners.wrappers.model import Cut, Wrapper
 from orepipe.miners.wrappers.scripts.page_json import PageJson
 
-# Queries are proposed from so many pages, and as many again of those on which the best one fails.
-PROPOSING_PAGES = 2
+# Queries are proposed from so many pages, each one that the best query so far fails on.
+PROPOSING_PAGES = 3
+MAX_JOINED = 4  # of the queries that give the same values, the simplest so many are tried in pairs
 SHOWN_PAGES = 5
 WHOLE_TEXT = "normalize-space()"
+
+_whole_text = etree.XPath(WHOLE_TEXT)
 
 
 class Selector(NamedTuple):
@@ -146,34 +150,28 @@ def _listed(
 def _best(contexts: Sequence[_Context], name: str, pin: str) -> Selector:
     traces = [[each[name] for each in context.traces if name in each] for context in contexts]
     wanted = [[value for trace in own for value in trace.found.values] for own in traces]
-    pages = [
-        [*group] for _, group in groupby(range(len(contexts)), lambda at: id(contexts[at].json))
-    ]
+    by_page = groupby(range(len(contexts)), lambda at: id(contexts[at].maker))
+    failing = pages = [[*group] for _, group in by_page]
     best: _Way | None = None
-    failing = pages
-    tried: set[_Way] = set()
-    for _ in range(2):
-        with_values = (next((at for at in page if wanted[at]), None) for page in failing)
-        proposing = list(islice((at for at in with_values if at is not None), PROPOSING_PAGES))
-        ways = {way for at in proposing for way in _ways(contexts[at], traces[at])} - tried
-        tried |= ways
-        # The pages that are likeliest to rule a way out come first.
-        order = sorted(pages, key=lambda page: (not {*page} & {*proposing}, page not in failing))
-        for way in (
-            [(Query(0, 0, parsel.css2xpath(pin), pin), "")]
-            if pin
-            else sorted(ways, key=_complexity)
-        ):
-            differing = (
-                page
-                for page in order
-                if any(_values(contexts[at], way) != wanted[at] for at in page)
-            )
-            wrong = list(islice(differing, len(failing)))
-            if len(wrong) < len(failing) and any(
-                wanted[at] for page in pages if page not in wrong for at in page
-            ):
-                best, failing = way, sorted(wrong)
+
+    def holds(way: _Way, places: Iterable[int]) -> bool:
+        pairs = (zip_longest(_values(contexts[at], way), wanted[at]) for at in places)
+        return all(found == value for own in pairs for found, value in own)
+
+    tried: set[_Way | int] = set()  # the ways, and the contexts that proposed them
+    for _ in range(PROPOSING_PAGES):
+        with_values = (at for page in failing for at in page if wanted[at])
+        if (at := next((at for at in with_values if at not in tried), None)) is None:
+            break
+        pinned: set[_Way] | None = {(Query(0, 0, parsel.css2xpath(pin), pin), "")} if pin else None
+        ways = pinned or {*_ways(contexts[at], traces[at])}
+        ways.difference_update(tried)
+        tried |= {*ways, at}
+        for way in _with_unions(sorted(ways, key=_complexity), contexts[at], wanted[at]):
+            if holds(way, [at]):
+                differing = (page for page in pages if not holds(way, page))
+                if len(wrong := list(islice(differing, len(failing)))) < len(failing):
+                    best, failing = way, wrong
             if not failing:
                 break
     differs = tuple(contexts[page[0]].page for page in failing[:SHOWN_PAGES])
@@ -181,10 +179,26 @@ def _best(contexts: Sequence[_Context], name: str, pin: str) -> Selector:
     return Selector(name, **_spelt(best), agrees=agrees, pages=len(pages), differs=differs)
 
 
+def _with_unions(ways: Sequence[_Way], context: _Context, wanted: Sequence[str]) -> Iterator[_Way]:
+    """The ways, and then pairs of those that give some of the values and nothing else."""
+    yield from ways
+    parts: dict[tuple[Any, ...], list[Query]] = {}
+    for query, pattern in ways if len(wanted) > 1 else ():
+        values = [*islice(_values(context, (query, pattern)), len(wanted))]
+        if isinstance(query, Query) and 0 < len(values) < len(wanted) and {*values} <= {*wanted}:
+            parts.setdefault((pattern, _selects_elements(query), *values), []).append(query)
+    for one, other in combinations(parts, 2):
+        if one[:2] == other[:2] and {*one[2:], *other[2:]} == {*wanted}:
+            for left, right in product(parts[one][:MAX_JOINED], parts[other][:MAX_JOINED]):
+                css = left.css and right.css and f"{left.css}, {right.css}"
+                yield Query(0, 0, f"{left.xpath} | {right.xpath}", css), one[0]
+
+
 def _ways(context: _Context, traces: Sequence[Trace]) -> Iterator[_Way]:
     found, scope, *_ = next(trace for trace in traces if trace.found.values)
     if path := found.field.json:
-        yield from ((query, _pattern(path.cut)) for query in json_queries(path))
+        for json, is_html in product(json_queries(path), (False, True)):
+            yield json._replace(is_html=is_html), _pattern(path.cut)
         return
     for node, rule in (found.places[0], found.places[-1]):
         pattern = _pattern(rule.cut)
@@ -197,7 +211,7 @@ def _ways(context: _Context, traces: Sequence[Trace]) -> Iterator[_Way]:
 def _complexity(way: _Way) -> tuple[Any, ...]:
     query = way[0]
     if isinstance(query, JsonQuery):
-        return 0, not query.type, len(query.steps), str(query), way[1]
+        return 0, query.is_html, not query.type, len(query.steps), str(query), way[1]
     return (
         query.positions,
         query.steps + (not query.css),
@@ -207,23 +221,20 @@ def _complexity(way: _Way) -> tuple[Any, ...]:
     )
 
 
-def _values(context: _Context, way: _Way) -> list[str]:
+def _values(context: _Context, way: _Way) -> Iterator[str]:
+    """As parsel gives them, but one at a time, since most queries fail on their first."""
     query, pattern = way
     if isinstance(query, JsonQuery):
-        texts = query.values(context.json)
-        texts = [each for text in texts for each in re.findall(pattern, text)] if pattern else texts
+        matches = query.values(context.json)
     else:
+        xpath = parsel.css2xpath(query.css) if query.css else query.xpath
         try:
-            matches = (
-                context.selected.css(query.css)
-                if query.css
-                else context.selected.xpath(query.xpath)
-            )
-        except (ValueError, SelectorError):  # a name that a page may have, and a query may not
-            return [""]
-        matches = matches.xpath(WHOLE_TEXT) if _selects_elements(query) else matches
-        texts = matches.re(pattern) if pattern else matches.getall()
-    return list(filter(None, map(fold, texts)))
+            matches = context.selected.root.xpath(xpath, smart_strings=False)
+        except etree.XPathError:  # a page may have a name that a query may not
+            return
+    for match in matches:
+        text = match if isinstance(match, str) else _whole_text(match)
+        yield from filter(None, map(fold, extract_regex(pattern, text) if pattern else [text]))
 
 
 def _selects_elements(query: Query) -> bool:
@@ -237,7 +248,8 @@ def _spelt(way: _Way | None) -> dict[str, Any]:
         return {}
     query, pattern = way
     if isinstance(query, JsonQuery):
-        return {"script": query.script, "json": str(query), "re": pattern}
+        then = "text" * query.is_html
+        return {"script": query.script, "json": str(query), "then": then, "re": pattern}
     own = {"css": query.css} if query.css else {"xpath": query.xpath}
     return own | {"then": WHOLE_TEXT * _selects_elements(query), "re": pattern}
 

@@ -32,7 +32,7 @@ def arrangement_of(page: ExamplePage, records: Sequence[Wanted]) -> Arrangement:
     if not (found and _is_regular(found)):
         transposed = None if found else _tried(page, records, Layout(transposed=True), ())
         if transposed and _are_rows(transposed):
-            return transposed
+            return _without_labels(page, records, transposed)
         found = _with_shared(page, records) or found or arranged(page, records, Layout(), ())
     if layout := _split_layout(found):
         for shared in ((), found.shared):
@@ -111,6 +111,12 @@ def _with_shared(page: ExamplePage, records: Sequence[Wanted]) -> Arrangement | 
             if _is_regular(found):
                 return found
     return None
+
+
+def _without_labels(page: ExamplePage, records: Sequence[Wanted], found: Arrangement) -> Arrangement:
+    """A column that stands before the first record holds the labels, even if it is not of `th`."""
+    has_labels = found.items.starts.index(min(found.items.examples)) == 1
+    return (has_labels and _tried(page, records, replace(found.layout, lead=1), ())) or found
 
 
 def _is_regular(found: Arrangement) -> bool:
