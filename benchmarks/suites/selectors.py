@@ -57,7 +57,14 @@ def agreement(bench: Bench) -> None:
         shares = (f"{total[key] / total['markup']:.1%}" for key in ("same", "told", "css"))
         return name, total["markup"], *shares, f"{total['json_agrees']} of {total['json']}"
 
-    header = ["Sites", "Fields in markup", "Same on all pages", "Rightly reported", "CSS", "JSON paths that agree"]
+    header = [
+        "Sites",
+        "Fields in markup",
+        "Same on all pages",
+        "Rightly reported",
+        "CSS",
+        "JSON paths that agree",
+    ]
     rows = (
         ("SWDE, ten pages given", "pages", 3, None),
         ("SWDE, five given and five unseen", "pages", 3, 5),

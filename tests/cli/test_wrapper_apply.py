@@ -115,3 +115,81 @@ def test_a_file_that_cannot_be_unpacked_is_reported_in_its_turn(tmp_path):
     assert [each["id"] for each in stopped.records] == [str(tmp_path / "a.html")]
     assert "b.html.gz: cannot be unpacked" in stopped.stderr
     assert len(apply(tmp_path, "--skip-bad").records) == 2
+
+
+def priceless(count):
+    return [
+        {
+            "id": f"new{n}",
+            "html": PRODUCTS[0]["html"].replace('<span class="price">$24.00</span>', ""),
+        }
+        for n in range(count)
+    ]
+
+
+@pytest.mark.parametrize(
+    "lacking, whole, is_dead",
+    [(3, 2, True), (3, 0, True), (2, 0, False), (3, 1, False), (3, 3, False)],
+)
+def test_a_field_that_dies_is_reported(lacking, whole, is_dead):
+    pages = [*priceless(lacking), *PRODUCTS[:whole]]
+    report = f"the field price, which every example had, is missing from 3 of {len(pages)} pages"
+    assert (report in apply(stdin=pages).stderr) == is_dead
+    guarded = apply("--min-confidence", "0.5", stdin=pages, status=int(is_dead))
+    assert (report in guarded.stderr, len(guarded.records)) == (is_dead, len(pages))
+
+
+def test_pages_that_max_low_allows_do_not_kill_a_field():
+    pages = [*PRODUCTS[:2], *[STRAY] * 6]
+    assert apply("--min-confidence", "0.5", "--max-low", "80%", stdin=pages).stderr == ""
+
+
+def test_flat_records_of_a_wrapper_of_version_1():
+    (record,) = apply("--flat", stdin=[PRODUCTS[8]]).records
+    assert (record["id"], record["price"], record["code"]) == ("09.html", None, "SB-4409")
+    assert record["tags"] == ["geology", "cotton"]
+
+
+def test_flat_values_are_typed_and_never_guessed(tmp_path):
+    form = "<h1>Lot</h1><p>Weight: <b>{} kg</b></p><p>Sold: <i>{}</i></p>".format
+    pages = [
+        {"id": n, "html": form(*each)}
+        for n, each in enumerate([(3, "1/2/2027"), ("1.250", "13/2/2027")])
+    ]
+    (tmp_path / "e.jsonl").write_bytes(jsonl([{"id": 0, "fields": {"kg": 3, "on": "1/2/2027"}}]))
+    learning = "--examples", tmp_path / "e.jsonl", "--type", "on=date", "-o", tmp_path / "w.json"
+    applying = "wrapper-apply", "--wrapper", tmp_path / "w.json", "--flat", "--to", "csv"
+    orepipe("wrapper-learn", *learning, stdin=pages)
+    outcome = orepipe(*applying, stdin=pages)
+    rows = [row[:3] for row in csv.reader(outcome.text.splitlines())]
+    assert rows == [["id", "kg", "on"], ["0", "3", "2027-02-01"], ["1", "", "2027-02-13"]]
+    assert "on 1, '1.250' can be read in several ways" in outcome.stderr
+    orepipe("wrapper-learn", *learning, "--type", "kg=number:,", stdin=pages)
+    assert "\n1,1250,2027-02-13," in orepipe(*applying, stdin=pages).text
+
+
+def test_explain_says_where_and_why():
+    (record,) = apply("--explain", stdin=[PRODUCTS[0]]).records
+    price = record.pop("explain")["price"]
+    assert [record] == apply(stdin=[PRODUCTS[0]]).records
+    assert price["where"].endswith("> span.price::text")
+    assert price["runner_up"]["score"] < price["score"]
+    assert price["features"]
+
+
+def test_a_wrapper_of_version_2_reads_all_that_it_was_taught():
+    wrapper = "--wrapper", FIXTURES / "wrapper-v2.json", "--flat"
+    records = orepipe("wrapper-apply", *wrapper, FIXTURES / "wrapper-v2.html").records
+    assert [list(each.values())[2:] for each in records] == [
+        [
+            "Spring fair",
+            "F-2",
+            "2027-04-03",
+            "Hall B",
+            "Ash",
+            1150.5,
+            [{"by": "ann"}, {"by": "bo"}],
+        ],
+        ["Spring fair", "F-2", "2027-04-03", "Hall B", "Elm", 7, []],
+        ["Spring fair", "F-2", "2027-04-03", "Yard", "Oak", 8.25, [{"by": "cy"}]],
+    ]

@@ -72,3 +72,57 @@ def test_trees_give_the_same_wrapper_as_pages():
     trees = orepipe("dom2trees", "--text", "--attrs", SHOP / "lists").stdout
     learning = "wrapper-learn", "--examples", SHOP / "lists.jsonl"
     assert orepipe(*learning, stdin=trees).stdout == orepipe(*learning, SHOP / "lists").stdout
+
+
+BAD = [
+    {"id": 0, "fields": {"title": "Ash", "isbn": "555"}},
+    {"id": 1, "fields": {"title": "Fir", "isbn": "978-22"}},
+    {"id": 9, "fields": {"title": "Yew"}},
+    {"id": 2, "fields": {"title": [["Oak"]]}},
+]
+
+
+def test_one_run_lists_every_bad_example(tmp_path):
+    *faults, last = learn(tmp_path, BAD, status=1).stderr.splitlines()
+    parts = [
+        "1: '555', a value of isbn",
+        "2: 'Fir', a",
+        "3: the example 9 matches",
+        "4: a value of",
+    ]
+    assert [part in line for part, line in zip(parts, faults, strict=True)] == [True] * 4
+    assert "4 faults; mend them, or learn the rest with --skip-bad" in last
+
+
+def test_skip_bad_learns_the_rest(tmp_path):
+    learned = orepipe("wrapper-learn", *examples_option(tmp_path, BAD), "--skip-bad", stdin=PAGES)
+    assert "4 skipped in all" in learned.stderr
+    assert apply(tmp_path, learned)[2]["fields"] == {"title": ["Oak"], "isbn": ["979-3"]}
+
+
+def test_selectors_alone_make_a_wrapper(tmp_path):
+    pins = "--css", "title=h1", "--css", "isbn=li:contains('ISBN')::text"
+    learned = orepipe("wrapper-learn", *pins, stdin=PAGES)
+    assert apply(tmp_path, learned)[2]["fields"] == {"title": ["Oak"], "isbn": [": 979-3"]}
+
+
+@pytest.mark.parametrize(
+    "option, status, message",
+    [
+        (["--css", "h1"], 2, "'h1' is not of the form FIELD=SELECTOR"),
+        (["--css", "a=h1 >"], 2, "--css for a: 'h1 >' is not a CSS selector"),
+        (["--css", "a=h2::text"], 1, "'h2::text' finds no value of a on any page"),
+        (["--type", "titel=date"], 2, "--type names 'titel', which is no field; there is title"),
+        (["--type", "title=int"], 2, "--type must be one of text url number"),
+    ],
+)
+def test_a_wrong_pin_or_type(tmp_path, option, status, message):
+    arguments = *examples_option(tmp_path), *option
+    assert message in orepipe("wrapper-learn", *arguments, stdin=PAGES, status=status).stderr
+
+
+def test_selectors_are_the_simplest_that_agree(tmp_path):
+    arguments = *examples_option(tmp_path), "--to", "selectors"
+    title, isbn = orepipe("wrapper-learn", *arguments, stdin=PAGES).records
+    assert title == {"field": "title", "css": "h1::text", "agrees": 1.0, "pages": 3}
+    assert (isbn["css"], isbn["re"]) == ("li::text", "(?s):(.*)")

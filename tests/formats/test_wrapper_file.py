@@ -13,7 +13,11 @@ from tests.support import FIXTURES, SAMPLES
 TEXT = (FIXTURES / "wrapper-v1.json").read_text()
 
 
+TEXT_2 = (FIXTURES / "wrapper-v2.json").read_text()
+
+
 def test_saving_loses_nothing():
+    assert json.loads(dumps(loads(TEXT_2))) == json.loads(TEXT_2)
     assert loads(dumps(loads(TEXT))) == loads(TEXT)
 
 
@@ -42,14 +46,16 @@ def slots(value):
             yield from slots(value[key])
 
 
-def test_any_edit_is_refused_or_still_runs():
+@pytest.mark.parametrize("text", [TEXT, TEXT_2], ids=["1", "2"])
+def test_any_edit_is_refused_or_still_runs(text):
     rng = random.Random(0)
     pages = [
         html_tree((SAMPLES / "shop" / name).read_bytes())
         for name in ("products/02.html", "lists/2.html")
     ]
+    pages.append(html_tree((FIXTURES / "wrapper-v2.html").read_bytes()))
     junk = [None, True, -1, 0, 2**63, 1e308, "", "9", "@", [], [""], {}, {"a": 1}, [[]]]
-    original, refused = json.loads(TEXT), 0
+    original, refused = json.loads(text), 0
     for _ in range(300):
         document = copy.deepcopy(original)
         holder, key = rng.choice(list(slots(document)))

@@ -7,6 +7,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from orepipe.miners.trees.tree import TEXT, fold
+from orepipe.miners.wrappers.apply.layouts import cells_of
 from orepipe.miners.wrappers.apply.reading import children
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
@@ -77,6 +78,13 @@ class QueryMaker:
             if path[0] == self._root:
                 break
             path.insert(0, self._page.parent(path[0]))
+
+    def for_item(self, element: int) -> Iterator[str]:
+        """In CSS. A row of data may differ from a header or a footer only in the cells it has."""
+        queries = sorted(query for query in {*self.for_element(element)} if query.css)
+        yield from (query.css for query in queries)
+        for cell in cells_of(self._index, element)[-1:]:
+            yield from (f"{query.css}:has(> {self._counted(cell).css})" for query in queries)
 
     def _anchors(self, element: int) -> Iterator[Query]:
         root, start = self._root, "//" if self._root is None else ".//"

@@ -23,7 +23,8 @@ from orepipe.miners.wrappers.scripts.page_json import PageJson
 
 # Queries are proposed from so many pages, each one that the best query so far fails on.
 PROPOSING_PAGES = 3
-MAX_JOINED = 4  # of the queries that give the same values, the simplest so many are tried in pairs
+# Of the queries that give the same values, the simplest so many are tried in pairs.
+MAX_JOINED = 4
 SHOWN_PAGES = 5
 WHOLE_TEXT = "normalize-space()"
 
@@ -125,24 +126,19 @@ def _listed(
 ) -> Iterator[Selector]:
     """Within each item if a selector gives just the items, and else for all of them in a row."""
     pairs = list(zip(contexts, items, strict=True))
-    roots = [[item.scope.on_page(1) for item in own] for own in items]
-    proposing = ((context, own[0]) for context, own in zip(contexts, roots, strict=True) if own)
-    queries = {
-        query
-        for context, node in islice(proposing, PROPOSING_PAGES)
-        for query in context.maker.at(context.root).for_element(node)
-        if query.css
-    }
-    for query in sorted(queries):
-        if all(len(context.selected.css(query.css)) == len(own) for context, own in pairs):
+    proposals = (
+        context.maker.at(context.root).for_item(own[0].scope.on_page(1))
+        for context, own in pairs
+        if own
+    )
+    for css in next(proposals, ()):
+        if all(len(context.selected.css(css)) == len(own) for context, own in pairs):
             inner = [
-                context._replace(selected=selected, root=root, traces=[item.traces])
-                for (context, own), starts in zip(pairs, roots, strict=True)
-                for selected, root, item in zip(
-                    context.selected.css(query.css), starts, own, strict=True
-                )
+                context._replace(selected=match, root=item.scope.on_page(1), traces=[item.traces])
+                for context, own in pairs
+                for match, item in zip(context.selected.css(css), own, strict=True)
             ]
-            return _fields(inner, schema, names, (*within, query.css), prefix)
+            return _fields(inner, schema, names, (*within, css), prefix)
     joined = [context._replace(traces=[item.traces for item in own]) for context, own in pairs]
     return _fields(joined, schema, names, within, prefix)
 

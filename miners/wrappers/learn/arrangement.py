@@ -113,7 +113,9 @@ def _with_shared(page: ExamplePage, records: Sequence[Wanted]) -> Arrangement | 
     return None
 
 
-def _without_labels(page: ExamplePage, records: Sequence[Wanted], found: Arrangement) -> Arrangement:
+def _without_labels(
+    page: ExamplePage, records: Sequence[Wanted], found: Arrangement
+) -> Arrangement:
     """A column that stands before the first record holds the labels, even if it is not of `th`."""
     has_labels = found.items.starts.index(min(found.items.examples)) == 1
     return (has_labels and _tried(page, records, replace(found.layout, lead=1), ())) or found

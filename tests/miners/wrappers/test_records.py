@@ -74,30 +74,46 @@ GROUPED = {
         "<table>{}</table>",
         lambda area, own: f"<tr><td colspan=2>{area}</td></tr>{rows(own)}",
     ),
-    "headings": ("<div class=all>{}</div>", lambda area, own: f"<h3>{area}</h3><ul>{lines(own)}</ul>"),
+    "headings": (
+        "<div class=all>{}</div>",
+        lambda area, own: f"<h3>{area}</h3><ul>{lines(own)}</ul>",
+    ),
     "sections": (
         "{}",
-        lambda area, own: f"<section><header><h2>In {area} (local)</h2></header><ol>{lines(own)}</ol></section>",
+        lambda area, own: (
+            f"<section><p><b>In {area} (local)</b></p><ol>{lines(own)}</ol></section>"
+        ),
     ),
-    "captions": ("{}", lambda area, own: f"<table class=t><caption>{area}</caption>{rows(own)}</table>"),
-    "in one list": ("<ul class=all>{}</ul>", lambda area, own: f"<li class=head>{area}</li>{lines(own)}"),
+    "captions": (
+        "{}",
+        lambda area, own: f"<table class=t><caption>{area}</caption>{rows(own)}</table>",
+    ),
+    "in one list": (
+        "<ul class=all>{}</ul>",
+        lambda area, own: f"<li class=head>{area}</li>{lines(own)}",
+    ),
     "definitions": (
         "<dl>{}</dl>",
         lambda area, own: f"<dt>{area}</dt>" + rows(own, "<dd><a>{}</a> <em>{}</em></dd>"),
     ),
-    "below": ("{}", lambda area, own: f"<div class=box><ul>{lines(own)}</ul><small>{area}</small></div>"),
+    "below": (
+        "{}",
+        lambda area, own: f"<div class=box><ul>{lines(own)}</ul><small>{area}</small></div>",
+    ),
     "attribute": ("{}", lambda area, own: f"<ul class=box data-area={area}>{lines(own)}</ul>"),
     "runs": (
         "<div class=all>{}</div>",
         lambda area, own: f"<h2>{area}</h2>" + rows(own, "<h4>{}</h4><p class=cost>{}</p>"),
     ),
-}  # fmt: skip
+}
 
 
 def grouped_page(name, grouped):
     around, group = GROUPED[name]
     contents = "".join(f"<a href=#{area}>{area}</a> " for area in grouped)
-    return page(f"<nav>{contents}</nav>" + around.format("".join(map(group, grouped, grouped.values()))))
+    return page(
+        f"<nav>{contents}</nav>" + around.format("".join(map(group, grouped, grouped.values())))
+    )
 
 
 @pytest.mark.parametrize("sizes", [(2, 3, 1, 2), (4, 1, 2), (1, 2, 3)], ids=str)
@@ -114,7 +130,9 @@ def test_a_rowspan_that_no_example_showed():
     rng = random.Random(0)
     first, second = groups(rng, (1, 1, 1)), groups(rng, (3, 1, 2))
     plain = grouped_page("first column", first).replace(" rowspan=1", "")
-    assert records(taught((plain, flat(first))), grouped_page("first column", second)) == flat(second)
+    assert records(taught((plain, flat(first))), grouped_page("first column", second)) == flat(
+        second
+    )
 
 
 def test_two_columns_with_spans_of_their_own():
@@ -123,14 +141,18 @@ def test_two_columns_with_spans_of_their_own():
         "<tr><td rowspan=2>Hills<td>Brecon<tr><td>Eire<td>Kells<tr><td>Man<td>Isle<td>Peel</table>"
     )
     wanted = "Wales Coast Tenby,Wales Coast Barry,Wales Hills Brecon,Eire Hills Kells,Man Isle Peel"
-    items = [dict(zip("abc", map(str.split, row.split()), strict=True)) for row in wanted.split(",")]
+    items = [
+        dict(zip("abc", map(str.split, row.split()), strict=True)) for row in wanted.split(",")
+    ]
     assert records(taught((table, items[:2])), table) == items
 
 
 @pytest.mark.parametrize("wants_second_row", [False, True])
 def test_rows_that_a_cell_joins_into_one_item(wants_second_row):
     rng = random.Random(0)
-    items = [entry(rng) | ({"note": [f"Lot {n} is sold"]} if wants_second_row else {}) for n in range(5)]
+    items = [
+        entry(rng) | ({"note": [f"Lot {n} is sold"]} if wants_second_row else {}) for n in range(5)
+    ]
     form = "<tr><td rowspan=2>{}<td>{}<td>new<tr><td colspan=2>Lot %d is sold"
     table = page("<table>" + "".join(cells(e, form % n) for n, e in enumerate(items)) + "</table>")
     assert records(taught((table, items[:2])), table) == items
@@ -144,21 +166,32 @@ def test_an_inner_heading_ends_with_its_outer_one():
     def stop(*values):
         return dict(zip(("land", "town", "stop"), map(str.split, values), strict=True))
 
-    first = listing("1Wales", "2Tenby", "-Quay", "-Mill", "2Barry", "-Dock", "1Eire", "2Cork", "-Fort")
-    given = [stop("Wales", "Tenby", "Quay"), stop("Wales", "Tenby", "Mill"), stop("Wales", "Barry", "Dock")]
+    first = listing(
+        "1Wales", "2Tenby", "-Quay", "-Mill", "2Barry", "-Dock", "1Eire", "2Cork", "-Fort"
+    )
+    given = [
+        stop("Wales", "Tenby", "Quay"),
+        stop("Wales", "Tenby", "Mill"),
+        stop("Wales", "Barry", "Dock"),
+    ]
     second = listing("-Depot", "1Man", "2Peel", "-Pier", "1Skye", "-Ferry", "2Uig", "-Inn")
     assert records(taught((first, given)), second) == [
-        stop("", "", "Depot"), stop("Man", "Peel", "Pier"), stop("Skye", "", "Ferry"), stop("Skye", "Uig", "Inn"),
-    ]  # fmt: skip
+        stop("", "", "Depot"),
+        stop("Man", "Peel", "Pier"),
+        stop("Skye", "", "Ferry"),
+        stop("Skye", "Uig", "Inn"),
+    ]
 
 
 def test_a_section_without_a_heading_takes_no_other_sections():
     rng = random.Random(0)
     first, second = groups(rng, (2, 2)), groups(rng, (1, 2, 1))
     area = list(second)[1]
-    markup = grouped_page("sections", second).replace(f"<h2>In {area} (local)</h2>", "")
+    markup = grouped_page("sections", second).replace(f"<b>In {area} (local)</b>", "")
     found = records(taught((grouped_page("sections", first), flat(first)[:3])), markup)
-    assert found == [each | {"area": []} if each["area"] == [area] else each for each in flat(second)]
+    assert found == [
+        each | {"area": []} if each["area"] == [area] else each for each in flat(second)
+    ]
 
 
 def test_equal_values_of_their_own_are_not_shared():
@@ -183,8 +216,12 @@ def test_spans_within_spans_are_refused_before_they_fill_the_memory():
 def side_by_side(items, per_row, around, row, form, gap="", filler=""):
     blocks = [cells(each, form) for each in items]
     blocks += [filler] * (-len(blocks) % per_row) if filler else []
-    texts = (row.format(gap.join(blocks[at : at + per_row])) for at in range(0, len(blocks), per_row))
-    return page(around.replace("HEAD", gap.join(["<th>Name<th>Price"] * per_row)).format("".join(texts)))
+    texts = (
+        row.format(gap.join(blocks[at : at + per_row])) for at in range(0, len(blocks), per_row)
+    )
+    return page(
+        around.replace("HEAD", gap.join(["<th>Name<th>Price"] * per_row)).format("".join(texts))
+    )
 
 
 ROW, PAIR = "<tr>{}</tr>", "<td>{}</td><td>{}</td>"
@@ -242,15 +279,20 @@ def thread(rng, sizes):
     def reply():
         return {"by": [rng.choice(WORDS)], "says": [words(rng, 4, 6) + "."]}
 
-    return [{"title": [words(rng, 2, 3) + "?"], "replies": [reply() for _ in range(n)]} for n in sizes]
+    return [
+        {"title": [words(rng, 2, 3) + "?"], "replies": [reply() for _ in range(n)]} for n in sizes
+    ]
 
 
 NESTED = {
-    "classes": ("<div class=post><h3>{}</h3><ul>{}</ul></div>", "<li class=re><a>{}</a> <q>{}</q></li>"),
+    "classes": (
+        "<div class=post><h3>{}</h3><ul>{}</ul></div>",
+        "<li class=re><a>{}</a> <q>{}</q></li>",
+    ),
     "bare": ("<article><h3>{}</h3>{}</article>", "<div><b>{}</b><p>{}</p></div>"),
     "tables": ("<div class=post><h3>{}</h3><table>{}</table></div>", "<tr><td>{}<td>{}"),
     "runs": ("<h3>{}</h3><dl>{}</dl>", "<dt>{}</dt><dd>{}</dd>"),
-}  # fmt: skip
+}
 
 
 def nested_page(name, posts):
@@ -282,8 +324,8 @@ def test_a_page_holds_objects_within_objects(name):
 
 def test_a_field_is_one_object():
     form = "<h1>{}</h1><p>Sold by <a class=shop href={}>{}</a></p>".format
-    given = {"name": "Mug", "seller": {"shop": "Acme", "link": "/acme"}}
-    extractor = taught((page(form("Mug", "/acme", "Acme")), given))
-    (record,) = extractor.extract(html_page(page(form("Pan", "/bolt", "Bolt")))).records
-    assert record.fields == {"name": ["Pan"], "seller": [{"shop": ["Bolt"], "link": ["/bolt"]}]}
-    assert extractor.flat(record) == {"name": "Pan", "seller": {"shop": "Bolt", "link": "/bolt"}}
+    given = {"name": "Mug", "seller": {"shop": "Acme", "link": "/s/1"}}
+    extractor = taught((page(form("Mug", "/s/1", "Acme")), given))
+    (record,) = extractor.extract(html_page(page(form("Pan", "/s/2", "Bolt")))).records
+    assert record.fields == {"name": ["Pan"], "seller": [{"shop": ["Bolt"], "link": ["/s/2"]}]}
+    assert extractor.flat(record) == {"name": "Pan", "seller": {"shop": "Bolt", "link": "/s/2"}}
