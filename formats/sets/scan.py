@@ -18,10 +18,13 @@ from cython.cimports.orepipe.formats.json.scan import (
     skip_value,
 )
 from cython.cimports.orepipe.formats.sets.builder import SetBuilder, text_of
+from cython.cimports.orepipe.miners.core.hashing import MIXER
 
 MAX_PLAIN_ITEMS = 1 << 14
 
 Item: Any = cython.struct(name=Text, weight=cython.longlong)
+ShortName: Any = cython.struct(spelling=cython.ulonglong, item=cython.int)
+RECENT_BITS = cython.declare(cython.int, 12)
 
 
 def scan_fimi(builder: SetBuilder, data: bytes) -> None:
@@ -29,13 +32,23 @@ def scan_fimi(builder: SetBuilder, data: bytes) -> None:
     at: cython.p_const_char = data
     end: cython.p_const_char = at + len(data)
     start: cython.p_const_char
+    recent = cython.declare(vector[ShortName])  # in front of the builder's table, which is slower
+    recent.resize(1 << RECENT_BITS)
     with cython.nogil:
         while at < end:
             start = at
+            spelling: cython.ulonglong = 0
             while cython.cast(cython.uchar, at[0]) > 32 and at[0] != b",":
+                spelling = spelling << 8 | cython.cast(cython.uchar, at[0])
                 at += 1
-            if at > start:
+            if at - start > 8:
                 builder.add_name(start, at - start, 1)
+            elif at > start:
+                name: cython.pointer[ShortName] = recent.data()
+                name += spelling * MIXER >> (64 - RECENT_BITS)
+                if name.spelling != spelling:
+                    name.spelling, name.item = spelling, builder.names.intern(start, at - start)
+                builder.add_item(name.item, 1)
             if at[0] == b"\n":
                 builder.end_row(Text(cython.NULL, 0))
             at += 1

@@ -39,7 +39,12 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
         for at in range(node.row_starts[row], node.row_starts[row + 1]):
             word[cells[at] * words] |= bit
     drop_dominated(node)
-    return mark_heavy_rows(search, node) if search.is_weighted else 0
+    if search.is_weighted:
+        mark_heavy_rows(search, node)
+    guards: cython.int = node.candidates
+    if search.goal == MAXIMAL and node.candidates and look_ahead(search, node):
+        node.width = has_frequent_guard(search, node, guards, search.spare.data())
+    return 0
 
 
 @cython.cfunc
@@ -75,11 +80,16 @@ def descend_bitsets(
     child.rows = count_rows(cover, words) if parent.heavy else child.support
     keep_frequent(search, parent, 0, position, cover, child)
     child.candidates = child.width
-    if search.goal == MAXIMAL or (child.candidates and search.goal != ALL):
-        keep_frequent(search, parent, position + 1, parent.width, cover, child)
     if child.candidates > 1:
-        drop_dominated(child)
         sort_candidates(child)
+    if search.goal == MAXIMAL and (not child.candidates or look_ahead(search, child)):
+        # A leaf: all that is still read of its columns is whether there are any.
+        leaf: cython.pointer[Word] = search.spare.data() if child.width else cover
+        child.width = has_frequent_guard(search, parent, position + 1, leaf)
+        return True
+    if child.candidates and search.goal != ALL:
+        keep_frequent(search, parent, position + 1, parent.width, cover, child)
+        drop_dominated(child)
     if search.only_counts:
         return True
     if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:
@@ -161,9 +171,18 @@ def intersect(
     both: cython.pointer[Word],
     words: cython.Py_ssize_t,
 ) -> cython.int:
+    if words == 1:
+        both[0] = one[0] & other[0]
+        return popcount(both[0])
     count: cython.int = 0
+    first: cython.Py_ssize_t = 0
     word: cython.Py_ssize_t
-    for word in range(words):
+    while first + 8 <= words:  # the compiler unrolls the inner loop
+        for word in range(8):
+            both[first + word] = one[first + word] & other[first + word]
+            count += popcount(both[first + word])
+        first += 8
+    for word in range(first, words):
         both[word] = one[word] & other[word]
         count += popcount(both[word])
     return count
@@ -217,15 +236,22 @@ def squeeze(
     word: cython.Py_ssize_t
     for place in range(node.width):
         old: cython.pointer[Word] = node.bits.data() + node.columns[place].place * words
+        # Moving costs by the bit, so of a dense column the rows that it lacks are moved.
+        is_dense: cython.bint = 2 * node.columns[place].support > node.support
         node.columns[place].place = place
         new: cython.pointer[Word] = search.spare.data() + place * fewer
         row: cython.int = 0
         for word in range(words):
-            if old[word]:
-                packed: Word = extract(old[word], cover[word])
+            moved: Word = old[word] ^ cover[word] if is_dense else old[word]
+            if moved:
+                packed: Word = extract(moved, cover[word])
                 new[row >> 6] |= packed << (row & 63)
                 new[(row >> 6) + 1] |= packed >> 1 >> (63 - (row & 63))
             row += popcount(cover[word])
+        if is_dense:
+            for word in range(fewer):
+                new[word] = ~new[word]
+            new[fewer - 1] &= ~cython.cast(Word, 0) >> (-node.rows & 63)
     node.bits.swap(search.spare)
     node.words = fewer
     return squeeze_weights(search, node, cover, words) if node.heavy else 0
@@ -262,30 +288,52 @@ def extract(bits: Word, cover: Word) -> Word:
     return packed
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
 def look_ahead(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
-    """If all candidates together are frequent, no smaller set below the node is maximal: jump.
+    """If the first candidates are frequent together, no smaller set of them is maximal.
+
+    If that holds for all of them, the node becomes the leaf that has them all, and its rows are
+    left in `search.spare`. Returns whether it does.
 
     Bayardo, "Efficiently Mining Long Patterns from Databases", SIGMOD 1998.
     """
     words: cython.Py_ssize_t = node.words
-    bits: cython.pointer[Word] = node.bits.data()
-    search.spare.assign(2 * words, ~cython.cast(Word, 0))
-    cover: cython.pointer[Word] = search.spare.data()
-    support: cython.longlong = node.support
-    count: cython.int
+    search.spare.resize(words)
+    cover: cython.pointer[Word] = node.bits.data() + node.columns[0].place * words
+    support: cython.longlong = node.columns[0].support
     index: cython.int
-    for index in range(node.candidates - 1, -1, -1):
-        count = intersect(cover, bits + node.columns[index].place * words, cover, words)
+    for index in range(node.candidates):
+        rows: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
+        count: cython.int = intersect(cover, rows, search.spare.data(), words)
+        cover = search.spare.data()
         support = weigh(search, node, cover, count)
         if support < search.min_count:
-            return 0
+            node.first_child = index - 1
+            return False
     for index in range(node.candidates):
         search.added.push_back(node.columns[index].item)
-    guards: cython.int = 0
-    for index in range(node.candidates, node.width):
-        guard: cython.pointer[Word] = bits + node.columns[index].place * words
-        count = intersect(cover, guard, cover + words, words)
-        guards += weigh(search, node, cover + words, count) >= search.min_count
-    # A leaf: all that is still read of its columns is whether there are any.
-    node.support, node.candidates, node.width = support, 0, guards
-    return 0
+    node.support, node.candidates = support, 0
+    return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def has_frequent_guard(
+    search: cython.pointer[Search],
+    node: cython.pointer[Node],
+    first: cython.int,
+    cover: cython.pointer[Word],
+) -> cython.int:
+    """Whether a column from `first` on is frequent within the cover."""
+    words: cython.Py_ssize_t = node.words
+    search.within.resize(words)
+    index: cython.int
+    for index in range(first, node.width):
+        guard: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
+        count: cython.int = intersect(cover, guard, search.within.data(), words)
+        if weigh(search, node, search.within.data(), count) >= search.min_count:
+            return True
+    return False

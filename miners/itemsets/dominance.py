@@ -35,7 +35,7 @@ def drop_dominated(node: cython.pointer[Node]) -> cython.void:
             candidates += 1
     for index in range(kept):
         columns[candidates + index] = guards[index]
-    node.candidates, node.width = candidates, candidates + kept
+    node.candidates, node.width, node.first_child = candidates, candidates + kept, 0
 
 
 @cython.cfunc

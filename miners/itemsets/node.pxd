@@ -22,6 +22,7 @@ cdef struct Node:
     long long support
     vector[Column] columns
     int candidates
+    int first_child  # those before it are known to lead to no result
     int width  # candidates and guards together
     Form form
     int rows
@@ -54,7 +55,7 @@ cdef struct Search:
     vector[long long] counts
     vector[int] frequent
     vector[int] places
-    vector[Word] spare
+    vector[Word] spare, within
 
 cdef int sort_candidates(Node* node) except -1 nogil
 cdef int extend_itemset(Search* search, Node* parent, Node* child) except -1 nogil

@@ -13,7 +13,7 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
-from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets, look_ahead
+from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
 from cython.cimports.orepipe.miners.itemsets.masks import (
     descend_masks,
@@ -217,7 +217,7 @@ def visit(walk: Walk) -> cython.int:
     if not most or size >= walk.max_size or size + most < walk.min_size:
         return 0
     if walk.is_promising(node) and (is_closing or descend(walk, node)) and node.candidates:
-        walk.positions.push_back(0)
+        walk.positions.push_back(node.first_child)
         walk.ends.push_back(node.candidates)
     return 0
 
@@ -255,6 +255,7 @@ def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
     """Give the newest node its rows and columns. Returns whether it belongs to this branch."""
     search: cython.pointer[Search] = cython.address(walk.search)
     search.only_counts = search.goal == ALL and walk.trail.size() + 1 == walk.max_size
+    child.first_child = 0
     is_ours: cython.bint
     if walk.parent.form == LISTS:
         is_ours = descend_lists(search, walk.parent, walk.position, child)
@@ -272,9 +273,6 @@ def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
 @cython.nogil
 def settle(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
     """A new node's last change of form."""
-    if node.candidates and node.form == BITSETS:
-        if search.goal == MAXIMAL:
-            look_ahead(search, node)
-        elif suits_masks(search, node):
-            masks_from_bitsets(node)
+    if node.candidates and node.form == BITSETS and suits_masks(search, node):
+        masks_from_bitsets(node)
     return 0
