@@ -1,4 +1,4 @@
-"""The exact modes of streamcompress beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
+"""Frequent itemsets and the listing of all rules, beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
 
 The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`.
 """
@@ -36,6 +36,10 @@ else:
 
 def mine(path: Path, count: int, *options: object) -> list[object]:
     return [OREPIPE, "streamcompress", path, "--min-count", count, *options]
+
+
+def sets(path: Path, count: int, kind: str, to: str) -> list[object]:
+    return [OREPIPE, "itemsets", path, "--min-count", count, "--kind", kind, "--to", to]
 
 
 def fingerprint(output: Path) -> int:
@@ -83,8 +87,8 @@ def closed(bench: Bench) -> None:
     def rows():
         for name, count in LARGE.items():
             path = bench.data(f"baskets/{name}.dat")
-            ours = bench.time("closed", mine(path, count, "--delta", 0, "--to", "fimi"))
-            jsonl = bench.time("closed-jsonl", mine(path, count, "--delta", 0))
+            ours = bench.time("closed", sets(path, count, "closed", "fimi"))
+            jsonl = bench.time("closed-jsonl", sets(path, count, "closed", "jsonl"))
             cells, speed = against_c(bench, path, count, "closed", ours)
             speeds.append(speed)
             as_jsonl = f"{jsonl} ({jsonl.seconds / ours.seconds - 1:+.0%})"
@@ -108,8 +112,8 @@ def other_shapes(bench: Bench) -> None:
 
     def drawn(rows, items, density, count):
         chance = Random(0).random
-        sets = ([item for item in range(items) if chance() < density] for _ in range(rows))
-        path = write_rows(bench.scratch("drawn.dat"), sets)
+        drawn = ([item for item in range(items) if chance() < density] for _ in range(rows))
+        path = write_rows(bench.scratch("drawn.dat"), drawn)
         return f"random, {rows:,} × {items:,}, {density:.0%} full", path, "closed", count
 
     def transposed(name, count):
@@ -125,6 +129,9 @@ def other_shapes(bench: Bench) -> None:
         yield "retail", bench.data("baskets/retail.dat"), "all", 4
         yield "connect", bench.data("baskets/connect.dat"), "maximal", 13512
         yield "retail", bench.data("baskets/retail.dat"), "maximal", 2
+        yield "chess", bench.data("baskets/chess.dat"), "maximal", 1000
+        for count in (32, 10, 2):
+            yield "BMS-WebView-1", bench.data("baskets/bms1.dat"), "closed", count
         yield tenfold("retail")
         yield tenfold("connect")
         yield transposed("mushroom", 8)
@@ -133,11 +140,11 @@ def other_shapes(bench: Bench) -> None:
 
     def rows():
         for name, path, kind, count in inputs():
-            ours = bench.time(kind, mine(path, count, "--emit", kind, "--to", "fimi"))
+            ours = bench.time(kind, sets(path, count, kind, "fimi"))
             cells, _ = against_c(bench, path, count, kind, ours)
             yield name, kind, count, count_lines(ours.output), ours, *cells
 
-    ours = ["Data", "--emit", "Min count", "Results", "orepipe"]
+    ours = ["Data", "Kind", "Min count", "Results", "orepipe"]
     table([*ours, *C_PEERS.values(), "Speed", "Sets"], rows())
 
 

@@ -11,6 +11,7 @@ from cython.cimports.cpython.bytearray import (
     PyByteArray_Resize,
 )
 from cython.cimports.libc.string import memchr, memcpy, memset, strcpy, strlen
+from cython.cimports.libcpp.bit import bit_width
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.output.render import to_chars, to_digits
 from cython.cimports.orepipe.miners.core.arrays import doubles, ints, longs
@@ -19,6 +20,7 @@ from orepipe.formats.output import columns
 
 BLOCK = cython.declare(cython.int, columns.BLOCK)
 LONGEST_NUMBER = cython.declare(cython.int, 26)
+USES_PER_SLOT = cython.declare(cython.int, 4)  # with fewer, `add_slots` does not repay its cost
 
 # A constant has only `text`. A column has one of the three kinds of value, and `text` is its
 # separator.
@@ -31,6 +33,8 @@ Part: Any = cython.struct(
     offsets=cython.p_longlong,
     names=cython.p_const_char,
     name_offsets=cython.p_longlong,
+    slots=cython.p_const_char,
+    longest_slot=cython.Py_ssize_t,
     missing=cython.p_const_char,
     is_column=cython.bint,
 )
@@ -50,7 +54,10 @@ def render(rows: cython.Py_ssize_t, layout: Sequence[bytes | columns.Column]) ->
     for entry in layout:
         text = entry if isinstance(entry, bytes) else entry.separator
         padded.append(text + bytes(BLOCK))
-        parts.push_back(describe(entry, padded[len(padded) - 1], rows))
+        part: Part = describe(entry, padded[len(padded) - 1], rows)
+        if part.names:
+            padded.append(add_slots(cython.address(part), entry))
+        parts.push_back(part)
 
     room: cython.Py_ssize_t = BLOCK
     index: cython.size_t
@@ -97,17 +104,49 @@ def describe(entry: bytes | columns.Column, padded_text: bytes, rows: cython.Py_
 
 
 @cython.cfunc
+def add_slots(part: cython.pointer[Part], column: Any) -> bytes:
+    """If all names are short, give each 16 bytes: it, the separator, and last their length.
+
+    Returns the memory, which the caller must keep.
+    """
+    names: cython.Py_ssize_t = len(column.names.offsets) - 1
+    if names * USES_PER_SLOT > len(column.values):
+        return b""
+    slots: bytes = bytes(16 * names + 32)
+    slot: cython.p_char = slots
+    name: cython.p_longlong = part.name_offsets
+    _: cython.Py_ssize_t
+    for _ in range(names):
+        size: cython.Py_ssize_t = name[1] - name[0] + part.text_size
+        if size > 15:
+            return b""
+        put_text(put_text(slot, part.names + name[0], name[1] - name[0]), part.text, part.text_size)
+        slot[15], part.longest_slot = size, max(part.longest_slot, size)
+        slot, name = slot + 16, name + 1
+    part.slots = slots
+    return slots
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def room_for(part: cython.pointer[Part], rows: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    """A close bound matters: a buffer that shrinks by half is not reused by the allocator."""
     if not part.is_column:
         return rows * part.text_size
     first: cython.Py_ssize_t = part.offsets[0] if part.offsets else 0
     last: cython.Py_ssize_t = part.offsets[rows] if part.offsets else rows
+    if part.slots:
+        return (last - first) * part.longest_slot
     room: cython.Py_ssize_t = (last - first) * part.text_size
+    at: cython.Py_ssize_t
+    if part.longs:
+        bits: cython.ulonglong = 0
+        for at in range(first, last):
+            bits |= part.longs[at]
+        return room + (last - first) * (bit_width(bits) // 3 + 1)
     if not part.names:
         return room + (last - first) * LONGEST_NUMBER
-    at: cython.Py_ssize_t
     for at in range(first, last):
         room += part.name_offsets[part.ints[at] + 1] - part.name_offsets[part.ints[at]]
     return room
@@ -128,7 +167,12 @@ def put_part(
     last: cython.Py_ssize_t = part.offsets[row + 1] if part.offsets else row + 1
     at: cython.Py_ssize_t
     name: cython.p_longlong
-    if part.names:
+    if part.slots:
+        for at in range(first, last):
+            slot: cython.p_const_char = part.slots + 16 * cython.cast(cython.size_t, part.ints[at])
+            memcpy(out, slot, 16)
+            out += slot[15]
+    elif part.names:
         for at in range(first, last):
             name = part.name_offsets + part.ints[at]
             out = put_text(out, part.names + name[0], name[1] - name[0])

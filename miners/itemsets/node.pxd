@@ -22,7 +22,7 @@ cdef struct Node:
     long long support
     vector[Column] columns
     int candidates
-    int first_child  # those before it are known to lead to no result
+    int first_child  # those before it need no visit
     int width  # candidates and guards together
     Form form
     int rows

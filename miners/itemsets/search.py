@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # A task ends at the first of these: some tens of milliseconds, or about a megabyte of output.
 TASK_STEPS = 50_000_000
-TASK_ITEMS = 200_000
+TASK_ITEMS = 300_000
 TASK_EXTENT_ROWS = 500_000
 
 RESULTS_AT_A_TIME = 20_000

@@ -1,6 +1,7 @@
 cimport cython
 from libcpp.vector cimport vector
 
+from orepipe.miners.itemsets.cubes cimport Listing
 from orepipe.miners.itemsets.node cimport Node, Search
 from orepipe.miners.itemsets.ranking cimport Ranking, Result
 
@@ -24,8 +25,8 @@ cdef class Walk:
     cdef Ranking ranking
     cdef Result result
     cdef vector[int] others
-    cdef vector[int] items
-    cdef vector[long long] offsets, supports
+    cdef Listing listing
+    cdef bint lists_all
     cdef long long output, covered
 
     cdef int record(self, Node* node) except -1 nogil

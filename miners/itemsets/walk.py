@@ -14,6 +14,7 @@ import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets
+from cython.cimports.orepipe.miners.itemsets.cubes import list_cube, list_set, perfect_extensions
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
 from cython.cimports.orepipe.miners.itemsets.masks import (
     descend_masks,
@@ -99,7 +100,8 @@ class Walk:
         self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
         self.search.is_weighted = root.search.is_weighted
         self.search.lightest = root.search.lightest
-        self.offsets.push_back(0)
+        self.listing.offsets.push_back(0)
+        self.lists_all = type(self) is Walk and ranking is None and self.search.goal == ALL
         self.trail = root.node.itemset
         self.positions.push_back(branch.path[0])
         self.ends.push_back(0)
@@ -141,7 +143,9 @@ class Walk:
         return self.search.work
 
     def found(self: Any) -> tuple[Any, ...]:
-        return Ragged(int_array(self.items), long_array(self.offsets)), long_array(self.supports)
+        self.listing.items.resize(self.listing.offsets.back())
+        sets = Ragged(int_array(self.listing.items), long_array(self.listing.offsets))
+        return sets, long_array(self.listing.supports)
 
     def remaining(self: Any, branch: Branch) -> list[Branch]:
         """What is left of the branch. Above its deepest level, the walk is in the child before."""
@@ -157,12 +161,9 @@ class Walk:
         if self.search.goal == MAXIMAL and node.width:
             return 0
         if self.ranking is None:
-            self.items.insert(self.items.end(), node.itemset.begin(), node.itemset.end())
-            self.offsets.push_back(self.items.size())
-            self.supports.push_back(node.support)
             self.output += node.itemset.size() + ITEMS_PER_SET
             self.covered += node.support
-            return 0
+            return list_set(cython.address(self.listing), node)
         self.result.score, self.result.support = Ratio(node.support, 1), node.support
         self.result.items = node.itemset
         if self.ranking.admits(cython.address(self.result)):
@@ -216,9 +217,30 @@ def visit(walk: Walk) -> cython.int:
     most: cython.int = node.candidates if is_closing else walk.position
     if not most or size >= walk.max_size or size + most < walk.min_size:
         return 0
-    if walk.is_promising(node) and (is_closing or descend(walk, node)) and node.candidates:
+    has_cubes: cython.bint = walk.lists_all and walk.min_size <= size + 1
+    has_cubes &= size + most <= walk.max_size
+    if has_cubes and most <= walk.parent.first_child:  # all of its candidates are perfect
+        return add_cube(walk, node, walk.parent, most)
+    if not walk.is_promising(node) or not (is_closing or descend(walk, node)):
+        return 0
+    if has_cubes and not walk.search.only_counts:
+        node.first_child = perfect_extensions(node)
+        add_cube(walk, node, node, node.first_child)
+    if node.first_child < node.candidates:
         walk.positions.push_back(node.first_child)
         walk.ends.push_back(node.candidates)
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def add_cube(
+    walk: Walk, node: cython.pointer[Node], owner: cython.pointer[Node], count: cython.int
+) -> cython.int:
+    if count:
+        list_cube(cython.address(walk.listing), node, owner.columns.data(), count)
+        walk.output += (node.itemset.size() + count // 2 + ITEMS_PER_SET) << count
     return 0
 
 
