@@ -29,7 +29,9 @@ else:
         # It compares floats, so both thresholds are set a little low.
         options = {"min_support": (int(count) - 0.5) / len(rows), "sorted_by": None}
         least = float(confidence) - 1e-9
-        return find_associations(frame, "order", "item", min_confidence=least, **options)["instances"]
+        return find_associations(frame, "order", "item", min_confidence=least, **options)[
+            "instances"
+        ]
 
 
 times = []

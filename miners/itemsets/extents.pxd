@@ -36,4 +36,4 @@ cdef class Families:
     cdef vector[Extent] kept
     cdef vector[Word] bitset
 
-    cdef int has_one_like(self, int* items, size_t size) except -1 nogil
+    cdef int has_one_like(self, int* items, size_t size, long long least) except -1 nogil

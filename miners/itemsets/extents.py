@@ -159,12 +159,15 @@ class Families:
 
     def add_if_new(self: Any, items: list[int]) -> bool:
         listed: vector[cython.int] = items
-        if self.has_one_like(listed.data(), listed.size()):
+        if self.has_one_like(listed.data(), listed.size(), self.extents.columns.rows):
             return False
         self.kept.push_back(self.extents.recent[self.extents.find(listed.data(), listed.size())])
         return True
 
-    def has_one_like(self: Any, items: cython.p_int, size: cython.size_t) -> cython.int:
+    def has_one_like(
+        self: Any, items: cython.p_int, size: cython.size_t, least: cython.longlong
+    ) -> cython.int:
+        """Whether one is like the set's rows, and like any `least` or more of them too."""
         if self.kept.empty():
             return False
         slot: cython.int = self.extents.find(items, size)
@@ -176,14 +179,15 @@ class Families:
         index: cython.size_t
         for index in range(self.kept.size()):
             other: cython.pointer[Extent] = self.kept.data() + index
-            sizes: cython.longlong = extent.support + other.support
-            if 3 * min(extent.support, other.support) < sizes:
+            # Of r rows, d are outside the other's k: (r - d) / (k + d) >= 1/2 if 2r - k >= 3d.
+            slack: cython.longlong = 2 * min(least, extent.support) - other.support
+            if slack < 3 * max(0, extent.support - other.support):
                 continue
             shared: cython.longlong = 0
             for block in other.blocks:
                 shared += popcount(block.bits & self.bitset[block.word])
             self.extents.work += other.blocks.size()
-            if 3 * shared >= sizes:  # shared / (sizes - shared) >= 1/2
+            if slack >= 3 * (extent.support - shared):
                 is_alike = True
                 break
         for block in extent.blocks:

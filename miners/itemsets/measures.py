@@ -12,7 +12,7 @@ from fractions import Fraction
 from typing import Any
 
 import cython
-from cython.cimports.libc.math import INFINITY, NAN, sqrt
+from cython.cimports.libc.math import NAN, sqrt
 from cython.cimports.orepipe.miners.core.arrays import doubles, longs
 from cython.cimports.orepipe.miners.itemsets.measures import (
     CONFIDENCE,
@@ -51,7 +51,7 @@ def measures(supports: Any, if_supports: Any, then_supports: Any, rows: cython.l
 @cython.nogil
 @cython.exceptval(check=False)
 def quotient(over: cython.double, under: cython.double) -> cython.double:
-    return over / under if under else INFINITY
+    return over / under
 
 
 @cython.cfunc
@@ -96,17 +96,19 @@ class Standard:
 
     def most_if(self: Any, both: cython.longlong, then: cython.longlong) -> cython.longlong:
         """A rule whose `if` side has more rows than this falls short."""
-        most: cython.double = min(
-            quotient(both, value(self.confidence.ratio)),
-            quotient(both, value(self.lift.ratio) * then),
-        )
-        if self.ranking is not None and self.ranking.last():
-            bar: cython.double = value(self.ranking.last().score)
-            if self.sort == LEVERAGE:
-                most = min(most, (both * self.rows - bar) / then)
-            elif self.sort != SUPPORT:
-                most = min(most, both / (bar * then if self.sort == LIFT else bar))
-        return cython.cast(cython.longlong, max(0, min(most * (1 + 1e-9) + 1e-3, self.rows)))
+        last: cython.pointer[Result] = cython.NULL if self.ranking is None else self.ranking.last()
+        if last and compare(self.score(both, both, then), last.score) < 0:
+            return 0
+        most: cython.double = self.rows
+        if self.confidence.ratio.over:
+            most = both / value(self.confidence.ratio)
+        if self.lift.ratio.over:
+            most = min(most, both / (value(self.lift.ratio) * then))
+        if last and self.sort == LEVERAGE:
+            most = min(most, quotient(both * self.rows - last.score.over, then))
+        elif last and self.sort != SUPPORT:
+            most = min(most, both / (value(last.score) * (then if self.sort == LIFT else 1)))
+        return cython.cast(cython.longlong, min(most * (1 + 1e-9), self.rows))
 
     def prospect(self: Any, both: cython.longlong, least_then: cython.longlong) -> cython.int:
         """How rules with at most `both` rows, and at least `least_then` for `then`, can do at best.

@@ -137,7 +137,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
         append_chosen(cython.address(rule.items), node, then)
         if self.ranking is not None and not self.ranking.admits(rule):
             return True
-        if self.keeps_redundant or not self.is_redundant(then):
+        if (self.keeps_redundant or not self.is_redundant(then)) and not self.is_in_a_family(both):
             self.keep(rule)
         return True
 
@@ -149,14 +149,21 @@ class RuleWalk(Walk):  # type: ignore[misc]
         if self.ranking is None:
             self.output += rule.items.size() + ITEMS_PER_RULE
             return self.batch.add(rule)
-        if self.families is not None:
-            is_alike: cython.bint = self.families.has_one_like(self.trail.data(), self.trail.size())
-            self.search.work += self.families.extents.work
-            self.families.extents.work = 0
-            if is_alike:
-                return 0
         self.ranking.add(rule)
         return self.raise_bar()
+
+    @cython.cfunc
+    @cython.inline
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_in_a_family(self, least: cython.longlong) -> cython.int:
+        """Whether the newest set is, and so is each superset that has `least` rows or more."""
+        if self.families is None:
+            return False
+        is_in: cython.bint = self.families.has_one_like(self.trail.data(), self.trail.size(), least)
+        self.search.work += self.families.extents.work
+        self.families.extents.work = 0
+        return is_in
 
     @cython.cfunc
     @cython.inline
@@ -199,7 +206,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
             moved = next_subset(moved, free, popcount(moved | self.on_then) < self.max_then)
             if not moved:
                 return False
-        return True
+        return not self.is_in_a_family(self.search.min_count)
 
     @cython.cfunc
     @cython.nogil

@@ -29,8 +29,9 @@ from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
 
-# A round of the search for distinct rules ranks this many for each that is wanted, within bounds.
-RANKED_PER_DISTINCT = 16
+# The search for distinct rules first ranks this many for each that is wanted, and each further
+# round this many times more.
+RANKED_PER_DISTINCT = 4
 MOST_RANKED_IN_A_ROUND = 1_000_000
 
 _FIGURES = {

@@ -5,7 +5,7 @@ from tests.cli.contract import Contract
 from tests.miners.itemsets import oracle
 from tests.support import SAMPLES, jsonl, orepipe
 
-CONTRACT = Contract([], (SAMPLES / "orders.jsonl").read_bytes())
+CONTRACT = Contract(["--min-count", "20"], (SAMPLES / "orders.jsonl").read_bytes())
 
 ROWS = [[f"i{item}" for item in row] for row in oracle.random_rows(1, 120, 12, 0.4)]
 CAFE = [["tea", "oat milk"]] * 3 + [["tea"], ["=cake"]]

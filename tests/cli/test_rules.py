@@ -9,7 +9,7 @@ from tests.miners.itemsets import oracle
 from tests.support import SAMPLES, orepipe
 
 ORDERS = SAMPLES / "orders.jsonl"
-CONTRACT = Contract([], ORDERS.read_bytes())
+CONTRACT = Contract(["--min-count", "20"], ORDERS.read_bytes())
 
 ROWS = [[f"i{item}" for item in row] for row in oracle.random_rows(1, 120, 12, 0.4)]
 CAFE = [["tea", "oat milk"]] * 3 + [["tea"], ["=cake"], []]
