@@ -1,4 +1,4 @@
-"""The set readers beside a plain script over the standard library."""
+"""The set readers beside a plain script over the standard library, and frames beside rusket."""
 
 import json
 import sys
@@ -14,6 +14,7 @@ format, path, *keys = sys.argv[1:]
 sets = read_sets([Source(path, format)], **dict(zip(("id_key", "items_key"), keys)))
 print(len(sets), len(sets.names), len(sets.rows.values))
 """
+FRAME_INPUTS = {"mushroom": 813, "T10I4D100K": 100, "onlineretail": 100, "retail": 20}
 SPELLINGS = {
     "fimi": " ".join,
     "jsonl": lambda items: json.dumps({"items": items}),
@@ -43,4 +44,25 @@ def reading(bench: Bench) -> None:
     table(["Input", "Format", "Size", "orepipe", "Standard library", "Speed", "Counts"], rows())
 
 
-CASES = [reading]
+def frames(bench: Bench) -> None:
+    rusket = bench.python_with("rusket", "rusket==0.1.101", "pandas", "polars", "pyarrow")
+
+    def timed(python, tool, name, count):
+        path = bench.data(f"baskets/{name}.dat")
+        run = bench.time(
+            f"frame-{tool}", [python, SCRIPTS / "frame_itemsets.py", tool, path, count]
+        )
+        seconds, sets = run.output.read_text().split()
+        return float(seconds), int(sets)
+
+    def rows():
+        for name, count in FRAME_INPUTS.items():
+            ours, sets = timed(sys.executable, "orepipe", name, count)
+            peer, peer_sets = timed(rusket, "rusket", name, count)
+            times = f"{ours:.3f} s", f"{peer:.3f} s", f"{peer / ours:.1f}x"
+            yield name, count, f"{sets:,}", *times, bench.agree(name, sets, peer_sets)
+
+    table(["Input", "Count", "Itemsets", "orepipe", "rusket", "Speed", "Counts"], rows())
+
+
+CASES = [reading, frames]

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from math import inf, isfinite
+from unicodedata import normalize
 
 from orepipe.miners.tables.table import MISSING, Value, quoted
 
@@ -44,7 +45,7 @@ def readings(value: Value) -> tuple[float | None, float | None]:
     if whole.isdecimal() and (not point or (fraction.isdecimal() and len(fraction) != 3)):
         number = float(value)  # the usual case, at a fifth of the cost
         return number, None if point else number
-    text = value.replace("−", "-").strip(_UNIT)
+    text = normalize("NFKC", value).replace("−", "-").strip(_UNIT)
     if text[:1] == "-":
         text = "-" + text[1:].lstrip(_UNIT)
     if text.lower() in ("inf", "-inf"):

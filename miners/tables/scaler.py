@@ -144,6 +144,8 @@ class Scaler:
         texts, gaps = list(map(spelt, column.values)), self.reading.gaps
         if not is_bare and self._fitter.has_decimal_commas(column, table):
             texts = [text if "." in text else text.replace(",", ".") for text in texts]
+        if not (is_bare or self.reading.is_literal or column.name in plan.scales):
+            texts = [it[:-2] if it.endswith(".0") and it[:-2].isdecimal() else it for it in texts]
         if self.reading.split:
             index: dict[str, int] = {}
             held = Ragged.from_rows(

@@ -18,8 +18,12 @@ REFUSED = {
     "dom2trees samples/reviews --id-key url": "--id-key is only for --from jsonl",
     "fca-lattice --extents -o never.svg": "--extents does not go with --to svg",
     "fca-lattice --stability --to dot": "--stability does not go with --to dot",
-    "fca-lattice --from fimi --id-key a": "--id-key is only for --from jsonl|csv|long|cross|table",
-    "fca-lattice --from cross --items-key a": "--items-key is only for --from jsonl|csv|long",
+    "fca-lattice --from fimi --id-key a": (
+        "--id-key is only for --from jsonl|csv|long|cross|table|parquet|xlsx|baskets"
+    ),
+    "fca-lattice --from cross --items-key a": (
+        "--items-key is only for --from jsonl|csv|long|parquet|xlsx"
+    ),
     f"{EXTEND} --search-limit 9": "--search-limit needs --method concept or --evaluate",
     f"{EXTEND} --evaluate 2 --method knn --search-limit 9": (
         "--search-limit does not go with --method knn"

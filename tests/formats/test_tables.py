@@ -86,6 +86,8 @@ def test_damaged_files_get_a_message(files):
         ("a.csv", "no,title,a,b\ns1,Up,1,0\ns2,On,1,1\n", None, {}, [["a"], ["a", "b"]]),
         ("a.csv", "a,b\nNA,1\n", None, {"scale": "nominal"}, [["a=NA", "b=1"]]),
         ("a.csv", "a;b\nz;1,500\n", None, {"scale": "b=cuts:2", "decimal": ","}, [["a=z", "b<2"]]),
+        ("a.csv", "a,b\n4.0,z\n4,z\n", "table", {}, [["a=4", "b=z"]] * 2),
+        ("a.csv", "a\n２.５\n", None, {"scale": "cuts:2"}, [["a>=2"]]),
         ("a.ctx", "B\n\n1\n1\n\nelm\ntall\nX\n", None, {}, [["tall"]]),
         (
             "a.jsonl",
