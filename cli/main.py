@@ -15,7 +15,7 @@ from orepipe.cli.progress import say
 from orepipe.miners.core.errors import OrepipeError
 
 JOBS = {
-    "Extract data from web pages": ("wrapper-learn", "wrapper-apply"),
+    "Extract data from web pages": ("wrapper-suggest", "wrapper-learn", "wrapper-apply"),
     "Find the structure that trees share": ("dom2trees", "treemine"),
     "Find what goes together in baskets, tables and logs": (
         "rules",

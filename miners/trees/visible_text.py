@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from orepipe.miners.trees.tree import Tree, fold
 
-_UNSEEN = frozenset("head script style template noscript iframe noframes title datalist rp".split())
-_BLOCKS = frozenset(
+UNSEEN = frozenset("head script style template noscript iframe noframes title datalist rp".split())
+BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details dialog dir div dl dt "
     "fieldset figcaption figure footer form h1 h2 h3 h4 h5 h6 header hgroup hr legend li main menu "
     "nav ol optgroup option p pre search section select summary table td textarea th tr ul".split()
@@ -52,11 +52,11 @@ def visible_text(tree: Tree, *, is_html: bool = True) -> str:
         style = _style(own) if own and ("style" in own or "hidden" in own) else None
         if style and style.get("visibility") in _IS_VISIBLE:
             visibility.append((ends[node], _IS_VISIBLE[style["visibility"]]))
-        if (is_html and labels[node] in _UNSEEN) or (style and style.get("display") == "none"):
+        if (is_html and labels[node] in UNSEEN) or (style and style.get("display") == "none"):
             unseen_end = ends[node]
         elif is_html and labels[node] == "br":
             pieces.append(_BREAK)
-        elif labels[node] in _BLOCKS if is_html else tree.parents[node] not in inline_in:
+        elif labels[node] in BLOCKS if is_html else tree.parents[node] not in inline_in:
             pieces.append(_BREAK * 2)
             block_ends.add(ends[node])
             if labels[node] == "pre":

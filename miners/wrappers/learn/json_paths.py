@@ -43,7 +43,7 @@ class JsonIndex:
     def holding(self, value: str) -> list[Leaf]:
         """The shortest texts that hold the value in whole words."""
         keys = search_keys(value)
-        leaves = [leaf for leaf, own in self._leaves if any(key in own for key in keys)]
+        leaves = [leaf for leaf, own in self.leaves if any(key in own for key in keys)]
         leaves.sort(key=lambda leaf: len(leaf.text))
         spans = ((leaf, find_span(leaf.text, [value])) for leaf in leaves[: 10 * MAX_HOLDERS])
         return [*islice((leaf for leaf, at in spans if at and not at.splits_a_word), MAX_HOLDERS)]
@@ -79,7 +79,7 @@ class JsonIndex:
         return JsonReader(path, self._page).values()
 
     @cached_property
-    def _leaves(self) -> list[tuple[Leaf, str]]:
+    def leaves(self) -> list[tuple[Leaf, str]]:
         leaves = (
             leaf
             for name in self._page.names()

@@ -1,0 +1,230 @@
+"""Turns slots into named fields, and ranks them by how likely a person is to want them."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, takewhile
+from math import log2
+from statistics import fmean, median
+
+from orepipe.miners.wrappers.learn.matching import letters
+from orepipe.miners.wrappers.suggest import tuned
+from orepipe.miners.wrappers.suggest.slots import Part, Slot
+from orepipe.miners.wrappers.suggest.units import Layout
+
+LONGEST_NAME = 4  # in words
+LONGEST_VALUE = 2000
+MAX_VALUES = 100
+_REMARK = re.compile(r" \([^()]*\)$")
+_TAG_NAMES = {
+    "h1": "title",
+    "title": "page_title",
+    "time": "date",
+    "address": "address",
+    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "heading"),
+}
+# Words of classes that say how a thing looks, and not what it is.
+_LOOKS = frozenset(
+    "align alt block body bold border bottom box btn cell center clear clearfix col column "
+    "container content div even first flex font full grid has hidden inline inner is item js large "
+    "evenrow oddrow "
+    "last left lg list literal main md medium module odd outer panel relative right row sm small "
+    "span std str style table text top txt val value white wp wrap wrapper xl xs".split()
+)
+
+
+@dataclass
+class Field:
+    """`values` has those of each part that has any. `traits` are named as in `tuned.PROMISE`."""
+
+    name: str
+    values: dict[int, list[str]]
+    traits: dict[str, float] = field(default_factory=dict)
+
+    @cached_property
+    def facts(self) -> frozenset[tuple[int, tuple[str, ...]]]:
+        """Each part with its values, however they are spelt."""
+        return frozenset((part, tuple(map(_spelling, own))) for part, own in self.values.items())
+
+    def promise(self) -> float:
+        merit = sum(tuned.PROMISE.get(name, 0) * value for name, value in self.traits.items())
+        return (1 + merit) * self.traits["coverage"] ** 0.5
+
+
+def _spelling(value: str) -> str:
+    return value if value.startswith(("/", "http")) else letters(value)
+
+
+def field_name(text: str) -> str:
+    """
+    >>> field_name("ISBN-13:"), field_name("datePublished"), field_name("価格")
+    ('isbn_13', 'date_published', '価格')
+    """
+    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
+    return "_".join(words[:LONGEST_NAME])
+
+
+def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]:
+    titles = [_first_text(part.page, "title") for part in parts]
+    centres = [_centre(part, title) for part, title in zip(parts, titles, strict=True)]
+    for slot in slots:
+        number, (first, *_) = next(iter(slot.values.items()))
+        page = parts[number].page
+        values = {part: [unit.text for unit in units] for part, units in slot.values.items()}
+        places = [(parts[part], centres[part], units[0]) for part, units in slot.values.items()]
+        distance = median(
+            abs(bisect_left(part.units, (unit.node,)) - centre) for part, centre, unit in places
+        )
+        tags = [name.partition(".")[0] for name in slot.path]
+        traits = {
+            "labelled": 1.0 if slot.label else 0.5 * bool(slot.hint),
+            "heading": float("h1" in tags),
+            "in title": fmean(letters(own[0]) in titles[part] for part, own in values.items()),
+            "nearness": 1 / (1 + log2(1 + distance / 8)),
+            "links": float("a" in tags[:2] and not slot.label),
+            "frame": fmean(part.page.is_frame[unit.node] for part, _, unit in places),
+        }
+        name = field_name(slot.label) or _name_at(page, first.node, slot.hint)
+        trimmed = _trimmed(values)
+        if trimmed and trimmed != values:
+            shown = fmean(letters(own[0]) in titles[part] for part, own in trimmed.items())
+            yield Field(name, trimmed, traits | {"in title": shown})
+        if not (trimmed and trimmed != values and tags[0] == "title"):
+            yield Field(name, values, traits)
+
+
+def _trimmed(values: dict[int, list[str]]) -> dict[int, list[str]] | None:
+    """Without the words that all start or end with, and without a remark that all end in.
+
+    >>> _trimmed({0: ["Buy Ash (2nd ed.) now"], 1: ["Buy Elm (new) now"]})
+    {0: ['Ash'], 1: ['Elm']}
+    """
+    rows = [own[0].split() for own in values.values()]
+    if any(len(own) > 1 for own in values.values()):
+        return None
+    start, end = (_shared_words([row[::step] for row in rows]) for step in (1, -1))
+    texts = [" ".join(row[start : len(row) - end]) for row in rows]
+    if all(map(_REMARK.search, texts)):
+        texts = [_REMARK.sub("", text) for text in texts]
+    # A number needs its unit.
+    if not all(map(letters, texts)) or any(text[-1].isdigit() for text in texts if end):
+        return None
+    return {part: [text] for part, text in zip(values, texts, strict=True)}
+
+
+def _shared_words(rows: list[list[str]]) -> int:
+    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*rows, strict=False))))
+
+
+def usable(fields: Iterable[Field], parts: int) -> list[Field]:
+    """Those worth offering, with the traits that come from comparing them."""
+    kept = [each for each in fields if _is_usable(each, parts)]
+    stated = Counter(fact for each in kept for fact in each.facts)
+    for each in kept:
+        each.traits["coverage"] = len(each.facts) / parts
+        each.traits["variety"] = len({values for _, values in each.facts}) / len(each.facts)
+        each.traits["stated twice"] = fmean(stated[fact] > 1 for fact in each.facts)
+    return kept
+
+
+def ranked(fields: Iterable[Field], most: int | None = None) -> list[Field]:
+    """The most promising first, each with a name of its own. Equal values are offered once."""
+    chosen: dict[frozenset[object], list[Field]] = {}
+    for each in sorted(fields, key=Field.promise, reverse=True):
+        if each.facts in chosen:
+            chosen[each.facts].append(each)
+        elif len(chosen) != most and not any(each.facts < facts for facts in chosen):
+            chosen[each.facts] = [each]
+    named: dict[str, Field] = {}
+    for alike in chosen.values():
+        name = max(alike, key=_naming).name or "text"
+        names = (f"{name}_{number}" if number > 1 else name for number in count(1))
+        own = next(each for each in names if each not in named)
+        named[own] = replace(alike[0], name=own)
+    return list(named.values())
+
+
+def _naming(field: Field) -> tuple[bool, bool]:
+    return bool(field.name), field.traits.get("labelled", 0) == 1 or field.name == "title"
+
+
+def _is_usable(field: Field, parts: int) -> bool:
+    """A text that never varies is the template's, unless a label says that it is data."""
+    values = field.values.values()
+    if any(len(own) > MAX_VALUES or max(map(len, own)) > LONGEST_VALUE for own in values):
+        return False
+    if field.traits.get("labelled") == 1:
+        return True
+    if parts == 1:
+        return len(field.values[0]) > 2 or bool(field.traits.get("heading"))
+    return len({tuple(own) for own in values}) > 1
+
+
+def _first_text(page: Layout, tag: str) -> str:
+    labels, parents = page.tree.labels, page.tree.parents
+    return next((letters(t) for node, t in page.texts.items() if labels[parents[node]] == tag), "")
+
+
+def _centre(part: Part, title: str) -> int:
+    """The unit at which the part's own content starts: what the page's title says, or a heading."""
+    if part.root:
+        return 0
+
+    def merit(at: int) -> tuple[bool, bool, int]:
+        unit = part.units[at]
+        is_heading = any(name.partition(".")[0] == "h1" for name in unit.path)
+        is_title = unit.path[0] != "title" and (own := letters(unit.text)) in title
+        return is_title and is_heading, is_title or is_heading, len(own) if is_title else 0
+
+    return max(range(len(part.units)), key=merit, default=0)
+
+
+def _name_at(page: Layout, node: int, hint: str) -> str:
+    """From what the nearest elements call themselves, or from the template's text before it."""
+    tree = page.tree
+    nodes = [node]
+    while len(nodes) < 5 and nodes[-1] > 0:
+        nodes.append(tree.parents[nodes[-1]])
+    tags = [tree.labels[each] for each in nodes]
+    hint = field_name(hint) if len(hint.split()) <= LONGEST_NAME - 1 else ""
+    own = [
+        *(field_name(page.attrs[each].get("itemprop", "")) for each in nodes[:3]),
+        "title" * ("h1" in tags),
+        _column_name(page, page.blocks[node]),
+        hint,
+        *(_class_name(page, each) for each in nodes[:3]),
+        *(_TAG_NAMES.get(tag, "") for tag in tags[:3]),
+        *(_class_name(page, each) for each in nodes[3:]),
+    ]
+    return next(filter(None, own), "")
+
+
+def _class_name(page: Layout, node: int) -> str:
+    attrs = page.attrs[node]
+    for name in (*attrs.get("class", "").split(), attrs.get("id", "")):
+        words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
+        words = [w for w in words if w.isalpha() and len(w) > 2 and w not in _LOOKS]
+        if words and ":" not in name and not re.search(r"\d", name):
+            return "_".join(words[-2:])
+    return ""
+
+
+def _column_name(page: Layout, cell: int) -> str:
+    labels, parents = page.tree.labels, page.tree.parents
+    if (
+        labels[cell] not in ("td", "th")
+        or "th" not in labels[parents[parents[parents[cell]]] : cell]
+    ):
+        return ""
+    header_row = parents[labels.index("th", parents[parents[parents[cell]]])]
+    headers, cells = (
+        [each for each in page.children(row) if labels[each] in ("td", "th")]
+        for row in (header_row, parents[cell])
+    )
+    if len(headers) != len(cells) or header_row == parents[cell] or labels[headers[-1]] != "th":
+        return ""
+    header = headers[cells.index(cell)]
+    return field_name(" ".join(page.texts.get(at, "") for at in range(header, page.ends[header])))

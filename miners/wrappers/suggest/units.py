@@ -1,0 +1,166 @@
+"""Cuts a page, or an item of a list, into the units that could be values."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from orepipe.miners.trees.tree import TEXT, Tree, fold
+from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN
+from orepipe.miners.wrappers.learn.example_page import COLONS, LONGEST_LABEL
+
+PATH_LENGTH = 3
+_NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "select", "svg", "textarea"}
+_FRAME_TAGS = ("nav", "footer", "aside")
+# The web's usual names for what surrounds a page's own content.
+_FRAME_NAME = re.compile(r"\b(nav|menu|footer|sidebar|comment|related|share|social|cookie)", re.I)
+_INNER_LABEL = re.compile(rf"([^\W\d][\w ./'-]{{1,{LONGEST_LABEL}}}?)\s*(?::\s|：)\s*(?=\S)")
+_WORD = re.compile(r"[^\W\d]{2}")
+_SEPARATORS = " :：|•·"
+
+Path = tuple[str, ...]
+
+
+class Unit(NamedTuple):
+    """A text node, or an element whose texts are one value."""
+
+    node: int
+    path: Path
+    text: str
+    is_label: bool  # by its looks alone
+    inner_label: str  # as in "ISBN: 978-1"
+    is_piece: bool = False  # of the unit before it, with a class of its own
+
+
+class Layout:
+    """A page with its texts and attributes."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.ends = tree, tree.ends()
+        self.attrs = [each or {} for each in tree.attrs or [None] * len(tree)]
+        self.texts: dict[int, str] = {}  # those that have a letter or a digit
+        self.colons: set[int] = set()  # the texts that a colon follows
+        # For each node: its tag with its first class, and the nearest block at or above it.
+        self.names, self.blocks = list(tree.labels), [0] * len(tree)
+        self.is_frame = [False] * len(tree)
+        node = last = 0
+        while node < len(tree):
+            tag, parent = tree.labels[node], max(0, tree.parents[node])
+            if tag in _NO_DATA:
+                node = self.ends[node]
+                continue
+            self.blocks[node] = node if tag in BLOCKS or tag == "title" else self.blocks[parent]
+            self.is_frame[node] = self.is_frame[parent] or self._looks_like_frame(node)
+            if tag != TEXT:
+                classes = self.attrs[node].get("class", "").split()
+                own = next((each for each in classes if not re.search(r"\d", each)), "")
+                self.names[node] = f"{tag}.{own}" if own else tag
+            elif text := fold((tree.texts or [])[node] or ""):
+                if text.startswith(COLONS):
+                    self.colons.add(last)
+                if any(map(str.isalnum, text)):
+                    self.texts[last := node] = text
+            node += 1
+
+    def path(self, node: int, root: int = 0) -> Path:
+        """The names of the nearest elements at or above the node, but below `root`."""
+        node = self.tree.parents[node] if self.tree.labels[node] == TEXT else node
+        names: list[str] = []
+        while len(names) < PATH_LENGTH and node > root:
+            names.append(self.names[node])
+            node = self.tree.parents[node]
+        return tuple(names)
+
+    def children(self, node: int) -> Iterator[int]:
+        child = node + 1
+        while child < self.ends[node]:
+            yield child
+            child = self.ends[child]
+
+    @cached_property
+    def paragraphs(self) -> dict[int, list[int]]:
+        """The blocks that hold several texts and no other block or line break, with those texts."""
+        texts = defaultdict(list)
+        for node in self.texts:
+            texts[self.blocks[node]].append(node)
+        before = list(accumulate((node in self.texts for node in range(len(self.tree))), initial=0))
+        return {
+            block: nodes
+            for block, nodes in texts.items()
+            if 1 < len(nodes) == before[self.ends[block]] - before[block]
+            and "br" not in self.tree.labels[nodes[0] : nodes[-1]]
+            and not self.is_label(nodes[0])
+        }
+
+    def is_label(self, node: int) -> bool:
+        text = self.texts[node]
+        return len(text) <= LONGEST_LABEL and (text.endswith(COLONS) or node in self.colons)
+
+    def is_header(self, node: int) -> bool:
+        """Whether it stands where labels do. So does the first column of some tables."""
+        labels, parents, block = self.tree.labels, self.tree.parents, self.blocks[node]
+        if labels[block] == "th":  # of a row, and not of a column
+            return "td" in labels[block : self.ends[parents[block]]]
+        return labels[block] == "dt" or labels[parents[node]] == "label"
+
+    def heads_a_column(self, block: int) -> bool:
+        labels, row = self.tree.labels, self.tree.parents[block]
+        cells = labels[row : self.ends[row]] if labels[block] == "th" else ()
+        return cells.count("th") > 1 and "td" not in cells
+
+    def in_two_cells(self, one: Unit, other: Unit) -> bool:
+        first, second = self.blocks[one.node], self.blocks[other.node]
+        return first != second and self.tree.labels[first] == "td"
+
+    def _looks_like_frame(self, node: int) -> bool:
+        tag, attrs = self.tree.labels[node], self.attrs[node]
+        # The classes of the outer elements describe the whole page, as `has-sidebar` does.
+        is_part = 2 * (self.ends[node] - node) < len(self.tree)
+        names = f"{attrs.get('class', '')} {attrs.get('id', '')}" if attrs else ""
+        return tag in _FRAME_TAGS or (is_part and bool(_FRAME_NAME.search(names)))
+
+
+def units_of(pages: Sequence[Layout]) -> list[list[Unit]]:
+    """A paragraph is one unit if its inline markup differs from that of others like it."""
+    shapes: dict[Path, Counter[tuple[str, ...]]] = defaultdict(Counter)
+    is_prose: set[Path] = set()
+    for page in pages:
+        for node in page.texts:
+            if (block := page.blocks[node]) not in page.paragraphs and page.tree.parents[
+                node
+            ] == block:
+                shapes[page.path(block)][()] += 1
+        for block, nodes in page.paragraphs.items():
+            parents = [page.tree.parents[node] for node in nodes]
+            shapes[page.path(block)][tuple(page.names[parent] for parent in parents)] += 1
+            words = sum(
+                len(_WORD.findall(page.texts[n])) > 2
+                for n in nodes
+                if page.tree.parents[n] == block
+            )
+            if words or page.tree.labels[block] == "li":
+                is_prose.add(page.path(block))
+    whole = {path for path in is_prose if len(shapes[path]) > 1}
+    return [list(_units(page, whole)) for page in pages]
+
+
+def _units(page: Layout, whole: set[Path]) -> Iterator[Unit]:
+    for node, text in page.texts.items():
+        block, path = page.blocks[node], page.path(node)
+        if page.heads_a_column(block):
+            continue
+        nodes = page.paragraphs.get(block, [node])
+        is_whole = page.path(block) in whole
+        if is_whole and len(nodes) > 1:
+            if node == nodes[0]:
+                pieces = (page.tree.texts or [])[block : page.ends[block]]
+                yield Unit(block, page.path(block), fold("".join(filter(None, pieces))), False, "")
+            if page.tree.parents[node] != block and "." in path[0]:
+                yield Unit(node, path, text, False, "", is_piece=True)
+            continue
+        if is_whole and page.tree.labels[block] == "li" and not page.is_label(node):
+            path = page.path(block)
+        label = _INNER_LABEL.match(text := text.strip(_SEPARATORS))
+        yield Unit(node, path, text, page.is_label(node), label[0] if label else "")

@@ -1,0 +1,102 @@
+import json
+
+import pytest
+
+from tests.cli.contract import Contract
+from tests.support import SAMPLES, jsonl, orepipe
+
+FRAME = "<title>{title} | Seed Store</title><nav class=top>{links}</nav>{body}<footer>1901"
+LINKS = "".join(
+    f"<a class=to-{name} href=/{name}>{name}</a>" for name in "abcdefghijklmnopqrstuvwxyz"
+)
+PLANTS = [
+    ("Ash", "12", "Fraxinus", ["wood", "shade"]),
+    ("Elm", "30", "Ulmus", ["shade"]),
+    ("Yew", "7", "Taxus", ["hedge", "wood", "bows"]),
+    ("Oak", "45", "Quercus", ["wood", "acorns"]),
+    ("Fir", "9", "Abies", ["resin", "wood"]),
+]
+
+
+def page(id, title, body):
+    return {"id": id, "html": FRAME.format(title=title, links=LINKS, body=body)}
+
+
+def detail(name, price, genus, uses):
+    stated = json.dumps({"@type": "Product", "name": name, "sku": f"S-{price}"})
+    items = "".join(f"<li>{use}</li>" for use in uses)
+    return page(
+        f"{name}.html",
+        name,
+        f'<script type="application/ld+json">{stated}</script><main><h1>{name}</h1>'
+        f"<p><b>Genus:</b> {genus}</p><span class=price>${price}</span><ul class=uses>{items}</ul>",
+    )
+
+
+def listing(id, plants):
+    rows = "".join(
+        f"<tr><td><a href=/{name}>{name}</a><td>{genus}<td>${price}"
+        for name, price, genus, _ in plants
+    )
+    return page(id, "All", f"<main><table><tr><th>Name<th>Genus<th>Price{rows}</table>")
+
+
+DETAILS = [detail(*plant) for plant in PLANTS]
+LISTS = [listing("1.html", PLANTS[:3]), listing("2.html", PLANTS[1:])]
+CONTRACT = Contract([], jsonl(DETAILS))
+
+
+def unedited(pages, folder):
+    orepipe("wrapper-suggest", "-o", folder / "examples.jsonl", stdin=pages)
+    orepipe(
+        "wrapper-learn", "--examples", "examples.jsonl", "-o", "w.json", stdin=pages, cwd=folder
+    )
+    return orepipe("wrapper-apply", "--wrapper", folder / "w.json", stdin=pages).records
+
+
+def test_suggested_fields_are_named_and_read_on_every_page(tmp_path):
+    examples = orepipe("wrapper-suggest", stdin=DETAILS).records
+    assert [(each["template"], len(each["fields"])) for each in examples] == [(1, 5)] * 3
+    for found, (name, price, genus, uses) in zip(unedited(DETAILS, tmp_path), PLANTS, strict=True):
+        assert sorted(found["fields"].values()) == sorted(
+            [[name], [genus], [f"${price}"], [f"S-{price}"], uses]
+        )
+        assert {"genus", "price", "uses", "sku"} < found["fields"].keys()
+
+
+def test_a_single_list_page_gives_its_records(tmp_path):
+    assert [each["fields"] for each in unedited(LISTS[1:], tmp_path)] == [
+        {"name": [name], "genus": [genus], "price": [f"${price}"], "link": [f"/{name}"]}
+        for name, price, genus, _ in PLANTS[1:]
+    ]
+
+
+def test_a_single_page_gives_its_json_and_its_lists():
+    [example] = orepipe("wrapper-suggest", stdin=DETAILS[2:3]).records
+    assert example["fields"]["sku"] == ["S-7"]
+    assert example["fields"]["uses"] == ["hedge", "wood", "bows"]
+
+
+def test_list_pages_and_detail_pages_differ_within_one_frame():
+    pages = [DETAILS[0], LISTS[0], *DETAILS[1:], LISTS[1]]
+    groups = orepipe("wrapper-suggest", "--to", "groups", stdin=pages).records
+    assert groups == [{"id": each["id"], "template": 2 if each in LISTS else 1} for each in pages]
+
+
+def test_pages_with_nothing_in_common_get_a_message():
+    others = SAMPLES / "reviews" / "01.html", SAMPLES / "shop" / "products" / "01.html"
+    refused = orepipe("wrapper-suggest", *others, status=1)
+    assert "no two of these 2 pages share a template" in refused.stderr
+    assert not refused.stdout
+
+
+def test_the_table_shows_samples_of_the_best_fields():
+    lines = orepipe("wrapper-suggest", "--to", "table", "--max-fields", 2, stdin=DETAILS).text
+    assert lines.startswith("Template 1: 5 pages")
+    assert len(lines.strip().splitlines()) == 3
+
+
+@pytest.mark.parametrize("html", ["", "<p>", "<li>a<li>b<li>c", "<div>" * 3000 + "x", "<th>a<td>:"])
+def test_odd_pages_give_no_error(html):
+    orepipe("wrapper-suggest", stdin=[{"id": str(n), "html": f"{html}{n}"} for n in range(2)])
+    orepipe("wrapper-suggest", stdin=[{"id": "a", "html": html}])
