@@ -167,7 +167,7 @@ class Families:
     def has_one_like(
         self: Any, items: cython.p_int, size: cython.size_t, least: cython.longlong
     ) -> cython.int:
-        """Whether one is like the set's rows, and like any `least` or more of them too."""
+        """Whether one is like the set's rows, and like any `least` or more of them."""
         if self.kept.empty():
             return False
         slot: cython.int = self.extents.find(items, size)

@@ -96,7 +96,9 @@ class Standard:
 
     def most_if(self: Any, both: cython.longlong, then: cython.longlong) -> cython.longlong:
         """A rule whose `if` side has more rows than this falls short."""
-        last: cython.pointer[Result] = cython.NULL if self.ranking is None else self.ranking.last()
+        last: cython.pointer[Result] = cython.NULL
+        if self.ranking is not None:
+            last = self.ranking.last()
         if last and compare(self.score(both, both, then), last.score) < 0:
             return 0
         most: cython.double = self.rows
