@@ -115,6 +115,8 @@ def _pandas_column(name: str, series: Any) -> Column:
 def _encoded(
     name: str, values: list[Any], codes: Any, cells: Callable[[], list[Any]] | None = None
 ) -> Column:
+    if set(map(type, values)) in ({int}, {str}):
+        return Column(name, values, np.ascontiguousarray(codes, np.int32))
     distinct = column_of(name, values)
     if distinct.offsets is not None and cells:
         return column_of(name, cells())

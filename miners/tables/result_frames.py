@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from orepipe.miners.core.extras import import_extra
+from orepipe.miners.tables.spelling import BLOCK, spelt_out
 
 pa = import_extra("pyarrow", "tables")
 
@@ -16,11 +17,7 @@ def result_frame(
     """See `Results.of` for the fields and the batches. The first `skipped` results are left out."""
     module = import_extra(library, "tables")
     types = {name: _arrow_type(type) for name, type in fields.items() if type is not None}
-    names = {
-        name: pa.array(type, pa.large_string())
-        for name, type in fields.items()
-        if isinstance(type, list | tuple)
-    }
+    names = {name: _padded(type) for name, type in fields.items() if isinstance(type, list | tuple)}
     parts = [
         pa.record_batch(
             {
@@ -40,6 +37,15 @@ def result_frame(
     return module.from_arrow(table, rechunk=False) if library == "polars" else table
 
 
+def _padded(names: Sequence[str]) -> tuple[bytes, Any]:
+    texts = [name.encode(errors="replace") for name in names]
+    return b"".join(texts) + bytes(BLOCK), np.cumsum([0, *map(len, texts)], dtype=np.int64)
+
+
+def _allocated(size: int, typecode: str) -> Any:
+    return np.frombuffer(pa.allocate_buffer(size * np.dtype(typecode).itemsize), typecode)
+
+
 def _arrow_type(type: Any) -> Any:
     if type in (int, float):
         return pa.int64() if type is int else pa.float64()
@@ -55,6 +61,9 @@ def _array(column: Any, type: Any, names: Any, size: int) -> Any:
         return pa.array(np.asarray(column), type, from_pandas=True)
     if type.value_type == pa.float64():
         return pa.LargeListArray.from_arrays(np.arange(0, 2 * size + 1, 2), np.asarray(column))
-    values = np.asarray(column.values)
-    members = pa.array(values, pa.int64()) if names is None else names.take(values)
+    if names is None:
+        members = pa.array(np.asarray(column.values), pa.int64())
+    else:
+        buffers = spelt_out(column.values, names[0], names[1], _allocated)
+        members = pa.LargeStringArray.from_buffers(len(column.values), *map(pa.py_buffer, buffers))
     return pa.LargeListArray.from_arrays(np.asarray(column.offsets), members)

@@ -101,7 +101,7 @@ class Scaler:
         owners, firsts = grouped(kept, [each.codes for each in ids if plan.layout == "long"])
         if plan.layout == "long" and len(firsts) == len(table) and not self.reading.split:
             _refuse_lists(table, [each.column for each in scaled])
-        names, columns, rows = _joined(scaled, owners, len(firsts), plan, is_all=all(kept))
+        names, columns, rows = _joined(scaled, owners, len(firsts), plan, is_all=0 not in kept)
         sets = Transactions(
             names,
             rows,
