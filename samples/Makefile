@@ -6,7 +6,8 @@ SHELL := bash
 
 SUPPORTS := 1.0 0.9 0.8 0.7
 PATTERNS := $(SUPPORTS:%=out/patterns-%.txt)
-RESULTS := $(PATTERNS) out/products.csv out/orders.jsonl out/companies.csv out/new-words.csv
+RESULTS := $(PATTERNS) out/fields.txt out/products.csv out/itemsets.txt out/rules.txt \
+	out/orders.jsonl out/companies.csv out/new-words.csv
 DIAGRAMS := out/modules.html out/layouts.svg
 
 .PHONY: all show clean
@@ -34,6 +35,10 @@ out/patterns-%.txt: out/reviews.jsonl
 out/layouts.svg: out/reviews.jsonl
 	orepipe treemine $< --closed --min-count 3 --per-tree | orepipe fca-lattice -o $@
 
+# Which fields do a shop's pages have?
+out/fields.txt: $(wildcard shop/products/*) | out
+	orepipe wrapper-suggest shop/products --to table -o $@
+
 # A shop's products, from the values on a few of its pages.
 out/wrapper.json: shop/products.jsonl $(wildcard shop/products/*) | out
 	orepipe wrapper-learn --examples $< shop/products -o $@
@@ -42,6 +47,13 @@ out/products.csv: out/wrapper.json $(wildcard shop/products/*)
 	orepipe wrapper-apply --wrapper $< shop/products -o $@
 
 # What is ordered together?
+out/itemsets.txt: orders.jsonl | out
+	orepipe itemsets $< --min-size 2 --top 10 --to table -o $@
+
+out/rules.txt: orders.jsonl | out
+	orepipe rules $< --top 10 --distinct --to table -o $@
+
+# The same from a stream, in bounded memory.
 out/orders.jsonl: orders.jsonl | out
 	orepipe streamcompress $< --min-support 10% --delta 0.2 -o $@
 
