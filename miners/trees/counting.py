@@ -13,10 +13,11 @@ from orepipe.miners.core.renumber import count_up, numbered, renumbered
 from orepipe.miners.core.row_index import RowIndex
 from orepipe.miners.core.vectors import relabelled
 from orepipe.miners.trees.embedding import holders
-from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced, mark_label
+from orepipe.miners.trees.forest import Forest, PatternBatch, Reduced
 from orepipe.miners.trees.groups import Group
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer, with_mark_labels
+from orepipe.miners.trees.tree import mark_label
 
 PATTERNS_PER_TASK = 256
 

@@ -18,11 +18,6 @@ MAX_MARKS = 256
 MISSING, AMBIGUOUS = -1, -2
 
 
-def mark_label(marks: Iterable[str]) -> str:
-    """The label of a node with these marks, which are sorted."""
-    return "@" + "+".join(marks)
-
-
 def check_mark_count(count: int) -> None:
     if count > MAX_MARKS:
         raise LimitError(f"more than {MAX_MARKS} names of marks", "every tree needs the same marks")

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.threshold import Threshold
-from orepipe.miners.trees.forest import Embeddings, Forest, PatternBatch, Reduced, mark_label
+from orepipe.miners.trees.forest import Embeddings, Forest, PatternBatch, Reduced
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.reduction import Reducer
+from orepipe.miners.trees.tree import mark_label
 
 
 class Group(NamedTuple):

@@ -11,8 +11,7 @@ from cython.cimports.orepipe.miners.trees.matching import Matcher
 from cython.cimports.orepipe.miners.trees.nodes import Nodes
 
 from orepipe.miners.core import checks
-from orepipe.miners.trees.forest import mark_label
-from orepipe.miners.trees.tree import Tree, as_tree
+from orepipe.miners.trees.tree import Tree, as_tree, mark_label
 
 
 class Locator:

@@ -13,8 +13,9 @@ from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_arr
 from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.trees.forest import Forest, Reduced, mark_label
+from orepipe.miners.trees.forest import Forest, Reduced
 from orepipe.miners.trees.query import Query
+from orepipe.miners.trees.tree import mark_label
 
 KeptNode: Any = cython.struct(label=cython.int, parent=cython.int, end=cython.int)
 

@@ -19,6 +19,11 @@ def fold(text: str) -> str:
     return " ".join(text.split())
 
 
+def mark_label(marks: Iterable[str]) -> str:
+    """The label of a node with these marks, which are sorted."""
+    return "@" + "+".join(marks)
+
+
 @dataclass
 class Tree:
     """`parents[0]` is -1. `texts` and `attrs`, if present, have one entry (or None) per node.

@@ -15,8 +15,8 @@ from orepipe.miners.trees.tree import CODE_TAGS
 class Signature(NamedTuple):
     """`labels` are the page's pairs of a tag and a class.
 
-    `texts` and `weights` have, for each path of three elements that leads to text, a hash of all the
-    texts there and their weight. That is the root of their length, so that no one text decides.
+    For each path of three elements that leads to text, `texts` has a hash of all the texts there.
+    `weights` has the square root of their length, so that no one text decides.
     """
 
     labels: frozenset[int]
