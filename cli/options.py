@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from orepipe.miners.core import checks
-from orepipe.miners.core.checks import DEFAULT_LIMIT as DEFAULT_LIMIT
+from orepipe.miners.core.checks import DEFAULT_LIMIT
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.threshold import Threshold
 
@@ -43,14 +43,6 @@ class Checked(click.ParamType[Any]):
             return self._rule(value, (param and param.name) or "")
         except ArgumentError as error:
             raise usage_error(error, ctx) from None
-
-
-def Whole(least: int, most: int | None = None) -> Checked:
-    return Checked(checks.Whole(least, most))
-
-
-def Share() -> Checked:
-    return SHARE
 
 
 COUNT = Checked(checks.COUNT)

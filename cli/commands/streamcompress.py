@@ -2,31 +2,45 @@
 
 import os
 from fractions import Fraction
-from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import (
     COUNT,
     POSITIVE_COUNT,
-    Share,
-    Whole,
-    key_option,
+    SHARE,
+    Checked,
     limit_option,
     threshold_options,
 )
+from orepipe.cli.outputs import KEPT_FILE
+from orepipe.cli.reading import READING_USAGE, reading_options, report_columns
 from orepipe.cli.run import Run
+from orepipe.cli.usage import never, only
 from orepipe.formats.sets.itemsets import ITEMSET_OUTPUTS
-from orepipe.formats.sets.reader import SET_FORMATS
+from orepipe.formats.stream import LOG_FORMATS
+from orepipe.miners.core import checks
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK, Settings
+from orepipe.miners.tables.reading import Reading
 
 
 @subcommand(
-    reads=SET_FORMATS,
+    reads=LOG_FORMATS,
     writes=ITEMSET_OUTPUTS,
+    usage=[
+        *READING_USAGE,
+        only("--min-confidence", "--emit rules"),
+        only("--changes, --time-key", "--window"),
+        only("--time-key", "--from jsonl|csv|long|cross|table|parquet|xlsx"),
+        never("--budget, --exact", "--window", "a window is exact already"),
+        never("--budget", "--emit, --min-count", "the whole input is then one block"),
+        never("--changes", "--emit rules, --delta", "it compares exact itemsets"),
+        never("--changes", "--to fimi", "that format has only one support"),
+    ],
     results=rb'\{"(items|if)":.*"support":\d|(items|if,then),support\b|'
     rb"(.* \(\d+(, [^()]+)?\)\n)++.*\Z",
     example="orepipe streamcompress samples/orders.jsonl --min-support 10% --delta 0.2",
@@ -34,7 +48,7 @@ from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK,
 @threshold_options(required=True)
 @click.option(
     "--delta",
-    type=Share(),
+    type=Checked(checks.DELTA),
     help="How much rarer than an itemset its representative may be; 0 gives the closed itemsets."
     f"  [default: {float(DELTA)}]",
 )
@@ -45,7 +59,7 @@ from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK,
 )
 @click.option(
     "--min-confidence",
-    type=Share(),
+    type=SHARE,
     help=f"Least confidence, for --emit rules.  [default: {float(MIN_CONFIDENCE)}]",
 )
 @click.option(
@@ -70,20 +84,26 @@ from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK,
 )
 @click.option(
     "--state",
-    type=click.Path(dir_okay=False),
+    type=KEPT_FILE,
     help="Resume from this file and save to it. A named file's rows are counted only once.",
 )
 @click.option(
     "--skip-rows",
-    type=Whole(0),
+    type=COUNT,
     default=0,
     metavar="N",
     help="Pass over the first N rows.",
 )
 @click.option("--exact", is_flag=True, help="Read the files twice, for exact supports.")
 @limit_option
-@key_option("id", "a row's id (in long CSV, its basket)")
-@key_option("items", "the items")
+@click.option(
+    "--window",
+    metavar="N|TIME",
+    help="Only the last N rows, or with --time-key those of the last 90s, 15m, 24h or 7d.",
+)
+@click.option("--time-key", metavar="KEY", help="The key or column that holds a row's time.")
+@click.option("--changes", is_flag=True, help="Compare the window with the one before it.")
+@reading_options()
 def streamcompress(
     run: Run,
     threshold: Threshold,
@@ -97,7 +117,9 @@ def streamcompress(
     skip_rows: int,
     exact: bool,
     limit: int,
-    **keys: Any,
+    window: str | None,
+    changes: bool,
+    reading: Reading,
 ) -> None:
     """Summarise the frequent itemsets of a file or an endless stream.
 
@@ -105,17 +127,21 @@ def streamcompress(
     it that is at most --delta rarer. For exact itemsets or association rules, use --emit.
 
     A block and a half of rows and the tracked patterns are in memory. With --emit or --min-count
-    the whole input is one block.
+    the whole input is one block. With --window, the rows of two windows are in memory.
     """
     from orepipe.cli.stream.snapshots import SnapshotWriter
-    from orepipe.cli.stream.stream_run import StreamRun, is_file
+    from orepipe.cli.stream.stream_run import StreamRun
+    from orepipe.miners.stream.recent import RecentRows, Span
+    from orepipe.miners.stream.summary import Summary
 
-    _check(click.get_current_context().params)
-    if exact and not all(map(is_file, run.sources())):
+    _check(click.get_current_context())
+    if exact and not all(source.is_file for source in run.sources()):
         raise click.UsageError("--exact reads its input twice, so it needs files and not a pipe")
     size = ONE_BLOCK if emit or threshold.count else block_size
     settings = Settings(threshold, DELTA if delta is None else delta, size, budget)
-    plan = run, settings, SnapshotWriter(run, limit, emit, min_confidence), keys, every, skip_rows
+    kept = Summary(settings) if window is None else RecentRows(Span.of(window, reading.time_key))
+    writer = SnapshotWriter(run, settings, limit, emit, min_confidence, changes)
+    plan = run, kept, writer, reading, every and every * block_size, skip_rows
     if state is not None:
         from orepipe.cli.stream.resumed_run import ResumedRun
 
@@ -124,25 +150,28 @@ def streamcompress(
         StreamRun(*plan).summarise_exactly()
     else:
         StreamRun(*plan).summarise()
+    report_columns(run, reading)
 
 
-def _check(given: dict[str, Any]) -> None:
-    for whole in ("min_count", "emit", "exact"):
+def _check(ctx: click.Context) -> None:
+    """The rules that `usage` cannot say."""
+    given = ctx.params
+    for whole in ("min_count", "emit", "exact") if given["window"] is None else ():
         for ongoing in ("state", "every"):
             if given[whole] and given[ongoing]:
                 option = "--" + whole.replace("_", "-")
-                offer = "; use --min-support" if whole == "min_count" else ""
-                raise click.UsageError(
-                    f"{option} needs the whole input, so it cannot go with --{ongoing}{offer}"
+                offers = {"min_count": "; use --min-support or --window", "emit": "; use --window"}
+                ctx.fail(
+                    f"{option} needs the whole input, so it cannot go with --{ongoing}"
+                    + offers.get(whole, "")
                 )
-    if given["delta"] == 1:
-        raise click.UsageError("--delta must be below 1, such as 0.1 or 10%")
+    has_block_size = ctx.get_parameter_source("block_size") is ParameterSource.COMMANDLINE
+    for whole in ("window", "min_count", "emit"):
+        if given[whole] and has_block_size and not given["every"]:
+            option = "--" + whole.replace("_", "-")
+            ctx.fail(f"--block-size has no effect with {option}, except to space out --every")
     if given["emit"] and given["delta"]:
-        raise click.UsageError("--emit is exact, so it takes no --delta")
-    if given["min_confidence"] is not None and given["emit"] != "rules":
-        raise click.UsageError("--min-confidence is for --emit rules")
-    if (state := given["state"]) is not None:
-        others = map(os.path.realpath, (given["output"], *given["paths"]))
-        is_special = os.path.exists(state) and not os.path.isfile(state)
-        if state in ("", "-") or is_special or os.path.realpath(state) in others:
-            raise click.UsageError("--state needs a file of its own")
+        ctx.fail("--emit is exact, so it takes no --delta")
+    state = given["state"]
+    if state == "-" or (state and os.path.exists(state) and not os.path.isfile(state)):
+        ctx.fail("--state needs a file of its own")

@@ -31,7 +31,8 @@ class Feed(Generic[Batch]):
         signal.signal(signal.SIGUSR1, lambda number, frame: self._events.put(_REQUEST))
 
     def hold_sigterm(self) -> None:
-        signal.signal(signal.SIGTERM, self._terminate)
+        if signal.getsignal(signal.SIGTERM) is not signal.SIG_IGN:
+            signal.signal(signal.SIGTERM, self._terminate)
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:

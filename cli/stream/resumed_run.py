@@ -1,35 +1,23 @@
-"""A run of `streamcompress --state`, which starts from a saved summary and saves it again."""
+"""A run of `streamcompress --state`, which answers signals and says what is saved if it fails."""
 
 from __future__ import annotations
 
-import os
 import signal
-from decimal import Decimal, localcontext
 
 from orepipe.cli.interrupts import Interrupted
-from orepipe.cli.stream.stream_run import StreamRun, is_file
-from orepipe.formats.io.source import Source
-from orepipe.formats.stream import state as stream_state
-from orepipe.formats.stream.bookmarks import Bookmark, Reading, close_rows
-from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.cli.stream.stream_run import StreamRun
+from orepipe.formats.stream import state
+from orepipe.formats.stream.resume import SavedStream
+from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.stream.settings import Settings
-
-_OPTIONS = ("--min-support", "--delta", "--block-size", "--budget")
 
 
 class ResumedRun(StreamRun):
-    _reading: Reading | None = None
-    _is_finished = False
-
     def resume(self, path: str) -> None:
-        self._path = path
-        self._bookmarks: list[Bookmark] = []
-        with stream_state.locked(path):
-            if os.path.exists(path):
-                saved, self._bookmarks = stream_state.load(path)
-                self._check(saved.settings)
-                self.summary = saved
+        self.run.outputs = [*self.run.outputs, state.lock_of(path)]
+        with state.locked(path):
+            self._saved = SavedStream(path, self, self.run.note)
+            self._logs = self._saved.logs
             self._seen_at_start = self._saved_seen = self._seen()
             self._saved_position = 0
             self.feed.hold_sigterm()
@@ -43,39 +31,27 @@ class ResumedRun(StreamRun):
                     self.run.note(self._what_is_saved())
                 raise
 
-    def count_source(self, source: Source) -> None:
-        if not (is_file(source) and os.path.exists(source.path)):
-            super().count_source(source)
-            return
-        with self.feed.interruptible():
-            self._reading = Reading(source, self._bookmarks, self.read, self._defer)
-        self.position += self._reading.mark.rows
-        self.count_batches(self._reading.batches)
-        if self._reading.finish():
-            self.is_written = False
-        self._reading = None
-
     def accept(self, batch: Transactions) -> bool:
-        if self._reading:
-            new = self._reading.advance(batch)
-            self.position += len(batch) - len(new)
-            batch = new
-        return super().accept(batch)
+        new = self._logs.advance(batch)
+        self.position += len(batch) - len(new)
+        return super().accept(new)
 
     def snapshot(self, is_last: bool = False) -> None:
         self._save()
-        self._is_finished = is_last
-        open_rows = Transactions.from_sets(self._open_rows())
+        self._written_open_rows = open_rows = self._logs.open_rows()
         self.write(self.summary.with_rows(open_rows) if open_rows else self.summary, is_last)
 
     def _summarise_or_save(self) -> None:
         try:
-            for row in close_rows(self._bookmarks, self.sources):
-                self.summary = self.summary.with_rows(row)
             self.settle()
-            self.summarise()
-            if not self._is_finished:  # the last snapshot came before the last bookmark
-                self._save()
+            for unread in self._logs.unread(self.find_sources, self.feed.interruptible):
+                self.position += unread.passed
+                if unread.batches:
+                    self.count_batches(unread.batches)
+            if self.is_written and self._written_open_rows == self._logs.open_rows():
+                self._save()  # the last snapshot came before the last bookmark
+            else:
+                self.snapshot(is_last=True)
         except Interrupted as interruption:
             if interruption.number == signal.SIGTERM:
                 for batch in filter(None, (self.uncounted, *self.feed.unclaimed())):
@@ -84,37 +60,15 @@ class ResumedRun(StreamRun):
             raise
 
     def _save(self) -> None:
-        stream_state.save(self._path, self.summary, self._bookmarks)
+        self._saved.save()
         self._saved_seen, self._saved_position = self._seen(), self.position
 
-    def _open_rows(self) -> list[list[str]]:
-        return [row for mark in self._bookmarks for row in mark.uncounted_rows()]
-
     def _seen(self) -> int:
-        return self.summary.seen + len(self._open_rows())
-
-    def _defer(self, error: DataError) -> None:
-        place = f"{error.file}:{error.line}"
-        self.run.note(f"{place}: the last line is not finished, and is left for the next run")
+        return self.summary.seen + len(self._logs.open_rows())
 
     def _what_is_saved(self) -> str:
         new = self._saved_seen - self._seen_at_start
-        held = f"{self._path} holds {new} rows of this run, and {self._saved_seen} in all"
-        if not new or all(map(is_file, self.sources)):
+        held = f"{self._saved.path} holds {new} rows of this run, and {self._saved_seen} in all"
+        if not new or all(source.is_file for source in self.sources):
             return held
         return f"{held}: to read the same input again, give --skip-rows {self._saved_position}"
-
-    def _check(self, saved: Settings) -> None:
-        pairs = zip(_OPTIONS, _spelt(saved), _spelt(self.summary.settings), strict=True)
-        if differences := [f"{option} {old:f}" for option, old, new in pairs if old != new]:
-            raise DataError(
-                f"the state was made with {' and '.join(differences)}",
-                "give the same, or name a new state file",
-                file=self._path,
-            )
-
-
-def _spelt(settings: Settings) -> list[Decimal]:
-    values = settings.threshold.share or 0, settings.delta, settings.block_size, settings.budget
-    with localcontext(prec=200):
-        return [Decimal(value.numerator) / value.denominator for value in values]

@@ -2,85 +2,66 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
-from typing import Any
 
 from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
 from orepipe.cli.stream.snapshots import SnapshotWriter
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import read_sets, stream_sets
+from orepipe.formats.sets.reader import read_all, read_stream
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.stream.settings import Settings
+from orepipe.miners.stream.recent import RecentRows
+from orepipe.miners.stream.settings import most_candidates
 from orepipe.miners.stream.summary import Summary
-
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
-
-
-def is_file(source: Source) -> bool:
-    """Whether it can be read again, as a pipe cannot. A missing file is left to its reader."""
-    return source.path != "-" and (os.path.isfile(source.path) or not os.path.exists(source.path))
-
-
-@cache
-def _keep_arrays_off_the_heap() -> None:
-    """Left alone, glibc keeps freed arrays in each thread's heap, and memory creeps up."""
-    import ctypes
-
-    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-        mallopt(_M_TRIM_THRESHOLD, 1 << 19)
-        mallopt(_M_MMAP_THRESHOLD, 1 << 19)
+from orepipe.miners.tables.reading import Reading
 
 
 class StreamRun:
-    """`keys` are the readers' `id_key` and `items_key`, and `every` is in blocks."""
+    """A snapshot is due whenever the rows seen are a multiple of `period`."""
 
     def __init__(
         self,
         run: Run,
-        settings: Settings,
+        summary: Summary | RecentRows,
         writer: SnapshotWriter,
-        keys: dict[str, Any],
-        every: int | None,
+        reading: Reading,
+        period: int | None,
         skip_rows: int,
     ) -> None:
-        self.run = run
-        self.summary = Summary(settings)
+        self.run, self.summary, self.reading = run, summary, reading
         self.feed: Feed[Transactions] = Feed(self.snapshot)
-        self.sources = list(run.sources())
+        self.sources: list[Source] = []
         # The rows of this run's input that are behind us, counted or skipped.
         self.position = 0
         self.uncounted: Transactions | None = None
-        self._writer, self._keys, self._skip_rows = writer, keys, skip_rows
-        self._period = every and every * settings.block_size
+        self._writer, self._period, self._skip_rows = writer, period, skip_rows
         self.is_written = False
 
+    def find_sources(self) -> list[Source]:
+        self.sources = [replace(source, is_log=True) for source in self.run.sources()]
+        return self.sources
+
     def read(self, source: Source) -> Iterator[Transactions]:
-        return stream_sets(source, **self._keys)
+        return read_stream(source, self.reading)
 
     def summarise(self) -> None:
-        if self.summary.settings.is_one_block and all(map(is_file, self.sources)):
-            self.accept(read_sets(self.sources, **self._keys))
+        are_files = all(source.is_file for source in self.find_sources())
+        if are_files and isinstance(self.summary, Summary) and self.summary.settings.is_one_block:
+            self.accept(read_all(self.sources, self.reading))
         else:
             for source in self.sources:
-                self.count_source(source)
+                self.count_batches(self.read(source))
         if not self.is_written:
             self.snapshot(is_last=True)
 
     def summarise_exactly(self) -> None:
         sizes = []
-        for source in self.sources:
+        for source in self.find_sources():
             before = self.position
-            self.count_source(source)
+            self.count_batches(self.read(source))
             sizes.append(self.position - before)
         self._writer.write(self.summary, is_last=True, again=self._read_again(sizes))
-
-    def count_source(self, source: Source) -> None:
-        self.count_batches(self.read(source))
 
     def count_batches(self, batches: Iterable[Transactions]) -> None:
         for arrived in self.feed.batches(batches):
@@ -104,15 +85,15 @@ class StreamRun:
         return bool(rows)
 
     def settle(self) -> None:
-        if self.summary.seen > self.summary.settings.block_size:
-            _keep_arrays_off_the_heap()
-        with self.feed.interruptible():
-            self.summary = self.summary.settled(self.run.runner, self._writer.most_candidates)
+        if isinstance(self.summary, Summary):
+            most = most_candidates(self._writer.limit)
+            with self.feed.interruptible():
+                self.summary = self.summary.settled(self.run.runner, most)
 
     def snapshot(self, is_last: bool = False) -> None:
         self.write(self.summary, is_last)
 
-    def write(self, summary: Summary, is_last: bool) -> None:
+    def write(self, summary: Summary | RecentRows, is_last: bool) -> None:
         with self.feed.interruptible():
             self._writer.write(summary, is_last=is_last)
         self.is_written = True

@@ -54,9 +54,9 @@ class Formats:
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
         seen = found = False
-        own = {os.path.realpath(file) for file in without if os.path.exists(file)}
+        own = set(map(_inode, without)) - {None}
         for file in oldest_first(walk(path)) if self.are_logs else walk(path):
-            if own and os.path.realpath(file) in own:
+            if own and _inode(file) in own:
                 continue
             seen = True
             if self._extension(file) in wanted:
@@ -71,6 +71,14 @@ class Formats:
 
     def _extension(self, path: str) -> str:
         return extension(unrotated(path) if self.are_logs else path)
+
+
+def _inode(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def walk(folder: str) -> Iterator[str]:

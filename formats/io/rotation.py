@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from orepipe.formats.io.compression import split_compression
 
@@ -49,6 +49,40 @@ def numbered(path: str) -> tuple[str, int]:
     """The log's stem and the file's number, which each rotation raises. With none, it is -1."""
     match = _NUMBERED.fullmatch(name := stem(path))
     return (match[1], int(match[2])) if match else (name, -1)
+
+
+def is_compressed(path: str) -> bool:
+    return bool(split_compression(path)[1])
+
+
+def is_old(path: str) -> bool:
+    """Whether the name is one that each rotation gives to another file."""
+    return numbered(path)[1] >= 0
+
+
+def relations(path: str, other: str, logs: Container[str]) -> set[str]:
+    """How a name stands to another, where `logs` are the stems of all known files.
+
+    >>> sorted(relations("old/ev.jsonl.2.gz", "ev.jsonl.1", {"ev"}))
+    ['compressed', 'kin', 'rotated']
+    """
+    names = os.path.basename(path), os.path.basename(other)
+    plain, other_plain = (split_compression(name)[0] for name in names)
+    compressed = is_compressed(path) and not is_compressed(other)
+    (log, number), (other_log, other_number) = numbered(path), numbered(other)
+    # A file that only gets a higher number keeps its inode, and needs no telling by name.
+    is_delayed = compressed and log == other_log and number > other_number >= 0
+    families = ({stem(each), *live_stems(each)} for each in names)
+    facts = {
+        "same-path": path == other,
+        "same-name": names[0] == names[1],
+        "packed": plain == other_plain and names[0] != names[1],
+        "rotated": is_delayed or stem(other) in live_stems(path),
+        "kin": any(each in logs for each in set.intersection(*families)),
+        "series": names[0] != names[1] and len({re.sub(r"\d+", "0", each) for each in names}) == 1,
+        "compressed": compressed,
+    }
+    return {fact for fact, holds in facts.items() if holds}
 
 
 def oldest_first(paths: Iterable[str]) -> list[str]:

@@ -82,6 +82,11 @@ class Source:
             return "<stdin>"
         return self.path.encode(errors="surrogateescape").decode(errors="backslashreplace")
 
+    @property
+    def is_file(self) -> bool:
+        """Whether it can be read again, as a pipe cannot. A missing file is left to its reader."""
+        return self.path != "-" and (os.path.isfile(self.path) or not os.path.exists(self.path))
+
     def error(self, cause: str, fix: str = "", line: int | None = None) -> DataError:
         return DataError(cause, fix, file=self.name, line=line)
 

@@ -1,1 +1,7 @@
-"""What `streamcompress` saves between runs."""
+"""What `streamcompress` saves between runs, and which rows of its logs it has counted."""
+
+from dataclasses import replace
+
+from orepipe.formats.sets.reader import SET_FORMATS
+
+LOG_FORMATS = replace(SET_FORMATS, are_logs=True)

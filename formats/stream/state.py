@@ -1,7 +1,9 @@
 """The state file of `streamcompress`.
 
-Version 1 is the line `orepipe stream state 1`, a line of JSON, the little-endian arrays whose sizes
-that line gives, and the CRC-32 of all that. Every later release must go on reading it.
+It is the line `orepipe stream state 2`, a line of JSON, the little-endian arrays whose sizes that
+line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
+Version 1 has only summaries, with no bounds for items, no scales and less in each bookmark. Every
+later release must go on reading both.
 """
 
 from __future__ import annotations
@@ -13,7 +15,7 @@ import sys
 from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import dataclass, field
 from fractions import Fraction
 from operator import le
 from typing import Any
@@ -28,22 +30,41 @@ from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.patterns import Patterns
+from orepipe.miners.stream.recent import RecentRows, Span
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
 
 _MAGIC = b"orepipe stream state "
-_VERSION = 1
+_VERSION = 2
 # Tracked items, their offsets, the three bounds; then the waiting rows' items and offsets.
-_TYPECODES = "iqqqqiq"
+_SUMMARY_ARRAYS = "iqqqqiq"
+# The rows' items, offsets and times.
+_WINDOW_ARRAYS = "iqd"
 _FIGURES = ("ceiling", "merged", "seen", "put_off", "compressed")
 _KEEP = "it was left as it is: restore a copy, or name a new state file"
+
+Kept = Summary | RecentRows
+
+
+@dataclass
+class State:
+    """`fitted` has the scales of a table's columns. Version 1 read every column as nominal."""
+
+    summary: Kept
+    bookmarks: list[Bookmark] = field(default_factory=list)
+    fitted: dict[str, str] = field(default_factory=dict)
+    tables_are_nominal: bool = False
+
+
+def lock_of(path: str) -> str:
+    """The state is replaced at each save, so the lock is on a file of its own, which stays."""
+    return f"{os.path.realpath(path)}.lock"
 
 
 @contextmanager
 def locked(path: str) -> Iterator[None]:
-    """The state is replaced at each save, so the lock is on a file of its own, which stays."""
     try:
-        lock = os.open(f"{os.path.realpath(path)}.lock", os.O_RDWR | os.O_CREAT, 0o666)
+        lock = os.open(lock_of(path), os.O_RDWR | os.O_CREAT, 0o666)
     except OSError as error:
         raise OrepipeError(f"cannot be written: {error.strerror}", file=path) from None
     try:
@@ -59,21 +80,23 @@ def locked(path: str) -> Iterator[None]:
         os.close(lock)
 
 
-def save(path: str, summary: Summary, bookmarks: Sequence[Bookmark] = ()) -> None:
-    settings, tracked, waiting = summary.settings, summary.tracked, summary.waiting_rows()
-    arrays = [tracked.items.values, tracked.items.offsets, tracked.lower, tracked.upper]
-    arrays += [tracked.reach, waiting.rows.values, waiting.rows.offsets]
-    header = {
-        "min_support": str(settings.threshold.share),
-        "delta": str(settings.delta),
-        "block_size": settings.block_size,
-        "budget": settings.budget,
-        **{figure: getattr(summary, figure) for figure in _FIGURES},
-        "item_bounds": vars(summary.item_bounds),
-        "files": [asdict(mark) for mark in bookmarks],
+def save(path: str, summary: Kept, bookmarks: Sequence[Bookmark] = ()) -> None:
+    write(path, State(summary, list(bookmarks)))
+
+
+def load(path: str) -> tuple[Kept, list[Bookmark]]:
+    state = read(path)
+    return state.summary, state.bookmarks
+
+
+def write(path: str, state: State) -> None:
+    kept = state.summary
+    header, arrays = _window_parts(kept) if isinstance(kept, RecentRows) else _summary_parts(kept)
+    header |= {
         "sizes": [len(each) for each in arrays],
-        "tracked_names": list(tracked.names),
-        "waiting_names": list(waiting.names),
+        "files": [mark.to_json() for mark in state.bookmarks],
+        "fitted": state.fitted,
+        "tables_are_nominal": state.tables_are_nominal,
     }
     # The standard library's JSON keeps a path that is not valid Unicode.
     lines = b"%s%d\n%s\n" % (_MAGIC, _VERSION, json.dumps(header, separators=(",", ":")).encode())
@@ -88,7 +111,7 @@ def save(path: str, summary: Summary, bookmarks: Sequence[Bookmark] = ()) -> Non
         raise OrepipeError(f"cannot be written: {error.strerror}", file=path) from None
 
 
-def load(path: str) -> tuple[Summary, list[Bookmark]]:
+def read(path: str) -> State:
     data = Source(path).read_bytes(sys.maxsize)
     if not data.startswith(_MAGIC):
         raise DataError("this is not a state file, or a damaged one", _KEEP, file=path)
@@ -100,22 +123,63 @@ def load(path: str) -> tuple[Summary, list[Bookmark]]:
             file=path,
         )
     try:
-        return _parsed(data)
+        return _parsed(data, int(version))
     except (ValueError, LookupError, TypeError, ArithmeticError):
         raise DataError("the state file is damaged", _KEEP, file=path) from None
 
 
-def _parsed(data: bytes) -> tuple[Summary, list[Bookmark]]:
+def _summary_parts(summary: Summary) -> tuple[dict[str, Any], list[Any]]:
+    settings, tracked, waiting = summary.settings, summary.tracked, summary.waiting_rows()
+    header = {
+        "min_support": str(settings.threshold.share),
+        "delta": str(settings.delta),
+        "block_size": settings.block_size,
+        "budget": settings.budget,
+        **{figure: getattr(summary, figure) for figure in _FIGURES},
+        "item_bounds": vars(summary.item_bounds),
+        "tracked_names": list(tracked.names),
+        "waiting_names": list(waiting.names),
+    }
+    arrays = [tracked.items.values, tracked.items.offsets, tracked.lower, tracked.upper]
+    return header, [*arrays, tracked.reach, waiting.rows.values, waiting.rows.offsets]
+
+
+def _window_parts(recent: RecentRows) -> tuple[dict[str, Any], list[Any]]:
+    (rows,) = recent.trimmed().parts
+    header = {"window": recent.span._asdict(), "seen": recent.seen, "names": list(rows.names)}
+    return header, [rows.rows.values, rows.rows.offsets, rows.times or array("d")]
+
+
+def _parsed(data: bytes, version: int) -> State:
     body = memoryview(data)[:-4]
     _require(crc32(body) == int.from_bytes(data[-4:], "little"))
     start = data.index(b"\n") + 1
     at = data.index(b"\n", start) + 1
     header = json.loads(data[start:at])
+    is_window = "window" in header
     arrays = []
-    for typecode, size in zip(_TYPECODES, header["sizes"], strict=True):
-        each: array[int] = array(typecode)
+    typecodes = _WINDOW_ARRAYS if is_window else _SUMMARY_ARRAYS
+    for typecode, size in zip(typecodes, header["sizes"], strict=True):
+        each: array[Any] = array(typecode)
         each.frombytes(body[at : (at := at + size * each.itemsize)])
         arrays.append(_little_endian(each))
+    _require(at == len(body))
+    kept = _window(header, arrays) if is_window else _summary(header, arrays)
+    bookmarks = [Bookmark.from_json(mark, version) for mark in header["files"]]
+    if version == 1:
+        return State(kept, bookmarks, tables_are_nominal=True)
+    return State(kept, bookmarks, header["fitted"], header["tables_are_nominal"])
+
+
+def _window(header: dict[str, Any], arrays: list[Any]) -> RecentRows:
+    items, offsets, times = arrays
+    span, names = Span(**header["window"]), header["names"]
+    rows = Transactions(names, _ragged(items, offsets, names), times=times or None)
+    _require(len(times) == (len(rows) if span.seconds else 0))
+    return RecentRows(span, (rows,), header["seen"])
+
+
+def _summary(header: dict[str, Any], arrays: list[Any]) -> Summary:
     items, offsets, lower, upper, reach, row_items, row_offsets = arrays
     tracked_names, waiting_names = header["tracked_names"], header["waiting_names"]
     tracked = Patterns(tracked_names, _ragged(items, offsets, tracked_names), lower, upper, reach)
@@ -129,8 +193,8 @@ def _parsed(data: bytes) -> tuple[Summary, list[Bookmark]]:
         item_bounds = ItemBounds.implied_by(tracked, header["ceiling"])
     summary = Summary(settings, tracked, waiting=(waiting,), item_bounds=item_bounds, **figures)
     _require(len(tracked) == len(lower) == len(upper) == len(reach))
-    _require(at == len(body) and summary.seen == summary.merged + len(waiting))
-    return summary, [Bookmark(**mark) for mark in header["files"]]
+    _require(summary.seen == summary.merged + len(waiting))
+    return summary
 
 
 def _ragged(items: array[int], offsets: array[int], names: Sequence[str]) -> Ragged:
@@ -145,7 +209,7 @@ def _require(condition: bool) -> None:
         raise ValueError
 
 
-def _little_endian(values: array[int]) -> Any:
+def _little_endian(values: array[Any]) -> Any:
     if sys.byteorder == "big":
         values = values[:]
         values.byteswap()

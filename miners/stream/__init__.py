@@ -8,17 +8,22 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from threading import Lock
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, Settings, most_candidates
+from orepipe.miners.tables.reading import Reading, ReadingOptions
 
 if TYPE_CHECKING:
-    from orepipe.miners.itemsets import Rows
+    from datetime import timedelta
+
+    from orepipe.miners.core.results import Results
+    from orepipe.miners.core.transactions import Transactions
+    from orepipe.miners.itemsets import Change, Rows, Share
+    from orepipe.miners.stream.summary import Summary
 
 _ROWS_AT_A_TIME = 10_000
 
@@ -30,32 +35,13 @@ class Pattern(NamedTuple):
     below_threshold: bool
 
 
-class Stream:
-    """Takes sets of items, and gives what `orepipe streamcompress` would write for them.
+class _Counter:
+    """A `summary` never changes but is replaced, so only those who replace it take the lock."""
 
-    Any number of threads may use one stream.
-    """
+    summary: Any
 
-    def __init__(
-        self,
-        min_support: str | float | Fraction,
-        delta: str | float | Fraction = DELTA,
-        *,
-        block_size: int = BLOCK_SIZE,
-        budget: int = BUDGET,
-        limit: int = checks.DEFAULT_LIMIT,
-        jobs: int | None = None,
-    ) -> None:
-        from orepipe.miners.stream.summary import Summary
-
-        settings = Settings(
-            Threshold.of(checks.Share(zero=False)(min_support, "min_support")),
-            checks.DELTA(delta, "delta"),
-            checks.POSITIVE_COUNT(block_size, "block_size"),
-            checks.COUNT(budget, "budget"),
-        )
-        # A summary never changes but is replaced, so only those who replace it take the lock.
-        self.summary = Summary(settings)
+    def __init__(self, reading: Reading, limit: int, jobs: int | None) -> None:
+        self.reading = reading
         self._lock = Lock()
         self._limit = checks.LIMIT(limit, "limit")
         self._runner = Runner(jobs)
@@ -68,16 +54,17 @@ class Stream:
         """Counts more rows. After an error, `seen` tells how many have been counted."""
         from orepipe.miners.core.rows import in_batches
 
-        for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME):
+        for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME, self.reading):
             with self._lock:
                 self.summary = self.summary.with_rows(rows)  # kept even if the merge fails
-                self.summary = self.summary.settled(self._runner, most_candidates(self._limit))
+                self._settle()
 
-    def patterns(self) -> list[Pattern]:
-        """The representatives of all rows so far, the highest support first."""
+    def _settle(self) -> None:
+        pass
+
+    def _patterns(self, summary: Summary) -> list[Pattern]:
         from orepipe.miners.core.results import limited
 
-        summary = self.summary
         found = summary.representatives(self._runner, most_candidates(self._limit))
         name, least = found.names.__getitem__, summary.least
         patterns = (
@@ -92,3 +79,90 @@ class Stream:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state, _lock=Lock())
+
+
+class Stream(_Counter):
+    """Takes sets of items, and gives what `orepipe streamcompress` would write for them.
+
+    Any number of threads may use one stream.
+    """
+
+    def __init__(
+        self,
+        min_support: Share,
+        delta: Share = DELTA,
+        *,
+        block_size: int = BLOCK_SIZE,
+        budget: int = BUDGET,
+        limit: int = checks.DEFAULT_LIMIT,
+        jobs: int | None = None,
+        **reading: Unpack[ReadingOptions],
+    ) -> None:
+        from orepipe.miners.stream.summary import Summary
+
+        settings = Settings(
+            Threshold.of(checks.Share(zero=False)(min_support, "min_support")),
+            checks.DELTA(delta, "delta"),
+            checks.POSITIVE_COUNT(block_size, "block_size"),
+            checks.COUNT(budget, "budget"),
+        )
+        super().__init__(Reading.of(**reading), limit, jobs)
+        self.summary = Summary(settings)
+
+    def patterns(self) -> list[Pattern]:
+        """The representatives of all rows so far, the highest support first."""
+        return self._patterns(self.summary)
+
+    def _settle(self) -> None:
+        self.summary = self.summary.settled(self._runner, most_candidates(self._limit))
+
+
+class Window(_Counter):
+    """The last rows of a stream: so many, or with `time_key` those of a time such as "24h".
+
+    >>> window = Window(2, min_count=2)
+    >>> window.update([["jam"], ["jam"], ["tea"], ["tea", "jam"]])
+    >>> window.patterns()
+    [Pattern(items=('tea',), support=2, support_max=2, below_threshold=False)]
+    >>> next(window.changes())
+    Change(items=('tea',), support=2, rows=2, support_before=0, rows_before=2)
+    """
+
+    def __init__(
+        self,
+        window: int | str | timedelta,
+        min_support: Share | None = None,
+        delta: Share = DELTA,
+        *,
+        min_count: int | None = None,
+        time_key: str | None = None,
+        limit: int = checks.DEFAULT_LIMIT,
+        jobs: int | None = None,
+        **reading: Unpack[ReadingOptions],
+    ) -> None:
+        from orepipe.miners.stream.recent import RecentRows, Span
+
+        self._settings = Settings(
+            Threshold.of(min_support, min_count), checks.DELTA(delta, "delta")
+        )
+        super().__init__(Reading.of(time_key=time_key, **reading), limit, jobs)
+        self.summary = RecentRows(Span.of(window, time_key))
+
+    def rows(self) -> Transactions:
+        """The window's rows, which `frequent_itemsets` and `association_rules` take."""
+        return self.summary.window()
+
+    def patterns(self) -> list[Pattern]:
+        """The representatives of the window, with exact supports, the highest first."""
+        from orepipe.miners.stream.summary import Summary
+
+        return self._patterns(Summary.of_one_block(self._settings, self.rows()))
+
+    def changes(self, kind: str = "closed") -> Results[Change]:
+        """The sets that are frequent in this window or the one before, the largest shift first."""
+        from orepipe.miners.core.results import Limit, Results
+        from orepipe.miners.itemsets import Change
+
+        answer = self.summary.changes(self._settings.threshold, kind, self._limit)
+        limit = Limit(self._limit, answer.noun, answer.advice)
+        return Results.of(Change, answer.fields, answer.batches(tuple), limit=limit)

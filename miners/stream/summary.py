@@ -58,6 +58,11 @@ class Summary:
     compressed: bool = False
     item_bounds: ItemBounds = field(default_factory=lambda: ItemBounds({}, 0))
 
+    @classmethod
+    def of_one_block(cls, settings: Settings, rows: Transactions) -> Summary:
+        """It is exact as long as it is not settled."""
+        return cls(settings, waiting=(rows,), seen=len(rows))
+
     @property
     def least(self) -> int:
         """The support that makes a set frequent among the rows seen."""

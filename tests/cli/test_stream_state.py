@@ -20,7 +20,7 @@ from tests.cli.test_streamcompress import (
     summarise,
 )
 from tests.miners.stream.oracle import check_promises
-from tests.support import FIXTURES, jsonl
+from tests.support import FIXTURES, jsonl, orepipe
 
 
 @pytest.fixture
@@ -213,7 +213,7 @@ def test_other_settings_are_refused(state):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "not a state file"), (b"orepipe stream state 2\n", "from a later release")],
+    [(b"", "not a state file"), (b"orepipe stream state 3\n", "from a later release")],
 )
 def test_a_foreign_file_is_never_overwritten(state, content, message):
     state.write_bytes(content)
@@ -221,8 +221,9 @@ def test_a_foreign_file_is_never_overwritten(state, content, message):
     assert state.read_bytes() == content
 
 
-def test_any_damage_is_noticed(state):
-    whole = (FIXTURES / "stream-v1.state").read_bytes()
+@pytest.mark.parametrize("name", ["stream-v1", "stream-v2", "window-v2"])
+def test_any_damage_is_noticed(state, name):
+    whole = (FIXTURES / f"{name}.state").read_bytes()
     for at in range(0, len(whole), 23):
         for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 4]) + whole[at + 1 :]):
             state.write_bytes(damaged)
@@ -230,10 +231,29 @@ def test_any_damage_is_noticed(state):
                 stream_state.load(str(state))
 
 
-def test_opens_a_state_of_version_1(state, log):
+@pytest.mark.parametrize("version", [1, 2])
+def test_opens_a_state_of_each_version(state, log, version):
     """The fixture has counted the first 100 rows, from a `log.jsonl` that is no longer there."""
-    shutil.copy(FIXTURES / "stream-v1.state", state)
+    shutil.copy(FIXTURES / f"stream-v{version}.state", state)
     log.write_bytes(jsonl(ROWS))
     records = summarise("--state", state, log).records
     assert {each["seen"] for each in records} == {200}
     check_promises(ROWS, patterns(records), "0.2", "0.2")
+
+
+def test_a_state_of_version_1_follows_its_log_through_a_rotation(state, log):
+    shutil.copy(FIXTURES / "stream-v1.state", state)
+    log.with_name("log.jsonl.1.gz").write_bytes(gzip.compress(jsonl(ROWS[:150])))
+    log.write_bytes(jsonl(ROWS[150:]))
+    for _ in range(2):
+        outcome = summarise("--state", state, log.parent)
+        assert ({each["seen"] for each in outcome.records}, outcome.stderr) == ({200}, "")
+
+
+def test_opens_a_window_of_version_2(state, log):
+    """The fixture is as the others, and row n has the time n."""
+    shutil.copy(FIXTURES / "window-v2.state", state)
+    log.write_bytes(jsonl({"t": at, "items": row} for at, row in enumerate(ROWS[:110])))
+    options = ["streamcompress", log, "--min-count", 5, "--window", "40s", "--time-key", "t"]
+    records = orepipe(*options, "--changes", "--state", state).records
+    assert records == orepipe(*options, "--changes").records != []

@@ -19,7 +19,9 @@ OPTIONS = ["--min-support", "0.2", "--delta", "0.2", "--block-size", "30"]
 
 
 def summarise(*arguments, **options):
-    return orepipe("streamcompress", *OPTIONS, *arguments, **options)
+    usual = zip(OPTIONS[::2], OPTIONS[1::2], strict=True)
+    kept = [word for pair in usual if pair[0] not in arguments for word in pair]
+    return orepipe("streamcompress", *kept, *arguments, **options)
 
 
 def patterns(records):
@@ -139,10 +141,19 @@ def test_long_rows_do_not_blow_up(block_size):
         ("--min-support 5% --emit all --state s", "--emit needs the whole input"),
         ("--min-support 5% --exact --every 1", "--exact needs the whole input"),
         ("--min-support 5% --exact", "needs files and not a pipe"),
-        ("--min-support 5% --delta 1", "--delta must be below 1"),
+        ("--min-support 5% --delta 1", "--delta must be at least 0 and below 1"),
         ("--min-support 5% --emit all --delta 0.1", "takes no --delta"),
-        ("--min-support 5% --min-confidence 0.5", "is for --emit rules"),
-        ("--min-support 5% --state s -o s", "--state needs a file of its own"),
+        ("--min-support 5% --min-confidence 0.5", "is only for --emit rules"),
+        ("--min-support 5% --state s -o s", "is the same file as"),
+        ("--min-support 5% --state /dev/null", "--state needs a file of its own"),
+        ("--min-count 5 --budget 9", "--budget does not go with --min-count"),
+        ("--min-count 5 --block-size 9", "--block-size has no effect with --min-count"),
+        ("--min-count 5 --changes", "--changes needs --window"),
+        ("--min-count 5 --window 24h", "--window 24h needs --time-key"),
+        ("--min-count 5 --window 9 --time-key t", "--time-key needs a --window of time"),
+        ("--min-count 5 --window 2w", "a number of rows, or a time such as"),
+        ("--min-count 5 --window 0", "--window must be"),
+        ("--min-count 5 --window 9 --changes --emit rules", "does not go with --emit rules"),
     ],
 )
 def test_options_that_do_not_go_together(arguments, message, tmp_path):

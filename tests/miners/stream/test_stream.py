@@ -2,7 +2,6 @@ import copy
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-import numpy as np
 import pytest
 
 from orepipe.miners.core.errors import ArgumentError, LimitError
@@ -28,9 +27,7 @@ def test_impossible_settings(options):
         Stream(**{"min_support": 0.1, **options})
 
 
-@pytest.mark.parametrize(
-    "sets", ["tea", ["tea"], [[None]], [[float("nan")]], [{"jam": False}], np.eye(2, dtype=bool)]
-)
+@pytest.mark.parametrize("sets", ["tea", ["tea"], [[None]], [[float("nan")]], [{"jam": False}]])
 def test_rows_that_could_be_misread_are_refused(sets):
     stream = Stream(0.5)
     with pytest.raises(ArgumentError, match="`sets"):

@@ -1,0 +1,128 @@
+"""Goes on with a saved stream, and finds the rows of its logs that it has not counted."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from decimal import Decimal, localcontext
+from typing import Any, Protocol
+
+from orepipe.formats.io.source import Source
+from orepipe.formats.sets.reader import read_stream
+from orepipe.formats.stream import LOG_FORMATS, state
+from orepipe.formats.stream.logs import Logs
+from orepipe.miners.core import checks
+from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.stream.recent import RecentRows
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.scales import Scale
+
+
+class Counter(Protocol):
+    """A `Stream` or a `Window`."""
+
+    summary: Any
+    reading: Reading
+
+
+def _to_stderr(message: object) -> None:
+    sys.stderr.write(f"{message}\n")
+
+
+class SavedStream:
+    """Puts the summary that is saved at `path` into `counter`. The caller holds the lock."""
+
+    def __init__(self, path: str, counter: Counter, note: Callable[[str], None]) -> None:
+        self.path, self._counter = path, counter
+        self._state = state.State(counter.summary)
+        if os.path.exists(path):
+            self._state = state.read(path)
+            _check(path, self._state.summary, counter.summary)
+            counter.summary = self._state.summary
+            counter.reading.fitted.update(self._state.fitted)
+        keeps_order = isinstance(counter.summary, RecentRows) and not counter.summary.span.seconds
+        self.logs = Logs(self._state.bookmarks, self._read, note, keeps_order)
+        self._due = counter.summary.seen
+
+    def new_rows(
+        self,
+        *paths: str | os.PathLike[str],
+        format: str | None = None,
+        encoding: str | None = None,
+        skip_bad: bool = False,
+    ) -> Iterator[Transactions]:
+        """The uncounted rows of files and folders, in batches. Give each one to `update`."""
+        format = format and checks.choice(format, "format", list(LOG_FORMATS.extensions))
+        skip = (lambda error: self.logs.note(f"skipped {error}")) if skip_bad else None
+
+        own = self.path, state.lock_of(self.path)
+
+        def find() -> Iterator[Source]:
+            for named in paths:
+                for path, found in LOG_FORMATS.find(os.fspath(named), format, without=own):
+                    yield Source(path, found, encoding, skip, is_log=True)
+
+        for unread in self.logs.unread(find):
+            for batch in map(self.logs.advance, unread.batches):
+                self._due = max(self._due, self._counter.summary.seen) + len(batch)
+                yield batch
+
+    def save(self) -> None:
+        if self._counter.summary.seen < self._due:
+            raise OrepipeError(
+                "not saved, since some of the new rows were not counted",
+                "give every batch to `update`",
+                file=self.path,
+            )
+        fitted = dict(self._counter.reading.fitted)
+        state.write(self.path, replace(self._state, summary=self._counter.summary, fitted=fitted))
+
+    def _read(self, source: Source) -> Iterator[Transactions]:
+        reading = self._counter.reading
+        if self._state.tables_are_nominal and source.format == "table" and not reading.scale:
+            reading = replace(reading, scale={None: Scale("nominal")})
+        return read_stream(source, reading)
+
+
+@contextmanager
+def resume(
+    path: str | os.PathLike[str], stream: Counter, *, note: Callable[[str], None] = _to_stderr
+) -> Iterator[SavedStream]:
+    """Locks and loads the state, if there is one, and saves it unless the block raises an error.
+
+    `note` is told whenever it is unsure whether some rows have been counted.
+    """
+    with state.locked(path := os.fspath(path)):
+        saved = SavedStream(path, stream, note)
+        yield saved
+        saved.save()
+    if open_rows := saved.logs.open_rows():
+        stream.summary = stream.summary.with_rows(open_rows)
+
+
+def _check(path: str, saved: state.Kept, wanted: state.Kept) -> None:
+    old, new = _spelt(saved), _spelt(wanted)
+    if old != new:
+        differences = [option for option in old if option not in new]
+        made_with = " and ".join(differences) if len(old) == len(new) else None
+        raise DataError(
+            f"the state was made with {made_with or (old[0] if len(old) == 1 else 'no --window')}",
+            "give the same, or name a new state file",
+            file=path,
+        )
+
+
+def _spelt(summary: state.Kept) -> list[str]:
+    """The options that cannot change. A window keeps its rows, so any threshold can be asked."""
+    if isinstance(summary, RecentRows):
+        return [f"--window {summary.span}"]
+    settings = summary.settings
+    values = settings.threshold.share or 0, settings.delta, settings.block_size, settings.budget
+    with localcontext(prec=200):
+        numbers = [Decimal(value.numerator) / value.denominator for value in values]
+    options = "--min-support", "--delta", "--block-size", "--budget"
+    return [f"{option} {number:f}" for option, number in zip(options, numbers, strict=True)]

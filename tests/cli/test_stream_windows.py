@@ -1,0 +1,160 @@
+"""`streamcompress --window`, and `Window`."""
+
+import json
+import random
+import signal
+from collections import Counter
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+from itertools import combinations
+
+import pytest
+
+from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.itemsets import frequent_itemsets
+from orepipe.miners.stream import Stream, Window, recent
+from tests.cli.test_streamcompress import ROWS, patterns, slow_pipe
+from tests.miners.stream.oracle import check_promises, drifting
+from tests.support import jsonl, orepipe
+
+
+def supports(rows):
+    subsets = (combinations(sorted(row), size + 1) for row in rows for size in range(len(row)))
+    return Counter(items for each in subsets for items in each)
+
+
+def timed(rows, rng):
+    """About a row a minute, out of order and with ties."""
+    return [{"t": 60 * (at + rng.randint(0, 30)), "items": row} for at, row in enumerate(rows)]
+
+
+def between(records, span, ago):
+    start, end = span * (ago + 1), span * ago
+    newest = max(each["t"] for each in records)
+    return [each["items"] for each in records if newest - start < each["t"] <= newest - end]
+
+
+def windowed(*arguments, **options):
+    return orepipe("streamcompress", "--window", *arguments, **options)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_windows_and_changes_equal_brute_force(seed, monkeypatch):
+    monkeypatch.setattr(recent, "_SLACK", 5)
+    rng = random.Random(seed)
+    records, size = timed(drifting(rng, 150), rng), rng.randint(1, 60)
+    by_time = seed % 2
+    span = {"window": timedelta(minutes=size), "time_key": "t"} if by_time else {"window": size}
+    window, seen = Window(**span, min_support="0.2", delta="0.2", jobs=1), 0
+    window.summary = window.summary.trimmed()
+    while seen < len(records):
+        window.update(records[seen : seen + rng.randint(1, 40)])
+        seen = window.seen
+        if by_time:
+            now, before = (between(records[:seen], 60 * size, ago) for ago in (0, 1))
+        else:
+            rows = [each["items"] for each in records[:seen]]
+            now, before = rows[-size:], rows[-2 * size : -size]
+        check_promises(now, window.patterns(), "0.2", "0.2", exact=True)
+        new, old = supports(now), supports(before)
+        assert dict(frequent_itemsets(window.rows(), min_count=1)) == new
+        frequent = [s for s in new | old if 5 * new[s] >= len(now) or 5 * old[s] >= len(before)]
+        wanted = [(s, new[s], len(now), old[s], len(before)) for s in frequent if before]
+        found = list(window.changes("all"))
+        assert sorted(found) == sorted(wanted)
+        shifts = [abs(Fraction(a, n) - Fraction(b, m)) for _, a, n, b, m in found]
+        assert shifts == sorted(shifts, reverse=True)
+
+
+def test_only_the_rows_of_two_windows_are_kept():
+    window = Window(100, "10%")
+    window.update([["a", str(number)] for number in range(100_000)])
+    assert sum(len(part.names) for part in window.summary.parts) < 25_000
+
+
+@pytest.mark.parametrize("emit", ["", "closed", "maximal", "all", "rules"])
+def test_each_snapshot_is_a_run_over_its_window(emit, tmp_path):
+    options = ["--min-count", 4, *(["--emit", emit] if emit else [])]
+    every = [50, *options, "--block-size", 40, "--every", 2, "--state", tmp_path / "state"]
+    records = windowed(*every, stdin=ROWS[:80]).records + windowed(*every, stdin=ROWS[80:]).records
+    assert {each["seen"] for each in records} == {80, 160, 200}
+    for seen in (80, 200):
+        alone = orepipe("streamcompress", *options, stdin=ROWS[seen - 50 : seen]).records
+        wanted = [each | {"seen": seen, "rows": 50} for each in alone]
+        assert [each for each in records if each["seen"] == seen] == wanted
+
+
+def test_csv_has_one_header():
+    options = [1, "--min-count", 1, "--emit", "all", "--block-size", 1, "--every", 1, "--to", "csv"]
+    lines = windowed(*options, stdin=[["a"], ["b"]]).text.splitlines()
+    assert lines == ["items,support,seen,rows", '"a",1,1,1', '"b",1,2,1']
+
+
+def test_changes_finds_a_shift_and_counts_what_was_under_the_threshold():
+    start = datetime(2027, 1, 1, tzinfo=UTC)
+    rng, records = random.Random(1), []
+    for minute in range(2 * 1440):
+        is_planted = minute % (4 if minute >= 1440 else 40) == 0
+        items = rng.sample("abcdef", 2) + ["eu", "error"] * is_planted
+        records.append({"at": (start + timedelta(minutes=minute)).isoformat(), "items": items})
+    found = windowed("24h", "--time-key", "at", "--changes", "--min-support", "5%", stdin=records)
+    assert found.records[0] == {
+        "items": ["error", "eu"],
+        "support": 360,
+        "rows": 1440,
+        "support_before": 36,
+        "rows_before": 1440,
+        "seen": 2880,
+    }
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"), [({"items": ["a"]}, 'no "t"'), ({"t": "noon", "items": ["a"]}, '"noon"')]
+)
+def test_a_row_without_a_time_is_refused(record, cause):
+    options, rows = ["1h", "--time-key", "t", "--min-count", 1], [{"t": 5, "items": ["b"]}, record]
+    message = windowed(*options, stdin=rows, status=1).stderr
+    assert "<stdin>:2: " in message
+    assert cause in message
+    assert windowed(*options, "--skip-bad", stdin=rows).records[0]["rows"] == 1
+
+
+def test_a_window_of_time_needs_its_key():
+    with pytest.raises(ArgumentError, match="needs `time_key`"):
+        Window("24h", "5%")
+
+
+def test_kill_9_leaves_a_whole_window(tmp_path):
+    options = ["--window", 50, "--state", tmp_path / "state"]
+    with slow_pipe(*options, "--every", 2) as process:
+        process.stdin.write(jsonl(ROWS[:70]))
+        assert json.loads(process.stdout.readline())["seen"] == 60
+        process.send_signal(signal.SIGKILL)
+    rest = ["--min-support", "0.3", "--delta", "0.2", "--skip-rows", 60]
+    records = orepipe("streamcompress", *options, *rest, stdin=ROWS[:90]).records
+    check_promises(ROWS[40:90], patterns(records), "0.3", "0.2", exact=True)
+
+
+def test_another_window_is_refused(tmp_path):
+    options = ["streamcompress", "--min-support", "0.2", "--state", tmp_path / "state"]
+    orepipe(*options, "--window", 50, stdin=ROWS)
+    for other in ([], ["--window", 60]):
+        assert "was made with --window 50;" in orepipe(*options, *other, status=1).stderr
+
+
+def test_the_bins_of_a_table_stay_between_runs(tmp_path):
+    log = tmp_path / "log.csv"
+    options = ["1h", log, "--time-key", "t", "--from", "table", "--min-count", 1, "--state"]
+    log.write_text("t,ms\n" + "".join(f"{at},{at}\n" for at in range(30)))
+    first = windowed(*options, tmp_path / "state").records
+    with log.open("a") as file:
+        file.write("".join(f"{at},{at}\n" for at in range(900, 960)))
+    second = windowed(*options, tmp_path / "state").records
+    assert sorted(each["items"] for each in first) == sorted(each["items"] for each in second)
+    assert [each["support"] for each in second] == [70, 10, 10]
+
+
+def test_a_stream_takes_the_options_for_tables():
+    stream = Stream("50%", scale="ms=cuts:100")
+    stream.update([{"ms": 5}, {"ms": 7}, {"ms": 500}])
+    assert stream.patterns() == [(("ms<100",), 2, 2, False)]
