@@ -1,76 +1,66 @@
 """The selectors of `wrapper-learn --to selectors`, run under parsel beside their wrapper."""
 
-import json
-import subprocess
 from collections import Counter
 
-from benchmarks.harness import OREPIPE, Bench, Missing, read_records, table, write_records
+from benchmarks.harness import Bench, read_records, table
+from benchmarks.recipes import recipe_sites, without_scripts
 
 
-def selected(line, page) -> list[str]:
-    """As the manual tells a Scrapy user to run a selector."""
-    found = page.css(line["css"]) if "css" in line else page.xpath(line["xpath"])
-    found = found.xpath(line["then"]) if "then" in line else found
-    texts = found.re(line["re"]) if "re" in line else found.getall()
+def selected(selector, page) -> list[str]:
+    """As the manual tells a Scrapy user to run it."""
+    found = page.css(selector.css) if selector.css else page.xpath(selector.xpath)
+    found = found.xpath(selector.then) if selector.then else found
+    texts = found.re(selector.re) if selector.re else found.getall()
     return [" ".join(text.split()) for text in texts if text.strip()]
 
 
-def output(*arguments) -> bytes:
-    return subprocess.run([OREPIPE, *arguments], check=True, capture_output=True).stdout
-
-
-def tally(bench: Bench, folder, examples: int, given: int | None) -> Counter:
-    """Of one site's fields. The selectors are made from its first `given` pages."""
+def tally(truth: dict, examples: int, given: int | None = None, change=bytes) -> Counter:
+    """Of one site's fields. The wrapper and its selectors are made from its first `given` pages."""
     from parsel import Selector
-    from w3lib.encoding import html_to_unicode
 
-    truth = sorted(read_records(folder / "truth.jsonl"), key=lambda each: each["id"])[:10]
-    pages = [folder / each["id"] for each in truth]
-    taught = [each | {"id": str(folder / each["id"])} for each in truth[:examples]]
-    learning = "wrapper-learn", "--examples", write_records(bench.scratch("examples.jsonl"), taught)
-    wrapper = bench.scratch("wrapper.json")
-    output(*learning, *pages[:given], "-o", wrapper)
-    lines = output(*learning, *pages[:given], "--to", "selectors").splitlines()
-    read = output("wrapper-apply", "--wrapper", wrapper, *pages).splitlines()
-    parsed = [Selector(html_to_unicode(None, page.read_bytes())[1]) for page in pages]
+    from orepipe.formats.pages.decoding import page_text
+    from orepipe.formats.wrappers.page_input import html_tree
+    from orepipe.miners.wrappers import Example, Extractor, learn_wrapper, selectors
+
+    markups = [page_text(change(path.read_bytes()), None) for path in list(truth)[:10]]
+    trees = list(map(html_tree, markups))
+    taught = list(map(Example, trees[:examples], truth.values()))
+    wrapper = learn_wrapper(taught, trees[examples:given], on_bad=lambda *_: None)
+    read = [each.records[0].fields for each in map(Extractor(wrapper).extract, trees)]
+    parsed = list(map(Selector, markups))
     counts = Counter()
-    for line in map(json.loads, lines):
-        if "json" in line:
-            counts.update(json=1, json_agrees=line["agrees"] == 1)
+    for each in selectors(wrapper, trees[:given], markups[:given]):
+        if each.json:
+            counts.update(json=1, json_agrees=each.agrees == 1)
             continue
         same = [
-            bool({"css", "xpath"} & line.keys())
-            and selected(line, page) == json.loads(record)["fields"][line["field"]]
-            for page, record in zip(parsed, read, strict=True)
+            bool(each.css or each.xpath) and selected(each, page) == fields[each.field]
+            for page, fields in zip(parsed, read, strict=True)
         ]
-        is_told = (line["agrees"] == 1) == all(same[:given])
-        counts.update(markup=1, same=all(same), css="css" in line, told=is_told)
+        is_told = (each.agrees == 1) == all(same[:given])
+        counts.update(markup=1, same=all(same), css=bool(each.css), told=is_told)
     return counts
 
 
 def agreement(bench: Bench) -> None:
-    def row(name, data, examples, given):
-        folders = sorted(each.parent for each in bench.data(data).glob("*/truth.jsonl"))
-        if not folders:
-            raise Missing(f"{data} has no sites")
-        total = sum((tally(bench, folder, examples, given) for folder in folders), Counter())
+    def row(name, truths, *arguments):
+        total = sum((tally(truth, *arguments) for truth in truths), Counter())
         shares = (f"{total[key] / total['markup']:.1%}" for key in ("same", "told", "css"))
         return name, total["markup"], *shares, f"{total['json_agrees']} of {total['json']}"
 
-    header = [
-        "Sites",
-        "Fields in markup",
-        "Same on all pages",
-        "Rightly reported",
-        "CSS",
-        "JSON paths that agree",
+    swde = [
+        {file.parent / line["id"]: line["fields"] for line in read_records(file)}
+        for file in sorted(bench.data("pages").glob("*/truth.jsonl"))
     ]
+    recipes = [site.truth for site in recipe_sites(bench.data("recipes")) if site.is_held_out]
     rows = (
-        ("SWDE, ten pages given", "pages", 3, None),
-        ("SWDE, five given and five unseen", "pages", 3, 5),
-        ("Recipes, all pages given", "recipes", 1, None),
+        ("Held-out recipe sites", recipes, 1),
+        ("The same without scripts", recipes, 1, None, without_scripts),
+        ("SWDE", swde, 3),
+        ("SWDE, with five of the ten pages unseen", swde, 3, 5),
     )
-    table(header, (row(*each) for each in rows))
+    header = ["Sites", "Fields in markup", "Same on all pages", "Rightly reported", "In CSS"]
+    table([*header, "JSON paths that agree"], (row(*each) for each in rows))
 
 
 CASES = [agreement]

@@ -51,6 +51,9 @@ def gaps_in(records: Sequence[Mapping[str, Any]], required: Iterable[str]) -> Ga
     """`comments.by` names a field of the objects of `comments`, and counts where there are any."""
     gaps = {}
     for name in required:
+        if records and records[0].get(name):
+            gaps[name] = False, len(records)
+            continue
         holders, key = records, name
         while holders and key not in holders[0] and "." in key:
             outer = next((each for each in holders[0] if key.startswith(f"{each}.")), key)

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from orepipe.miners.trees.tree import TEXT
-from orepipe.miners.wrappers.apply.reading import children
 from orepipe.miners.wrappers.apply.records import Scope, Trace
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.feature_types import key_of
@@ -58,8 +57,7 @@ def _deciding(scope: Scope, rule: Rule, node: int, runner_up: int | None) -> dic
 
 def _where(scope: Scope, node: int, rule: Rule) -> str:
     """The last steps to it, such as `div#main > p.price::text`."""
-    index, node = scope.page.index, scope.on_page(node)
-    page = index.packed
+    page, node = scope.page.index.packed, scope.on_page(node)
     element = page.parent(node) if page.label(node) == TEXT else node
     steps: list[str] = []
     while element >= 0 and len(steps) < SHOWN_STEPS:
@@ -67,13 +65,9 @@ def _where(scope: Scope, node: int, rule: Rule) -> str:
         if name := page.attribute(element, "id"):
             steps.append(f"{step}#{name}")
             break
-        like = (
-            [each for each in children(index, parent) if page.label(each) == step]
-            if element
-            else []
-        )
         step += "".join(f".{each}" for each in page.attribute(element, "class").split()[:2])
-        steps.append(f"{step}:nth-of-type({like.index(element) + 1})" if len(like) > 1 else step)
+        number = scope.page.ordinals[element]
+        steps.append(f"{step}:nth-of-type({number})" if number else step)
         element = parent
     endings = {TEXT_NODE: "::text", ELEMENT: ""}
     return " > ".join(reversed(steps)) + endings.get(rule.source, f"::attr({rule.source[1:]})")

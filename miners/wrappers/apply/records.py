@@ -42,6 +42,15 @@ class Scope(PageView):
         return self.outer.on_page(self.origins[node - 1] if node else parent(self.origins[0]))
 
     @cached_property
+    def ordinals(self) -> dict[int, int]:
+        """Each element's number among its siblings with its tag, or 0 if it is the only one."""
+        page = self.index.packed
+        like: dict[tuple[int, str], list[int]] = {}
+        for node in self.index.candidates(True):
+            like.setdefault((page.parent(node), page.label(node)), []).append(node)
+        return {n: at * (len(own) > 1) for own in like.values() for at, n in enumerate(own, 1)}
+
+    @cached_property
     def selectable(self) -> "SelectablePage":
         from orepipe.miners.wrappers.apply.pins import SelectablePage
 
@@ -103,13 +112,13 @@ class RecordReader:
 
 class ListReader:
     def __init__(self, listing: Listing, schema: Schema, pinned: Sequence[str] = ()) -> None:
-        self._layout = listing.layout
+        self._layout = None if listing.layout == Layout() else listing.layout
         self._finder = ItemFinder(listing.items) if listing.items else None
         self._records = RecordReader(listing.item_fields, listing.item_objects, schema, pinned)
         self._groups = {name: (each, ListReader(each, {})) for name, each in listing.groups.items()}
 
     def read(self, scope: Scope, is_traced: bool) -> list[Item]:
-        if self._layout != Layout():
+        if self._layout:
             from orepipe.miners.wrappers.apply.layouts import laid_out
 
             index, origins = laid_out(scope.index, self._layout)
