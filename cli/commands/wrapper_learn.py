@@ -91,7 +91,11 @@ def wrapper_learn(
     faults: list[DataError] = []
     given = None
     if examples_file:
-        given = Examples(Source(examples_file, "jsonl", run.encoding, faults.append))
+        try:
+            given = Examples(Source(examples_file, "jsonl", run.encoding, faults.append))
+        except DataError:  # no line is left, and the faults say why
+            _report(run, faults)
+            raise
     pages = _read(run, given, id_key)
     faults += given.unmatched(set(pages.examples)) if given else ()
     lines = {id(example): line for line, example in pages.examples.items()}

@@ -94,6 +94,10 @@ def test_one_run_lists_every_bad_example(tmp_path):
     assert "4 faults; mend them, or learn the rest with --skip-bad" in last
 
 
+def test_a_file_with_no_sound_line_is_refused_for_that_reason(tmp_path):
+    assert "examples.jsonl:1: " in learn(tmp_path, [EXAMPLES], status=1).stderr
+
+
 def test_skip_bad_learns_the_rest(tmp_path):
     learned = orepipe("wrapper-learn", *examples_option(tmp_path, BAD), "--skip-bad", stdin=PAGES)
     assert "4 skipped in all" in learned.stderr
