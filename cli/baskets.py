@@ -16,7 +16,8 @@ from orepipe.cli.options import (
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.sets.answers import AnswerLines, AnswerTable
 from orepipe.miners.core.errors import LimitError
-from orepipe.miners.itemsets.query import MIN_COUNT, TOP, Answer
+from orepipe.miners.itemsets.defaults import MIN_COUNT, TOP
+from orepipe.miners.itemsets.query import Answer
 
 
 def item_option(name: str, help: str) -> Any:

@@ -1,4 +1,4 @@
-"""Frequent itemsets and the listing of all rules, beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
+"""Itemsets and listed rules beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
 
 The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`.
 """

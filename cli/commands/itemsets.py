@@ -12,7 +12,8 @@ from orepipe.cli.run import Run
 from orepipe.cli.usage import never
 from orepipe.formats.sets.answers import ANSWER_OUTPUTS
 from orepipe.formats.sets.reader import SET_FORMATS, read_all
-from orepipe.miners.itemsets.query import KINDS, ItemsetQuery
+from orepipe.miners.itemsets.defaults import KINDS
+from orepipe.miners.itemsets.query import ItemsetQuery
 from orepipe.miners.tables.reading import Reading
 
 

@@ -11,7 +11,8 @@ from orepipe.cli.reading import READING_USAGE, read_input, reading_options
 from orepipe.cli.run import Run
 from orepipe.formats.sets.answers import ANSWER_OUTPUTS
 from orepipe.formats.sets.reader import SET_FORMATS
-from orepipe.miners.itemsets.query import RULE_SIZE, SORTS, RuleQuery
+from orepipe.miners.itemsets.defaults import RULE_SIZE, SORTS
+from orepipe.miners.itemsets.query import RuleQuery
 from orepipe.miners.tables.reading import Reading
 
 

@@ -8,7 +8,8 @@ from orepipe.cli.run import Run
 from orepipe.formats.sets.itemsets import RULE_FIGURES
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.itemsets.query import MIN_CONFIDENCE, ItemsetQuery, RuleQuery
+from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
+from orepipe.miners.itemsets.query import ItemsetQuery, RuleQuery
 from orepipe.miners.itemsets.sets import find_itemsets
 
 _RAISE = "raise --min-support or --min-count"

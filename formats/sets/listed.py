@@ -24,7 +24,7 @@ def read_listed(source: Source) -> Transactions:
         if rows and rows[0][0].lower() == "items":
             return Transactions.from_sets(_items(row[0], r"[^,\s][^,]*") for row in rows[1:])
         return Transactions.from_sets(filter(None, cells) for cells in rows)
-    return read_sets([source])
+    return read_sets([source], items_key="items" if source.format == "parquet" else None)
 
 
 def _items(text: str, plain: str) -> Iterator[str]:

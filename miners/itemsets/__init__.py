@@ -10,12 +10,13 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.results import Limit, Results
 from orepipe.miners.core.threshold import Threshold
-from orepipe.miners.itemsets.query import MIN_CONFIDENCE, Answer, ItemsetQuery, RuleQuery
+from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
 from orepipe.miners.itemsets.records import Change, Itemset, MeasuredRule, Rule, rule_among
 from orepipe.miners.tables.reading import Reading, ReadingOptions
 
 if TYPE_CHECKING:
     from orepipe.miners.core.transactions import Transactions
+    from orepipe.miners.itemsets.query import Answer
 
     Rows = Iterable[Iterable[object]] | Transactions
     Share = str | float | Fraction
@@ -59,6 +60,7 @@ def frequent_itemsets(
     [Itemset(items=('b',), support=3), Itemset(items=('a', 'b'), support=2)]
     """
     from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.itemsets.query import ItemsetQuery
     from orepipe.miners.itemsets.sets import count_itemsets, find_changes, find_itemsets
     from orepipe.miners.parallel.tasks import Runner
 
@@ -113,6 +115,7 @@ def association_rules(
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=1.0, lift=1.5)]
     """
     from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.itemsets.query import RuleQuery
     from orepipe.miners.itemsets.rules import find_rules
     from orepipe.miners.parallel.tasks import Runner
 

@@ -8,6 +8,7 @@ dense data. An extent is that of its prefix, cut down by the last item. The sets
 for in a row have prefixes in common, so the recent ones are remembered.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -28,10 +29,13 @@ NO_BITSET = cython.declare(cython.int, -1)
 
 
 class Columns:
-    """From the rows that hold each item, ascending. Any number of threads may read it at once."""
+    """From the rows that hold each item, ascending. Any number of threads may read it at once.
 
-    def __init__(self: Any, holders: Ragged, rows: int) -> None:
-        self.arguments = holders, rows
+    Where only single items will be asked about, their `supports` do in place of the `holders`.
+    """
+
+    def __init__(self: Any, holders: Ragged, rows: int, supports: Sequence[int] = ()) -> None:
+        self.arguments, self.supports = (holders, rows, supports), supports
         self.rows, self.words = rows, (rows + 63) // 64
         values: cython.p_int = ints(holders.values)
         offsets: cython.p_longlong = longs(holders.offsets)

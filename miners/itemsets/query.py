@@ -10,15 +10,17 @@ from typing import Any, NamedTuple
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.threshold import Threshold
-
-KINDS = ("closed", "all", "maximal")
-SORTS = ("leverage", "lift", "confidence", "support")
-
-TOP = 100
-MIN_COUNT, MIN_COUNT_OF_FEW, FEW_ROWS = 5, 2, 100
-RULE_SIZE = 4
-LARGEST_RULE = 63  # a split is one machine word
-MIN_CONFIDENCE = Fraction(4, 5)  # where every rule is listed
+from orepipe.miners.itemsets.defaults import (
+    FEW_ROWS,
+    KINDS,
+    LARGEST_RULE,
+    MIN_CONFIDENCE,
+    MIN_COUNT,
+    MIN_COUNT_OF_FEW,
+    RULE_SIZE,
+    SORTS,
+    TOP,
+)
 
 
 class Answer(NamedTuple):

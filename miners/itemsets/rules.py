@@ -17,9 +17,10 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.core.vectors import take
+from orepipe.miners.itemsets.defaults import SORTS
 from orepipe.miners.itemsets.extents import Columns, Families
 from orepipe.miners.itemsets.measures import measures
-from orepipe.miners.itemsets.query import SORTS, Answer, RuleQuery
+from orepipe.miners.itemsets.query import Answer, RuleQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.rule_walk import RuleWalk
 from orepipe.miners.itemsets.scope import Scope
@@ -72,7 +73,9 @@ def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> 
         root = scope.root("all")
         if root.is_empty:
             return iter(())
-        walks = _Walks(root, scope.columns(), _shape(scope, query))
+        has_single_sides = query.max_size == 2 and len(query.then_items) < 2 and not query.distinct
+        columns = scope.single_columns() if has_single_sides else scope.columns()
+        walks = _Walks(root, columns, _shape(scope, query))
         measured = partial(_measured, finish, rows)
         if query.distinct:
             return map(measured, _distinct(walks, query))

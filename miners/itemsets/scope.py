@@ -26,7 +26,7 @@ class Scope:
         self._rows, self._query, self._min_count = transactions.rows, query, min_count
         names = self._all_names = transactions.names
         check_items(names, query.required + query.without_items)
-        counts = item_counts(self._rows, len(names))
+        counts = self._counts = item_counts(self._rows, len(names))
         items = {item for item, count in enumerate(counts) if count >= min_count}
         items.update(map(names.index, query.required))
         self._items = array("i", sorted(sorted(items), key=names.__getitem__))
@@ -59,6 +59,13 @@ class Scope:
 
         rows = self._rows if stop is None else self._rows.slice(start, stop)
         return Columns(self._holders(rows), len(rows))
+
+    def single_columns(self) -> Columns:
+        """Columns that know only each label's support."""
+        from orepipe.miners.itemsets.extents import Columns
+
+        supports = [self._counts[item] for item in self._items]
+        return Columns(Ragged.from_rows(()), len(self._rows), supports)
 
     def _holders(self, rows: Ragged) -> Ragged:
         return picked(transposed(rows, len(self._all_names)), self._items)

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from orepipe.miners.core import checks
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.itemsets.query import KINDS
+from orepipe.miners.itemsets.defaults import KINDS
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.parallel.branches import Branch

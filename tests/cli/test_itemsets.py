@@ -48,7 +48,7 @@ def test_a_change_has_its_exact_support_where_it_is_rare(tmp_path):
     ]
 
 
-@pytest.mark.parametrize("suffix", ["jsonl", "dat", "csv"])
+@pytest.mark.parametrize("suffix", ["jsonl", "dat", "csv", "parquet"])
 def test_its_own_results_can_be_counted_in_other_rows(tmp_path, suffix):
     sets = tmp_path / f"sets.{suffix}"
     awkward = [["a, b", 'say "hi"', "(3)", "=1"]] * 2

@@ -136,7 +136,8 @@ def test_rules(seeds, monkeypatch):
         sides = range(min(2, options["max_then"]))
         options["then_items"] = [items.pop() for _ in sides if items and random.random() < 0.2]
         named = sum(len(options[f"{side}_items"]) for side in ("if", "then", "with"))
-        options["max_size"] = max(options["max_size"], named)
+        smallest = max(2, named, options["min_size"])
+        options["max_size"] = max(smallest, options["max_size"] - random.randrange(2))
         found = [
             (*rule[:3], rule.if_support, rule.then_support)
             for rule in association_rules(rows, **options, jobs=1 + seed % 2)
