@@ -12,12 +12,15 @@ from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
 from orepipe.miners.tables.table import Column
 
+ROWS_IN_CACHE = cython.declare(cython.Py_ssize_t, 32)
+
 
 @cython.cclass
 class ColumnBuilder:
     """Keeps the columns that `names` has by their places. A row has `fewest` to `most` cells."""
 
     names: dict[int, str]
+    places: vector[cython.Py_ssize_t]
     fewest: cython.Py_ssize_t
     most: cython.Py_ssize_t
     values: list[Any]
@@ -28,6 +31,7 @@ class ColumnBuilder:
     def __init__(self, names: dict[int, str], fewest: int, most: int) -> None:
         self.names, self.fewest, self.most = names, fewest, most
         self.values = [Vocabulary() for _ in names]
+        self.places = list(names)
         self.codes.resize(len(names))
 
     def __len__(self) -> int:
@@ -38,7 +42,9 @@ class ColumnBuilder:
         end: cython.Py_ssize_t = first
         row: cython.Py_ssize_t
         place: cython.Py_ssize_t
-        kept: cython.Py_ssize_t
+        kept: cython.size_t
+        block: cython.Py_ssize_t
+        last: cython.Py_ssize_t
         values: Vocabulary
         cell = cython.declare(Text)
         while end < stop and rows.starts[end + 1] - rows.starts[end] >= self.fewest:
@@ -47,10 +53,12 @@ class ColumnBuilder:
             self.lines.push_back(rows.lines[end])
             end += 1
         self.present += rows.starts[end] - rows.starts[first]
-        for kept, place in enumerate(self.names):
-            values = self.values[kept]
-            with cython.nogil:
-                for row in range(first, end):
+        # A few rows at a time, so that their cells stay in the cache from one column to the next.
+        for block in range(first, end, ROWS_IN_CACHE):
+            last = min(block + ROWS_IN_CACHE, end)
+            for kept in range(self.places.size()):
+                values, place = self.values[kept], self.places[kept]
+                for row in range(block, last):
                     cell = rows.cell(row, place)
                     self.codes[kept].push_back(
                         values.intern(cell.start, cell.size) if cell.size else -1

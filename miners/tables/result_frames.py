@@ -42,10 +42,6 @@ def _padded(names: Sequence[str]) -> tuple[bytes, Any]:
     return b"".join(texts) + bytes(BLOCK), np.cumsum([0, *map(len, texts)], dtype=np.int64)
 
 
-def _allocated(size: int, typecode: str) -> Any:
-    return np.frombuffer(pa.allocate_buffer(size * np.dtype(typecode).itemsize), typecode)
-
-
 def _arrow_type(type: Any) -> Any:
     if type in (int, float):
         return pa.int64() if type is int else pa.float64()
@@ -64,6 +60,6 @@ def _array(column: Any, type: Any, names: Any, size: int) -> Any:
     if names is None:
         members = pa.array(np.asarray(column.values), pa.int64())
     else:
-        buffers = spelt_out(column.values, names[0], names[1], _allocated)
+        buffers = spelt_out(column.values, names[0], names[1], np.empty)
         members = pa.LargeStringArray.from_buffers(len(column.values), *map(pa.py_buffer, buffers))
     return pa.LargeListArray.from_arrays(np.asarray(column.offsets), members)
