@@ -45,7 +45,7 @@ def reading(bench: Bench) -> None:
 
 
 def frames(bench: Bench) -> None:
-    rusket = bench.python_with("rusket", "rusket==0.1.101", "pandas", "polars", "pyarrow")
+    rusket = bench.python_with("rusket", "rusket==0.1.101", "pandas", "polars", "pyarrow", "scipy")
 
     def timed(python, tool, name, count):
         path = bench.data(f"baskets/{name}.dat")

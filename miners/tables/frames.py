@@ -108,7 +108,7 @@ def _pandas_column(name: str, series: Any) -> Column:
     except TypeError:  # the cells are lists
         return column_of(name, series.tolist())
     if values.dtype.kind == "f" and getattr(values.dtype, "itemsize", 8) < 8:
-        values = values.astype(str).astype(float)  # 0.1 stays 0.1
+        values = np.asarray(values).astype(str).astype(float)  # 0.1 stays 0.1
     return _encoded(name, values.tolist(), codes, series.tolist)
 
 

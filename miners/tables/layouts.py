@@ -82,6 +82,9 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
         not layout and None not in reading.scale,
     )
     is_id_and_item = tuple(map(folded, sample.names)) in (("id", "item"), ("id", "items"))
+    has_items = any(each.name == "items" and each.offsets is not None for each in sample.columns)
+    if has_items and not (plan.items or layout or reading.picks_columns):
+        plan = plan._replace(items=("items",))
     if plan.items or layout == "long" or (is_id_and_item and not layout):
         plan = _with_items(plan, sample, reading, layout)
     elif layout == "cross" or (not layout and _is_cross(plan, sample, reading)):
@@ -173,12 +176,22 @@ def _is_cross(plan: Plan, sample: Table, reading: Reading) -> bool:
         is_first = not place and not plan.ids
         is_words = len(column.values) >= 0.9 * len(sample) and _is_text(column)
         is_id = is_id_name(column.name) and not all(map(is_mark, column.values))
-        if not (is_words or (is_first and (is_id or _holds_names(column, len(sample))))):
+        is_name = _holds_names(column, len(sample)) and (
+            _is_text(column) or _is_serial(column, len(sample))
+        )
+        if not (is_words or (is_first and (is_id or is_name))):
             values = [each.values for each in columns[place:]]
             return all(all(map(is_mark, each)) for each in values) and any(
                 any(map(truth, each)) for each in values
             )
     return False
+
+
+def _is_serial(column: Column, rows: int) -> bool:
+    """Whole numbers that rise from row to row, unlike a measure such as an age."""
+    numbers = [readings(value)[0] or 0 for value in column.values]
+    is_whole = len(numbers) == rows and not any(number % 1 for number in numbers)
+    return is_whole and all(a < b for a, b in pairwise(numbers))
 
 
 def _is_text(column: Column) -> bool:

@@ -46,6 +46,9 @@ def test_tables_marks_and_lists(make):
         [],
         ["b"],
     ]
+    assert sets(make({"items": [["a", "b"], ["b"]]})) == [["a", "b"], ["b"]]
+    measured = make({"kg": np.float32([0.3, 0.1]), "ill": [1, 0]})
+    assert sets(measured) == [["ill=1", "kg=0.3"], ["ill=0", "kg=0.1"]]
     assert sets(make({"a": []})) == []
     with pytest.raises(ArgumentError, match="`id_key` and `items_key`"):
         sets(make({"order": [1, 1, 2], "item": ["a", "b", "a"]}))
