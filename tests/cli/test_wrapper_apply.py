@@ -169,12 +169,14 @@ def test_flat_values_are_typed_and_never_guessed(tmp_path):
 
 
 def test_explain_says_where_and_why():
-    (record,) = apply("--explain", stdin=[PRODUCTS[0]]).records
-    price = record.pop("explain")["price"]
-    assert [record] == apply(stdin=[PRODUCTS[0]]).records
-    assert price["where"].endswith("> span.price::text")
-    assert price["runner_up"]["score"] < price["score"]
-    assert price["features"]
+    page = {"html": PRODUCTS[0]["html"].replace("</article>", "<h1>Our Other Gear</h1></article>")}
+    (record,) = apply("--explain", stdin=[page]).records
+    name = record.pop("explain")["name"]
+    assert [record] == apply(stdin=[page]).records
+    assert name["where"].endswith("article.product > h1:nth-of-type(1)::text")
+    assert name["runner_up"]["score"] < name["score"]
+    assert name["runner_up"]["value"] == "Our Other Gear"
+    assert name["features"] and "tag 1: h1" not in name["features"]
 
 
 def test_a_wrapper_of_version_2_reads_all_that_it_was_taught():
