@@ -1,9 +1,10 @@
 """Says where each field was read, what came second, and which features decided between the two."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
 from orepipe.miners.wrappers.apply.records import Scope, Trace
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.feature_types import key_of
@@ -28,6 +29,8 @@ def _field(trace: Trace | None, inner: Mapping[str, Any]) -> dict[str, Any]:
         return {"score": told["score"], "objects": objects}
     if trace.css:
         told["css"] = trace.css
+    elif found.places and not found.runner_up:
+        found = found._replace(runner_up=_best_refused(scope, found.places))
     if found.runner_up:
         score, node, rule = found.runner_up
         value = next(iter(scope.values(node, rule)), None)
@@ -40,6 +43,18 @@ def _field(trace: Trace | None, inner: Mapping[str, Any]) -> dict[str, Any]:
         told["where"] = _where(scope, node, rule)
         told["features"] = _deciding(scope, rule, node, found.runner_up and found.runner_up[1])
     return told
+
+
+def _best_refused(
+    scope: Scope, places: Sequence[tuple[int, Rule]]
+) -> tuple[float, int, Rule] | None:
+    """Where no other node passes the rule, the one with the heaviest features."""
+    rule, taken = places[0][1], {node for node, _ in places}
+    weights = {key_of(name): weight for name, weight in rule.clues.items() if name != PATTERN}
+    shortlist = Shortlist(0.0, len(taken) + 1)
+    LinearScorer([weights], [0.0]).fill([shortlist], scope.index, rule.source != TEXT_NODE)
+    others = ((min(1.0, each["score"]), each["node"], rule) for each in shortlist.best)
+    return next((each for each in others if each[1] not in taken), None)
 
 
 def _deciding(scope: Scope, rule: Rule, node: int, runner_up: int | None) -> dict[str, float]:
