@@ -19,7 +19,7 @@ _TOP_FILE = re.compile(r"^((?:\S+\t)*| )(?=[^\s/]+(?: +\| .*)?$)", re.MULTILINE)
 
 def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
     """Each with its line. The files and the patch below a message are its attachment."""
-    for line, id, lines in _commits(source):
+    for line, id, lines in commits(source):
         text = "".join(lines) + "\n\n"
         message = _MESSAGE.search(text)
         assert message
@@ -35,7 +35,7 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         )
 
 
-def _commits(source: Source) -> Iterator[tuple[int, str, list[str]]]:
+def commits(source: Source) -> Iterator[tuple[int, str, list[str]]]:
     """A patch is cut off at the limit for a record."""
     start, id, size = 0, "", 0
     lines: list[str] = []

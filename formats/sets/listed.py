@@ -16,7 +16,7 @@ _STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*"'
 def read_listed(source: Source) -> Transactions:
     """The figures of an earlier result are passed over."""
     if source.format == "fimi":
-        lines = (line for data, _ in source.chunks() for line in data.decode().splitlines())
+        lines = (line for data, _ in source.chunks() for line in data.decode().split("\n"))
         sets = (re.sub(r" \(\d+(, \d+)?\)\s*$", "", line) for line in lines if line.strip())
         return Transactions.from_sets(_items(text, r"\S+") for text in sets)
     if source.format == "csv":  # a set to a row: in one cell under `items`, or an item to a cell

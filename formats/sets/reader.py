@@ -37,6 +37,7 @@ SET_FORMATS = Formats(
         "xlsx": (".xlsx",),
         "cxt": (".cxt", ".ctx"),
         "cex": (".cex",),
+        "git-log": (".gitlog",),
     }
 )
 
@@ -137,6 +138,10 @@ def _open(
         return read_csv(source, reading, streams)
     if reading.time_key:
         raise source.error(f"{format} has no time for --time-key to name", "use JSONL or a table")
+    if format == "git-log":
+        from orepipe.formats.sets.git_log import read_git_log
+
+        return partial(read_git_log, source), None
     return partial(read_fimi if format == "fimi" else _read_context, source), None
 
 
