@@ -72,9 +72,9 @@ class Labelling:
 
     def legend(self) -> list[Hint]:
         if self.style == "prunia":
+            topics = Hint("subject", "attribute", "the commonest subjects of its own attributes")
             return [
-                *[Hint("title", "attribute", "the commonest among its own attributes")]
-                * bool(self._titled),
+                *([topics] if self._titled else []),
                 Hint("name", "object", "objects that no lower card has, or failing those, all"),
                 Hint(
                     "(3/8)",

@@ -25,8 +25,16 @@ function common(lists, size) {
   });
 }
 
-const extentOf = (some) => common(some.map((each) => columns[each]), objects.length);
-const intentOf = (some) => common(some.map((each) => rows[each]), attributes.length);
+const extentOf = (some) =>
+  common(
+    some.map((each) => columns[each]),
+    objects.length,
+  );
+const intentOf = (some) =>
+  common(
+    some.map((each) => rows[each]),
+    attributes.length,
+  );
 const isSubset = (part, whole) => common([part, whole]).length === part.length;
 
 // The concept of the objects that have these attributes. Its `node` is undefined if it is pruned.
@@ -37,8 +45,10 @@ function conceptOf(some) {
   const above = new Set(nodes.filter((node) => isSubset(node.intent, intent)));
   const below = new Set(nodes.filter((node) => isSubset(intent, node.intent)));
   const node = [...above].find((each) => below.has(each));
-  const upper = node?.upper ?? [...above].filter((each) => !each.lower.some((next) => above.has(next)));
-  const lower = node?.lower ?? [...below].filter((each) => !each.upper.some((next) => below.has(next)));
+  const upper =
+    node?.upper ?? [...above].filter((each) => !each.lower.some((next) => above.has(next)));
+  const lower =
+    node?.lower ?? [...below].filter((each) => !each.upper.some((next) => below.has(next)));
   return { extent, intent, node, above, below, upper, lower };
 }
 

@@ -38,7 +38,10 @@ function middleOf(element) {
 function bringIntoView({ element }) {
   const [box, frame] = [element.getBoundingClientRect(), canvas.getBoundingClientRect()];
   const isInside =
-    box.left >= frame.left && box.right <= frame.right && box.top >= frame.top && box.bottom <= frame.bottom;
+    box.left >= frame.left &&
+    box.right <= frame.right &&
+    box.top >= frame.top &&
+    box.bottom <= frame.bottom;
   if (isInside && view.scale >= READABLE_SCALE) return;
   const [from, to] = [middleOf(element), middleOf(canvas)];
   pan(to.x - from.x, to.y - from.y);
@@ -77,11 +80,15 @@ window.addEventListener("pointermove", (event) => {
 for (const end of ["pointerup", "pointercancel"]) {
   window.addEventListener(end, (event) => pointers.delete(event.pointerId));
 }
-canvas.addEventListener("wheel", (event) => {
-  event.preventDefault();
-  // A pinch on a trackpad arrives as small turns of the wheel, with Ctrl.
-  zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 500)), event);
-}, { passive: false });
+canvas.addEventListener(
+  "wheel",
+  (event) => {
+    event.preventDefault();
+    // A pinch on a trackpad arrives as small turns of the wheel, with Ctrl.
+    zoom(Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 500)), event);
+  },
+  { passive: false },
+);
 
 // Buttons and keys
 
@@ -89,7 +96,7 @@ const KEYS = {
   "+": () => zoom(ZOOM_STEP),
   "=": () => zoom(ZOOM_STEP),
   "-": () => zoom(1 / ZOOM_STEP),
-  "0": fit,
+  0: fit,
   "/": () => byId("search").select(),
   ArrowLeft: () => pan(PAN_STEP, 0),
   ArrowRight: () => pan(-PAN_STEP, 0),
@@ -101,7 +108,14 @@ byId("zoom-in").addEventListener("click", KEYS["+"]);
 byId("zoom-out").addEventListener("click", KEYS["-"]);
 byId("fit").addEventListener("click", fit);
 window.addEventListener("keydown", (event) => {
-  if (!KEYS[event.key] || event.target === byId("search") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (
+    !KEYS[event.key] ||
+    event.target === byId("search") ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
   event.preventDefault();
   KEYS[event.key]();
 });
