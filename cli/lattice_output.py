@@ -108,6 +108,7 @@ def draw(
     run: Run, context: Context, pruning: Pruning, limit: int, labels: str | None, *, stability: bool
 ) -> None:
     from orepipe.formats.diagram.drawing import LARGEST, drawn
+    from orepipe.miners.concepts.advice import READABLE, advice
     from orepipe.miners.concepts.diagram import TooLargeError, diagram_of
 
     most, page = LARGEST[run.to], LARGEST["html"]
@@ -119,6 +120,8 @@ def draw(
         raise
     if not diagram.nodes:
         run.note("no concept is left to draw; lower the thresholds")
+    elif len(diagram.nodes) > 2 * READABLE and run.to != "dot" and run.progress.is_shown:
+        run.note(f"the diagram is crowded; {advice(context, pruning, run.runner)}")
     files = (
         os.path.basename(source.name) for source in run.sources() if os.path.isfile(source.path)
     )

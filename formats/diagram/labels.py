@@ -49,9 +49,11 @@ class Labelling:
         self.objects = [titles.get(name) or name for name in context.objects]
         self.attributes = [titles.get(name) or name for name in context.attributes]
         self.are_objects_named = any(name != str(at) for at, name in enumerate(context.objects, 1))
-        if style is None and diagram.pruning.is_prunia and self.are_objects_named:
-            style = "prunia"
         is_listable = self.are_objects_named and len(context.objects) <= MANY_OBJECTS
+        # A map of many files is read by their names, but a long table by its attributes.
+        is_map = is_listable or (self.are_objects_named and not context.origins)
+        if style is None and diagram.pruning.is_prunia and is_map:
+            style = "prunia"
         self.style = style or ("reduced" if is_listable else "intents")
         self._titled = {at for at, name in enumerate(context.attributes) if titles.get(name)}
 

@@ -56,7 +56,7 @@ class MailFormats(Formats):
 
 
 MAIL_FORMATS = MailFormats(
-    {**_MAILBOXES, "jsonl": JSONL_EXTENSIONS, "git-log": (".log", ".gitlog")},
+    {**_MAILBOXES, "jsonl": JSONL_EXTENSIONS, "git-log": (".gitlog",)},
     other_files="mbox",
     piped="mbox",
 )

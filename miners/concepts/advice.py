@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from fractions import Fraction
 from shlex import quote
 
 from orepipe.miners.concepts.context import Context
@@ -15,8 +17,12 @@ from orepipe.miners.parallel.tasks import Runner
 # About as many concepts as a person takes in at once.
 READABLE = 50
 MANY_VALUES = 10
+NAMED_COLUMNS = 4
+STABILITIES = ("0.9999", "0.999", "0.99", "0.95", "0.9", "0.8", "0.7", "0.5")
 # No trial goes on past this many concepts.
 MAX_COUNTED = 200_000
+
+_NUMBER = re.compile(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?|NA|\?|")
 
 
 def some_supports(
@@ -51,34 +57,36 @@ def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
         narrower = replace(pruning, required=tuple(map(kept.index, pruning.required)))
         return _size(context.only(kept), narrower, runner, most)
 
-    wide = sorted(
-        (name for name in others if values[name] > MANY_VALUES), key=lambda name: -values[name]
-    )
+    wide = [name for name in others if values[name] > MANY_VALUES]
+    wide.sort(key=lambda name: -values[name])
+    listed = ", ".join(f"{name} ({values[name]:,} values)" for name in wide[:NAMED_COLUMNS])
+    listed += f" and {len(wide) - NAMED_COLUMNS} more" * (len(wide) > NAMED_COLUMNS)
+    ranges = _ranges(context, wide)
     if 0 < len(wide) < len(values):
         left = size(values.keys() - wide, MAX_COUNTED // 2)
         if left <= MAX_COUNTED // 2 and size(values, 2 * left) > 2 * left:
-            named = " and ".join(f"{name} ({values[name]:,} values)" for name in wide)
             return (
-                f"most come from the column{'s' * (len(wide) > 1)} {named}: "
-                f"--ignore {quote(','.join(wide))} leaves {left:,}, and "
-                f"--scale {quote(f'{wide[0]}=bins:3')} puts a column of numbers into ranges"
+                f"most come from {listed}: --ignore {quote(','.join(wide))} leaves {left:,}{ranges}"
             )
     chosen, left = needed, 0
-    for column in others:
-        if values[column] <= MANY_VALUES:
-            if (more := size([*chosen, column], 2 * READABLE)) > 2 * READABLE:
-                break
-            chosen, left = [*chosen, column], more
+    for column in (name for name in others if name not in wide):
+        if (more := size([*chosen, column], READABLE)) > READABLE:
+            break
+        chosen, left = [*chosen, column], more
     if left and len(chosen) < len(values):
         return (
-            f"the table's {len(values):,} columns combine in many ways, so choose a few: "
+            f"the table's {len(values):,} columns combine in many ways: "
             f"--columns {quote(','.join(chosen))} leaves {left:,}"
         )
-    if wide:
-        return (
-            f"the column {wide[0]} has {values[wide[0]]:,} values: leave it out with --ignore, or "
-            f"put numbers into ranges with --scale {quote(f'{wide[0]}=bins:3')}"
-        )
+    return listed and f"many values stand in {listed}: --ignore leaves a column out{ranges}"
+
+
+def _ranges(context: Context, columns: list[str]) -> str:
+    """The offer of a scale, if one of the columns has an attribute for each number."""
+    for column in columns:
+        names = (context.attributes[at] for at in context.origins[column])
+        if all(_NUMBER.fullmatch(name.removeprefix(f"{column}=")) for name in names):
+            return f", and --scale {quote(f'{column}=bins:3')} puts numbers into ranges"
     return ""
 
 
@@ -96,6 +104,14 @@ def _prunings(context: Context, pruning: Pruning, runner: Runner) -> Iterator[st
     for option, other in offers.items():
         if 1 < (left := _size(context, other, runner, 2 * READABLE)) <= 2 * READABLE:
             yield f"{option} leaves {left}"
+    best = ""
+    for least in STABILITIES:
+        left = _size(context, replace(pruning, min_stability=Fraction(least)), runner, READABLE)
+        if left > READABLE or Fraction(least) <= pruning.min_stability:
+            break
+        # The top and the bottom alone show nothing.
+        best = f"--min-stability {least} leaves {left}" if left > 2 else ""
+    yield from filter(None, [best])
 
 
 def _size(context: Context, pruning: Pruning, runner: Runner, most: int) -> int:

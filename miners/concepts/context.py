@@ -46,9 +46,7 @@ class Context:
         for column, attribute in zip(sets.columns or (), inverse(by_name), strict=False):
             origins.setdefault(column, []).append(attribute)
         rows = transposed(columns, len(sets))
-        context = cls(
-            ids, names, rows, columns, origins, sets.cells, getattr(sets, "titles", None) or {}
-        )
+        context = cls(ids, names, rows, columns, origins, sets.cells, sets.titles or {})
         return context.dual() if transpose else context
 
     def __repr__(self) -> str:

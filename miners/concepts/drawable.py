@@ -13,7 +13,7 @@ from orepipe.miners.core.results import Results
 
 Result = TypeVar("Result")
 
-_OPTION = re.compile(r"--([a-z-]+)(?: (\d+)\b| ('[^']*'|\S+(?= leaves| puts|;|$)))?")
+_OPTION = re.compile(r"--([a-z-]+)(?: ([\d.]+)(?= leaves)| ('[^']*'|\S+(?= leaves| puts)))?")
 
 
 class Lattice(Results[Result]):

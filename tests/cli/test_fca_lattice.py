@@ -1,12 +1,15 @@
 import csv
 import io
 import os
+import pty
+import re
+import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.cli.contract import Contract
-from tests.support import ROOT, SAMPLES, jsonl, orepipe
+from tests.support import ENVIRONMENT, OREPIPE, ROOT, SAMPLES, jsonl, orepipe
 
 DRINKS = SAMPLES / "lattice" / "drinks.csv"
 ANIMALS = [
@@ -184,12 +187,67 @@ def test_options_that_do_not_go_together(options, named):
     assert named in lattice(*options, status=2).stderr
 
 
-def test_the_picture_in_the_manual_is_of_the_sample():
+@pytest.mark.parametrize(
+    ("picture", "sample", "options"),
+    [("lattice", "drinks", ""), ("hikes", "hikes", "--scale km=cuts:10 --min-count 15")],
+)
+def test_the_pictures_in_the_manual_are_of_the_samples(picture, sample, options):
     def content(svg):
         return sorted(line for line in svg.splitlines() if line.startswith(("<text", "<title")))
 
-    drawn = lattice(DRINKS, "--to", "svg").text
-    assert content(drawn) == content((ROOT / "docs" / "lattice.svg").read_text()) != []
+    drawn = lattice(DRINKS.with_stem(sample), *options.split(), "--to", "svg").text
+    assert content(drawn) == content((ROOT / "docs" / f"{picture}.svg").read_text()) != []
+
+
+def table(folder, columns):
+    rows = zip(*([name, *cells] for name, cells in columns.items()), strict=True)
+    (folder / "t.csv").write_text("".join(",".join(map(str, row)) + "\n" for row in rows))
+    return folder / "t.csv"
+
+
+@pytest.mark.parametrize(
+    ("columns", "cause"),
+    [
+        (
+            {"town": [f"t{at % 200}" for at in range(800)], "size": "SML" * 266 + "SM"},
+            "most come from town (200 values): --ignore town leaves 5; or",
+        ),
+        (
+            {f"c{bit}": ["ab"[at >> bit & 1] for at in range(128)] for bit in range(7)},
+            "7 columns combine in many ways: --columns c0,c1,c2 leaves 28; or",
+        ),
+    ],
+)
+def test_advice_names_the_cause_and_every_remedy_is_true(columns, cause, tmp_path):
+    path = table(tmp_path, columns)
+    advice = lattice(path, "--to", "png", status=1).stderr
+    assert cause in advice and cause in lattice(path, "--limit", 100, status=1).stderr
+    for option, left in re.findall(r"(--\S+(?: \S+)?) leaves (\d+)", advice):
+        assert len(lattice(path, *option.split()).records) == int(left)
+
+
+def test_a_terminal_is_told_of_unmet_implications_and_of_a_crowded_diagram(tmp_path):
+    def shown(*arguments):
+        screen, terminal = pty.openpty()
+        command = [OREPIPE, "fca-lattice", "--from", "table", *arguments]
+        subprocess.run(
+            command, stdout=subprocess.DEVNULL, stderr=terminal, env=ENVIRONMENT | {"TERM": "dumb"}
+        )
+        os.write(terminal, b"<end>")
+        text = b""
+        while not text.endswith(b"<end>"):
+            text += os.read(screen, 1 << 16)
+        os.close(screen)
+        os.close(terminal)
+        return text.decode()
+
+    path = table(tmp_path, {"town": [f"t{at % 110}" for at in range(220)], "size": "SM" * 110})
+    assert "crowded; most come from town (110 values)" in shown(path, "--to", "svg")
+    found = lattice(path, "--from", "table", "--emit", "implications").records
+    unmet = sum(each["support"] == 0 for each in found)
+    assert 0 < unmet < len(found)
+    summary = f"{unmet:,} of them with a support of 0 (--min-count 1 leaves those out)"
+    assert summary in shown(path, "--emit", "implications")
 
 
 @pytest.mark.skipif("OREPIPE_DATA" not in os.environ, reason="needs the public data")

@@ -258,3 +258,9 @@ def test_plain_git_log_links_by_its_messages(repository):
     outcome = orepipe("mail-links", "--source", folder, stdin=git("log"))
     assert items_of(outcome) == {"lib/io.c": [hashes[2]]}
     assert "plain git log" in links(stdin=git("log", "--oneline"), status=1).stderr
+
+
+def test_the_map_shows_subjects():
+    options = "--min-attributes 1 --to svg".split()
+    picture = orepipe("fca-lattice", *options, stdin=links(stdin=ISSUES).stdout).text
+    assert ">Slow index.py</text>" in picture and ">store/index.py (1/1)</text>" in picture

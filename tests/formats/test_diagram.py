@@ -155,3 +155,12 @@ def test_a_notebook_gets_advice_in_keywords():
     lattice = concepts([set(range(12)) - {at} for at in range(12)])
     [advice] = lattice._repr_mimebundle_().values()
     assert "min_count=11 leaves 13, aoc=True leaves 24" in advice
+
+
+def test_a_frame_goes_in_and_comes_out():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"km": [3, 12, 15], "wet": ["no", "no", "yes"]})
+    lattice = concepts(frame, scale={"km": "cuts:10"}, with_attributes="km>=10", min_count=2)
+    assert texts(lattice.draw(), "//*[@class='attribute']") == ["km>=10"]
+    found = lattice.to_frame()
+    assert (list(found["intent"][0]), list(found["support"])) == (["km>=10"], [2])

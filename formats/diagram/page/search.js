@@ -37,7 +37,9 @@ function rank(name, words, text) {
 
 function matches(names, words, text = words.join(" ")) {
   const ranked = names.map((name) => ({ name, rank: rank(name, words, text) }));
-  return ranked.filter((each) => each.rank < NO_MATCH).sort((one, other) => one.rank - other.rank);
+  return ranked
+    .filter((each) => each.rank < NO_MATCH)
+    .sort((one, other) => one.rank - other.rank || one.name.words.length - other.name.words.length);
 }
 
 // Cuts the words into runs that each match a name. The cut whose worst match is best wins, and
