@@ -15,7 +15,7 @@ REFUSED = {
     f"{EXTRACT} --tau2 0.1": "--tau2 needs --max-docs or --report",
     f"{EXTRACT} samples/texts/en --text-key body": "--text-key is only for --from jsonl",
     "dom2trees --to docs --label tag": "--label does not go with --to docs",
-    "dom2trees samples/reviews --id-key url": "--id-key is only for --from jsonl",
+    "dom2trees samples/reviews --id-key url": "--id-key is only for --from jsonl|links",
     "fca-lattice --extents -o never.svg": "--extents does not go with --to svg",
     "fca-lattice --stability --to dot": "--stability does not go with --to dot",
     "fca-lattice --from fimi --id-key a": (
