@@ -7,7 +7,7 @@ only if leaving it out raises the loss on sites that were not fitted on.
 """
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 
@@ -29,6 +29,7 @@ from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.learn.fields import field_sources
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
+from orepipe.miners.wrappers.model import Odds
 
 FOLDS = 5
 PENALTIES = (0.1, 0.3, 1.0, 3.0)
@@ -61,7 +62,7 @@ def cases_of(site, examples, others, tests):
         return
     classes = [*map(word_of, template_of(cluster).attributes)]
     readers = {
-        name: [(each, FieldReader({name: each.field})) for each in sources]
+        name: [(each, FieldReader({name: replace(each.field, odds=Odds(0.0))})) for each in sources]
         for name, sources in by_name.items()
     }
     for kind, index, fields, deleted in tests:

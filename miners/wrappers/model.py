@@ -139,11 +139,10 @@ class JsonPath:
 
 @dataclass(frozen=True)
 class Odds:
-    """The log odds that a reading is right: `base`, and the weights of what the page shows."""
+    """The log odds that a reading is right: `base`, plus `weights` for the signs on the page."""
 
     base: float
-    score: float = 0.0  # for each unit of its node's score
-    unnamed: float = 0.0  # where the node lacks the rule's names, on a page that has its classes
+    weights: dict[str, float] = field(default_factory=dict)
     least: float = 0.0  # a reading with a lower chance is left out
 
 

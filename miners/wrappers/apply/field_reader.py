@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
-from orepipe.miners.wrappers.apply.reading import line_around, twins_after
+from orepipe.miners.wrappers.apply.reading import follows_a_gap, line_around, twins_after
 from orepipe.miners.wrappers.apply.thresholds import Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.model import HOLDS, Field, Rule, Values
+from orepipe.miners.wrappers.model import HOLDS, Field, Odds, Rule, Values
 
 
 class Reading(NamedTuple):
@@ -27,7 +27,7 @@ class Found(NamedTuple):
     field: Field  # the field itself, or one of its fallbacks
     places: Sequence[tuple[int, Rule]] = ()  # the nodes that were read; none for JSON
     runner_up: tuple[float, int, Rule] | None = None  # only from `locate`
-    unnamed: float = 0.0  # as in `Odds`
+    signs: Mapping[str, float] = {}  # what its odds weigh
 
 
 class FieldReader:
@@ -60,7 +60,7 @@ class FieldReader:
     def _best(self, field: Field, view: PageView, ranking: Ranking) -> tuple[Found, Ranking]:
         best = _calibrated(_read_source(field, view, ranking)), ranking
         for other in field.fallbacks:
-            if best[0].score < _chance(other, 1.0, 0.0):
+            if best[0].score < best_chance(other):
                 if id(other) not in self._fallback_rankers:
                     self._fallback_rankers[id(other)] = _ranker_of([other])
                 ranking = self._fallback_rankers[id(other)].rank(view)
@@ -77,21 +77,20 @@ def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
     )
 
 
-def _chance(field: Field, score: float, unnamed: float) -> float:
-    if not (odds := field.odds):
-        return score
-    return 1 / (1 + exp(min(40.0, -odds.base - odds.score * score - odds.unnamed * unnamed)))
+def _chance(odds: Odds, signs: Mapping[str, float]) -> float:
+    log_odds = odds.base + sum(odds.weights.get(name, 0.0) * size for name, size in signs.items())
+    return 1 / (1 + exp(min(40.0, -log_odds)))
+
+
+def best_chance(field: Field) -> float:
+    return _chance(field.odds, {"score": 1.0}) if field.odds else 1.0
 
 
 def _calibrated(found: Found) -> Found:
-    if not (found.values and found.field.odds):
+    if not (found.values and (odds := found.field.odds)):
         return found
-    chance = _chance(found.field, found.score, found.unnamed)
-    return (
-        found._replace(score=chance)
-        if chance >= found.field.odds.least
-        else Found([], 0.0, found.field)
-    )
+    chance = _chance(odds, found.signs)
+    return found._replace(score=chance) if chance >= odds.least else Found([], 0.0, found.field)
 
 
 def _with_runner_up(found: Found, ranking: Ranking) -> Found:
@@ -108,14 +107,21 @@ def _with_runner_up(found: Found, ranking: Ranking) -> Found:
 def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     places: list[tuple[int, Rule]] = []
     values: list[str] = []
-    score = unnamed = 0.0
+    score = 0.0
+    signs: dict[str, float] = {}
     further: dict[int, Rule] = {}
     if field.json:
         values, score = view.json_values(field.json), 1.0
     elif first := _first_value(field.first, view, ranking):
         hit, rule, values = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
-        unnamed = view.styled if rule.names and not hit.is_named else 0.0
+        if field.odds and score < tuned.SURE:
+            signs = ranking[id(rule)].differences(hit.node)
+            # Where the site has renamed its classes, their lack says nothing.
+            signs["class"] = view.styled * signs.get("class", 0.0)
+            signs["unnamed"] = view.styled * (bool(rule.names) and not hit.is_named)
+            signs["gap"] = follows_a_gap(view.index, hit.node)
+            signs["no letters"] = not any(map(str.isalnum, values[0]))
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.further:
@@ -133,7 +139,8 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         places, values = _with_further(view, places, values, further)
     if field.distinct:
         values = list(dict.fromkeys(values))
-    return Found(values, score, field, places, None, unnamed) if values else Found([], 0.0, field)
+    signs["score"] = score
+    return Found(values, score, field, places, None, signs) if values else Found([], 0.0, field)
 
 
 def _apart(index: PageIndex, hits: list[tuple[Hit, Rule]]) -> list[tuple[Hit, Rule]]:

@@ -23,6 +23,8 @@ _PLACEHOLDER = re.compile(
 _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 # These stand in a row with nothing but space between them.
 _LISTED = ("a", "li")
+_VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
+_GAP_REACH = 12
 
 
 def text_at(index: PageIndex, node: int, source: str) -> str:
@@ -104,6 +106,18 @@ def children(index: PageIndex, parent: int, start: int | None = None) -> Iterato
     while child >= 0:
         yield child
         child = index.child_from(parent, index.end_of(child))
+
+
+def follows_a_gap(index: PageIndex, node: int) -> bool:
+    """Whether an empty element stands between the node and the text before it."""
+    tree = index.packed
+    for before in range(node - 1, max(0, node - _GAP_REACH), -1):
+        if tree.label(before) == TEXT:
+            if index.phrase_of(before):
+                break
+        elif index.end_of(before) <= node and tree.label(before) not in _VOID:
+            return not index.phrase_of(before)
+    return False
 
 
 def twins_after(index: PageIndex, node: int) -> list[int]:

@@ -31,6 +31,8 @@ from cython.cimports.orepipe.miners.wrappers.features.page_index import PageInde
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.features.feature_types import (
     APPROACH,
+    ASPECT_OF,
+    ASPECTS,
     FeatureGroup,
     key_of,
     type_of,
@@ -43,6 +45,7 @@ RuleFeature: Any = cython.struct(
     weight=cython.double,
     is_name=cython.bint,
     is_approach=cython.bint,  # a node that is inserted before the value takes it over
+    aspect=cython.int,  # its place among the ASPECTS, or -1
     attribute=cython.ulonglong,  # the word of a class or the like that speaks for a node, or 0
 )
 # `place` is the node itself, or the inserted node that has pushed it on.
@@ -79,7 +82,10 @@ class Thresholds:
         for key, weight in self.weights.items():
             is_attribute = weight > 0 and type_of(key).group is FeatureGroup.ATTRIBUTE
             is_approach, word = type_of(key) in APPROACH, word_in(key) if is_attribute else 0
-            self.features.push_back(RuleFeature(key, weight, key in names, is_approach, word))
+            aspect = ASPECT_OF.get(type_of(key).name, -1) if weight > 0 else -1
+            self.features.push_back(
+                RuleFeature(key, weight, key in names, is_approach, aspect, word)
+            )
         self.pattern_weight = rule.clues.get(PATTERN, 0.0)
         self.pattern_is_name = PATTERN in rule.names
         self.name_weight = sum([rule.clues[name] for name in rule.names])
@@ -154,6 +160,20 @@ class Candidates:
             if is_named or score >= scale * self.rule.unnamed_score * self.unnamed_total:
                 hits.append(Hit(score / self.total, candidate.node, is_named))
         return hits
+
+    def differences(self, node: cython.int) -> dict[str, float]:
+        """For each aspect in which the node is unlike the examples, the share of it that it lacks."""
+        totals = cython.declare(vector[cython.double], vector[cython.double](len(ASPECTS)))
+        lacking = cython.declare(vector[cython.double], totals)
+        own = self.features_at(node)
+        for feature in self.rule.features:
+            if feature.aspect >= 0:
+                totals[feature.aspect] += feature.weight
+                lacking[feature.aspect] += 0 if own.has(feature.key) else feature.weight
+        shares = {ASPECTS[at]: lacking[at] / totals[at] for at in range(totals.size()) if lacking[at]}
+        if self.rule.pattern_weight and not self.shortlist.favours(node):
+            shares[PATTERN] = 1.0
+        return shares
 
     @cython.cfunc
     def pattern_score(self, node: cython.int) -> cython.double:

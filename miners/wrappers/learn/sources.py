@@ -9,7 +9,7 @@ from math import log
 from statistics import fmean
 
 from orepipe.miners.wrappers import fitted
-from orepipe.miners.wrappers.apply.field_reader import FieldReader, Found
+from orepipe.miners.wrappers.apply.field_reader import FieldReader, Found, best_chance
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
@@ -35,24 +35,20 @@ class Source:
     def odds(self) -> Odds:
         weights = fitted.WEIGHTS
         base = sum(weights.get(name, 0.0) * value for name, value in self.traits.items())
-        score, unnamed = weights.get(f"{self.kind}: score", 0.0), weights.get("unnamed", 0.0)
-        return Odds(
-            round(base, 2), score, unnamed if self.field.first else 0.0, fitted.LEAST_CHANCE
-        )
+        prefix = f"{self.kind} shows: "
+        own = {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
+        return Odds(round(base, 2), own, fitted.LEAST_CHANCE)
 
     def shown(self, found: Found) -> Traits:
         """The traits that only a page can show."""
-        return (
-            {f"{self.kind}: score": found.score, "unnamed": found.unnamed}
-            if self.kind != "json"
-            else {}
-        )
+        signs = {} if self.field.json else found.signs
+        return {f"{self.kind} shows: {name}": size for name, size in signs.items()}
 
 
 def best_of(sources: Sequence[Source], presence: float) -> Field:
     fields = [replace(each.field, odds=each.odds) for each in sources]
-    fields.sort(key=lambda field: -(field.odds.base + field.odds.score) if field.odds else 0)
-    return replace(fields[0], presence=presence, fallbacks=fields[1 : 1 + MAX_FALLBACKS])
+    first, *others = sorted(fields, key=best_chance, reverse=True)
+    return replace(first, presence=presence, fallbacks=others[:MAX_FALLBACKS])
 
 
 def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
