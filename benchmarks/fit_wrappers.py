@@ -7,7 +7,11 @@ only if leaving it out raises the loss on sites that were not fitted on.
 """
 
 import sys
-from dataclasses import dataclass, replace
+import zlib
+from dataclasses import replace
+from itertools import permutations
+from operator import attrgetter, itemgetter
+from typing import NamedTuple
 from pathlib import Path
 from statistics import fmean
 
@@ -20,7 +24,7 @@ from benchmarks.suites.wrappers import CHANGES, sites_of
 from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.core import logistic
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.wrappers import fitted
+from orepipe.miners.wrappers import fitted, tuned
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
@@ -28,23 +32,31 @@ from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.learn.fields import field_sources
+from orepipe.miners.wrappers.learn.sources import Source, ranked, weighed
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
 from orepipe.miners.wrappers.model import Odds
 
 FOLDS = 5
-PENALTIES = (0.1, 0.3, 1.0, 3.0)
+PENALTIES = (0.3, 1.0, 3.0, 10.0)
+# These can only speak for a source, or only against it, whatever a few sites suggest.
+GAINS = ("score", "examples", "name", "above", "company", "nearness", "appeal", "best", "names", "label", "letters", "linked data")
+COSTS = ("fallback", "misread", "spelling", "order", "shortfall", "cut", "rules", "keys", "position")
 CUTOFFS = np.arange(0, 0.75, 0.05)
 
 
-@dataclass
-class Case:
-    """A field of a test page, and what each source that found something read there."""
+class Reading(NamedTuple):
+    signs: dict
+    f1: float
+    is_right: bool
+
+
+class Case(NamedTuple):
+    """A field of a test page, and what each of its sources read there, or None."""
 
     site: str
     kind: str
-    traits: list[dict]
-    rights: list[bool]
-    f1s: list[float]
+    sources: list[Source]
+    readings: list[Reading | None]
     is_absent: bool
 
 
@@ -62,7 +74,7 @@ def cases_of(site, examples, others, tests):
         return
     classes = [*map(word_of, template_of(cluster).attributes)]
     readers = {
-        name: [(each, FieldReader({name: replace(each.field, odds=Odds(0.0))})) for each in sources]
+        name: [FieldReader({name: replace(each.field, odds=Odds(0.0))}) for each in sources]
         for name, sources in by_name.items()
     }
     for kind, index, fields, deleted in tests:
@@ -70,13 +82,12 @@ def cases_of(site, examples, others, tests):
             index, index.count_landmarks([], classes)[1] / len(classes) if classes else 1
         )
         for name in sorted(readers.keys() & ([deleted] if deleted else fields)):
-            case = Case(site, kind, [], [], [], bool(deleted) or not fields[name])
-            for source, reader in readers[name]:
-                if (found := reader.locate(view)[name]).values:
-                    case.traits.append(source.traits | source.shown(found))
-                    case.rights.append(_is_right(kind, found.values, fields[name]))
-                    case.f1s.append(recipes.f1(found.values, fields[name]))
-            yield case
+            wanted, readings = fields[name], []
+            for reader in readers[name]:
+                values, signs = attrgetter("values", "signs")(reader.locate(view)[name])
+                own = Reading(signs, recipes.f1(values, wanted), _is_right(kind, values, wanted))
+                readings.append(own if values else None)
+            yield Case(site, kind, by_name[name], readings, bool(deleted) or not wanted)
 
 
 def _is_right(kind, found, wanted):
@@ -87,15 +98,24 @@ def _is_right(kind, found, wanted):
 
 def recipe_cases(bench):
     for site in recipes.recipe_sites(bench.data("recipes")):
-        for kind, change in {
-            "recipes": bytes,
-            "recipes, no scripts": recipes.without_scripts,
-        }.items():
-            if not site.is_held_out:
-                pages = [(html_page(change(p.read_bytes())), own) for p, own in site.truth.items()]
-                for example in pages[:2]:
-                    tests = [(kind, PageIndex(e[0]), e[1], None) for e in pages if e is not example]
-                    yield from cases_of(site.name, [example], [], tests)
+        if not site.is_held_out:
+            pages = [(html_page(path.read_bytes()), own) for path, own in site.truth.items()]
+            for example in pages[:2]:
+                tests = [("recipes", PageIndex(e[0]), e[1], None) for e in pages if e is not example]
+                for case in cases_of(site.name, [example], [], tests):
+                    yield from (case, _without_json(case))
+
+
+def _without_json(case):
+    kept = [at for at, each in enumerate(case.sources) if each.kind != "json"]
+    sources, readings = ([column[at] for at in kept] for column in (case.sources, case.readings))
+    return case._replace(kind=f"{case.kind}, no scripts", sources=sources, readings=readings)
+
+
+def _gaps(markup, fields, change):
+    for name, values in fields.items():
+        if name not in recipes.LISTS and (gap := change(markup, set(values))).values:
+            yield "deleted", PageIndex(html_page(bytes(gap))), fields, name
 
 
 def swde_cases(bench):
@@ -107,10 +127,7 @@ def swde_cases(bench):
             values = {value for each in fields.values() for value in each}
             changed = [*CHANGES.values()][number](markup, values)
             tests.append(("changed", PageIndex(html_page(bytes(changed))), fields, None))
-            for name in fields if number < 2 else ():
-                gap = (redesigns.Emptied, redesigns.Removed)[number](markup, set(fields[name]))
-                if gap.values:
-                    tests.append(("deleted", PageIndex(html_page(bytes(gap))), fields, name))
+            tests += _gaps(markup, fields, (redesigns.Emptied, redesigns.Removed)[number % 2])
         others = [page for page, _ in pages[3:]]
         for examples, unlabelled in (pages[:3], []), (pages[:1], []), (pages[1:2], others):
             yield from cases_of(site.name, examples, unlabelled, tests)
@@ -126,99 +143,116 @@ def manual_cases(bench):
             yield from cases_of(task.name, examples, [], tests)
 
 
-class Sample:
-    def __init__(self, cases):
-        self.cases = cases
-        rows = [(case, traits) for case in cases for traits in case.traits]
-        self.names = sorted({name for _, traits in rows for name in traits})
-        self.inputs = np.array([[each.get(n, 0.0) for n in self.names] for _, each in rows], float)
-        self.rights = np.array([each for case in cases for each in case.rights], float)
-        sites = sorted({case.site for case in cases})
-        self.folds = np.array([sites.index(case.site) % FOLDS for case, _ in rows])
-        self.case_of = np.repeat(range(len(cases)), [len(case.rights) for case in cases])
-        self.pairs = np.array(
-            [
-                (right, wrong)
-                for own in np.split(np.arange(len(rows)), np.flatnonzero(np.diff(self.case_of)) + 1)
-                for right in own[self.rights[own] == 1]
-                for wrong in own[self.rights[own] == 0]
-            ]
-        )
+class Regression:
+    """Its rows are (site, traits, outcome). A trait's weight keeps to its sign in SIGNS."""
 
-    def fitted(self, names, penalty, without_fold=None):
-        """Each reading is right or not, and of two on one page, the right one should win."""
-        inputs, rows = self._columns(names), self.folds != without_fold
-        right, wrong = self.pairs[rows[self.pairs[:, 0]]].T
-        return logistic.fit(
-            np.vstack([inputs[rows], inputs[right] - inputs[wrong]]),
-            np.append(self.rights[rows], np.ones(len(right))),
-            np.zeros(len(names)),
-            penalty=penalty,
-        )
+    def __init__(self, rows):
+        self.names = sorted({name for _, traits, _ in rows for name in traits})
+        self.signs = np.array([-1.0 if is_cost(name) else 1.0 for name in self.names])
+        self.floors = np.array([0.0 if is_cost(n) or n.endswith(GAINS) else -np.inf for n in self.names])
+        inputs = [[traits.get(name, 0.0) for name in self.names] for _, traits, _ in rows]
+        self.inputs = np.array(inputs, float) * self.signs
+        self.outcomes = np.array([outcome for *_, outcome in rows], float)
+        self.folds = np.array([fold_of(site) for site, *_ in rows])
+        self.used = np.ones(len(self.names), bool)
+        self.penalty = min(PENALTIES, key=self._loss)
+        for at in range(len(self.names)):
+            loss = self._loss(self.penalty)
+            self.used[at] = False
+            self.used[at] = self._loss(self.penalty) > loss
 
-    def chances(self, names, penalty):
-        """Each from weights that were fitted without its site."""
-        chances = np.zeros(len(self.rights))
+    def weights(self, without_fold=None):
+        names = np.array(self.names)[self.used].tolist()
+        weights = self._fitted(self.penalty, without_fold) * self.signs[self.used]
+        return {name: each for name, each in zip(names, weights, strict=True) if abs(each) > 0.005}
+
+    def _fitted(self, penalty, without_fold):
+        rows = self.folds != without_fold
+        inputs, prior = self.inputs[rows][:, self.used], np.zeros(self.used.sum())
+        return logistic.fit(inputs, self.outcomes[rows], prior, self.floors[self.used], penalty=penalty)
+
+    def _loss(self, penalty):
+        loss = 0.0
         for fold in range(FOLDS):
             own = self.folds == fold
-            weights = self.fitted(names, penalty, fold)
-            chances[own] = logistic.chances(self._columns(names)[own], weights)
-        return chances
+            chances = logistic.chances(self.inputs[own][:, self.used], self._fitted(penalty, fold))
+            loss -= np.log(np.where(self.outcomes[own], chances, 1 - chances)).sum()
+        return loss
 
-    def loss(self, names, penalty):
-        chances = self.chances(names, penalty)
-        right, wrong = (chances / (1 - chances))[self.pairs.T]
-        likelihoods = np.where(self.rights, chances, 1 - chances), right / (right + wrong)
-        return -np.log(np.concatenate(likelihoods)).mean()
 
-    def outcomes(self, chances, cutoff):
-        """For each case: its score, its F1 and whether it is right. Nothing is right for a gap."""
-        ends = np.cumsum([len(case.rights) for case in self.cases])
-        for case, own in zip(self.cases, np.split(chances, ends[:-1]), strict=True):
-            if len(own) and own.max() >= cutoff:
-                yield case, own.max(), case.f1s[own.argmax()], case.rights[own.argmax()]
-            else:
-                yield case, 0.0, float(case.is_absent), case.is_absent
+def is_cost(name):
+    return name.endswith(COSTS) or ("shows" in name and not name.endswith("score"))
 
-    def _columns(self, names):
-        return self.inputs[:, [self.names.index(name) for name in names]]
+
+def fold_of(site):
+    return zlib.crc32(site.encode()) % FOLDS
+
+
+def ranking_rows(cases):
+    """Of two sources of one field, the one that is right on a new page should rank higher."""
+    for case in (each for each in cases if not each.is_absent):
+        rights = [bool(each and each.is_right) for each in case.readings]
+        for better, worse in permutations(range(len(rights)), 2):
+            if rights[better] and not rights[worse]:
+                one, other = case.sources[better].traits, case.sources[worse].traits
+                yield case.site, {n: one.get(n, 0) - other.get(n, 0) for n in one | other}, True
+
+
+def consulted(case, ranking):
+    """The traits and readings of the sources that a wrapper would read on the page."""
+    for rank, at in enumerate(ranked(case.sources, ranking)):
+        if reading := case.readings[at]:
+            source = case.sources[at]
+            yield source.kind, source.standing(rank > 0) | source.shown(reading.signs), reading
+            if reading.signs["score"] >= tuned.UNDOUBTED:
+                return
+
+
+def outcome(read, is_absent, odds, cutoff):
+    """The score, F1 and rightness of a field. Where its value is absent, nothing is right."""
+    found = [
+        (chance, reading.f1, reading.is_right)
+        for kind, traits, reading in read
+        if (chance := 1 / (1 + np.exp(-weighed(traits, odds)))) >= cutoff or kind != "node"
+    ]
+    return max(found, key=itemgetter(0), default=(0.0, is_absent, is_absent))
 
 
 def fit(cases):
-    sample = Sample(cases)
-    names = sample.names
-    penalty = min(PENALTIES, key=lambda each: sample.loss(names, each))
-    loss = sample.loss(names, penalty)
-    for name in sample.names:
-        fewer = [each for each in names if each != name]
-        if (lower := sample.loss(fewer, penalty)) <= loss:
-            names, loss = fewer, lower
-            print("Makes no difference:", name)
-    chances = sample.chances(names, penalty)
-    cutoff = max(
-        CUTOFFS, key=lambda each: fmean(f1 for _, _, f1, _ in sample.outcomes(chances, each))
-    )
-    outcomes = list(sample.outcomes(chances, cutoff))
-    print(f"Cross-validated by site, with loss {loss:.4f}:")
+    ranking = Regression(list(ranking_rows(cases)))
+    rankings = [ranking.weights(fold) for fold in range(FOLDS)]
+    read = [(case, list(consulted(case, rankings[fold_of(case.site)]))) for case in cases]
+    odds = Regression([(case.site, traits, e.is_right) for case, own in read for _, traits, e in own])
+    by_fold = [odds.weights(fold) for fold in range(FOLDS)]
+
+    def outcomes(cutoff):
+        own = [outcome(e, case.is_absent, by_fold[fold_of(case.site)], cutoff) for case, e in read]
+        return np.array(own, float).T
+
+    cutoff = max(CUTOFFS, key=lambda each: outcomes(each)[1].mean())
+    scores, f1s, rights = outcomes(cutoff)
+    print("Cross-validated by site:")
     for kind in dict.fromkeys(case.kind for case in cases):
-        _, scores, f1s, rights = map(
-            np.array, zip(*(e for e in outcomes if e[0].kind == kind), strict=True)
-        )
-        sure = rights[scores >= 0.9]
+        own = np.array([case.kind == kind for case in cases])
+        sure = rights[own & (scores >= 0.9)]
         print(
-            f"  {kind}: {len(f1s)} fields, F1 {f1s.mean():.3f}, {rights.mean():.1%} right;"
-            f" {len(sure)} score 0.9 or more, and {sure.sum()} of those are right"
+            f"  {kind}: {own.sum()} fields, F1 {f1s[own].mean():.3f}, {rights[own].mean():.1%} right;"
+            f" {len(sure)} score 0.9 or more, and {sure.sum():.0f} of those are right"
         )
-    return dict(zip(names, sample.fitted(names, penalty), strict=True)), cutoff
+    return ranking.weights(), odds.weights(), cutoff
 
 
-def write(weights, cutoff):
-    lines = "".join(f'    "{name}": {weight:.2f},\n' for name, weight in weights.items())
+def write(ranking, odds, cutoff):
+    def table(weights):
+        return "{\n" + "".join(f'    "{n}": {w:.2f},\n' for n, w in weights.items()) + "}\n"
+
     Path(fitted.__file__).write_text(
         '"""Written by `python -m benchmarks.fit_wrappers`."""\n\n'
-        "# The log odds that a source is right on a new page, for each unit of a trait.\n"
-        f"WEIGHTS = {{\n{lines}}}\n"
-        "# A reading that is less likely to be right is left out.\n"
+        "# For each unit of a trait: how much a source is preferred to the others of its field,\n"
+        f"RANKING = {table(ranking)}"
+        "# and the log odds that what it reads is right.\n"
+        f"ODDS = {table(odds)}"
+        "# A node that is less likely to be right is left out.\n"
         f"LEAST_CHANCE = {cutoff:.2f}\n"
     )
 

@@ -158,6 +158,7 @@ class Field:
     presence: float = 1.0  # the share of the examples that have the field
     json: JsonPath | None = None
     distinct: bool = False  # whether equal values are given once
+    labels: bool = True  # whether a label amid a list, such as "Extras:", is a value
     odds: Odds | None = None  # without them, the score is that of the node
     fallbacks: list["Field"] = field(default_factory=list)
 

@@ -86,6 +86,7 @@ GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group 
 
 # Applying. A change to these also changes what stored wrappers read.
 FLOOR = 0.15  # no node that scores less is looked at
+UNDOUBTED = 0.7  # after a node that scores less, fallbacks are read too
 SURE = 0.99  # a best node that scores less may have been inserted before the value
 SKIP_MARGIN = 0.015  # by which the next text must then beat it
 LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1  # further values need less after a weak first, more if none

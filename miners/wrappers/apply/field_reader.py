@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
-from orepipe.miners.wrappers.apply.reading import follows_a_gap, line_around, twins_after
+from orepipe.miners.wrappers.apply.reading import follows_a_gap, line_around, twins_after, without_labels
 from orepipe.miners.wrappers.apply.thresholds import Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import HOLDS, Field, Odds, Rule, Values
@@ -31,7 +31,7 @@ class Found(NamedTuple):
 
 
 class FieldReader:
-    """A fallback is read only where it could score more than what has been found."""
+    """A fallback is read only while nothing has been found, or only something doubtful."""
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self._fields = fields
@@ -60,12 +60,13 @@ class FieldReader:
     def _best(self, field: Field, view: PageView, ranking: Ranking) -> tuple[Found, Ranking]:
         best = _calibrated(_read_source(field, view, ranking)), ranking
         for other in field.fallbacks:
-            if best[0].score < best_chance(other):
-                if id(other) not in self._fallback_rankers:
-                    self._fallback_rankers[id(other)] = _ranker_of([other])
-                ranking = self._fallback_rankers[id(other)].rank(view)
-                found = _calibrated(_read_source(other, view, ranking))
-                best = (found, ranking) if found.score > best[0].score else best
+            if is_sure(best[0]):
+                break
+            if id(other) not in self._fallback_rankers:
+                self._fallback_rankers[id(other)] = _ranker_of([other])
+            ranking = self._fallback_rankers[id(other)].rank(view)
+            found = _calibrated(_read_source(other, view, ranking))
+            best = (found, ranking) if found.score > best[0].score else best
         return best
 
 
@@ -82,8 +83,9 @@ def _chance(odds: Odds, signs: Mapping[str, float]) -> float:
     return 1 / (1 + exp(min(40.0, -log_odds)))
 
 
-def best_chance(field: Field) -> float:
-    return _chance(field.odds, {"score": 1.0}) if field.odds else 1.0
+def is_sure(found: Found) -> bool:
+    """Whether it stands nearly as the examples did."""
+    return found.signs.get("score", 0.0) >= tuned.UNDOUBTED
 
 
 def _calibrated(found: Found) -> Found:
@@ -111,7 +113,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     signs: dict[str, float] = {}
     further: dict[int, Rule] = {}
     if field.json:
-        values, score = view.json_values(field.json), 1.0
+        values, score = view.json_values(field.json, field.labels), 1.0
     elif first := _first_value(field.first, view, ranking):
         hit, rule, values = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
@@ -137,6 +139,8 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         further |= {hit.node: rule for hit, rule in hits if not places or hit.node != places[0][0]}
     if further:
         places, values = _with_further(view, places, values, further)
+    if not field.labels and not field.json:
+        values = without_labels(values)
     if field.distinct:
         values = list(dict.fromkeys(values))
     signs["score"] = score

@@ -38,10 +38,10 @@ class PageView:
             return [absolute(self.base_url, value) for value in values]
         return values
 
-    def json_values(self, path: JsonPath) -> list[str]:
+    def json_values(self, path: JsonPath, labels: bool = True) -> list[str]:
         from orepipe.miners.wrappers.scripts.json_path import JsonReader
 
-        values = JsonReader(path, self.scripts).values()
+        values = JsonReader(path, self.scripts).values(labels)
         if self.base_url and path.is_link:
             return [absolute(self.base_url, value) for value in values]
         return values

@@ -25,6 +25,8 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 _LISTED = ("a", "li")
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _GAP_REACH = 12
+LONGEST_LABEL = 40
+COLONS = (":", "：")
 
 
 def text_at(index: PageIndex, node: int, source: str) -> str:
@@ -106,6 +108,15 @@ def children(index: PageIndex, parent: int, start: int | None = None) -> Iterato
     while child >= 0:
         yield child
         child = index.child_from(parent, index.end_of(child))
+
+
+def is_label(text: str) -> bool:
+    return text.endswith(COLONS) and len(text) <= LONGEST_LABEL
+
+
+def without_labels(values: list[str]) -> list[str]:
+    """A label heads other values, so the last value is none."""
+    return [each for each in values[:-1] if not is_label(each)] + values[-1:]
 
 
 def follows_a_gap(index: PageIndex, node: int) -> bool:

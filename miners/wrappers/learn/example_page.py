@@ -15,7 +15,7 @@ from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.links import absolute
 from orepipe.miners.wrappers.apply.ranking import PageView
-from orepipe.miners.wrappers.apply.reading import text_at
+from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL, text_at
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.json_paths import JsonIndex, Start
@@ -27,9 +27,7 @@ Fields = Mapping[str, Sequence[str]]
 
 # A value may stand thousands of times on a page. This many of each sort of place are looked at.
 MAX_PLACES = 200
-LONGEST_LABEL = 40
 PATH_LENGTH = 4
-COLONS = (":", "：")
 _LABEL_TAGS = ("th", "dt", "label")
 _BOLD_TAGS = ("b", "strong", "h2", "h3", "h4", "h5", "h6", "legend")
 _LABEL_CLASS = re.compile(r"label|\bkey\b|\blbl", re.IGNORECASE)

@@ -30,6 +30,7 @@ from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Markup
 
 MAX_TRIED_GROUPS = 4
 MAX_TRIAL_PAGES = 12
+MAX_SOURCES = 5
 # Of a field's values on one page, this many after the first shape its rules.
 MAX_FURTHER = 30
 
@@ -110,6 +111,7 @@ class _NodeLearner:
 
     def __init__(self, name: str, pages: Sequence[ExamplePage]) -> None:
         self.firsts: list[Place] = []
+        self._first_rules: dict[tuple[Spot, ...], Rule] = {}
         self._name = name
         self._pages = pages
         self._wanted = {page: [*map(match_key, page.fields[name])] for page in pages}
@@ -129,7 +131,7 @@ class _NodeLearner:
             for rule in field.first:
                 rule.trust = self._trust(rule)
         field.further = self._further_rules(self.firsts)
-        sources = [node_source(field, best, 0.0)]
+        sources = [node_source(self._name, field, best, 0.0)]
         if field.further:
             return sources
         whole = [
@@ -137,14 +139,17 @@ class _NodeLearner:
             for merit, group in groups
             if len(group) == len(choices) and not any(each.is_taken for each in group)
         ]
-        for merit, group in whole:
+        for at, (merit, group) in enumerate(whole):
             places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
+            if at < MAX_SOURCES and group is not best:
+                field = Field([self._first_rule(places)])
+                sources.append(node_source(self._name, field, group, shortfall))
             if meaning := meaning_of(places[0]):
                 cut = learn_cut([place.span for place in places]) or Cut()
                 source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
                 rule = Rule(source, {meaning: 1.0}, None, [meaning], tuned.NAMED_SCORE, cut=cut)
                 if all(each.field.first != [rule] for each in sources):
-                    sources.append(node_source(Field([rule]), group, shortfall))
+                    sources.append(node_source(self._name, Field([rule]), group, shortfall))
         return sources
 
     def _best_rule(
@@ -170,6 +175,12 @@ class _NodeLearner:
         return rules[best], close[best][1]
 
     def _first_rule(self, places: Sequence[Place]) -> Rule:
+        key = tuple(map(_spot, places))
+        if key not in self._first_rules:
+            self._first_rules[key] = self._trained(places)
+        return self._first_rules[key]
+
+    def _trained(self, places: Sequence[Place]) -> Rule:
         cut = learn_cut([place.span for place in places]) or Cut()
         is_value = partial(self._is_further_value, places[0].source, cut)
         rule = RuleTrainer(places, self._pages, is_value).rule_for_one()

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
+from orepipe.miners.wrappers.apply.reading import is_label
 from orepipe.miners.wrappers.learn.matching import letters, same_values, search_keys
 from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
 from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
@@ -58,7 +59,7 @@ class JsonIndex:
                 forms = self._forms(
                     replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values
                 )
-                if path := next((e for e in forms if same_values(self._values(e), values)), None):
+                if path := next((e for e in forms if same_values(self._values(e, any(map(is_label, values))), values)), None):
                     found.setdefault(path, start)
         return found
 
@@ -75,8 +76,8 @@ class JsonIndex:
             at = texts.index(leaf.text)
             yield replace(path, cut=cut, position=-1 if 0 < at == len(texts) - 1 else at)
 
-    def _values(self, path: JsonPath) -> list[str]:
-        return JsonReader(path, self._page).values()
+    def _values(self, path: JsonPath, labels: bool = True) -> list[str]:
+        return JsonReader(path, self._page).values(labels)
 
     @cached_property
     def leaves(self) -> list[tuple[Leaf, str]]:

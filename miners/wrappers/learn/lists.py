@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from orepipe.miners.wrappers.apply.reading import line_around, text_at, text_of_line
+from orepipe.miners.wrappers.apply.reading import is_label, line_around, text_at, text_of_line
 from orepipe.miners.wrappers.features.feature_types import OF_LISTS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.matching import letters
@@ -63,7 +63,7 @@ def _items(page: ExamplePage, value: str) -> list[Place]:
         )
         line = text_of_line(index, line_around(index, first))
         element = place.element
-        if len(letters(text_at(index, element, ELEMENT))) > room >= len(letters(line)):
+        if len(letters(line)) <= room and letters(line) != letters(text_at(index, element, ELEMENT)):
             items[first, TEXT_NODE] = find_span(line, [value])
         while element > 0 and len(letters(text := text_at(index, element, ELEMENT))) <= room:
             items[element, ELEMENT] = find_span(text, [value])
@@ -108,10 +108,14 @@ def _rule(
         )
     }
 
+    later = {letters(value) for page in options for value in page.fields[name][MAX_VALUES:]}
+
     def is_value(page: ExamplePage, node: int) -> bool | None:
-        text = letters(text_at(page.index, node, source))
-        is_later = text in map(letters, page.fields[name][MAX_VALUES:])
-        return None if (page, node) in inside or not text or is_later else False
+        if (page, node) in inside:
+            return None
+        text = text_at(page.index, node, source)
+        is_left_out = is_label(text) and not any(map(is_label, page.fields[name]))
+        return None if not text or is_left_out or letters(text) in later else False
 
     most = max(len(page.fields[name]) for page in options)
     rule = RuleTrainer(group, list(options), is_value, OF_LISTS).rule_for_many(most)

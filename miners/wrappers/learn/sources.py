@@ -3,13 +3,15 @@
 Each has traits, and a logistic regression turns them into the odds that it is right on a new page.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import log
 from statistics import fmean
 
-from orepipe.miners.wrappers import fitted
-from orepipe.miners.wrappers.apply.field_reader import FieldReader, Found, best_chance
+from orepipe.miners.wrappers import fitted, tuned
+from orepipe.miners.wrappers.apply.field_reader import FieldReader
+from orepipe.miners.wrappers.apply.reading import is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
@@ -32,23 +34,39 @@ class Source:
     traits: Traits
 
     @property
-    def odds(self) -> Odds:
-        weights = fitted.WEIGHTS
-        base = sum(weights.get(name, 0.0) * value for name, value in self.traits.items())
-        prefix = f"{self.kind} shows: "
-        own = {name.removeprefix(prefix): w for name, w in weights.items() if name.startswith(prefix)}
-        return Odds(round(base, 2), own, fitted.LEAST_CHANCE)
+    def is_named(self) -> bool:
+        return self.kind != "node" or bool(self.traits["node: meaning"])
 
-    def shown(self, found: Found) -> Traits:
-        """The traits that only a page can show."""
-        signs = {} if self.field.json else found.signs
+    def standing(self, is_fallback: bool) -> Traits:
+        """What is known of it before it meets a page."""
+        return self.traits | {f"{self.kind}: fallback": is_fallback}
+
+    def shown(self, signs: Mapping[str, float]) -> Traits:
         return {f"{self.kind} shows: {name}": size for name, size in signs.items()}
+
+    def with_odds(self, is_fallback: bool) -> Field:
+        prefix = f"{self.kind} shows: "
+        weights = {n.removeprefix(prefix): w for n, w in fitted.ODDS.items() if n.startswith(prefix)}
+        base = round(weighed(self.standing(is_fallback), fitted.ODDS), 2)
+        least = fitted.LEAST_CHANCE if self.kind == "node" else 0.0
+        return replace(self.field, odds=Odds(base, weights, least))
+
+
+def weighed(traits: Traits, weights: Mapping[str, float]) -> float:
+    return sum(weights.get(name, 0.0) * size for name, size in traits.items())
 
 
 def best_of(sources: Sequence[Source], presence: float) -> Field:
-    fields = [replace(each.field, odds=each.odds) for each in sources]
-    first, *others = sorted(fields, key=best_chance, reverse=True)
-    return replace(first, presence=presence, fallbacks=others[:MAX_FALLBACKS])
+    first, *others = (sources[at] for at in ranked(sources, fitted.RANKING))
+    fallbacks = [each.with_odds(is_fallback=True) for each in others]
+    return replace(first.with_odds(is_fallback=False), presence=presence, fallbacks=fallbacks)
+
+
+def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
+    """The best few. Of those that are known only by their place, a second would read strays."""
+    order = sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights))
+    by_place = [at for at in order if not sources[at].is_named]
+    return [at for at in order if at not in by_place[1:]][: 1 + MAX_FALLBACKS]
 
 
 def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
@@ -63,6 +81,7 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                     "json": 1.0,
                     "json: linked data": path.script == LINKED_DATA,
                     "json: company": log(1 + company),
+                    "json: field's name": _echoes(name, " ".join(path.keys)),
                     "json: keys": log(len(path.keys)),
                     "json: later position": bool(path.position),
                     "json: list": len(page.fields[name]) > 1,
@@ -80,6 +99,7 @@ def listed_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 "list: rules": log(len(field.further)),
                 "list: li": fmean(place.tag in ("li", "tr", "p") for place in places),
                 "list: class": fmean(bool(_attribute(place, "class")) for place in places),
+                "list: attribute": any(rule.source.startswith("@") for rule in field.further),
                 "list: lines": any(rule.lines for rule in field.further),
                 "list: cut": any(rule.cut != Cut() for rule in field.further),
                 "list: threshold": max(rule.score or 0 for rule in field.further),
@@ -95,7 +115,7 @@ def meaning_of(place: Place) -> str | None:
     return next((each for each in features if key_of(each) in place.features), None)
 
 
-def node_source(field: Field, choices: Sequence[Choice], shortfall: float) -> Source:
+def node_source(name: str, field: Field, choices: Sequence[Choice], shortfall: float) -> Source:
     """`shortfall` is how much less merit its places have than the best ones."""
     rule, place = field.first[0], choices[0].place
     traits = {
@@ -104,6 +124,14 @@ def node_source(field: Field, choices: Sequence[Choice], shortfall: float) -> So
         "node: best": shortfall == 0,
         "node: appeal": fmean(each.appeal for each in choices),
         "node: nearness": fmean(each.nearness for each in choices),
+        "node: field's name": _echoes(name, _attributes(place, 1)),
+        "node: field's name above": _echoes(name, _attributes(place, 3)),
+        "node: heading": any(tag in tuned.HEADING_APPEAL for tag in place.path[:2]),
+        "node: title": place.tag == "title",
+        "node: link": place.tag == "a" and not rule.source.startswith("@"),
+        "node: lateness": place.page.texts_before(place.node) / (len(place.page.text_nodes) or 1),
+        "node: has class": bool(_attribute(place, "class")),
+        "node: attribute cut": rule.cut != Cut() and rule.source.startswith("@"),
         "node: names": bool(rule.names),
         "node: label": rule.score is None and len(rule.clues) > 1,
         "node: meaning": len(rule.clues) == 1,
@@ -122,6 +150,7 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
     wanted = {page: page.fields[name] for page in pages}
     misread = []
     for source in sources:
+        source.field.labels = any(is_label(e) for values in wanted.values() for e in values)
         found = _readings(source.field, wanted)
         distinct = {page: list(dict.fromkeys(values)) for page, values in found.items()}
         if _right(distinct, wanted) > _right(found, wanted):
@@ -134,6 +163,10 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
             "order": fmean(not same_values(found[page], wanted[page]) for page in pages),
         }
+    # What counts is which of them is the nearest, whatever the size of the page.
+    nearest = max((each.traits.get("node: nearness", 0.0) for each in sources), default=0.0)
+    for source in (each for each in sources if each.kind == "node"):
+        source.traits["node: nearness"] = source.traits["node: nearness"] / nearest if nearest else 1.0
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
 
@@ -147,6 +180,19 @@ def _right(
     found: Mapping[ExamplePage, list[str]], wanted: Mapping[ExamplePage, Sequence[str]]
 ) -> int:
     return sum(same_in_any_order(found[page], wanted[page]) for page in wanted)
+
+
+def _echoes(name: str, words: str) -> bool:
+    """Whether the site calls it what the user does, as in `price` and `class=unit-price`."""
+    return any(letters(word).removesuffix("s") in letters(words) for word in re.findall(r"[^\W\d_]{3,}", name))
+
+
+def _attributes(place: Place, levels: int) -> str:
+    tree, node, words = place.page.index.packed, place.element, []
+    for _ in range(levels):
+        words += [tree.attribute(node, name) for name in ("class", "id", *MEANINGS)]
+        node = max(0, tree.parent(node))
+    return " ".join(words)
 
 
 def _attribute(place: Place, name: str) -> str:

@@ -12,6 +12,7 @@ from typing import Any
 
 from orepipe.miners.trees.tree import fold
 from orepipe.miners.wrappers.apply.cuts import apply_cut
+from orepipe.miners.wrappers.apply.reading import is_label
 from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
 from orepipe.miners.wrappers.scripts.page_json import MAX_DEPTH, PageJson, objects_in
 
@@ -36,7 +37,9 @@ class JsonReader:
         self._path = path
         self._page = page
 
-    def values(self) -> list[str]:
+    def values(self, labels: bool = True) -> list[str]:
+        """Without `labels`, a plain member such as "Extras:" is left out."""
+        self._labels = labels
         path, roots = self._path, self._page.documents(self._path.script)
         starts: Iterable[list[Any]] = [members(roots)]
         if path.type:
@@ -71,7 +74,7 @@ class JsonReader:
         has_groups = self._path.position is None and len(self._path.keys) > 1 and depth < MAX_DEPTH
         for node in nodes:
             if isinstance(node, str):
-                yield node
+                yield from [node] * (self._labels or node is nodes[-1] or not is_label(node.strip()))
             elif own := _texts(self._members(node, self._path.keys[-1])):
                 yield from own
             elif has_groups:
