@@ -8,6 +8,7 @@ only if leaving it out raises the loss on sites that were not fitted on.
 
 import sys
 import zlib
+from collections import defaultdict
 from dataclasses import replace
 from itertools import permutations
 from operator import attrgetter, itemgetter
@@ -25,29 +26,31 @@ from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.core import logistic
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import fitted, tuned
-from orepipe.miners.wrappers.apply.field_reader import FieldReader
+from orepipe.miners.wrappers.apply.field_reader import FieldReader, verdict
 from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.learn.fields import field_sources
-from orepipe.miners.wrappers.learn.sources import Source, ranked, weighed
+from orepipe.miners.wrappers.learn.sources import Source, ranked, weighed, witness_of
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
 from orepipe.miners.wrappers.model import Odds
 
 FOLDS = 5
-PENALTIES = (0.3, 1.0, 3.0, 10.0)
+PENALTIES = (1.0, 3.0, 10.0, 30.0, 100.0)
 # These can only speak for a source, or only against it, whatever a few sites suggest.
-GAINS = ("score", "examples", "name", "above", "company", "nearness", "appeal", "best", "names", "label", "letters", "linked data")
-COSTS = ("fallback", "misread", "spelling", "order", "shortfall", "cut", "rules", "keys", "position")
-CUTOFFS = np.arange(0, 0.75, 0.05)
+GAINS = ("score", "confirmed", "examples", "name", "above", "company", "nearness", "appeal", "best", "names", "label", "letters", "linked data")
+COSTS = ("fallback", "prose", "misread", "spelling", "order", "shortfall", "cut", "rules", "keys", "position")
+TOLERANCE = 0.001
+CUTOFFS = np.arange(-4, 0.1, 0.25)
 
 
 class Reading(NamedTuple):
     signs: dict
     f1: float
     is_right: bool
+    values: list
 
 
 class Case(NamedTuple):
@@ -85,7 +88,7 @@ def cases_of(site, examples, others, tests):
             wanted, readings = fields[name], []
             for reader in readers[name]:
                 values, signs = attrgetter("values", "signs")(reader.locate(view)[name])
-                own = Reading(signs, recipes.f1(values, wanted), _is_right(kind, values, wanted))
+                own = Reading(signs, recipes.f1(values, wanted), _is_right(kind, values, wanted), values)
                 readings.append(own if values else None)
             yield Case(site, kind, by_name[name], readings, bool(deleted) or not wanted)
 
@@ -154,34 +157,22 @@ class Regression:
         self.inputs = np.array(inputs, float) * self.signs
         self.outcomes = np.array([outcome for *_, outcome in rows], float)
         self.folds = np.array([fold_of(site) for site, *_ in rows])
-        self.used = np.ones(len(self.names), bool)
-        self.penalty = min(PENALTIES, key=self._loss)
-        for at in range(len(self.names)):
-            loss = self._loss(self.penalty)
-            self.used[at] = False
-            self.used[at] = self._loss(self.penalty) > loss
 
-    def weights(self, without_fold=None):
-        names = np.array(self.names)[self.used].tolist()
-        weights = self._fitted(self.penalty, without_fold) * self.signs[self.used]
-        return {name: each for name, each in zip(names, weights, strict=True) if abs(each) > 0.005}
+    def weights(self, penalty, without_fold=None):
+        rows, prior = self.folds != without_fold, np.zeros(len(self.names))
+        weights = logistic.fit(self.inputs[rows], self.outcomes[rows], prior, self.floors, penalty=penalty)
+        named = zip(self.names, (weights * self.signs).round(2).tolist(), strict=True)
+        return {name: weight for name, weight in named if weight}
 
-    def _fitted(self, penalty, without_fold):
-        rows = self.folds != without_fold
-        inputs, prior = self.inputs[rows][:, self.used], np.zeros(self.used.sum())
-        return logistic.fit(inputs, self.outcomes[rows], prior, self.floors[self.used], penalty=penalty)
-
-    def _loss(self, penalty):
-        loss = 0.0
-        for fold in range(FOLDS):
-            own = self.folds == fold
-            chances = logistic.chances(self.inputs[own][:, self.used], self._fitted(penalty, fold))
-            loss -= np.log(np.where(self.outcomes[own], chances, 1 - chances)).sum()
-        return loss
+    def best(self, merit):
+        """The weights for each fold, then for all, under the penalty that does best on the folds."""
+        tried = {each: [self.weights(each, fold) for fold in range(FOLDS)] for each in PENALTIES}
+        penalty = max(tried, key=lambda each: merit(tried[each]))
+        return tried[penalty], self.weights(penalty)
 
 
 def is_cost(name):
-    return name.endswith(COSTS) or ("shows" in name and not name.endswith("score"))
+    return name.endswith(COSTS) or ("shows" in name and not name.endswith(GAINS))
 
 
 def fold_of(site):
@@ -200,36 +191,57 @@ def ranking_rows(cases):
 
 def consulted(case, ranking):
     """The traits and readings of the sources that a wrapper would read on the page."""
-    for rank, at in enumerate(ranked(case.sources, ranking)):
+    order = ranked(case.sources, ranking)
+    witness = order and witness_of([case.sources[at] for at in order])
+    seen = next((case.readings[at] for at in order if case.sources[at] is witness), None)
+    for rank, at in enumerate(order):
         if reading := case.readings[at]:
             source = case.sources[at]
-            yield source.kind, source.standing(rank > 0) | source.shown(reading.signs), reading
-            if reading.signs["score"] >= tuned.UNDOUBTED:
+            signs = reading.signs | (verdict(reading.values, seen.values) if seen and not rank else {})
+            yield source, source.standing(rank > 0) | source.shown(signs), reading
+            if signs["score"] >= tuned.UNDOUBTED:
                 return
 
 
 def outcome(read, is_absent, odds, cutoff):
     """The score, F1 and rightness of a field. Where its value is absent, nothing is right."""
     found = [
-        (chance, reading.f1, reading.is_right)
-        for kind, traits, reading in read
-        if (chance := 1 / (1 + np.exp(-weighed(traits, odds)))) >= cutoff or kind != "node"
+        (1 / (1 + np.exp(-weighed(traits, odds))), reading.f1, reading.is_right)
+        for source, traits, reading in read
+        if not source.field.first or weighed(source.shown(reading.signs), odds) >= cutoff
     ]
     return max(found, key=itemgetter(0), default=(0.0, is_absent, is_absent))
 
 
 def fit(cases):
-    ranking = Regression(list(ranking_rows(cases)))
-    rankings = [ranking.weights(fold) for fold in range(FOLDS)]
-    read = [(case, list(consulted(case, rankings[fold_of(case.site)]))) for case in cases]
-    odds = Regression([(case.site, traits, e.is_right) for case, own in read for _, traits, e in own])
-    by_fold = [odds.weights(fold) for fold in range(FOLDS)]
+    def read_with(rankings):
+        return [(case, list(consulted(case, rankings[fold_of(case.site)]))) for case in cases]
+
+    def first_f1(rankings):
+        """Each kind of test counts alike."""
+        by_kind = defaultdict(list)
+        for case, own in read_with(rankings):
+            by_kind[case.kind] += [] if case.is_absent else [own[0][2].f1 if own else 0.0]
+        return sum(np.mean(each) for each in by_kind.values() if each)
+
+    rankings, ranking = Regression(list(ranking_rows(cases))).best(first_f1)
+    read = read_with(rankings)
+    rows = [(case.site, traits, each.is_right) for case, own in read for _, traits, each in own]
+
+    def likelihood(by_fold):
+        margins = ((2 * right - 1) * weighed(traits, by_fold[fold_of(site)]) for site, traits, right in rows)
+        return -np.logaddexp(0, -np.fromiter(margins, float)).sum()
+
+    by_fold, odds = Regression(rows).best(likelihood)
 
     def outcomes(cutoff):
         own = [outcome(e, case.is_absent, by_fold[fold_of(case.site)], cutoff) for case, e in read]
         return np.array(own, float).T
 
-    cutoff = max(CUTOFFS, key=lambda each: outcomes(each)[1].mean())
+    # The strictest cutoff that costs next to nothing on the pages that do have the value.
+    present = np.array([not case.is_absent for case in cases])
+    kept = {each: outcomes(each)[1][present].mean() for each in CUTOFFS}
+    cutoff = max(each for each in CUTOFFS if kept[each] >= max(kept.values()) - TOLERANCE)
     scores, f1s, rights = outcomes(cutoff)
     print("Cross-validated by site:")
     for kind in dict.fromkeys(case.kind for case in cases):
@@ -239,7 +251,7 @@ def fit(cases):
             f"  {kind}: {own.sum()} fields, F1 {f1s[own].mean():.3f}, {rights[own].mean():.1%} right;"
             f" {len(sure)} score 0.9 or more, and {sure.sum():.0f} of those are right"
         )
-    return ranking.weights(), odds.weights(), cutoff
+    return ranking, odds, cutoff
 
 
 def write(ranking, odds, cutoff):
@@ -252,8 +264,8 @@ def write(ranking, odds, cutoff):
         f"RANKING = {table(ranking)}"
         "# and the log odds that what it reads is right.\n"
         f"ODDS = {table(odds)}"
-        "# A node that is less likely to be right is left out.\n"
-        f"LEAST_CHANCE = {cutoff:.2f}\n"
+        "# A node is left out if what its page shows adds less than this to those.\n"
+        f"LEAST_EVIDENCE = {cutoff:.2f}\n"
     )
 
 

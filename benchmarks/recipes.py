@@ -53,8 +53,6 @@ def f1(found, wanted) -> float:
 class Outcome:
     """One field of one page."""
 
-    site: str
-    page: str
     field: str
     wanted: list
     found: list

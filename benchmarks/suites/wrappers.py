@@ -1,4 +1,4 @@
-"""wrapper-learn and wrapper-apply on SWDE beside autoscraper, and on Debian's manuals."""
+"""wrapper-learn and wrapper-apply on SWDE beside autoscraper and frostwork, and on manuals."""
 
 import json
 import subprocess
@@ -36,6 +36,7 @@ for path in sys.argv[2:]:
     page = html_page(Path(path).read_bytes(), attributes=extractor.attributes)
     print(extractor.extract(page).records[0].fields)
 """
+WITH_SELECTORS = ("book-booksamillion", "job-dice")
 CHANGES = {
     "A wrapping `div`": redesigns.WrappingDiv,
     "An inserted sibling": redesigns.InsertedSibling,
@@ -279,6 +280,26 @@ def applying_time(bench: Bench) -> None:
     table(header, (row(*each) for each in inputs))
 
 
+def beside_selectors(bench: Bench) -> None:
+    script = [bench.python_with("frostwork", "frostwork==0.2.2"), SCRIPTS / "frostwork_fields.py"]
+    tool = Tool(bench)
+
+    def row(site):
+        site.teach(bench, tool)
+        pages = list(islice(cycle(site.pages), 2000))
+        timings = [
+            bench.time("wrapper-apply", tool.applying(pages)),
+            bench.time("wrapper-apply-1", tool.applying(["-j1", *pages])),
+            bench.time("frostwork", [*script, site.name, *pages]),
+        ]
+        truths = [site.truth[page] for page in pages]
+        scores = (f"{field_f1(read_records(each.output), truths):.3f}" for each in timings[1:])
+        return site.name, *timings, *scores
+
+    header = ["2,000 pages of", "orepipe", "`-j 1`", "frostwork", "F1: orepipe", "F1: frostwork"]
+    table(header, (row(site) for site in sites_of(bench) if site.name in WITH_SELECTORS))
+
+
 def is_light(site: Site) -> bool:
     """Whether its pages have so few tags that start-up is about half of a run over 500."""
     return fmean(page.read_bytes().count(b"<") for page in site.pages) < 700
@@ -326,4 +347,4 @@ def interfaces(bench: Bench) -> None:
     table(["Input", "5,000 pages", "Pages a second", "Page count"], rows())
 
 
-CASES = [accuracy, changed_pages, missing_values, manuals, learning_time, applying_time, interfaces]
+CASES = [accuracy, changed_pages, missing_values, manuals, learning_time, applying_time, beside_selectors, interfaces]

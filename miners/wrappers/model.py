@@ -14,6 +14,8 @@ ELEMENT = "element"
 PATTERN = "pattern"
 MARK = "value"
 ANY_KEY = "*"
+# Among the weights of a field's odds: its first fallback in markup reads the same, or otherwise.
+CONFIRMED, DISPUTED = VERDICTS = "confirmed", "disputed"
 HOLDS: dict[str, Callable[[str], bool]] = {
     "digit": str.isdigit,
     "letter or digit": str.isalnum,
@@ -143,7 +145,7 @@ class Odds:
 
     base: float
     weights: dict[str, float] = field(default_factory=dict)
-    least: float = 0.0  # a reading with a lower chance is left out
+    least: float | None = None  # a node whose signs add less than this is left out
 
 
 @dataclass

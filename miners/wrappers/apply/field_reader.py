@@ -1,5 +1,6 @@
 """Reads the fields of a page or an item, each from the likeliest of its sources."""
 
+import re
 from collections.abc import Mapping, Sequence
 from math import exp
 from typing import NamedTuple
@@ -7,9 +8,11 @@ from typing import NamedTuple
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
 from orepipe.miners.wrappers.apply.reading import follows_a_gap, line_around, twins_after, without_labels
-from orepipe.miners.wrappers.apply.thresholds import Hit
+from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.model import HOLDS, Field, Odds, Rule, Values
+from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, HOLDS, VERDICTS, Field, Rule, Values
+
+_NOT_LETTERS = re.compile(r"[\W_]+")
 
 
 class Reading(NamedTuple):
@@ -35,7 +38,8 @@ class FieldReader:
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
         self._fields = fields
-        self._ranker = _ranker_of(list(fields.values()))
+        self._witnesses = {id(each): _witness_of(each) for each in fields.values()}
+        self._ranker = _ranker_of([*fields.values(), *filter(None, self._witnesses.values())])
         self._fallback_rankers: dict[int, RuleRanker] = {}
 
     def read(self, view: PageView) -> Reading:
@@ -58,7 +62,11 @@ class FieldReader:
         }
 
     def _best(self, field: Field, view: PageView, ranking: Ranking) -> tuple[Found, Ranking]:
-        best = _calibrated(_read_source(field, view, ranking)), ranking
+        found = _read_source(field, view, ranking)
+        if found.values and (witness := self._witnesses[id(field)]):
+            seen = _read_source(witness, view, ranking).values
+            found = found._replace(signs={**found.signs, **verdict(found.values, seen)})
+        best = _calibrated(found), ranking
         for other in field.fallbacks:
             if is_sure(best[0]):
                 break
@@ -78,9 +86,15 @@ def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
     )
 
 
-def _chance(odds: Odds, signs: Mapping[str, float]) -> float:
-    log_odds = odds.base + sum(odds.weights.get(name, 0.0) * size for name, size in signs.items())
-    return 1 / (1 + exp(min(40.0, -log_odds)))
+def _witness_of(field: Field) -> Field | None:
+    is_checked = field.odds and not field.odds.weights.keys().isdisjoint(VERDICTS)
+    return next((each for each in field.fallbacks if is_checked and not each.json), None)
+
+
+def verdict(values: Sequence[str], seen: Sequence[str]) -> dict[str, float]:
+    """What a second source says of the values. It may spell them otherwise."""
+    own, other = ([_NOT_LETTERS.sub("", value.lower()) for value in each] for each in (values, seen))
+    return {CONFIRMED if own == other else DISPUTED: 1.0} if seen else {}
 
 
 def is_sure(found: Found) -> bool:
@@ -91,8 +105,10 @@ def is_sure(found: Found) -> bool:
 def _calibrated(found: Found) -> Found:
     if not (found.values and (odds := found.field.odds)):
         return found
-    chance = _chance(odds, found.signs)
-    return found._replace(score=chance) if chance >= odds.least else Found([], 0.0, found.field)
+    weighed = {name: odds.weights.get(name, 0.0) * size for name, size in found.signs.items()}
+    if odds.least is not None and sum(weighed[n] for n in weighed if n not in VERDICTS) < odds.least:
+        return Found([], 0.0, found.field)
+    return found._replace(score=1 / (1 + exp(min(40.0, -odds.base - sum(weighed.values())))))
 
 
 def _with_runner_up(found: Found, ranking: Ranking) -> Found:
@@ -121,16 +137,19 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
             signs = ranking[id(rule)].differences(hit.node)
             # Where the site has renamed its classes, their lack says nothing.
             signs["class"] = view.styled * signs.get("class", 0.0)
-            signs["unnamed"] = view.styled * (bool(rule.names) and not hit.is_named)
             signs["gap"] = follows_a_gap(view.index, hit.node)
-            signs["no letters"] = not any(map(str.isalnum, values[0]))
+            signs["content"] = not any(map(HOLDS[rule.holds], values[0]))
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.further:
         scale = (
             max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST if field.first else 1.0
         )
-        hits = [(hit, rule) for rule in field.further for hit in ranking[id(rule)].hits(scale)]
+        hits = []
+        for rule in field.further:
+            own = ranking[id(rule)].hits(scale)
+            own = own if field.first else _like_the_best(ranking[id(rule)], own)
+            hits += [(hit, rule) for hit in own]
         if not field.first:
             hits = _apart(view.index, hits)
         if hits and not places:
@@ -145,6 +164,19 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         values = list(dict.fromkeys(values))
     signs["score"] = score
     return Found(values, score, field, places, None, signs) if values else Found([], 0.0, field)
+
+
+def _like_the_best(candidates: Candidates, hits: list[Hit]) -> list[Hit]:
+    """A list's items are alike. One far below the best, or with none of its classes, is none."""
+
+    def is_bare(hit: Hit) -> bool:
+        return candidates.differences(hit.node).get("class") == 1
+
+    best = hits[0].score if hits else 0.0
+    hits = [hit for hit in hits if hit.score >= tuned.UNDOUBTED * best]
+    if not hits or hits[-1].score == best or is_bare(hits[0]):
+        return hits
+    return [hit for hit in hits if hit.score == best or not is_bare(hit)]
 
 
 def _apart(index: PageIndex, hits: list[tuple[Hit, Rule]]) -> list[tuple[Hit, Rule]]:

@@ -24,16 +24,22 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 # These stand in a row with nothing but space between them.
 _LISTED = ("a", "li")
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
+_SET_OFF = tuple("|·•-–—(»,;.")
 _GAP_REACH = 12
 LONGEST_LABEL = 40
 COLONS = (":", "：")
 
 
+def as_shown(text: str) -> str:
+    """Without the marks that only say where a line may break."""
+    return fold(text if text.isascii() else text.replace("\u00ad", "").replace("\u200b", ""))
+
+
 def text_at(index: PageIndex, node: int, source: str) -> str:
     if source == TEXT_NODE:
-        return fold(index.packed.text(node))
+        return as_shown(index.packed.text(node))
     if source != ELEMENT:
-        return fold(index.packed.attribute(node, source[1:]))
+        return as_shown(index.packed.attribute(node, source[1:]))
     return _joined(index.packed, node, node + 1, index.end_of(node))
 
 
@@ -66,13 +72,14 @@ def line_around(index: PageIndex, node: int) -> range:
 
 
 def text_of_line(index: PageIndex, line: range) -> str:
-    return fold("".join(map(index.packed.text, line)))
+    return as_shown("".join(map(index.packed.text, line)))
 
 
 def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
     tree = index.packed
-    inline = _INLINE_IN_PROSE if markup.is_prose else _INLINE
+    inline = _INLINE_IN_LINES if markup.from_start else _INLINE
+    inline = inline | _INLINE_IN_PROSE if markup.is_prose else inline
     element = tree.parent(node)
     while element > 0 and tree.label(element) != markup.within and tree.label(element) in inline:
         node, element = element, tree.parent(element)
@@ -87,19 +94,21 @@ def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
         is_styling = tree.label(each) == "span" and tree.parent(each) != element
         if tree.label(each) not in inline and not is_styling:
             return None
-    # A link after the last word, such as "Map", is no part of a short value.
-    if not markup.is_prose and tree.label(max(children(index, element), default=node)) == "a":
-        return None
-    return _joined(tree, element, start, end)
+    text = _joined(tree, element, start, end)
+    # A link that is set off after the last word, as in "| Map", is no part of a short value.
+    last = max(children(index, element), default=node)
+    if not markup.is_prose and tree.label(last) == "a" and last > start:
+        return None if _joined(tree, element, start, last).endswith(_SET_OFF) else text
+    return text
 
 
 def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
     if end - start == 1:
-        return fold(tree.text(start))
+        return as_shown(tree.text(start))
     part = tree.part(element, start, end).unpacked(attrs=False)
     # The element was chosen, so it is read even if a browser would hide it.
     part.labels[0] = "div"
-    return fold(visible_text(part))
+    return as_shown(visible_text(part))
 
 
 def children(index: PageIndex, parent: int, start: int | None = None) -> Iterator[int]:

@@ -69,10 +69,8 @@ OF_LISTS = _starting(
 # What a node looks like counts even where many others look the same.
 LOOKS = _starting("tag 1", "has a class", "form")
 # A node may have a value's label and still be unlike it in one of these.
-ASPECTS = ("tag", "class", "form", "position", "context", "title")
-ASPECT_OF = {
-    "tag 1": 0, "attribute 1": 1, "attribute 2": 1, "form": 2, "form starts": 2, "position 1": 3, "text position": 3, "distance": 3, "follows": 4, "precedes": 4, "in page title": 5
-}  # fmt: skip
+ASPECTS = ("tag", "class", "form", "title")
+ASPECT_OF = {"tag 1": 0, "attribute 1": 1, "form": 2, "form starts": 2, "in page title": 3}
 
 
 def key_of(feature: str) -> int:

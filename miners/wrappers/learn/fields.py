@@ -54,19 +54,22 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
     taken: set[Spot] = set()
     for name in dict.fromkeys(name for page in pages for name in places[page]):
         own = [page for page in pages if name in page.fields]
-        sources = [*json_sources(name, own), *listed_sources(name, own)]
+        sources = list(json_sources(name, own))
+        refusal = None
         learner = _NodeLearner(name, own)
         try:
             choices = {
                 page: _choices(name, page, places[page], taken) for page in own if page.fields[name]
             }
             sources += learner.sources(choices)
-        except DataError:
+        except DataError as error:
+            refusal = error
             for page in own:
                 for value in page.fields[name]:
                     page.check(name, value)
-            if not sources:
-                raise
+        sources += listed_sources(name, own, learner.firsts)
+        if refusal and not sources:
+            raise refusal
         taken.update(map(_spot, learner.firsts))
         by_name[name] = tried(sources, name, own)
     return by_name
@@ -141,13 +144,18 @@ class _NodeLearner:
         ]
         for at, (merit, group) in enumerate(whole):
             places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
-            if at < MAX_SOURCES and group is not best:
+            if group is not best and learn_cut([place.span for place in places]) != Cut():
+                continue  # a cut is easily wrong, and only the best places are worth the risk
+            meaning = meaning_of(places[0])
+            if at < MAX_SOURCES and group is not best and not (meaning and places[0].tag == "meta"):
                 field = Field([self._first_rule(places)])
                 sources.append(node_source(self._name, field, group, shortfall))
-            if meaning := meaning_of(places[0]):
+            if meaning:
                 cut = learn_cut([place.span for place in places]) or Cut()
                 source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
                 rule = Rule(source, {meaning: 1.0}, None, [meaning], tuned.NAMED_SCORE, cut=cut)
+                if places[0].tag == "meta":  # its name is all that counts
+                    sources = [each for each in sources if each.element != places[0].element or each.sort == "meaning"]
                 if all(each.field.first != [rule] for each in sources):
                     sources.append(node_source(self._name, Field([rule]), group, shortfall))
         return sources
@@ -277,9 +285,9 @@ def _holds(places: Sequence[Place]) -> str:
 def _markup(places: Sequence[Place]) -> Markup | None:
     """Words that end their element in each example may be broken by markup on another page."""
     words = fmean(sum(map(str.isalpha, place.span.text.split())) for place in places)
-    if words < tuned.MARKUP_WORDS or places[0].source != TEXT_NODE:
+    is_whole = all(place.page.index.is_only_child(place.node) for place in places)
+    if places[0].source != TEXT_NODE or (words < tuned.MARKUP_WORDS and not is_whole):
         return None
     if not all(place.page.index.is_last_child(place.node) for place in places):
         return None
-    is_whole = all(place.page.index.is_only_child(place.node) for place in places)
     return Markup(places[0].tag, is_whole, is_prose=words >= tuned.PROSE_WORDS)

@@ -32,6 +32,8 @@ def list_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[tuple[Fiel
         for sort in dict.fromkeys(map(_sort, of_value)):
             covered[sort] += 1
     most = max(covered.values(), default=0)
+    if most <= sum(bool(each) for each in options.values()):
+        return  # no two values of a page stand alike
     seen = set()
     for sort in sorted(covered, key=lambda sort: -covered[sort])[:MAX_LISTS]:
         places = [place for each in options.values() for place in _aligned(each, sort)]

@@ -4,9 +4,10 @@ Each has traits, and a logistic regression turns them into the odds that it is r
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import log
+from math import exp, inf, log
 from statistics import fmean
 
 from orepipe.miners.wrappers import fitted, tuned
@@ -17,10 +18,10 @@ from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
 from orepipe.miners.wrappers.learn.lists import list_sources
 from orepipe.miners.wrappers.learn.matching import letters, same_in_any_order, same_values
-from orepipe.miners.wrappers.model import Cut, Field, JsonPath, Odds
+from orepipe.miners.wrappers.model import ELEMENT, VERDICTS, Cut, Field, JsonPath, Odds, Rule
 from orepipe.miners.wrappers.scripts.page_json import LINKED_DATA
 
-MAX_FALLBACKS = 3
+MAX_NAMED = 2
 # The attributes by which HTML, microdata and RDFa say what an element means.
 MEANINGS = ("itemprop", "property", "name", "rel")
 
@@ -32,10 +33,11 @@ class Source:
     field: Field
     kind: str  # "json", "node" or "list"
     traits: Traits
+    element: int = -1  # that it reads on its first example, if it reads one
 
     @property
-    def is_named(self) -> bool:
-        return self.kind != "node" or bool(self.traits["node: meaning"])
+    def sort(self) -> str:
+        return "json" if self.field.json else "meaning" if self.traits.get("node: meaning") else "place"
 
     def standing(self, is_fallback: bool) -> Traits:
         """What is known of it before it meets a page."""
@@ -44,12 +46,12 @@ class Source:
     def shown(self, signs: Mapping[str, float]) -> Traits:
         return {f"{self.kind} shows: {name}": size for name, size in signs.items()}
 
-    def with_odds(self, is_fallback: bool) -> Field:
+    def with_odds(self, is_fallback: bool, has_witness: bool = False) -> Field:
         prefix = f"{self.kind} shows: "
-        weights = {n.removeprefix(prefix): w for n, w in fitted.ODDS.items() if n.startswith(prefix)}
+        own = {n.removeprefix(prefix): w for n, w in fitted.ODDS.items() if n.startswith(prefix)}
+        weights = {name: each for name, each in own.items() if has_witness or name not in VERDICTS}
         base = round(weighed(self.standing(is_fallback), fitted.ODDS), 2)
-        least = fitted.LEAST_CHANCE if self.kind == "node" else 0.0
-        return replace(self.field, odds=Odds(base, weights, least))
+        return replace(self.field, odds=Odds(base, weights, fitted.LEAST_EVIDENCE if self.field.first else None))
 
 
 def weighed(traits: Traits, weights: Mapping[str, float]) -> float:
@@ -57,16 +59,27 @@ def weighed(traits: Traits, weights: Mapping[str, float]) -> float:
 
 
 def best_of(sources: Sequence[Source], presence: float) -> Field:
-    first, *others = (sources[at] for at in ranked(sources, fitted.RANKING))
-    fallbacks = [each.with_odds(is_fallback=True) for each in others]
-    return replace(first.with_odds(is_fallback=False), presence=presence, fallbacks=fallbacks)
+    first, *others = chosen = [sources[at] for at in ranked(sources, fitted.RANKING)]
+    field = first.with_odds(False, witness_of(chosen) is not None)
+    return replace(field, presence=presence, fallbacks=[each.with_odds(True) for each in others])
 
 
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
-    """The best few. Of those that are known only by their place, a second would read strays."""
-    order = sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights))
-    by_place = [at for at in order if not sources[at].is_named]
-    return [at for at in order if at not in by_place[1:]][: 1 + MAX_FALLBACKS]
+    """The best of each sort. Of those known only by their place, a second would read strays."""
+    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "place": 1}
+    kept = []
+    for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
+        kept += [at] * (room[sources[at].sort] > 0)
+        room[sources[at].sort] -= 1
+    return kept
+
+
+def witness_of(chosen: Sequence[Source]) -> Source | None:
+    """Markup that is read too, to check JSON or what a single example has taught."""
+    first, *others = chosen
+    is_doubtful = first.field.json or not first.traits["examples"]
+    witness = next((each for each in others if is_doubtful and not each.field.json), None)
+    return None if witness and witness.element == first.element >= 0 else witness
 
 
 def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
@@ -82,7 +95,6 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                     "json: linked data": path.script == LINKED_DATA,
                     "json: company": log(1 + company),
                     "json: field's name": _echoes(name, " ".join(path.keys)),
-                    "json: keys": log(len(path.keys)),
                     "json: later position": bool(path.position),
                     "json: list": len(page.fields[name]) > 1,
                     "json: letters": log(1 + min(30, len(letters("".join(page.fields[name]))))),
@@ -91,7 +103,8 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 yield Source(Field([], json=path), "json", traits)
 
 
-def listed_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
+def listed_sources(name: str, pages: Sequence[ExamplePage], firsts: Sequence[Place]) -> Iterator[Source]:
+    """`firsts` are the places that look most like those that the first values were copied from."""
     if max(len(page.fields[name]) for page in pages) > 1:
         for field, places in list_sources(name, pages):
             traits = {
@@ -100,9 +113,11 @@ def listed_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 "list: li": fmean(place.tag in ("li", "tr", "p") for place in places),
                 "list: class": fmean(bool(_attribute(place, "class")) for place in places),
                 "list: attribute": any(rule.source.startswith("@") for rule in field.further),
-                "list: lines": any(rule.lines for rule in field.further),
                 "list: cut": any(rule.cut != Cut() for rule in field.further),
-                "list: threshold": max(rule.score or 0 for rule in field.further),
+                "list: letters": fmean(log(1 + min(100, len(e.span.values[0]))) for e in places),
+                "list: link": fmean(place.tag == "a" for place in places),
+                "list: field's name": _is_called(name, field.further[0]),
+                "list: best": any(_is_within(first, place) for first in firsts for place in places),
                 "list: values": log(len(places)),
             }
             yield Source(field, "list", traits)
@@ -112,7 +127,9 @@ def meaning_of(place: Place) -> str | None:
     """The feature that says what the place's element means, such as `property=og:image`."""
     own = (f"{name}={text}" for name in MEANINGS if (text := _attribute(place, name)))
     features = (f"attribute 1: {each}" for each in own)
-    return next((each for each in features if key_of(each) in place.features), None)
+    # A page may have several `og:image`, the first for choice. Elsewhere a name must be the only one.
+    counts, most = place.page.frequencies(ELEMENT), inf if place.tag == "meta" else 1
+    return next((each for each in features if 0 < counts.get(key_of(each), 0) <= most), None)
 
 
 def node_source(name: str, field: Field, choices: Sequence[Choice], shortfall: float) -> Source:
@@ -123,26 +140,19 @@ def node_source(name: str, field: Field, choices: Sequence[Choice], shortfall: f
         "node: shortfall": shortfall,
         "node: best": shortfall == 0,
         "node: appeal": fmean(each.appeal for each in choices),
-        "node: nearness": fmean(each.nearness for each in choices),
-        "node: field's name": _echoes(name, _attributes(place, 1)),
-        "node: field's name above": _echoes(name, _attributes(place, 3)),
+        "node: field's name": _is_called(name, rule),
         "node: heading": any(tag in tuned.HEADING_APPEAL for tag in place.path[:2]),
-        "node: title": place.tag == "title",
         "node: link": place.tag == "a" and not rule.source.startswith("@"),
-        "node: lateness": place.page.texts_before(place.node) / (len(place.page.text_nodes) or 1),
-        "node: has class": bool(_attribute(place, "class")),
-        "node: attribute cut": rule.cut != Cut() and rule.source.startswith("@"),
         "node: names": bool(rule.names),
-        "node: label": rule.score is None and len(rule.clues) > 1,
         "node: meaning": len(rule.clues) == 1,
         "node: meta": place.tag == "meta",
         "node: attribute": rule.source.startswith("@"),
         "node: cut": rule.cut != Cut(),
         "node: h1": "h1" in place.path[:2],
         "node: further": bool(field.further),
-        "node: rules": log(len(field.first)),
+        "node: further prose": bool(field.further) * log(1 + min(100, len(place.span.values[0]))),
     }
-    return Source(field, "node", traits)
+    return Source(field, "node", traits, place.element)
 
 
 def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) -> list[Source]:
@@ -163,10 +173,6 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
             "order": fmean(not same_values(found[page], wanted[page]) for page in pages),
         }
-    # What counts is which of them is the nearest, whatever the size of the page.
-    nearest = max((each.traits.get("node: nearness", 0.0) for each in sources), default=0.0)
-    for source in (each for each in sources if each.kind == "node"):
-        source.traits["node: nearness"] = source.traits["node: nearness"] / nearest if nearest else 1.0
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
 
@@ -182,17 +188,20 @@ def _right(
     return sum(same_in_any_order(found[page], wanted[page]) for page in wanted)
 
 
+def _is_within(inner: Place, outer: Place) -> bool:
+    is_covered = outer.node <= inner.node < outer.page.index.end_of(outer.node)
+    return inner.page is outer.page and is_covered
+
+
 def _echoes(name: str, words: str) -> bool:
     """Whether the site calls it what the user does, as in `price` and `class=unit-price`."""
     return any(letters(word).removesuffix("s") in letters(words) for word in re.findall(r"[^\W\d_]{3,}", name))
 
 
-def _attributes(place: Place, levels: int) -> str:
-    tree, node, words = place.page.index.packed, place.element, []
-    for _ in range(levels):
-        words += [tree.attribute(node, name) for name in ("class", "id", *MEANINGS)]
-        node = max(0, tree.parent(node))
-    return " ".join(words)
+def _is_called(name: str, rule: Rule) -> bool:
+    near = ("attribute 1", "attribute 2", "follows", "led by 1", "under heading", "in column")
+    clues = (clue.partition(": ") for clue, weight in rule.clues.items() if weight > 0)
+    return _echoes(name, " ".join(word for own, _, word in clues if own in near))
 
 
 def _attribute(place: Place, name: str) -> str:

@@ -25,6 +25,7 @@ from orepipe.miners.wrappers.features.feature_types import (
 )
 from orepipe.miners.wrappers.features.pattern_matcher import PatternMatcher
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
+from orepipe.miners.wrappers.learn.matching import letters
 from orepipe.miners.wrappers.learn.patterns import has_text, shared_pattern
 from orepipe.miners.wrappers.learn.priors import Priors
 from orepipe.miners.wrappers.model import PATTERN, TEXT_NODE, Rule
@@ -91,6 +92,9 @@ class RuleTrainer:
         negatives, mistakes = self._hard_negatives(base, 1)
         weights = self._sharpened(base, negatives)
         names = self._names(weights, mistakes, pattern is not None and has_text(pattern))
+        if labels := self._caption(names, mistakes):
+            weights = self._normalised(weights | {labels[0]: max(weights.values())})
+            names = {key: weights[key] for key in labels}
         weights |= self._penalties(weights, mistakes)
         least = min(_scores(weights, self._positives()))
         return Rule(
@@ -176,6 +180,28 @@ class RuleTrainer:
         }
         return names if all(names.keys() & place.features for place in self._places) else {}
 
+    def _caption(self, names: Weights, negatives: Samples) -> list[int]:
+        """The text of a link such as "Next" is the label of its address.
+
+        Other pages or a class like `.next` show that it is no data. Where nothing does, the
+        link's own names are kept to stand in for it.
+        """
+        shared = [key for key, holders in self._holding.items() if holders == len(self._places)]
+        caption = next((key for key in shared if type_of(key).name == "text"), None)
+        if not (caption and self._source.startswith("@")) or any(caption in e for e in negatives):
+            return []
+        text = letters(self._spellings[word_in(caption)])
+        near = [key for key in shared if type_of(key).name in ("attribute 1", "attribute 2")]
+        prior = self._priors.of_phrase(word_in(caption))
+        if any(e.page.is_in_a_value(text) or text in letters(e.span.text) for e in self._places):
+            return [caption] if prior >= tuned.CONSTANT else []
+        spellings = (self._spellings[word_in(key)] for key in near)
+        classes = (each for each in spellings if each.startswith((".", "#", "rel=")))
+        if prior >= tuned.CONSTANT or any(text in letters(each) for each in classes):
+            return [caption]
+        own = [key for key in near if key in names]
+        return [caption, *own] if own and prior >= tuned.UNCONFIRMED_PRIOR else []
+
     def _can_name(self, feature: int) -> bool:
         return type_of(feature) in NAMING and self._priors.of(feature) >= tuned.CONSTANT
 
@@ -222,7 +248,7 @@ class RuleTrainer:
         if not names:
             needed = max(tuned.UNNAMED_LEAST, best_negative + tuned.UNNAMED_MARGIN)
             return round(min(needed, tuned.UNNAMED_MOST, tuned.UNNAMED_SHARE * least), 3)
-        if any(feature and self._is_label(feature) for feature in names):
+        if any(key and (self._is_label(key) or type_of(key).name == "text") for key in names):
             return None
         rest = max(tuned.LEAST_UNNAMED_WEIGHT, 1 - sum(names.values()))
         return round(max(tuned.NAME_MISSING_LEAST, best_negative / rest + tuned.UNNAMED_MARGIN), 3)

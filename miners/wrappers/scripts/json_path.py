@@ -10,9 +10,8 @@ from html import unescape
 from itertools import chain, islice
 from typing import Any
 
-from orepipe.miners.trees.tree import fold
 from orepipe.miners.wrappers.apply.cuts import apply_cut
-from orepipe.miners.wrappers.apply.reading import is_label
+from orepipe.miners.wrappers.apply.reading import as_shown, is_label
 from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
 from orepipe.miners.wrappers.scripts.page_json import MAX_DEPTH, PageJson, objects_in
 
@@ -21,7 +20,7 @@ MAX_VALUES = 1_000_000
 _BLOCK_TAG = re.compile(r"</?(?:br|p|li|div|h\d|td|tr)\b[^<>]*+>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*+>")
 # Without its semicolon, `&copy=1` is part of an address.
-_ENTITY = re.compile(r"&(?:amp;)*+#?\w++;|&amp;")
+_ENTITY = re.compile(r"&(?:amp;)*(#?\w+;)")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -109,10 +108,10 @@ def plain_text(text: str) -> str:
     'Salt & pepper ?a&copy=1'
     """
     if "&" in text:
-        text = _ENTITY.sub(lambda found: unescape(re.sub("^&(amp;)+", "&", found[0])), text)
+        text = _ENTITY.sub(lambda found: unescape("&" + found[1]), text)
     if "<" in text:
         text = _TAG.sub("", _BLOCK_TAG.sub(" ", text))
-    return fold(text if text.isascii() else _SURROGATE.sub("\ufffd", text))
+    return as_shown(text if text.isascii() else _SURROGATE.sub("\ufffd", text))
 
 
 def _texts(values: Iterable[Any]) -> list[str]:
