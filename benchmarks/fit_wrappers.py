@@ -12,9 +12,8 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import permutations
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
 from pathlib import Path
-from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -40,8 +39,33 @@ from orepipe.miners.wrappers.model import Odds
 FOLDS = 5
 PENALTIES = (1.0, 3.0, 10.0, 30.0, 100.0)
 # These can only speak for a source, or only against it, whatever a few sites suggest.
-GAINS = ("score", "confirmed", "examples", "name", "above", "company", "nearness", "appeal", "best", "names", "label", "letters", "linked data")
-COSTS = ("fallback", "prose", "misread", "spelling", "order", "shortfall", "cut", "rules", "keys", "position")
+GAINS = (
+    "score",
+    "confirmed",
+    "examples",
+    "name",
+    "above",
+    "company",
+    "nearness",
+    "appeal",
+    "best",
+    "names",
+    "label",
+    "letters",
+    "linked data",
+)
+COSTS = (
+    "fallback",
+    "prose",
+    "misread",
+    "spelling",
+    "order",
+    "shortfall",
+    "cut",
+    "rules",
+    "keys",
+    "position",
+)
 TOLERANCE = 0.001
 CUTOFFS = np.arange(-4, 0.1, 0.25)
 
@@ -88,7 +112,9 @@ def cases_of(site, examples, others, tests):
             wanted, readings = fields[name], []
             for reader in readers[name]:
                 values, signs = attrgetter("values", "signs")(reader.locate(view)[name])
-                own = Reading(signs, recipes.f1(values, wanted), _is_right(kind, values, wanted), values)
+                own = Reading(
+                    signs, recipes.f1(values, wanted), _is_right(kind, values, wanted), values
+                )
                 readings.append(own if values else None)
             yield Case(site, kind, by_name[name], readings, bool(deleted) or not wanted)
 
@@ -104,7 +130,9 @@ def recipe_cases(bench):
         if not site.is_held_out:
             pages = [(html_page(path.read_bytes()), own) for path, own in site.truth.items()]
             for example in pages[:2]:
-                tests = [("recipes", PageIndex(e[0]), e[1], None) for e in pages if e is not example]
+                tests = [
+                    ("recipes", PageIndex(e[0]), e[1], None) for e in pages if e is not example
+                ]
                 for case in cases_of(site.name, [example], [], tests):
                     yield from (case, _without_json(case))
 
@@ -152,7 +180,9 @@ class Regression:
     def __init__(self, rows):
         self.names = sorted({name for _, traits, _ in rows for name in traits})
         self.signs = np.array([-1.0 if is_cost(name) else 1.0 for name in self.names])
-        self.floors = np.array([0.0 if is_cost(n) or n.endswith(GAINS) else -np.inf for n in self.names])
+        self.floors = np.array(
+            [0.0 if is_cost(n) or n.endswith(GAINS) else -np.inf for n in self.names]
+        )
         inputs = [[traits.get(name, 0.0) for name in self.names] for _, traits, _ in rows]
         self.inputs = np.array(inputs, float) * self.signs
         self.outcomes = np.array([outcome for *_, outcome in rows], float)
@@ -160,12 +190,14 @@ class Regression:
 
     def weights(self, penalty, without_fold=None):
         rows, prior = self.folds != without_fold, np.zeros(len(self.names))
-        weights = logistic.fit(self.inputs[rows], self.outcomes[rows], prior, self.floors, penalty=penalty)
+        weights = logistic.fit(
+            self.inputs[rows], self.outcomes[rows], prior, self.floors, penalty=penalty
+        )
         named = zip(self.names, (weights * self.signs).round(2).tolist(), strict=True)
         return {name: weight for name, weight in named if weight}
 
     def best(self, merit):
-        """The weights for each fold, then for all, under the penalty that does best on the folds."""
+        """The weights for each fold, then for all, under the penalty of most merit."""
         tried = {each: [self.weights(each, fold) for fold in range(FOLDS)] for each in PENALTIES}
         penalty = max(tried, key=lambda each: merit(tried[each]))
         return tried[penalty], self.weights(penalty)
@@ -197,7 +229,9 @@ def consulted(case, ranking):
     for rank, at in enumerate(order):
         if reading := case.readings[at]:
             source = case.sources[at]
-            signs = reading.signs | (verdict(reading.values, seen.values) if seen and not rank else {})
+            signs = reading.signs | (
+                verdict(reading.values, seen.values) if seen and not rank else {}
+            )
             yield source, source.standing(rank > 0) | source.shown(signs), reading
             if signs["score"] >= tuned.UNDOUBTED:
                 return
@@ -229,7 +263,10 @@ def fit(cases):
     rows = [(case.site, traits, each.is_right) for case, own in read for _, traits, each in own]
 
     def likelihood(by_fold):
-        margins = ((2 * right - 1) * weighed(traits, by_fold[fold_of(site)]) for site, traits, right in rows)
+        margins = (
+            (2 * right - 1) * weighed(traits, by_fold[fold_of(site)])
+            for site, traits, right in rows
+        )
         return -np.logaddexp(0, -np.fromiter(margins, float)).sum()
 
     by_fold, odds = Regression(rows).best(likelihood)
@@ -248,7 +285,7 @@ def fit(cases):
         own = np.array([case.kind == kind for case in cases])
         sure = rights[own & (scores >= 0.9)]
         print(
-            f"  {kind}: {own.sum()} fields, F1 {f1s[own].mean():.3f}, {rights[own].mean():.1%} right;"
+            f"  {kind}: {own.sum()} fields, F1 {f1s[own].mean():.3f};"
             f" {len(sure)} score 0.9 or more, and {sure.sum():.0f} of those are right"
         )
     return ranking, odds, cutoff

@@ -29,5 +29,7 @@ if __name__ == "__main__":
         page.field_all(name, selector)
     for path in paths:
         found = page.extract(Path(path).read_bytes()).to_dict()
-        fields = {n: [" ".join(e.split()) for e in texts if e.strip()] for n, texts in found.items()}
+        fields = {
+            n: [" ".join(e.split()) for e in texts if e.strip()] for n, texts in found.items()
+        }
         print(json.dumps({"id": path, "fields": fields}))

@@ -47,7 +47,11 @@ def accuracy(bench: Bench) -> None:
     def rows():
         for setting, changes in SETTINGS.items():
             results = [(site.is_held_out, outcomes(site, *changes)) for site in sites]
-            for name, kept in {"fitted on": [False], "held out": [True], "all": [False, True]}.items():
+            for name, kept in {
+                "fitted on": [False],
+                "held out": [True],
+                "all": [False, True],
+            }.items():
                 yield setting, *row(name, [own for is_out, own in results if is_out in kept])
 
     header = ["F1", "Lists wholly right", "Sites refused", "Fields scored 0.9+", "Right of those"]

@@ -347,4 +347,13 @@ def interfaces(bench: Bench) -> None:
     table(["Input", "5,000 pages", "Pages a second", "Page count"], rows())
 
 
-CASES = [accuracy, changed_pages, missing_values, manuals, learning_time, applying_time, beside_selectors, interfaces]
+CASES = [
+    accuracy,
+    changed_pages,
+    missing_values,
+    manuals,
+    learning_time,
+    applying_time,
+    beside_selectors,
+    interfaces,
+]

@@ -6,8 +6,13 @@ from math import exp
 from typing import NamedTuple
 
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
-from orepipe.miners.wrappers.apply.reading import follows_a_gap, line_around, twins_after, without_labels
+from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker, best_nodes
+from orepipe.miners.wrappers.apply.reading import (
+    follows_a_gap,
+    line_around,
+    twins_after,
+    without_labels,
+)
 from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, HOLDS, VERDICTS, Field, Rule, Values
@@ -47,7 +52,7 @@ class FieldReader:
         values: Values = {}
         scores = counted = 0.0
         for name, field in self._fields.items():
-            found, _ = self._best(field, view, ranking)
+            found = self._best(field, view, ranking)
             values[name] = found.values
             scores += found.score
             counted += 1.0 if found.values else field.presence
@@ -57,24 +62,24 @@ class FieldReader:
         """What `read` reads, with where it stands and the best node that was not taken."""
         ranking = self._ranker.rank(view)
         return {
-            name: _with_runner_up(*self._best(field, view, ranking))
+            name: _with_runner_up(self._best(field, view, ranking), view.index)
             for name, field in self._fields.items()
         }
 
-    def _best(self, field: Field, view: PageView, ranking: Ranking) -> tuple[Found, Ranking]:
+    def _best(self, field: Field, view: PageView, ranking: Ranking) -> Found:
         found = _read_source(field, view, ranking)
         if found.values and (witness := self._witnesses[id(field)]):
             seen = _read_source(witness, view, ranking).values
             found = found._replace(signs={**found.signs, **verdict(found.values, seen)})
-        best = _calibrated(found), ranking
+        best = _calibrated(found)
         for other in field.fallbacks:
-            if is_sure(best[0]):
+            if is_sure(best):
                 break
             if id(other) not in self._fallback_rankers:
                 self._fallback_rankers[id(other)] = _ranker_of([other])
             ranking = self._fallback_rankers[id(other)].rank(view)
             found = _calibrated(_read_source(other, view, ranking))
-            best = (found, ranking) if found.score > best[0].score else best
+            best = found if found.score > best.score else best
         return best
 
 
@@ -93,7 +98,9 @@ def _witness_of(field: Field) -> Field | None:
 
 def verdict(values: Sequence[str], seen: Sequence[str]) -> dict[str, float]:
     """What a second source says of the values. It may spell them otherwise."""
-    own, other = ([_NOT_LETTERS.sub("", value.lower()) for value in each] for each in (values, seen))
+    own, other = (
+        [_NOT_LETTERS.sub("", value.lower()) for value in each] for each in (values, seen)
+    )
     return {CONFIRMED if own == other else DISPUTED: 1.0} if seen else {}
 
 
@@ -106,18 +113,22 @@ def _calibrated(found: Found) -> Found:
     if not (found.values and (odds := found.field.odds)):
         return found
     weighed = {name: odds.weights.get(name, 0.0) * size for name, size in found.signs.items()}
-    if odds.least is not None and sum(weighed[n] for n in weighed if n not in VERDICTS) < odds.least:
+    if (
+        odds.least is not None
+        and sum(weighed[n] for n in weighed if n not in VERDICTS) < odds.least
+    ):
         return Found([], 0.0, found.field)
     return found._replace(score=1 / (1 + exp(min(40.0, -odds.base - sum(weighed.values())))))
 
 
-def _with_runner_up(found: Found, ranking: Ranking) -> Found:
+def _with_runner_up(found: Found, index: PageIndex) -> Found:
+    """The best node that was not taken, whether it would pass or not."""
     taken = {node for node, _ in found.places}
     others = (
-        (min(1.0, hit.score), hit.node, rule)
+        (min(1.0, score), node, rule)
         for rule in (*found.field.first, *found.field.further)
-        for hit in ranking[id(rule)].hits(0.0)
-        if hit.node not in taken
+        for score, node in best_nodes(rule, index, len(taken) + 1)
+        if node not in taken
     )
     return found._replace(runner_up=max(others, key=lambda each: each[0], default=None))
 

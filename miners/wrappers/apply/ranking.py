@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
+from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
 from orepipe.miners.wrappers.apply.reading import values_at
 from orepipe.miners.wrappers.apply.thresholds import Candidates, Thresholds
@@ -89,3 +89,11 @@ class RuleRanker:
             if is_lowered:
                 scorer.fill(shortlists, view.index, elements)
         return ranking
+
+
+def best_nodes(rule: Rule, index: PageIndex, count: int) -> list[tuple[float, int]]:
+    """With their scores on the rule's features, its pattern aside."""
+    shortlist = Shortlist(tuned.FLOOR, count)
+    scorer = LinearScorer([Thresholds(rule, count, 1.0).weights], [tuned.FLOOR])
+    scorer.fill([shortlist], index, rule.source != TEXT_NODE)
+    return [(each["score"], each["node"]) for each in shortlist.best]

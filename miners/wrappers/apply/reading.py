@@ -78,8 +78,7 @@ def text_of_line(index: PageIndex, line: range) -> str:
 def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
     tree = index.packed
-    inline = _INLINE_IN_LINES if markup.from_start else _INLINE
-    inline = inline | _INLINE_IN_PROSE if markup.is_prose else inline
+    inline = _INLINE_IN_PROSE if markup.is_prose else _INLINE
     element = tree.parent(node)
     while element > 0 and tree.label(element) != markup.within and tree.label(element) in inline:
         node, element = element, tree.parent(element)
@@ -89,6 +88,8 @@ def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
     end = index.end_of(element)
     if end - start <= 1:
         return None
+    if markup.from_start and tree.label(element) == markup.within:
+        inline |= _INLINE_IN_LINES  # the examples' element held the value and nothing else
     for each in range(start, end):
         # A span within other markup, as in <code><span>, only styles it.
         is_styling = tree.label(each) == "span" and tree.parent(each) != element

@@ -162,7 +162,7 @@ class Candidates:
         return hits
 
     def differences(self, node: cython.int) -> dict[str, float]:
-        """For each aspect in which the node is unlike the examples, the share of it that it lacks."""
+        """The share that the node lacks of each aspect in which it is unlike the examples."""
         totals = cython.declare(vector[cython.double], vector[cython.double](len(ASPECTS)))
         lacking = cython.declare(vector[cython.double], totals)
         own = self.features_at(node)
@@ -170,7 +170,9 @@ class Candidates:
             if feature.aspect >= 0:
                 totals[feature.aspect] += feature.weight
                 lacking[feature.aspect] += 0 if own.has(feature.key) else feature.weight
-        shares = {ASPECTS[at]: lacking[at] / totals[at] for at in range(totals.size()) if lacking[at]}
+        shares = {
+            ASPECTS[at]: lacking[at] / totals[at] for at in range(totals.size()) if lacking[at]
+        }
         if self.rule.pattern_weight and not self.shortlist.favours(node):
             shares[PATTERN] = 1.0
         return shares

@@ -155,7 +155,11 @@ class _NodeLearner:
                 source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
                 rule = Rule(source, {meaning: 1.0}, None, [meaning], tuned.NAMED_SCORE, cut=cut)
                 if places[0].tag == "meta":  # its name is all that counts
-                    sources = [each for each in sources if each.element != places[0].element or each.sort == "meaning"]
+                    sources = [
+                        each
+                        for each in sources
+                        if each.element != places[0].element or each.sort == "meaning"
+                    ]
                 if all(each.field.first != [rule] for each in sources):
                     sources.append(node_source(self._name, Field([rule]), group, shortfall))
         return sources

@@ -8,9 +8,9 @@ from statistics import fmean
 
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.reading import COLONS
 from orepipe.miners.wrappers.features.feature_types import FeatureGroup, type_of, word_in
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
-from orepipe.miners.wrappers.apply.reading import COLONS
 from orepipe.miners.wrappers.learn.spans import ValueSpan, learn_cut
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE
 

@@ -59,7 +59,14 @@ class JsonIndex:
                 forms = self._forms(
                     replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values
                 )
-                if path := next((e for e in forms if same_values(self._values(e, any(map(is_label, values))), values)), None):
+                if path := next(
+                    (
+                        e
+                        for e in forms
+                        if same_values(self._values(e, any(map(is_label, values))), values)
+                    ),
+                    None,
+                ):
                     found.setdefault(path, start)
         return found
 

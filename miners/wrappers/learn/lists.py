@@ -65,7 +65,9 @@ def _items(page: ExamplePage, value: str) -> list[Place]:
         )
         line = text_of_line(index, line_around(index, first))
         element = place.element
-        if len(letters(line)) <= room and letters(line) != letters(text_at(index, element, ELEMENT)):
+        if len(letters(line)) <= room and letters(line) != letters(
+            text_at(index, element, ELEMENT)
+        ):
             items[first, TEXT_NODE] = find_span(line, [value])
         while element > 0 and len(letters(text := text_at(index, element, ELEMENT))) <= room:
             items[element, ELEMENT] = find_span(text, [value])

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from functools import cache
 
 from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
 from orepipe.miners.wrappers.features.feature_types import FeatureGroup, type_of, word_in
 from orepipe.miners.wrappers.learn.example_page import Place
-from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
 
 # Pages write these for the sake of meaning. Other attributes are mostly layout or data.
 _MEANINGFUL = re.compile(r"[.#]|(itemprop|itemtype|property|name|rel|role|for|data-[^=]*)=")

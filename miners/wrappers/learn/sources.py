@@ -4,10 +4,9 @@ Each has traits, and a logistic regression turns them into the odds that it is r
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import exp, inf, log
+from math import inf, log
 from statistics import fmean
 
 from orepipe.miners.wrappers import fitted, tuned
@@ -37,7 +36,13 @@ class Source:
 
     @property
     def sort(self) -> str:
-        return "json" if self.field.json else "meaning" if self.traits.get("node: meaning") else "place"
+        return (
+            "json"
+            if self.field.json
+            else "meaning"
+            if self.traits.get("node: meaning")
+            else "place"
+        )
 
     def standing(self, is_fallback: bool) -> Traits:
         """What is known of it before it meets a page."""
@@ -51,7 +56,10 @@ class Source:
         own = {n.removeprefix(prefix): w for n, w in fitted.ODDS.items() if n.startswith(prefix)}
         weights = {name: each for name, each in own.items() if has_witness or name not in VERDICTS}
         base = round(weighed(self.standing(is_fallback), fitted.ODDS), 2)
-        return replace(self.field, odds=Odds(base, weights, fitted.LEAST_EVIDENCE if self.field.first else None))
+        return replace(
+            self.field,
+            odds=Odds(base, weights, fitted.LEAST_EVIDENCE if self.field.first else None),
+        )
 
 
 def weighed(traits: Traits, weights: Mapping[str, float]) -> float:
@@ -103,7 +111,9 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 yield Source(Field([], json=path), "json", traits)
 
 
-def listed_sources(name: str, pages: Sequence[ExamplePage], firsts: Sequence[Place]) -> Iterator[Source]:
+def listed_sources(
+    name: str, pages: Sequence[ExamplePage], firsts: Sequence[Place]
+) -> Iterator[Source]:
     """`firsts` are the places that look most like those that the first values were copied from."""
     if max(len(page.fields[name]) for page in pages) > 1:
         for field, places in list_sources(name, pages):
@@ -127,7 +137,7 @@ def meaning_of(place: Place) -> str | None:
     """The feature that says what the place's element means, such as `property=og:image`."""
     own = (f"{name}={text}" for name in MEANINGS if (text := _attribute(place, name)))
     features = (f"attribute 1: {each}" for each in own)
-    # A page may have several `og:image`, the first for choice. Elsewhere a name must be the only one.
+    # Of several `og:image`, the first is preferred. Elsewhere a name must be the only one.
     counts, most = place.page.frequencies(ELEMENT), inf if place.tag == "meta" else 1
     return next((each for each in features if 0 < counts.get(key_of(each), 0) <= most), None)
 
@@ -195,7 +205,10 @@ def _is_within(inner: Place, outer: Place) -> bool:
 
 def _echoes(name: str, words: str) -> bool:
     """Whether the site calls it what the user does, as in `price` and `class=unit-price`."""
-    return any(letters(word).removesuffix("s") in letters(words) for word in re.findall(r"[^\W\d_]{3,}", name))
+    return any(
+        letters(word).removesuffix("s") in letters(words)
+        for word in re.findall(r"[^\W\d_]{3,}", name)
+    )
 
 
 def _is_called(name: str, rule: Rule) -> bool:

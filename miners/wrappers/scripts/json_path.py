@@ -73,7 +73,9 @@ class JsonReader:
         has_groups = self._path.position is None and len(self._path.keys) > 1 and depth < MAX_DEPTH
         for node in nodes:
             if isinstance(node, str):
-                yield from [node] * (self._labels or node is nodes[-1] or not is_label(node.strip()))
+                yield from [node] * (
+                    self._labels or node is nodes[-1] or not is_label(node.strip())
+                )
             elif own := _texts(self._members(node, self._path.keys[-1])):
                 yield from own
             elif has_groups:

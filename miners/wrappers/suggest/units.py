@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from orepipe.miners.trees.tree import TEXT, Tree, fold
 from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN
-from orepipe.miners.wrappers.learn.example_page import COLONS, LONGEST_LABEL
+from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
 
 PATH_LENGTH = 3
 _NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "select", "svg", "textarea"}

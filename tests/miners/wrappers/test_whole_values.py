@@ -55,7 +55,12 @@ def test_the_items_of_a_list_are_whole_in_order_and_all_kept(around, item):
 
     first = ["Sand the old door.", "Paint it twice.", "Hang it again."]
     extractor = learned((todo(first), {"tasks": first}))
-    marked = ["<b>Oil</b> the <a href=/h>hinges</a>, then wait.", "Rest.", "Sweep <i>up</i>", "Rest."]
+    marked = [
+        "<b>Oil</b> the <a href=/h>hinges</a>, then wait.",
+        "Rest.",
+        "Sweep <i>up</i>",
+        "Rest.",
+    ]
     plain = ["Oil the hinges, then wait.", "Rest.", "Sweep up", "Rest."]
     assert fields(extractor, todo(marked)) == {"tasks": plain}
 
@@ -92,7 +97,9 @@ def test_an_image_that_is_loaded_late(later):
 @pytest.mark.parametrize("with_others", [False, True])
 def test_a_link_with_another_caption_is_another_link(with_others):
     def pager(**links):
-        items = (f'<li class="{n}"><a href="/p/{to}">{n.title()}</a></li>' for n, to in links.items())
+        items = (
+            f'<li class="{n}"><a href="/p/{to}">{n.title()}</a></li>' for n, to in links.items()
+        )
         return page(f'<ul class="pager">{"".join(items)}</ul>')
 
     last = pager(newer=8)
