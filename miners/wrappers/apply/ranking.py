@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
 from orepipe.miners.wrappers.apply.reading import values_at
