@@ -42,6 +42,7 @@ from orepipe.miners.core import checks
     metavar="FILE",
     help="A thesaurus or a list, whose entries are found whole and spelt as it spells them.",
 )
+@click.option("--phrases", is_flag=True, help="Find multi-word terms, such as bone marrow, too.")
 @click.option(
     "--min-count",
     type=POSITIVE_COUNT,
@@ -66,6 +67,7 @@ def word_features(
     parser: str | None,
     lemma: bool,
     term_files: tuple[str, ...],
+    phrases: bool,
     min_count: int,
     min_feature_count: int,
     content_words: bool,
@@ -76,7 +78,7 @@ def word_features(
 
     Reads English or Japanese: JSONL of {"id","text"}, text files, or folders. Writes one set per
     word, such as {"id":"robin","items":{"_ sings":3}}. Memory holds each different n-gram once,
-    and none of the text.
+    and only with --phrases the text.
     """
     from orepipe.formats.sets.word_sets import context_names, set_lines
     from orepipe.formats.thesauri.terms import TERM_FORMATS, read_terms
@@ -86,7 +88,7 @@ def word_features(
     terms = [
         term for path in term_files for term in read_terms(run.side_source(path, TERM_FORMATS))
     ]
-    recipe = Recipe.of(kind, ngram, parser, lemma, terms)
+    recipe = Recipe.of(kind, ngram, parser, lemma, terms, phrases)
     documents = run.counted("documents", lambda source: read_documents(source, id_key, text_key))
     counts = ContextCounts(documents, recipe, run.runner)
     names = context_names(counts.names)

@@ -42,6 +42,7 @@ def word_features(
     parser: str | None = None,
     lemma: bool = False,
     terms: Iterable[str] = (),
+    phrases: bool = False,
     min_count: int = 1,
     min_feature_count: int = 1,
     content_words: bool = False,
@@ -64,7 +65,7 @@ def word_features(
     listed = checks.collection(
         list(terms) if isinstance(terms, Mapping) else terms, "terms", "terms"
     )
-    recipe = Recipe.of(features, ngram, parser, lemma, checks.texts(listed, "terms"))
+    recipe = Recipe.of(features, ngram, parser, lemma, checks.texts(listed, "terms"), phrases)
     counts = ContextCounts(as_documents(texts, "texts"), recipe, Runner(jobs))
     return {
         word: contexts

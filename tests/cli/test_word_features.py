@@ -2,6 +2,7 @@ import pytest
 
 from orepipe.miners.text import word_features
 from tests.cli.contract import Contract
+from tests.miners.text.test_phrases import corpus
 from tests.support import SAMPLES, jsonl, orepipe
 
 TEXTS = SAMPLES / "texts"
@@ -105,3 +106,9 @@ def test_terms_come_from_a_list_or_a_thesaurus(tmp_path, name, content):
     (tmp_path / name).write_text(content)
     outcome = orepipe("word-features", "--terms", tmp_path / name, stdin=[{"text": "a barn owl"}])
     assert by_word(outcome) == {"Barn Owl": {"a _": 1}, "a": {"_ Barn Owl": 1}}
+
+
+def test_phrases_are_found_in_a_pipe_as_by_the_library():
+    outcome = orepipe("word-features", "--phrases", stdin=[{"text": text} for text in corpus()])
+    assert "bone marrow" in by_word(outcome)
+    assert by_word(outcome) == word_features(corpus(), phrases=True)

@@ -8,6 +8,7 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -57,9 +58,15 @@ class ContextCounts:
 
     def __init__(self, documents: Iterable[Document], recipe: Recipe, runner: Runner) -> None:
         self._grams = GramCounts()
-        symbols = _Symbols(recipe.terms)
         if recipe.model:
             spacy_models.pipeline(recipe.model, "parser")
+        if recipe.phrases:
+            from orepipe.miners.text.features.phrases import find_phrases
+
+            documents = list(documents)
+            found = find_phrases(documents, recipe.lemma, runner)
+            recipe = replace(recipe, terms=recipe.terms.including(found))
+        symbols = _Symbols(recipe.terms)
         size = spacy_models.BATCH_CHARACTERS if recipe.model else BATCH_CHARACTERS
         for local, words in runner.map(stream_of, recipe, batches(documents, size), holds_gil=True):
             stream = renumbered(local, array("i", map(symbols.__getitem__, words)))

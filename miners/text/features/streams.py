@@ -24,19 +24,29 @@ NUMBER = "<num>"
 
 @dataclass(frozen=True)
 class Recipe:
-    """`ngram` is the length of the longest n-gram, the word included. `model` is spaCy's."""
+    """`ngram` is the length of the longest n-gram, the word included. `model` is spaCy's.
+
+    With `phrases`, the corpus's own multi-word terms are to be added to `terms`.
+    """
 
     kind: str
     ngram: int
     model: str
     lemma: bool
     terms: Terms
+    phrases: bool
 
     @classmethod
     def of(
-        cls, kind: str | None, ngram: int, parser: str | None, lemma: bool, terms: Iterable[str]
+        cls,
+        kind: str | None,
+        ngram: int,
+        parser: str | None,
+        lemma: bool,
+        terms: Iterable[str],
+        phrases: bool,
     ) -> Recipe:
-        checks.flags(lemma=lemma)
+        checks.flags(lemma=lemma, phrases=phrases)
         ngram = checks.NGRAM(ngram, "ngram")
         model = (
             "" if parser is None else spacy_models.model_of(checks.instance(parser, "parser", str))
@@ -46,7 +56,7 @@ class Recipe:
             raise ArgumentError("a `parser` serves only dependency and case-frame features")
         if kind != "ngram" and not model:
             raise ArgumentError(f"{kind} features need a `parser`, such as spacy:en_core_web_sm")
-        return cls(kind, ngram, model, lemma, Terms(terms, lemma))
+        return cls(kind, ngram, model, lemma, Terms(terms, lemma), phrases)
 
 
 class Stream(NamedTuple):

@@ -1,5 +1,7 @@
 """Finds a thesaurus's entries in text, and spells them as it does."""
 
+from __future__ import annotations
+
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -25,6 +27,16 @@ class Terms:
         self._openings = {(words[0], words[1]) for words in tokens if len(words) > 1}
         spellings = _spellings(zip(map(" ".join, tokens), self._terms, strict=True))
         self._spaced = spellings, sorted(key for key in spellings if " " in key)
+
+    def including(self, others: Iterable[str]) -> Terms:
+        """These terms, and those of the others that match differently."""
+        spellings = self._spaced[0]
+        new = (
+            term
+            for term in others
+            if " ".join(self._tokens(term)) not in spellings and term not in self._unspaced[0]
+        )
+        return Terms([*self._terms, *new], self._lemma)
 
     def comparable(self, words: list[str], japanese: bool = False) -> list[str]:
         """Folded words, as `find` takes them."""
