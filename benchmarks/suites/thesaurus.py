@@ -1,9 +1,13 @@
 """thesaurus-extend: its accuracy, and its speed beside `concepts` and scikit-learn."""
 
 import shlex
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from heapq import nlargest
+from operator import itemgetter
 from pathlib import Path
 
+from benchmarks.glossaries import FIRST_HELD_OUT, Labelled
 from benchmarks.harness import (
     OREPIPE,
     SCRIPTS,
@@ -20,6 +24,8 @@ METHODS = ("vote", "knn", "concept")
 WORDNET = Path("/usr/share/wordnet")
 SCORES = ("precision", "recall", "f1", "top_tenth")
 SCORE_HEADINGS = ("Method", "Precision", "Recall", "F1", "Top tenth", "Inexact")
+GLOSSARY_HEADINGS = ("Words", "Classes", "Method", "Labelled", "Best 100", "Scored 0.8 or more")
+GLOSSARY_DRAWS = 20
 
 
 def accuracy(bench: Bench) -> None:
@@ -33,6 +39,64 @@ def accuracy(bench: Bench) -> None:
                     yield name, *_scores(record), f"{timing.seconds:.1f} s"
 
     table(["Benchmark", *SCORE_HEADINGS, "All folds"], rows())
+
+
+def accuracy_with_vectors(bench: Bench) -> None:
+    def rows():
+        for name in BENCHMARKS:
+            features, thesaurus = _benchmark(bench, name)
+            command = _extend(features, [thesaurus], "--evaluate", 10, "--method=vote", "--vectors")
+            [record] = read_records(bench.time("evaluate", command).output)
+            yield name, *_scores(record)
+
+    table(["Benchmark", *SCORE_HEADINGS], rows())
+
+
+def glossaries(bench: Bench) -> None:
+    table(
+        GLOSSARY_HEADINGS, (row for method in METHODS[:2] for row in _glossary_rows(bench, method))
+    )
+
+
+def glossaries_with_vectors(bench: Bench) -> None:
+    table(GLOSSARY_HEADINGS, _glossary_rows(bench, "vote", "--vectors"))
+
+
+def _glossary_rows(bench: Bench, method: str, *options: str) -> Iterator[list[object]]:
+    """Draws that had no part in the fit. Those of one row are the thesauri of one run."""
+    draws = range(FIRST_HELD_OUT, FIRST_HELD_OUT + GLOSSARY_DRAWS)
+    shapes = [(BENCHMARKS[0], "3 or 4", Labelled.glossary)]
+    shapes += [(name, "1 to 8", Labelled.any_glossary) for name in BENCHMARKS]
+    for name, classes, draw in shapes:
+        labelled = Labelled.read(bench, name)
+        thesauri = [
+            _write(
+                bench,
+                f"glossary-{number}",
+                ({"id": word, "labels": labels} for word, labels in draw(labelled, number).items()),
+            )
+            for number in draws
+        ]
+        command = _extend(
+            _benchmark(bench, name)[0], thesauri, "--method", method, "--explain", 0, *options
+        )
+        records = read_records(bench.time("glossaries", command).output)
+        firsts = defaultdict(list)
+        for each in records:
+            if each["labels"]:
+                is_right = each["labels"][0] in labelled.truth[each["id"]]
+                firsts[each["thesaurus"]].append((each["scores"][0], is_right))
+        best = [pair for pairs in firsts.values() for pair in nlargest(100, pairs, itemgetter(0))]
+        every = [pair for pairs in firsts.values() for pair in pairs]
+        sure = [is_right for score, is_right in every if score >= 0.8]
+        yield [
+            name,
+            classes,
+            method,
+            f"{len(every) / len(records):.0%}",
+            f"{sum(is_right for _, is_right in best) / (100 * len(draws)):.1%}",
+            f"{sum(sure) / max(len(sure), 1):.0%} of {len(sure):,}",
+        ]
 
 
 def against_concepts(bench: Bench) -> None:
@@ -179,4 +243,13 @@ def _write(bench: Bench, name: str, records: Iterable[dict]) -> Path:
     return write_records(bench.scratch(f"{name}.jsonl"), records)
 
 
-CASES = [accuracy, against_concepts, several, against_sklearn, reuters]
+CASES = [
+    accuracy,
+    accuracy_with_vectors,
+    glossaries,
+    glossaries_with_vectors,
+    against_concepts,
+    several,
+    against_sklearn,
+    reuters,
+]

@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -39,6 +40,12 @@ def _choice(*names: str) -> click.Choice[str]:
     return click.Choice(names, case_sensitive=False)
 
 
+def _model(ctx: click.Context, param: click.Parameter, name: str | None) -> str | None:
+    if name and (name == "-" or os.path.isfile(name)):
+        raise click.BadParameter(f"{name} is a file, not a model; name it before --vectors")
+    return name
+
+
 @subcommand(
     reads=SET_FORMATS,
     writes=("jsonl", "csv", "tsv", *_RDF, "table"),
@@ -48,6 +55,7 @@ def _choice(*names: str) -> click.Choice[str]:
         never("-k", "--method vote|concept"),
         only("--search-limit", "--method concept, --evaluate"),
         never("--search-limit", "--method vote|knn"),
+        never("--vectors", "--method concept|knn"),
         only("--to table", "--evaluate"),
         never("--explain, --to skos|turtle", "--evaluate"),
         only("--base-iri", "--to skos|turtle"),
@@ -72,6 +80,15 @@ def _choice(*names: str) -> click.Choice[str]:
 )
 @click.option(
     "-k", type=POSITIVE_COUNT, metavar="N", help=f"Neighbours for knn.  [default: {DEFAULT_K}]"
+)
+@click.option(
+    "--vectors",
+    is_flag=False,
+    flag_value="",
+    callback=_model,
+    metavar="[MODEL]",
+    help="Let vote use a pretrained model's embeddings: a Hugging Face name or a folder. "
+    "Needs the models extra.  [default: one for the words' language]",
 )
 @click.option("--min-score", type=SHARE, default="0", help="Leave out labels that score less.")
 @click.option(
@@ -126,6 +143,7 @@ def thesaurus_extend(
     paths_of_thesauri: tuple[str, ...],
     method: str | None,
     k: int | None,
+    vectors: str | None,
     min_score: Fraction,
     folds: int | None,
     explain: int | None,
@@ -159,6 +177,8 @@ def thesaurus_extend(
     extension = Extension(sets, entries, run.runner, fold)
     for hint in extension.hints():
         run.note(hint)
+    if vectors is not None:
+        extension.add_vectors(vectors, partial(run.count, "embedded"))
 
     several = len(paths_of_thesauri) > 1
     lines: Iterable[bytes]

@@ -8,11 +8,13 @@
 
 from __future__ import annotations
 
+import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.thesaurus.settings import DEFAULT_K, DEFAULT_SEARCH_LIMIT, Settings, compared
 
@@ -27,6 +29,8 @@ __all__ = ["Settings", "evaluate", "extend", "extend_several"]
 Features = Mapping[str, Iterable[str] | Mapping[str, float]]
 # For each word, its label or labels.
 Labels = Mapping[str, str | Iterable[str]]
+# Whether to use a pretrained model, or else its name or folder.
+Vectors = bool | str | os.PathLike[str]
 
 
 def extend(
@@ -39,12 +43,15 @@ def extend(
     explain: int | None = None,
     search_limit: int = DEFAULT_SEARCH_LIMIT,
     fold: bool = False,
+    vectors: Vectors = False,
     jobs: int | None = None,
 ) -> list[Proposal]:
     """A proposal for each word of `features` that has no labels in the thesaurus, in order."""
     settings = Settings(method, k, search_limit, explain)
     thesauri = {"thesaurus": thesaurus}
-    found = extend_several(features, thesauri, settings, min_score=min_score, fold=fold, jobs=jobs)
+    found = extend_several(
+        features, thesauri, settings, min_score=min_score, fold=fold, vectors=vectors, jobs=jobs
+    )
     return found["thesaurus"]
 
 
@@ -55,13 +62,14 @@ def extend_several(
     *,
     min_score: float = 0,
     fold: bool = False,
+    vectors: Vectors = False,
     jobs: int | None = None,
 ) -> dict[str, list[Proposal]]:
     """What `extend` gives for each named thesaurus, with the work on the features done once."""
     settings = Settings() if settings is None else checks.instance(settings, "settings", Settings)
     least = float(checks.SHARE(min_score, "min_score"))
     thesauri = checks.mapping(thesauri, "thesauri", "names to thesauri")
-    extension = _extension(features, thesauri, fold, jobs)
+    extension = _extension(features, thesauri, fold, _model(vectors, [settings]), jobs)
     found: dict[str, list[Proposal]] = {name: [] for name in thesauri}
     for name, proposal in extension.proposals(settings, least):
         found[name].append(proposal)
@@ -76,17 +84,22 @@ def evaluate(
     *,
     min_score: float = 0,
     fold: bool = False,
+    vectors: Vectors = False,
     jobs: int | None = None,
 ) -> list[Evaluation]:
     """Cross-validate on the words that the thesaurus has. By default every method is tried."""
     folds, least = checks.FOLDS(folds, "folds"), float(checks.SHARE(min_score, "min_score"))
     methods = list(checks.instances(methods or (), "methods", Settings)) or compared()
-    extension = _extension(features, {"thesaurus": thesaurus}, fold, jobs)
+    extension = _extension(features, {"thesaurus": thesaurus}, fold, _model(vectors, methods), jobs)
     return [evaluation for _, evaluation in extension.evaluations(folds, methods, least)]
 
 
 def _extension(
-    features: Features, thesauri: Mapping[str, Labels], fold: bool, jobs: int | None
+    features: Features,
+    thesauri: Mapping[str, Labels],
+    fold: bool,
+    model: str | None,
+    jobs: int | None,
 ) -> Extension:
     from orepipe.miners.core.rows import with_weights
     from orepipe.miners.thesaurus.extension import Extension
@@ -97,7 +110,22 @@ def _extension(
     extension = Extension(words, entries, runner, fold)
     for hint in extension.hints():
         warnings.warn(hint, stacklevel=3)
+    if model is not None:
+        extension.add_vectors(model)
     return extension
+
+
+def _model(vectors: Vectors, methods: Sequence[Settings]) -> str | None:
+    """None is no model, and "" the default one."""
+    if isinstance(vectors, str | os.PathLike):
+        model = os.fspath(vectors)
+    elif checks.flag(vectors, "vectors"):
+        model = ""
+    else:
+        return None
+    if all(each.method != "vote" for each in methods):
+        raise ArgumentError("`vectors` are for the `method` vote")
+    return model
 
 
 def _entries(thesaurus: Labels, name: str) -> dict[str, list[str]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from importlib import import_module
 from itertools import compress, islice
@@ -41,6 +41,14 @@ class Extension:
             if self._keys and not problem.known:
                 raise _nothing_shared(name, entries, self._words.ids)
             self._problems.append(problem)
+
+    def add_vectors(self, model: str, on_embedded: Callable[[int], None] = lambda _: None) -> None:
+        """Add the words' embeddings to the evidence of vote. "" is the default model."""
+        from orepipe.miners.thesaurus.embedding import embeddings
+
+        if self._keys:
+            vectors = embeddings(self._words.ids, model, on_embedded)
+            self._words = replace(self._words, vectors=vectors)
 
     def hints(self) -> Iterator[str]:
         """Name each thesaurus that has most of its words only in another case or Unicode form."""

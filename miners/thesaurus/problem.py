@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
@@ -54,11 +54,15 @@ Batches = Iterator[tuple[int, list[Proposal]]]
 
 @dataclass(frozen=True)
 class Words:
-    """Words with their features: all that the thesauri of a run have in common."""
+    """Words with their features: all that the thesauri of a run have in common.
+
+    `vectors` is a NumPy array with a row for each word, if a pretrained model was asked for.
+    """
 
     ids: Sequence[str]
     feature_names: Sequence[str]
     features: Matrix
+    vectors: Any = None
 
     @classmethod
     def of(cls, sets: Transactions) -> Words:

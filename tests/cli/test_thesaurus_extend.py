@@ -3,6 +3,7 @@ import csv
 import pytest
 
 from tests.cli.contract import Contract
+from tests.miners.text.test_models import ENGLISH, needs_extra
 from tests.support import SAMPLES, jsonl, orepipe
 
 FEATURES = SAMPLES / "wildlife" / "features.jsonl"
@@ -121,6 +122,26 @@ def test_letter_case_is_named_and_can_be_ignored(tmp_path):
     assert "matches only 1 of the words: it has 'ROBIN'" in extend(thesaurus=path).stderr
 
 
-@pytest.mark.parametrize("options", ["-k 3", "--to table", "--evaluate 5 --to skos"])
+@needs_extra
+def test_vectors_come_from_the_named_model_and_in_silence():
+    outcome = extend("--vectors", ENGLISH)
+    assert labels(outcome) | {"granite": []} == EXPECTED and not outcome.stderr
+    assert outcome.records != extend().records
+
+
+def test_a_file_after_vectors_is_no_model():
+    assert "name it before --vectors" in extend("--vectors", FEATURES, status=2).stderr
+
+
+def test_evaluate_warns_of_a_glossary():
+    others = [{"id": f"w{n}", "items": [f"f{n % 9}"]} for n in range(120)]
+    given = {"features": "-", "stdin": FEATURES.read_bytes() + jsonl(others)}
+    assert "lacks most of the words" in extend("--evaluate", "3", **given).stderr
+    assert not extend("--evaluate", "3").stderr
+
+
+@pytest.mark.parametrize(
+    "options", ["-k 3", "--to table", "--evaluate 5 --to skos", "--method knn --vectors x"]
+)
 def test_options_that_do_not_go_together(options):
     assert options.split()[-2] in extend(*options.split(), status=2).stderr

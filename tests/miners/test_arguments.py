@@ -199,6 +199,8 @@ REFUSED = {
     "features": [7, "tea", Frame(), *({"robin": it} for it in (None, [NAN], {"a": False}))],
     "thesaurus": [*NO_MAPPING, {"robin": None}, {"robin": [NAN]}, {"robin": {"bird": 0}}],
     "thesauri": [*NO_MAPPING, KINDS],
+    "phrases": ["false", 2, NAN, [True]],
+    "vectors": [2, NAN, [True], True],  # the calls are for knn
     "methods": ["vote", ["vote"], Settings()],
     "settings model runner judge wrapper": ["vote", 7],
     "mails": [

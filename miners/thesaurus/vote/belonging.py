@@ -17,7 +17,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,10 +26,10 @@ from orepipe.miners.core import logistic
 from orepipe.miners.core.logistic import Floats
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.sparse import transposed
-from orepipe.miners.thesaurus.vote import weights
 from orepipe.miners.thesaurus.vote.cues import Cues
 from orepipe.miners.thesaurus.vote.dense import Ints, entries_of, matrix_of
 from orepipe.miners.thesaurus.vote.lift import company
+from orepipe.miners.thesaurus.vote.weights import Fitted
 
 # A label that scores less is dropped, if the word more likely than not belongs nowhere.
 LIKELY = 0.2
@@ -38,6 +38,9 @@ LIFT_SMOOTHING = 0.3
 # Spelling counts only for a label, and only beyond this lift. The unknown words may all be spelt
 # otherwise than the known ones, as loan words are, and still belong.
 LEAST_SPELLING_LIFT = 2
+VECTOR_LIFT = 2
+# Among a handful of words no lift can be large, so the input is taken to have so many more.
+VECTOR_PADDING = 300
 
 
 class Pairs(NamedTuple):
@@ -60,8 +63,9 @@ class Pairs(NamedTuple):
 class Thesaurus:
     """The labels, laid out for describing pairs."""
 
-    def __init__(self, masses: Matrix) -> None:
+    def __init__(self, cues: Cues, masses: Matrix) -> None:
         self.members = transposed(masses)
+        self._directions: Any = cues.space and cues.space.label_weights(self.members)
         words, labels, self._masses = entries_of(masses)
         self._keys = words.astype(np.int64) * masses.width + labels
         self._sizes = np.bincount(labels, self._masses, masses.width)
@@ -85,6 +89,10 @@ class Thesaurus:
                 seen = np.maximum(seen / LEAST_SPELLING_LIFT, expected)
             lift = (seen + LIFT_SMOOTHING) / (expected + LIFT_SMOOTHING)
             inputs += [np.arcsinh(seen - expected), np.log(lift + LIFT_SMOOTHING)]
+        if cues.space:
+            lift = cues.space.closeness(self._directions, paired, labels, owns)
+            lift *= (self.known + self.unknown + VECTOR_PADDING) / others
+            inputs += [np.arcsinh(lift / VECTOR_LIFT), np.sqrt(lift.clip(0))]
         return Pairs(len(words), rows, labels, chances, owns > 0, np.column_stack(inputs))
 
     def effective_labels(self) -> float:
@@ -143,10 +151,9 @@ class Belonging:
     weights: Floats
 
     @classmethod
-    def train(cls, examples: Examples) -> Belonging:
-        fitted = weights.CONTEXTS
+    def train(cls, examples: Examples, fitted: Fitted) -> Belonging:
         ratio = examples.density_ratio(fitted.prior)
-        odds = fitted.slope * ratio
+        odds = fitted.slope * ratio + fitted.shared
         odds[0] += examples.overlap(ratio) @ fitted.overlap
         return cls(examples.thesaurus, odds)
 

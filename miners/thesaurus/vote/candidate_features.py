@@ -56,6 +56,7 @@ class VoteCounter:
     masses: View
     label_sizes: vector[cython.int]
     telling_below: cython.int
+    has_vectors: cython.bint
     # These four are zero or empty between words.
     own: vector[cython.double]
     votes: vector[cython.double]  # [label × channels + channel]
@@ -64,7 +65,8 @@ class VoteCounter:
     inputs: vector[cython.double]
     candidates: Builder
 
-    def __init__(self, channels: Sequence[Channel], masses: Matrix) -> None:
+    def __init__(self, channels: Sequence[Channel], masses: Matrix, has_vectors: bool) -> None:
+        self.has_vectors = has_vectors
         view = cython.declare(ChannelView)
         for channel in channels:
             view.cues, view.profiles = view_of(channel.cues), view_of(channel.profiles.labels)
@@ -101,7 +103,7 @@ class VoteCounter:
         channel: cython.size_t
         place: cython.size_t
         is_known: cython.bint = self.masses.offsets[word] < self.masses.offsets[word + 1]
-        if self.has_evidence(word, is_known):
+        if self.has_vectors or self.has_evidence(word, is_known):
             for at in range(self.masses.offsets[word], self.masses.offsets[word + 1]):
                 self.own[self.masses.columns[at]] = self.masses.weights[at]
             for channel in range(self.views.size()):
@@ -185,7 +187,7 @@ class VoteCounter:
         self.candidates.add(label, is_right)
         self.inputs.push_back(1)
         self.inputs.push_back(log(others / self.telling_below))
-        self.inputs.push_back(log(ends[word + 1] - ends[word]))
+        self.inputs.push_back(log(max(ends[word + 1] - ends[word], 1)))
         channel: cython.size_t
         for channel in range(self.views.size()):
             self.inputs.push_back(sqrt(self.votes[label * self.views.size() + channel]))
@@ -210,10 +212,11 @@ class VoteCounter:
 
 
 def candidate_features(
-    channels: Sequence[Channel], masses: Matrix, words: Sequence[int]
+    channels: Sequence[Channel], masses: Matrix, words: Sequence[int], has_vectors: bool
 ) -> CandidateFeatures:
-    """The first channel is the features: a word that they tell nothing of has no candidates."""
-    counter: VoteCounter = VoteCounter(channels, masses)
+    """The first channel is the features: without vectors, a word that they tell nothing of has no
+    candidates."""
+    counter: VoteCounter = VoteCounter(channels, masses, has_vectors)
     listed = cython.declare(vector[cython.int], words)
     word: cython.int
     with cython.nogil:

@@ -35,10 +35,9 @@ class Channel(NamedTuple):
     pooled: bool = True
 
 
-def neighbour_channel(near: Matrix, masses: Matrix) -> Channel:
-    """A neighbour is a cue that only it holds. Its weight is its similarity to the power 1.5."""
-    similarities = np.asarray(near.weights)
-    weights = array("d", (similarities * np.sqrt(similarities)).tobytes())
+def neighbour_channel(near: Matrix, masses: Matrix, power: float = 1.5) -> Channel:
+    """A neighbour is a cue that only it holds. Its weight is its similarity to the `power`."""
+    weights = array("d", np.power(near.weights, power).tobytes())
     owners = array("i", entries_of(masses)[0].tobytes())
     profiles = Profiles(masses, owners, array("i", [1]) * len(masses))
     return Channel(Matrix(near.rows, weights, near.width), profiles, smoothing=0, pooled=False)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from orepipe.miners.thesaurus.problem import Words
 from orepipe.miners.thesaurus.sparse import association, transposed
 from orepipe.miners.thesaurus.vote.dense import entries_of
 from orepipe.miners.thesaurus.vote.spelling import Spelling, spellings
+
+if TYPE_CHECKING:
+    from orepipe.miners.thesaurus.vote.space import Space
 
 # Each cue is taken to have further holders of this weight, and with no label.
 COMPANY_SMOOTHING = 10
@@ -40,10 +43,16 @@ class Cues:
     holders: Matrix
     spellings: list[Spelling]
     companies: list[Company]
+    space: Space | None
 
     @classmethod
     def of(cls, words: Words) -> Cues:
         features, spelt = association(words.features), spellings(words.ids)
         endings, _, characters = spelt  # beginnings add nothing to these
-        companies = [Company.of(cues) for cues in (features, endings.cues, characters.cues)]
-        return cls(features, transposed(features), spelt, companies)
+        kinds, space = [features, endings.cues, characters.cues], None
+        if words.vectors is not None:
+            from orepipe.miners.thesaurus.vote.space import Space  # SciPy is slow to import
+
+            # Beside the vectors, the company of features and endings is only noise.
+            kinds, space = [characters.cues], Space.of(words.vectors)
+        return cls(features, transposed(features), spelt, list(map(Company.of, kinds)), space)

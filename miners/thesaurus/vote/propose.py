@@ -29,12 +29,14 @@ from orepipe.miners.thesaurus.vote.cues import Cues
 from orepipe.miners.thesaurus.vote.label_model import LabelModel
 from orepipe.miners.thesaurus.vote.profiles import label_masses, reasons
 from orepipe.miners.thesaurus.vote.spelling import Spelling
+from orepipe.miners.thesaurus.vote.weights import CONTEXTS, WITH_VECTORS
 
 NEIGHBOURS = 40
 # A feature leads to at most this many words, which keeps the time linear in their number.
 WORDS_PER_FEATURE = 1000
 TRAINING_WORDS = 4000
-# The model of belonging has fewer weights, and learns from at most so many words of each kind.
+# The model of belonging has fewer weights, and learns from at most so many words of each kind. A
+# smaller thesaurus has few look-alikes among the unknown words, so it takes more of those.
 POSITIVE_WORDS = 500
 UNLABELLED_WORDS = 3000
 DEFAULT_EXPLAIN = 5
@@ -52,8 +54,10 @@ class Training(NamedTuple):
 
     def run(self, cues: Cues) -> tuple[LabelModel, Examples]:
         masses = label_masses(self.problem.labels, len(self.problem.label_names))
-        model = LabelModel.train(cues, masses, self.near, self.known)
-        thesaurus = Thesaurus(masses)
+        model = LabelModel.train(
+            cues, masses, self.near, self.known, _wanted(self.problem, self.known, self.unknown)
+        )
+        thesaurus = Thesaurus(cues, masses)
         samples = self.known[:POSITIVE_WORDS], self.unknown
         pairs = (thesaurus.pairs(cues, each, model.labels(each)) for each in samples)
         return model, Examples(thesaurus, *pairs)
@@ -82,8 +86,13 @@ def trainings(
         _sample((word for word in each.known if sets[words.ids[word]] == 1), TRAINING_WORDS)
         for each in problems
     ]
-    unknown = [_sample(each.unknown, UNLABELLED_WORDS) for each in problems]
-    wanted = ([*each.targets, *a, *b] for each, a, b in zip(problems, known, unknown, strict=True))
+    unknown = [
+        _sample(
+            each.unknown, UNLABELLED_WORDS if len(each.known) < POSITIVE_WORDS else POSITIVE_WORDS
+        )
+        for each in problems
+    ]
+    wanted = map(_wanted, problems, known, unknown)
     found = neighbours(
         cues.features,
         cues.holders,
@@ -96,6 +105,10 @@ def trainings(
     return list(map(Training, problems, known, unknown, found))
 
 
+def _wanted(problem: Problem, known: list[int], unknown: list[int]) -> list[int]:
+    return [*problem.targets, *known, *unknown]
+
+
 def _sample(words: Iterable[int], size: int) -> list[int]:
     """Words from all over the input, and as far as can be the same for each thesaurus."""
     return sorted(words, key=lambda word: word * 0x9E3779B1 & 0xFFFFFFFF)[:size]
@@ -103,7 +116,7 @@ def _sample(words: Iterable[int], size: int) -> list[int]:
 
 def _train(cues: Cues, training: Training) -> tuple[LabelModel, Belonging]:
     model, examples = training.run(cues)
-    return model, Belonging.train(examples)
+    return model, Belonging.train(examples, WITH_VECTORS if cues.space else CONTEXTS)
 
 
 def _propose_some(job: _Job, task: tuple[int, Sequence[int]]) -> tuple[int, list[Proposal]]:
@@ -112,7 +125,7 @@ def _propose_some(job: _Job, task: tuple[int, Sequence[int]]) -> tuple[int, list
     (model, belonging), label_names = models[index], problems[index].label_names
     chosen = belonging.rescored(cues, targets, model.labels(targets))
     why = [reasons(channel, targets, chosen, explain) for channel in model.channels if explain]
-    spelt = list(zip(cues.spellings, model.trust[2:], strict=True))
+    spelt = list(zip(cues.spellings, model.trust[2:], strict=False))
     proposals = []
     for row, word in enumerate(targets):
         labels = chosen.entries(row)
@@ -136,7 +149,8 @@ def _explanation(
     explain: int,
 ) -> tuple[list[str], list[str], list[str]]:
     """Neighbours, features and spellings. Witnesses of the cues make up for missing neighbours."""
-    (features, by_feature), (near, _), *by_spelling = why
+    (features, by_feature), (near, _), *others = why
+    by_spelling, by_vector = others[: len(spelt)], others[len(spelt) :][:1]
     because = [words.feature_names[feature] for feature in features.rows[row]]
     because = because or words.shared_features(word, near.rows[row])[:explain]
     telling = [
@@ -146,7 +160,8 @@ def _explanation(
         if votes * trust >= TELLING_SPELLING or not because
     ]
     telling.sort(key=itemgetter(0), reverse=True)
-    alike = [*near.rows[row], *map(itemgetter(2), telling), *by_feature[row]]
+    closest = [other for found, _ in by_vector for other in found.rows[row]]
+    alike = [*closest, *near.rows[row], *map(itemgetter(2), telling), *by_feature[row]]
     return (
         list(dict.fromkeys(words.ids[other] for other in alike))[:explain],
         because,
