@@ -33,6 +33,9 @@ from orepipe.miners.thesaurus.vote.weights import Fitted
 
 # A label that scores less is dropped, if the word more likely than not belongs nowhere.
 LIKELY = 0.2
+# At most so many unknown words belong for each known one. Without this bound, a glossary that is
+# too small to be told from the other words would seem to cover them all.
+MOST_BELONGING = 50
 PRIOR_STRENGTH = 10
 LIFT_SMOOTHING = 0.3
 # Spelling counts only for a label, and only beyond this lift. The unknown words may all be spelt
@@ -121,10 +124,11 @@ class Examples(NamedTuple):
 
     def overlap(self, ratio: Floats) -> Floats:
         """The signs of π. Where its bound is the same for each share, that bound is tight."""
+        known, unknown = self.thesaurus.known, max(self.thesaurus.unknown, 1)
         best = self.known.best(ratio), self.unknown.best(ratio)
-        bounds = [_bound(*best, share) for share in (0.05, 0.2, 0.5)]
-        known, labels = self.thesaurus.known, self.thesaurus.effective_labels()
-        cover = log(known / max(self.thesaurus.unknown, 1))
+        most = MOST_BELONGING * known / unknown
+        bounds = [min(_bound(*best, share), most) for share in (0.05, 0.2, 0.5)]
+        cover, labels = log(known / unknown), self.thesaurus.effective_labels()
         sizes = [cover, max(cover + 1, 0), log(known), log(labels)]
         # The fewer of the known words' labels come out right, the less the evidence is worth.
         hits, labelled = self.known.is_own.sum() + 0.5, len(self.known.rows) + 1
