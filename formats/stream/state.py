@@ -145,7 +145,7 @@ def _summary_parts(summary: Summary) -> tuple[dict[str, Any], list[Any]]:
 
 
 def _window_parts(recent: RecentRows) -> tuple[dict[str, Any], list[Any]]:
-    (rows,) = recent.trimmed().parts
+    rows = recent.both_windows()
     header = {"window": recent.span._asdict(), "seen": recent.seen, "names": list(rows.names)}
     return header, [rows.rows.values, rows.rows.offsets, rows.times or array("d")]
 
@@ -176,7 +176,7 @@ def _window(header: dict[str, Any], arrays: list[Any]) -> RecentRows:
     span, names = Span(**header["window"]), header["names"]
     rows = Transactions(names, _ragged(items, offsets, names), times=times or None)
     _require(len(times) == (len(rows) if span.seconds else 0))
-    return RecentRows(span, (rows,), header["seen"])
+    return RecentRows.of(span, rows, header["seen"])
 
 
 def _summary(header: dict[str, Any], arrays: list[Any]) -> Summary:

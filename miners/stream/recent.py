@@ -8,13 +8,16 @@ from __future__ import annotations
 
 import re
 from array import array
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
 from itertools import compress, count
 from math import inf
 from typing import Any, NamedTuple
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.renumber import numbered, renumbered
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
@@ -23,7 +26,8 @@ from orepipe.miners.itemsets.sets import find_changes
 from orepipe.miners.stream.patterns import used_names
 
 _SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
-_SMALL_PART = 256
+# Parts are joined while they are small. Only those at a window's ends are gone through row by row.
+_SMALL_PART, _LARGEST_PART = 256, 10_000
 # Rows that have expired are dropped once the rows held have grown by half, and by this many.
 _SLACK = 10_000
 
@@ -62,30 +66,59 @@ class Span(NamedTuple):
         return str(self.rows or f"{self.seconds / _SECONDS[unit]:.15g}{unit}")
 
 
+class _Part(NamedTuple):
+    """Rows that arrived together. In a window of rows they have no times."""
+
+    rows: Ragged
+    times: array[float]
+    earliest: float
+    latest: float
+
+    @classmethod
+    def of(cls, rows: Ragged, times: array[float]) -> _Part:
+        return cls(rows, times, min(times, default=inf), max(times, default=-inf))
+
+
 @dataclass(frozen=True)
 class RecentRows:
-    """`parts` have at least the rows of both windows, as they arrived. `spare` more may come
-    before the expired ones are dropped. Like a `Summary`, it never changes but is replaced."""
+    """Like a `Summary`, it is replaced and never changed, except that `numbers` gains names.
+
+    `parts` have at least the rows of both windows. `spare` more may come before the expired rows
+    and their names are dropped.
+    """
 
     span: Span
-    parts: tuple[Transactions, ...] = ()
+    parts: tuple[_Part, ...] = ()
+    numbers: dict[str, int] = field(default_factory=dict)
     seen: int = 0
     spare: int = _SLACK
 
-    def with_rows(self, rows: Transactions) -> RecentRows:
-        if self.span.seconds and rows and rows.times is None:
-            raise ArgumentError("a `window` of time needs rows that have times")
-        parts = (*self.parts, rows)
-        if len(parts) > 1 and len(parts[-2]) + len(rows) <= _SMALL_PART:
-            parts = (*parts[:-2], _joined(parts[-2:]))
-        added = replace(self, parts=parts, seen=self.seen + len(rows), spare=self.spare - len(rows))
-        return added.trimmed() if added.spare < 0 else added
+    @classmethod
+    def of(cls, span: Span, rows: Transactions, seen: int) -> RecentRows:
+        empty = cls(span, seen=seen - len(rows), spare=_SLACK + len(rows) * 3 // 2)
+        return empty.with_rows(rows)
 
-    def trimmed(self) -> RecentRows:
-        """With one part, which has just the rows of both windows."""
+    def with_rows(self, rows: Transactions) -> RecentRows:
+        times = (self.span.seconds and rows.times) or array("d")
+        if self.span.seconds and len(times) != len(rows):
+            raise ArgumentError("a `window` of time needs rows that have times")
+        numbers, are_distinct = numbered(rows.names, self.numbers)
+        if not are_distinct:
+            return self.with_rows(replace(Transactions.concat([rows]), times=times))
+        new, parts = Ragged(renumbered(rows.rows.values, numbers), rows.rows.offsets), [*self.parts]
+        if parts and len(parts[-1].rows) + len(new) <= _SMALL_PART:
+            last = parts.pop()
+            new, times = Ragged.concat([last.rows, new]), last.times + times
+        for start in range(0, len(new), _LARGEST_PART):
+            stop = min(len(new), start + _LARGEST_PART)
+            parts.append(_Part.of(new.slice(start, stop), times[start:stop]))
+        seen, spare = self.seen + len(rows), self.spare - len(rows)
+        added = replace(self, parts=tuple(parts), seen=seen, spare=spare)
+        return added if spare >= 0 else self.of(self.span, added.both_windows(), seen)
+
+    def both_windows(self) -> Transactions:
         rows = self._between(2, 0)
-        kept = Transactions(*used_names(rows.names, rows.rows), times=rows.times)
-        return replace(self, parts=(kept,), spare=_SLACK + len(kept) // 2)
+        return Transactions(*used_names(rows.names, rows.rows), times=rows.times)
 
     def window(self) -> Transactions:
         return self._between(1, 0)
@@ -101,27 +134,29 @@ class RecentRows:
 
     def _between(self, start: int, end: int) -> Transactions:
         """The rows from `start` spans ago to `end` spans ago."""
-        if self.span.rows:
-            return self._last(start * self.span.rows).slice(0, -end * self.span.rows or None)
-        rows = _joined(self.parts)
-        times = rows.times or array("d")
-        newest = max(times, default=-inf)
+        rows, times = Ragged.from_rows(()), array("d")
+        select = self._by_time if self.span.seconds else self._by_count
+        for part, part_times in select(start, end):
+            rows.extend(part)
+            times.extend(part_times)
+        return Transactions(list(self.numbers), rows, times=times or None)
+
+    def _by_count(self, start: int, end: int) -> Iterator[tuple[Ragged, Iterable[float]]]:
+        held = sum(len(part.rows) for part in self.parts)
+        first_kept, stop_kept = held - start * self.span.rows, held - end * self.span.rows
+        passed = 0
+        for rows in (part.rows for part in self.parts):
+            first, stop = max(0, first_kept - passed), min(len(rows), stop_kept - passed)
+            passed += len(rows)
+            if first < stop:
+                yield rows if stop - first == len(rows) else rows.slice(first, stop), ()
+
+    def _by_time(self, start: int, end: int) -> Iterator[tuple[Ragged, Iterable[float]]]:
+        newest = max((part.latest for part in self.parts), default=0)
         after, until = newest - start * self.span.seconds, newest - end * self.span.seconds
-        places = array("i", compress(count(), [after < time <= until for time in times]))
-        times = array("d", map(times.__getitem__, places))
-        return Transactions(rows.names, picked(rows.rows, places), times=times)
-
-    def _last(self, rows: int) -> Transactions:
-        parts: list[Transactions] = []
-        for part in reversed(self.parts):
-            if rows > 0:
-                parts.append(part.slice(-rows) if rows < len(part) else part)
-            rows -= len(part)
-        return Transactions.concat(reversed(parts))
-
-
-def _joined(parts: tuple[Transactions, ...]) -> Transactions:
-    times = array("d")
-    for part in parts:
-        times.extend(part.times or ())
-    return replace(Transactions.concat(parts), times=times or None)
+        for rows, times, earliest, latest in self.parts:
+            if after < earliest and latest <= until:
+                yield rows, times
+            elif after < latest and earliest <= until:
+                places = array("i", compress(count(), [after < time <= until for time in times]))
+                yield picked(rows, places), map(times.__getitem__, places)

@@ -4,6 +4,7 @@ import json
 import random
 import signal
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from fractions import Fraction
 from itertools import combinations
@@ -41,12 +42,14 @@ def windowed(*arguments, **options):
 @pytest.mark.parametrize("seed", range(30))
 def test_windows_and_changes_equal_brute_force(seed, monkeypatch):
     monkeypatch.setattr(recent, "_SLACK", 5)
+    monkeypatch.setattr(recent, "_SMALL_PART", 8)
+    monkeypatch.setattr(recent, "_LARGEST_PART", 16)
     rng = random.Random(seed)
     records, size = timed(drifting(rng, 150), rng), rng.randint(1, 60)
     by_time = seed % 2
     span = {"window": timedelta(minutes=size), "time_key": "t"} if by_time else {"window": size}
     window, seen = Window(**span, min_support="0.2", delta="0.2", jobs=1), 0
-    window.summary = window.summary.trimmed()
+    window.summary = replace(window.summary, spare=5)
     while seen < len(records):
         window.update(records[seen : seen + rng.randint(1, 40)])
         seen = window.seen
@@ -69,7 +72,8 @@ def test_windows_and_changes_equal_brute_force(seed, monkeypatch):
 def test_only_the_rows_of_two_windows_are_kept():
     window = Window(100, "10%")
     window.update([["a", str(number)] for number in range(100_000)])
-    assert sum(len(part.names) for part in window.summary.parts) < 25_000
+    assert len(window.summary.numbers) < 25_000
+    assert sum(len(part.rows) for part in window.summary.parts) < 25_000
 
 
 @pytest.mark.parametrize("emit", ["", "closed", "maximal", "all", "rules"])
