@@ -36,12 +36,6 @@ class Queries:
     def __len__(self) -> int:
         return len(self.places)
 
-    def select(self, ascending: array[int]) -> Queries:
-        return Queries(picked(self.sets, ascending), take(self.places, ascending))
-
-    def spaced(self, stride: int) -> Queries:
-        return self if stride == 1 else self.select(array("i", range(0, len(self), stride)))
-
     def in_given_order(self, answers: array[int]) -> array[int]:
         return take(answers, inverse(self.places))
 

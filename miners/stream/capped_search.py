@@ -19,13 +19,14 @@ def closed_sets_up_to(
 ) -> Itemsets | None:
     """The closed sets with a support of at least `needed`, or None if they are more than `cap`."""
     search = partial(closed_itemsets, rows, needed, runner=runner, weights=weights)
-    parts, found = [], 0
+    found = Itemsets.joined(())
     for batch in search():
-        parts.append(batch)
-        before, found = found, found + len(batch)
-        if found > cap:
+        before = len(found)
+        found.items.extend(batch.items)
+        found.supports.extend(batch.supports)
+        if len(found) > cap:
             return None
-        is_doubtful = before <= HELD_ON_TRUST < found
+        is_doubtful = before <= HELD_ON_TRUST < len(found)
         if is_doubtful and any(total > cap for total in accumulate(search(finish=len))):
             return None
-    return Itemsets.joined(parts)
+    return found

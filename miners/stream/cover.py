@@ -12,22 +12,25 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_right
-from dataclasses import replace
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil
 from operator import neg
 
+from orepipe.miners.core.intersect import lexicographic_order
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
-from orepipe.miners.core.row_index import Queries
+from orepipe.miners.core.row_index import EVERY, Queries, RowIndex
 from orepipe.miners.core.vectors import (
     counts_below,
     filled,
     firsts,
     greatest_by_place,
+    inverse,
     lengths,
     mapped,
     places_between,
+    relabelled,
     take,
 )
 from orepipe.miners.parallel.tasks import Runner
@@ -41,6 +44,8 @@ PAIRS_PER_CANDIDATE = 8
 PROBES = 2048
 # A representative is dropped if the first this many of every pattern's own make it needless.
 SPARES = 16
+# The sets of this many targets are copied out of the index at a time.
+TARGETS_AT_A_TIME = 1 << 17
 
 
 def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Patterns:
@@ -51,80 +56,101 @@ def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Pa
     if not delta:
         frequent = patterns.reaching(least)
         return frequent.select(frequent.order_by(frequent.lower))
-    useful = patterns.reaching(ceil((1 - delta) * least))
-    candidates = useful.select(useful.order_by(useful.lower))
-    problem = _SetCover(candidates, delta, runner)
-    targets = problem.targets(places_between(candidates.reach, least))
-    return problem.representatives(targets, problem.choose(targets))
+    # The sets take most of the memory, so each copy is let go as soon as the next is made.
+    candidates = patterns.reaching(ceil((1 - delta) * least))
+    del patterns
+    candidates = candidates.select(candidates.order_by(candidates.lower))
+    index, names = candidates.index(), candidates.names
+    lower, upper, reach = candidates.lower, candidates.upper, candidates.reach
+    del candidates
+    problem = _SetCover(index, lower, reach, delta, runner)
+    targets = problem.targets(least)
+    used, raised = problem.representatives(targets, problem.choose(targets))
+    items = relabelled(picked(index.rows, used), inverse(index.numbers))
+    return Patterns(names, items, take(lower, used), take(upper, used), raised)
 
 
 class _SetCover:
-    """The place of a target, like a choice, is its place among the candidates."""
+    """Targets, like choices, are places among the candidates, which are the rows of the index."""
 
-    def __init__(self, candidates: Patterns, delta: Fraction, runner: Runner) -> None:
-        self._candidates = candidates
-        self._index = candidates.index()
-        self._runner = runner
+    def __init__(
+        self, index: RowIndex, lower: array[int], reach: array[int], delta: Fraction, runner: Runner
+    ) -> None:
+        # With its items in order, a row can serve as a query.
+        index.rows = relabelled(index.rows, array("i", range(len(index.numbers))))
+        self._index, self._reach, self._runner = index, reach, runner
         top, bottom = (1 - delta).as_integer_ratio()
         # How many of the leading candidates are frequent enough to cover each one.
         self._limits = mapped(
-            lambda reach: bisect_right(candidates.lower, -top * reach // bottom, key=neg),
-            candidates.reach,
+            lambda each: bisect_right(lower, -top * each // bottom, key=neg), reach
         )
 
-    def targets(self, places: array[int]) -> Queries:
-        queries = self._index.queries(picked(self._candidates.items, places))
-        return Queries(queries.sets, take(places, queries.places))
+    def targets(self, least: int) -> array[int]:
+        order = lexicographic_order(self._index.rows, len(self._index.numbers))
+        return take(order, places_between(take(self._reach, order), least))
 
-    def choose(self, targets: Queries) -> array[int]:
+    def choose(self, targets: array[int]) -> array[int]:
         chosen, targets = self._unavoidable(targets)
         targets = self._uncovered(targets, chosen)
         while targets:
-            sample = targets.spaced(self._stride(targets))
-            options = self._index.find(sample, self._runner, take(self._limits, sample.places))
-            if sample is targets:
-                return chosen + greedy.pick(options, len(self._candidates), len(sample))
-            best = greedy.pick(options, len(self._candidates), len(sample) // 2 + 1)
+            sample = targets[:: self._stride(targets)]
+            is_last = len(sample) == len(targets)
+            wanted = len(sample) if is_last else len(sample) // 2 + 1
+            best = greedy.pick(self._options(sample), len(self._reach), wanted)
             chosen += best
+            if is_last:
+                break
             targets = self._uncovered(targets, best)
         return chosen
 
-    def representatives(self, targets: Queries, chosen: array[int]) -> Patterns:
-        chosen, reach = self._ascending(chosen), self._candidates.reach
-        options = self._options(targets, chosen, SPARES)
-        owners = greedy.assign(options, chosen, targets.places)
-        absorbed = greatest_by_place(owners, take(reach, targets.places), len(reach))
+    def representatives(
+        self, targets: array[int], chosen: array[int]
+    ) -> tuple[array[int], array[int]]:
+        """Those of the chosen that are needed, and the reach of each."""
+        chosen, reach = self._ascending(chosen), self._reach
+        owners = greedy.assign(self._options(targets, SPARES, chosen), chosen, targets)
+        absorbed = greatest_by_place(owners, take(reach, targets), len(reach))
         used = places_between(absorbed, 1)
-        raised = greatest_by_place(
-            used + used, take(absorbed, used) + take(reach, used), len(reach)
-        )
-        return replace(self._candidates, reach=raised).select(used)
+        both = take(absorbed, used) + take(reach, used)
+        return used, take(greatest_by_place(used + used, both, len(reach)), used)
 
-    def _unavoidable(self, targets: Queries) -> tuple[array[int], Queries]:
+    def _unavoidable(self, targets: array[int]) -> tuple[array[int], array[int]]:
         """The choice of each target that has only one, or none but itself; and the others."""
-        limits = take(self._limits, targets.places)
-        options = self._index.find(targets, self._runner, limits, most=2)
+        options = self._options(targets, 2)
         counts = lengths(options)
-        themselves = take(targets.places, places_between(counts, 0, 0))
+        themselves = take(targets, places_between(counts, 0, 0))
         only = take(firsts(options, -1), places_between(counts, 1, 1))
-        return themselves + only, targets.select(places_between(counts, 2))
+        return themselves + only, take(targets, places_between(counts, 2))
 
-    def _stride(self, targets: Queries) -> int:
+    def _stride(self, targets: array[int]) -> int:
         """The spacing of a sample whose pairs fit one round."""
-        probes = targets.spaced(len(targets) // PROBES + 1)
-        counts = self._index.count(probes, self._runner, take(self._limits, probes.places))
-        pairs = sum(counts) * len(targets) // len(probes)
-        return pairs // max(PAIRS, PAIRS_PER_CANDIDATE * len(self._candidates)) + 1
+        probes = targets[:: len(targets) // PROBES + 1]
+        counts = (
+            self._index.count(sets, self._runner, limits) for sets, limits in self._ask(probes)
+        )
+        pairs = sum(map(sum, counts)) * len(targets) // len(probes)
+        return pairs // max(PAIRS, PAIRS_PER_CANDIDATE * len(self._reach)) + 1
 
-    def _uncovered(self, targets: Queries, chosen: array[int]) -> Queries:
-        options = self._options(targets, self._ascending(chosen), 1)
-        return targets.select(places_between(lengths(options), 0, 0))
+    def _uncovered(self, targets: array[int], chosen: array[int]) -> array[int]:
+        options = self._options(targets, 1, self._ascending(chosen))
+        return take(targets, places_between(lengths(options), 0, 0))
 
-    def _options(self, targets: Queries, chosen: array[int], most: int) -> Ragged:
-        """Each target's first options among the chosen, which ascend."""
-        limits = counts_below(chosen, take(self._limits, targets.places))
-        return self._index.narrowed(chosen).find(targets, self._runner, limits, most)
+    def _options(
+        self, targets: array[int], most: int = EVERY, chosen: array[int] | None = None
+    ) -> Ragged:
+        """Each target's first options: among all candidates, or as places in `chosen`."""
+        index = self._index if chosen is None else self._index.narrowed(chosen)
+        options = Ragged.from_rows(())
+        for sets, limits in self._ask(targets):
+            among = limits if chosen is None else counts_below(chosen, limits)
+            options.extend(index.find(sets, self._runner, among, most))
+        return options
+
+    def _ask(self, targets: array[int]) -> Iterator[tuple[Queries, array[int]]]:
+        for start in range(0, len(targets), TARGETS_AT_A_TIME):
+            places = targets[start : start + TARGETS_AT_A_TIME]
+            yield Queries(picked(self._index.rows, places), places), take(self._limits, places)
 
     def _ascending(self, places: array[int]) -> array[int]:
-        marks = greatest_by_place(places, filled("q", len(places), 1), len(self._candidates))
+        marks = greatest_by_place(places, filled("q", len(places), 1), len(self._reach))
         return places_between(marks, 1)

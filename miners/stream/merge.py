@@ -105,7 +105,7 @@ class Merge:
         """The sets with their bounds after the block."""
         sets, tracked = found.items, self.tracked
         if not tracked:
-            reach = shifted(found.supports, self._ceiling)
+            reach = shifted(found.supports, self._ceiling) if self._ceiling else found.supports
             return Patterns(tracked.names, sets, found.supports, reach, reach)
         counts, index = self.counts(sets), tracked.index()
         queries = index.queries(sets)

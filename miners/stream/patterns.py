@@ -45,8 +45,13 @@ class Patterns:
         return len(self.items)
 
     def select(self, places: array[int]) -> Patterns:
-        bounds = (take(bound, places) for bound in (self.lower, self.upper, self.reach))
-        return Patterns(self.names, picked(self.items, places), *bounds)
+        """Bounds that are one array, as exact ones are, stay one."""
+        reach = take(self.reach, places)
+        lower, upper = (
+            reach if bound is self.reach else take(bound, places)
+            for bound in (self.lower, self.upper)
+        )
+        return Patterns(self.names, picked(self.items, places), lower, upper, reach)
 
     def reaching(self, support: int) -> Patterns:
         places = places_between(self.reach, support)

@@ -8,8 +8,8 @@ from __future__ import annotations
 
 import re
 from array import array
-from dataclasses import dataclass, field, replace
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import compress, count
 from math import inf
 from typing import Any, NamedTuple
