@@ -1,6 +1,6 @@
-"""streamcompress: the size of its summaries, its speed beside PARASOL, and its memory.
+"""streamcompress: the size of its summaries, its speed beside PARASOL and CICLAD, and its memory.
 
-PARASOL is the program `parasol` in the peers folder.
+Those are the programs `parasol` and `ciclad` in the peers folder.
 """
 
 import json
@@ -180,6 +180,48 @@ def memory_on_a_long_pipe(bench: Bench) -> None:
     table(["Rows drawn from", "1 million", "10 million", "Memory ratio"], rows())
 
 
+def a_sliding_window(bench: Bench) -> None:
+    retail = bench.data("baskets/retail.dat").read_text().splitlines()
+    window = ["--window", 100_000, "--block-size", 10_000, "--every", 1]
+
+    def rows():
+        for copies, *options in (
+            (6, "1%"),
+            (18, "1%"),
+            (6, "1%", "--emit", "closed"),
+            (6, "1%", "--changes"),
+            (6, "0.1%"),
+        ):
+            path, size = _written(bench, "window.dat", retail * copies), copies * len(retail)
+            timing = bench.time("window", [*COMMAND, path, *window, "--min-support", *options])
+            yield " ".join(options), size, round(size / timing.seconds), timing
+
+    table(["--min-support", "Rows", "Rows/s", "Whole run"], rows())
+
+
+def against_ciclad(bench: Bench) -> None:
+    """CICLAD has no threshold and writes no sets. We write all closed sets ten times a window."""
+    if not (ciclad := bench.program("ciclad")):
+        raise Missing("put `ciclad` in the peers folder")
+    retail = bench.data("baskets/retail.dat").read_text().splitlines()
+
+    def rows():
+        for size in (1000, 5000):
+            path = _written(bench, "window.dat", retail[: 3 * size])
+            window = ["--window", size, "--block-size", size // 10, "--every", 1]
+            command = [*COMMAND, path, *window, "--emit", "closed", "--min-count", 1]
+            ours, peer = (
+                bench.time("ours", command),
+                bench.time("ciclad", [ciclad, path, 16470, size]),
+            )
+            last = ours.output.read_text().count(f'"seen":{3 * size},')
+            theirs = int(re.findall(r"number of ci : (\d+)", peer.output.read_text())[-1])
+            yield size, 3 * size, ours, peer, ratio(peer, ours), last, theirs
+
+    header = ["Window", "Rows", "orepipe", "CICLAD", "Speed", "Closed sets", "CICLAD's count"]
+    table(header, rows())
+
+
 def _piped(producer: str) -> str:
     return f"{producer} | '{OREPIPE}' streamcompress --min-support 0.5%"
 
@@ -212,4 +254,6 @@ CASES = [
     bursts,
     against_parasol,
     memory_on_a_long_pipe,
+    a_sliding_window,
+    against_ciclad,
 ]
