@@ -8,6 +8,7 @@ from orepipe.formats.output.columns import Column
 from orepipe.formats.output.layouts import result_lines, set_column, spelt_names
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Details
+from orepipe.miners.core.renumber import count_up
 
 
 class ConceptWriter:
@@ -26,7 +27,7 @@ class ConceptWriter:
     def lines(self, details: Details) -> bytearray:
         batch = details.concepts
         columns: dict[str, Any] = {
-            "id": array("i", range(batch.first, batch.first + len(batch))),
+            "id": count_up(len(batch), batch.first),
             "intent": set_column(batch.intents, self._attributes, self._to),
             "support": batch.supports,
         }

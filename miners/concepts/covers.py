@@ -8,7 +8,7 @@ Lindig, "Fast Concept Analysis", ICCS 2000.
 D is found by a 64-bit fingerprint of its extent. That is exact: D is always in the index, and an
 index in which two concepts share a fingerprint is refused, to be made again from another seed.
 
-Most of the time goes to waiting for that index. So unlike a `KeyTable`, it has all that is known of
+Much of the time goes to waiting for that index. So unlike a `KeyTable`, it has all that is known of
 a concept in one slot, and the slots are asked for while the attributes are still being grouped.
 """
 
@@ -30,6 +30,7 @@ Slot: Any = cython.struct(fingerprint=Word, concept=cython.int, count=cython.int
 EMPTY = cython.declare(cython.int, -1)
 # Slots for each attribute in the table of ways, so that they seldom collide.
 SPARSENESS = cython.declare(cython.int, 16)
+# How far ahead in the fingerprints the slots are asked for, while the index is filled.
 AHEAD = cython.declare(cython.int, 32)
 
 

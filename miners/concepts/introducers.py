@@ -54,7 +54,8 @@ def introducers(context: Context, pruning: Pruning, runner: Runner) -> Itemsets:
 def _one_of_each(columns: Ragged, height: int, copies: int) -> array[int]:
     """The first of each set of equal rows that has at least this many."""
     groups = equal_rows(columns, height)
-    return array("i", sorted(min(group) for group in groups if len(group) >= copies))
+    bounds = ((start, end) for start, end in pairwise(groups.offsets) if end - start >= copies)
+    return array("i", sorted(min(groups.values[start:end]) for start, end in bounds))
 
 
 def _pieces(numbers: array[int]) -> list[array[int]]:

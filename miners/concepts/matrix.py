@@ -132,6 +132,8 @@ class Matrix:
 
     def rows_with(self: Any, attribute: cython.int, block: cython.int) -> Word:
         """The rows of a block that have an attribute."""
+        if not self.dense[attribute].empty():
+            return self.dense[attribute][block]
         return rows_in(self.column(attribute), block)
 
     def column(self: Any, attribute: cython.int) -> Column:

@@ -53,11 +53,11 @@ def shifted(offsets: Any, by: cython.longlong) -> Any:
     return result
 
 
-def count_up(size: cython.int) -> Any:
-    """`array("i", range(size))`, at native speed."""
+def count_up(size: cython.int, first: cython.int = 0) -> Any:
+    """`array("i", range(first, first + size))`, at native speed."""
     result = array("i", [0]) * size
     out: cython.p_int = ints(result)
     at: cython.int
     for at in range(size):
-        out[at] = at
+        out[at] = first + at
     return result
