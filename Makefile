@@ -14,7 +14,7 @@ dev: install .venv/dev
 
 # `install` compiles the kernels in place, so pip need not.
 EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
-	"$(BIN)/pip" install --quiet --no-compile --no-build-isolation --editable
+	"$(BIN)/pip" install --quiet --no-build-isolation --editable
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
@@ -52,7 +52,7 @@ build/lowest/installed: pyproject.toml | .venv/dev
 	touch $@
 
 test-install: dev
-	tests/install.sh wheel sdist git
+	EXTRAS="cluster ja models spacy tables" tests/install.sh wheel sdist git
 
 # mypy and import-linter need the folders under their installed names.
 lint: .venv/dev

@@ -1,10 +1,20 @@
 #!/usr/bin/env bash
 # Installs the project into a fresh environment outside the checkout, and runs it there.
-# Usage: tests/install.sh wheel|sdist|git...
+# Usage: [EXTRAS="ja tables"] tests/install.sh wheel|sdist|git...
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
+
+use_extra() {
+    case $1 in
+    cluster) python -c "import orepipe.miners.parallel.cluster, distributed" ;;
+    ja) echo '{"id":"a","text":"猫が魚を食べる。"}' | orepipe word-features --min-count 1 | grep 猫 ;;
+    models) python -c "import orepipe.miners.text.models, sentence_transformers" ;;
+    spacy) python -c "import orepipe.miners.text.spacy_models, spacy" ;;
+    tables) orepipe rules orders.jsonl -o out/rules.parquet ;;
+    esac
+}
 
 for way in "$@"; do
     case $way in
@@ -28,5 +38,9 @@ for way in "$@"; do
         # Without the extra, the message names the command that installs it.
         (orepipe dom2trees --cluster 127.0.0.1:1 reviews 2>&1 || true) | grep -qF "'.[cluster]'"
     )
+    for extra in ${EXTRAS:-}; do
+        "$home/bin/pip" install --quiet --no-compile "orepipe[$extra] @ ${package/#\//file:///}"
+        (cd "$home/samples" && PATH="$home/bin:$PATH" use_extra "$extra" >/dev/null)
+    done
     echo "$way: installs and runs"
 done
