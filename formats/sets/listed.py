@@ -1,15 +1,16 @@
 """Reads a list of itemsets: any file of sets, or what `itemsets` wrote in one of its formats."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import orjson
 
-from orepipe.formats.csv.csv_input import below_title, read_rows
+from orepipe.formats.csv.csv_input import read_rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets
 from orepipe.miners.core.transactions import Transactions
 
+_HEADER_WITHIN = 10
 _STRING = r'"(?:[^"\\\x00-\x1f]|\\["\\/bfnrt]|\\u[0-9a-f]{4})*"'
 
 
@@ -19,12 +20,19 @@ def read_listed(source: Source) -> Transactions:
         lines = (line for data, _ in source.chunks() for line in data.decode().split("\n"))
         sets = (re.sub(r" \(\d+(, \d+)?\)\s*$", "", line) for line in lines if line.strip())
         return Transactions.from_sets(_items(text, r"\S+") for text in sets)
-    if source.format == "csv":  # a set to a row: in one cell under `items`, or an item to a cell
-        rows = [cells for _, cells in below_title(read_rows(source))]
-        if rows and rows[0][0].lower() == "items":
-            return Transactions.from_sets(_items(row[0], r"[^,\s][^,]*") for row in rows[1:])
-        return Transactions.from_sets(filter(None, cells) for cells in rows)
+    if source.format == "csv":
+        return Transactions.from_sets(_csv_sets([cells for _, cells in read_rows(source)]))
     return read_sets([source], items_key="items" if source.format == "parquet" else None)
+
+
+def _csv_sets(rows: list[list[str]]) -> Iterable[Iterable[str]]:
+    """A set to a row: in one cell under the heading `items`, or else with an item in each cell."""
+    for number, cells in enumerate(rows[:_HEADER_WITHIN]):
+        if "items" in (headings := [cell.lower() for cell in cells]):
+            at = headings.index("items")
+            listed = (row[at] for row in rows[number + 1 :] if any(row[at : at + 1]))
+            return (_items(cell, r"[^,\s][^,]*") for cell in listed)
+    return (filter(None, cells) for cells in rows)
 
 
 def _items(text: str, plain: str) -> Iterator[str]:

@@ -61,6 +61,15 @@ def test_its_own_results_can_be_counted_in_other_rows(tmp_path, suffix):
     ]
 
 
+@pytest.mark.parametrize(
+    "text", ['Watched,\nsupport,Items\n3,"tea, oat milk"\n1,\n4,tea\n', "tea,oat milk\ntea\n"]
+)
+def test_the_sets_to_count_may_come_from_a_spreadsheet(tmp_path, text):
+    (tmp_path / "sets.csv").write_text(text)
+    counted = orepipe("itemsets", "--count", tmp_path / "sets.csv", "--to", "fimi", stdin=CAFE)
+    assert counted.text == '"oat milk" tea (3)\ntea (4)\n'
+
+
 def test_a_table_keeps_each_result_on_one_line_of_plain_text():
     table = orepipe("itemsets", "--to", "table", stdin=[["a\nb", "\x1b[31m", "c\u202e"]] * 2).text
     assert table.splitlines()[1].endswith(r'"\u001b[31m", "a\nb", c\u202e')
