@@ -1,6 +1,6 @@
 """Itemsets and listed rules beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
 
-The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`.
+The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`. `baskets/bms1.dat` is BMS-WebView-1.
 """
 
 import csv
@@ -130,13 +130,13 @@ def other_shapes(bench: Bench) -> None:
         yield "connect", bench.data("baskets/connect.dat"), "maximal", 13512
         yield "retail", bench.data("baskets/retail.dat"), "maximal", 2
         yield "chess", bench.data("baskets/chess.dat"), "maximal", 1000
-        for count in (32, 10, 2):
-            yield "BMS-WebView-1", bench.data("baskets/bms1.dat"), "closed", count
         yield tenfold("retail")
         yield tenfold("connect")
         yield transposed("mushroom", 8)
         yield drawn(100_000, 50, 0.2, 100)
         yield drawn(100, 5000, 0.1, 3)
+        for count in (32, 10, 2):
+            yield "BMS-WebView-1", bench.data("baskets/bms1.dat"), "closed", count
 
     def rows():
         for name, path, kind, count in inputs():

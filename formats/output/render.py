@@ -10,6 +10,7 @@ from cython.cimports.cpython.bytearray import (
     PyByteArray_FromStringAndSize,
     PyByteArray_Resize,
 )
+from cython.cimports.libc.math import floor
 from cython.cimports.libc.string import memchr, memcpy, memset, strcpy, strlen
 from cython.cimports.libcpp.bit import bit_width
 from cython.cimports.libcpp.vector import vector
@@ -221,7 +222,7 @@ def put_double(
     if value != value:
         return strcpy(out, missing) + strlen(missing)
     end: cython.p_char = to_chars(out, out + LONGEST_NUMBER, value).ptr
-    if memchr(out, ord("."), end - out) or memchr(out, ord("e"), end - out):
+    if value != floor(value) or memchr(out, ord("e"), end - out):
         return end
     memcpy(end, b".0", 2)
     return end + 2

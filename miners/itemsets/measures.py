@@ -95,10 +95,8 @@ class Standard:
         return Ratio(both, first if self.sort == CONFIDENCE else 1)
 
     def most_if(self: Any, both: cython.longlong, then: cython.longlong) -> cython.longlong:
-        """A rule whose `if` side has more rows than this falls short."""
-        last: cython.pointer[Result] = cython.NULL
-        if self.ranking is not None:
-            last = self.ranking.last()
+        """A rule whose `if` side has more rows than this cannot enter the ranking."""
+        last: cython.pointer[Result] = self.ranking.last()
         if last and compare(self.score(both, both, then), last.score) < 0:
             return 0
         most: cython.double = self.rows

@@ -119,14 +119,18 @@ class RuleWalk(Walk):  # type: ignore[misc]
         """Returns False if it lacks confidence, as it then does with more items on `then`."""
         self.search.work += STEPS_PER_SPLIT
         both: cython.longlong = node.support
-        second: cython.longlong = self.subsets.support(then, self.subsets.rows)
-        most: cython.longlong = self.standard.most_if(both, second)
-        if most < both:
-            return True
+        most: cython.longlong = self.subsets.rows
+        if self.ranking is not None:  # nearly all fall short, which the first few rows can show
+            most = self.standard.most_if(both, self.subsets.support(then, most))
+            if most < both:
+                return True
         first: cython.longlong = self.subsets.support(self.every ^ then, most)
         if not self.standard.is_confident(both, first):
             return False
-        if first > most or not self.standard.has_lift(both, first, second):
+        if first > most:
+            return True
+        second: cython.longlong = self.subsets.support(then, self.subsets.rows)
+        if not self.standard.has_lift(both, first, second):
             return True
         rule: cython.pointer[Result] = cython.address(self.result)
         rule.score, rule.support = self.standard.score(both, first, second), both
