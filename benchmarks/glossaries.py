@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from benchmarks.harness import Bench, read_records
 
-FIRST_HELD_OUT = 2000
+FIRST_HELD_OUT = 3000
 # Roget's heads and the Japanese classes are too small for a glossary. Their groups are used: the
 # labels that share so many leading characters.
 GROUPED = {

@@ -89,10 +89,12 @@ def test_a_real_model_places_words_that_no_feature_tells_of():
     features = {word: ["the _"] for words in KINDS.values() for word in words.split()}
     thesaurus = {word: kind for kind in ("bird", "metal") for word in KINDS[kind].split()[:-1]}
     found = {each.word: each for each in extend(features, thesaurus, vectors=ENGLISH)}
-    placed = {
-        word: each.labels for word, each in found.items() if max(each.scores, default=0) > 0.8
+    best = sorted(found.values(), key=lambda each: each.scores[:1])[-2:]
+    assert {each.word: each.labels for each in best} == {
+        "sparrow": ["bird"],
+        "aluminium": ["metal"],
     }
-    assert placed == {"sparrow": ["bird"], "aluminium": ["metal"]}
+    assert best[0].scores[0] > 0.9
     assert {thesaurus[word] for word in found["sparrow"].neighbours} == {"bird"}
 
 

@@ -130,9 +130,12 @@ class Examples(NamedTuple):
         bounds = [min(_bound(*best, share), most) for share in (0.05, 0.2, 0.5)]
         cover, labels = log(known / unknown), self.thesaurus.effective_labels()
         sizes = [cover, max(cover + 1, 0), log(known), log(labels)]
-        # The fewer of the known words' labels come out right, the less the evidence is worth.
+        # The evidence is worth as much as the known words' labels beat guessing, and fulfil their
+        # chances. With one label, being right shows nothing.
         hits, labelled = self.known.is_own.sum() + 0.5, len(self.known.rows) + 1
-        skill = [log(hits / (labelled - hits)), log(hits / (self.known.chances.sum() + 0.5))]
+        guesses = (labelled - 1) / labels + 0.5
+        odds = [log(each / (labelled - each)) for each in (hits, guesses)]
+        skill = [odds[0] - odds[1], log(hits / (self.known.chances.sum() + 0.5))]
         return np.array([1, *np.log(bounds), -log(1.1 - np.mean(bounds)), *sizes, *skill])
 
 
