@@ -94,7 +94,7 @@ if __name__ == "__main__":
     setup(
         package_dir={f"orepipe.{layer}": layer for layer in LAYERS},
         packages=[dotted(path.parent) for path in files("__init__.py")],
-        package_data={"": ["py.typed", "*.pxd", "*.txt", "*.html", "*.css", "*.js"]},
+        package_data={"": ["py.typed", "*.pxd", "*.txt", "*.json", "*.html", "*.css", "*.js"]},
         # The Makefile builds in place first; pip would compile it all again in a temporary folder.
         ext_modules=[] if os.environ.get("OREPIPE_KERNELS") == "built" else kernels(),
         cmdclass={"build_ext": BuildKernels},

@@ -17,13 +17,13 @@ from orepipe.miners.extraction.reading import Reader
 from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.tagging import Tagger
+from orepipe.miners.text.word_lists import WordLists
 
-# The soft method's weights were fitted on the tasks and on TUNING. HELD_OUT had no part in that.
+# The soft method is fitted on the relations of `for_fitting`. HELD_OUT has no part in that.
 TUNING = {
     "conll04": "Live_In Kill",
-    "redocred": "P570 P26 P69 P577 P108 P22",
     "knowledgenet": "FOUNDED_BY DATE_FOUNDED SUBSIDIARY_OF DATE_OF_BIRTH PLACE_OF_RESIDENCE",
-    "jacred": "P27 P170 P26",
+    "jacred": "P27 P170 P26 P463 P40 P6 P123 P276",
 }
 HELD_OUT = {
     "conll04": "Located_In",
@@ -31,6 +31,8 @@ HELD_OUT = {
     "knowledgenet": "EDUCATED_AT SPOUSE DATE_OF_DEATH EMPLOYEE_OR_MEMBER_OF CHILD_OF",
     "jacred": "P570 P108 P112",
 }
+# A larger relation of Re-DocRED has so many records.
+LARGER = 100
 # KnowledgeNet's gold records carry no types.
 UNTYPED = {
     ("ORG", "PER"): "FOUNDED_BY",
@@ -59,7 +61,7 @@ def run(index: Index, seeds, judge=None, **settings):
 
 def occurrences(index: Index, seeds, types) -> Occurrences:
     seeds_in = seeding.by_document(seeding.search(index, seeds))
-    reader = Reader(index, Tagger(), Runner(1), seeds_in)
+    reader = Reader(index, Tagger(), Runner(1), seeds_in, WordLists({}, {}))
     parts = reader.occurrences(range(len(index)), Settings(types).entity_types)
     return Occurrences.joined(part for _, part in parts)
 
@@ -70,10 +72,13 @@ class Relation:
     name: str
     types: tuple[str, str]
     draws: list[list[tuple[str, str]]]
-    documents_file: Path
+    documents_file: Path | None
     gold: list[dict]
+    derived: list | None = None  # the documents of a corpus that has no file
 
     def documents(self) -> list:
+        if self.derived:
+            return self.derived
         marks = (
             each.get("annotated_for", [self.name]) for each in read_records(self.documents_file)
         )
@@ -116,18 +121,27 @@ def tasks(bench: Bench) -> list[Relation]:
     found = []
     for task in read_records(bench.data("corpora/tasks.jsonl")):
         draws = [list(map(tuple, draw)) for draw in task["seed_draws"]]
-        documents, gold = _files(bench, task["corpus"])
+        documents, gold = files(bench, task["corpus"])
         records = [each for each in gold if each["relation"] == task["relation"]]
         types = tuple(task["types"])
         found.append(Relation(task["corpus"], task["relation"], types, draws, documents, records))
     return found
 
 
+def for_fitting(bench: Bench) -> list[Relation]:
+    found = tasks(bench) + others(bench, TUNING)
+    taken = {each.name for each in found if each.corpus == "redocred"}
+    taken.update(HELD_OUT["redocred"].split())
+    sizes = Counter(each["relation"] for each in files(bench, "redocred")[1])
+    larger = sorted(name for name, size in sizes.items() if size >= LARGER and name not in taken)
+    return found + others(bench, {"redocred": " ".join(larger)})
+
+
 def others(bench: Bench, names: dict[str, str], draws: int = 4) -> list[Relation]:
     """Seeds are drawn from the records of the usual types that one sentence states."""
     found = []
     for corpus in names:
-        documents, gold = _files(bench, corpus)
+        documents, gold = files(bench, corpus)
         for name in names[corpus].split():
             records = [each for each in gold if each["relation"] == name]
             given = [types for types, untyped in UNTYPED.items() if name in untyped.split()]
@@ -144,6 +158,6 @@ def others(bench: Bench, names: dict[str, str], draws: int = 4) -> list[Relation
     return found
 
 
-def _files(bench: Bench, corpus: str) -> tuple[Path, list[dict]]:
+def files(bench: Bench, corpus: str) -> tuple[Path, list[dict]]:
     documents, gold = (bench.data(f"corpora/{corpus}.{kind}.jsonl") for kind in ("docs", "gold"))
     return documents, read_records(gold)

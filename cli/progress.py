@@ -14,6 +14,7 @@ from orepipe.formats.output.terminal import printable
 # A shorter run shows no live counts, and never pays for importing rich.
 LIVE_AFTER_SECONDS = 0.4
 REFRESH_SECONDS = 0.1
+BAR_WIDTH = 16
 
 _screen = threading.RLock()
 # A worker forked in the middle of a redraw would inherit locks that nobody releases.
@@ -31,6 +32,7 @@ def say(message: str) -> None:
 class Progress:
     def __init__(self, command: str, quiet: bool) -> None:
         self.counts: Counter[str] = Counter()
+        self.totals: dict[str, int] = {}  # a count with a known end gets a bar
         self._command = command
         self.is_shown = not quiet and sys.stderr.isatty()
         self._started = time.monotonic()
@@ -63,6 +65,10 @@ class Progress:
         counts = ", ".join(f"{count:,} {noun}" for noun, count in list(self.counts.items()))
         return f"{counts or 'ran'} in {time.monotonic() - self._started:.1f} s"
 
+    def _bars(self) -> str:
+        shares = (min(1, self.counts[noun] / total) for noun, total in list(self.totals.items()))
+        return "".join(f"{'━' * int(BAR_WIDTH * share):·<{BAR_WIDTH}} " for share in shares)
+
     def _animate(self) -> None:
         if self._ended.wait(LIVE_AFTER_SECONDS):
             return
@@ -85,7 +91,7 @@ class Progress:
         while not self._ended.wait(REFRESH_SECONDS):
             with _screen:
                 if not self._ended.is_set():
-                    spinner.update(text=Text(f"{self._command}: {self._status()}"))
+                    spinner.update(text=Text(f"{self._command}: {self._bars()}{self._status()}"))
                     self._live.start()
                     console.show_cursor()  # a killed run must not leave it hidden
                     self._live.refresh()

@@ -39,6 +39,15 @@ RELATIONS = {
         """{A} sued {B} over patents. | {A} competes with {B}. | {A} and {B} reported earnings.
         | {A} signed a supply deal with {B}.""",
     ),
+    # All that tells these apart is one verb.
+    "supplier": (
+        ("ORG", "ORG"),
+        """{A} announced that it will supply {B}. | {A} announced that it has begun to supply {B}.
+        | {A} announced that it will equip {B}. | {B} announced that it will be supplied by {A}.""",
+        """{A} announced that it will fight {B}. | {A} announced that it has overtaken {B}.
+        | {A} announced that it will leave {B}. | {A} announced that it has begun to audit {B}.
+        | {A} announced that it will copy {B}. | {A} announced that it blames {B}.""",
+    ),
 }
 
 
@@ -69,13 +78,14 @@ def planted(relation, seed):
     types, *groups = RELATIONS[relation]
     stating, other = ([each.strip() for each in group.split("|")] for group in groups)
     chance = random.Random(f"{relation}{seed}")
-    size, repeats = chance.choice([9, 15, 30, 60, 200]), chance.randint(1, 4)
-    stating = stating[: chance.choice([2, 3, len(stating)])]
+    size, repeats = chance.choice([7, 9, 15, 30, 60, 200]), chance.choice([1, 1, 2, 3, 4])
+    stating = stating[: chance.choice([1, 2, 3, len(stating)])]
+    other = chance.sample(other, chance.choice([1, 2, len(other)]))
     seconds = [new_name(chance) for _ in range(size // 2 if types[1] == "LOC" else size)]
     facts = [(new_name(chance), chance.choice(seconds)) for _ in range(size)]
     lines = [(chance.choice(stating), f) for f in facts for _ in range(chance.randint(1, repeats))]
-    strangers = chance.random() < 0.4
-    for _ in range(int(len(lines) * chance.choice([0.3, 1, 2]))):
+    strangers = chance.random() < 0.5
+    for _ in range(int(len(lines) * chance.choice([0.3, 1, 2, 4]))):
         first = new_name(chance) if strangers else chance.choice(facts)[0]
         lines.append((chance.choice(other), (first, chance.choice(seconds))))
     chance.shuffle(lines)

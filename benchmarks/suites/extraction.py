@@ -1,6 +1,7 @@
 """bootstrap-extract: accuracy, the choice of documents, feedback, speed and memory."""
 
 import json
+import random
 import re
 import shlex
 from collections import defaultdict
@@ -30,10 +31,25 @@ REUTERS_SEEDS = [
     ("Strata Corp", "Columbus"),
     ("Teva Pharmaceutical Industries Ltd", "Israel"),
 ]
+SHUFFLES = 4
 LEARNERS = ("okapi", "slipper", "rocchio", "svm", "random")
 # Its defaults, but for the support: with 4, five seeds give it no pattern and it stops early.
 SNOWBALL_SETTINGS = """min_pattern_support=1 context_window_size=2 min_tokens_away=1
     max_tokens_away=6 alpha=0 beta=1 gamma=0 wNeg=2 wUnk=0 wUpdt=0.5 use_reverb=yes"""
+CLAIMS = {
+    "Located_In": "{1} is located in {2}.",
+    "P571": "{1} was founded in {2}.",
+    "P50": "{1} was written by {2}.",
+    "P54": "{1} played for {2}.",
+    "P20": "{1} died in {2}.",
+    "P27": "{1} is from {2}.",
+    "P175": "{1} was performed by {2}.",
+    "EDUCATED_AT": "{1} studied at {2}.",
+    "SPOUSE": "{1} was married to {2}.",
+    "DATE_OF_DEATH": "{1} died in {2}.",
+    "EMPLOYEE_OR_MEMBER_OF": "{1} worked for {2}.",
+    "CHILD_OF": "{1} is the child of {2}.",
+}
 VARIANTS = {"soft": {}, "dipre": {"method": "dipre"}, "builtin": {"tagger": "builtin"}}
 
 
@@ -43,6 +59,29 @@ def accuracy(bench: Bench) -> None:
 
 def held_out(bench: Bench) -> None:
     _accuracy_table(relations.others(bench, relations.HELD_OUT, draws=3))
+
+
+def with_claim(bench: Bench) -> None:
+    """The English held-out relations, from one draw of seeds each."""
+    chosen = relations.others(bench, relations.HELD_OUT, draws=1)
+    rows = [
+        [f"{each.corpus} {each.name}", *claim_scores(each, each.index())]
+        for each in chosen
+        if each.name in CLAIMS
+    ]
+    rows.append(["**All**", *map(mean, list(zip(*rows, strict=True))[1:])])
+    table(
+        ["Relation", "F1", "Top 20", "F1 with `--claim`", "Top 20"],
+        ([name, *(f"{each:.2f}" for each in row)] for name, *row in rows),
+    )
+
+
+def claim_scores(relation: Relation, index) -> list[float]:
+    seeds, scores = relation.draws[0], []
+    for claim in (None, CLAIMS[relation.name]):
+        records = run(index, seeds, types=relation.types, claim=claim).records
+        scores += relation.score(seeds, [each.record for each in records])
+    return scores
 
 
 def _accuracy_table(chosen: list[Relation]) -> None:
@@ -80,17 +119,19 @@ def _near_pairs(index, types) -> set[tuple[str, str]]:
 
 
 def selection_reuters(bench: Bench) -> None:
-    """The share of the full scan's records."""
-    index = _reuters_index(bench)
+    """The share of the full scan's records, over several orders of the documents."""
+    documents, scans = list(relations.read(bench.data(REUTERS))), []
 
-    def found(**options):
+    def found(index, **options):
         return {each.record for each in run(index, REUTERS_SEEDS, **options).records}
 
-    full = found()
-    print(f"The full scan writes {len(full)} records.\n")
+    for seed in range(SHUFFLES):
+        index = relations.index_of(random.Random(seed).sample(documents, len(documents)))
+        scans.append((index, found(index)))
+    print(f"The full scan writes {len(scans[0][1])} records.\n")
     _selection_table(
         ("2%", "5%", "10%", "25%"),
-        lambda **options: len(found(**options) & full) / len(full),
+        lambda **options: mean(len(found(i, **options) & all) / len(all) for i, all in scans),
     )
 
 
@@ -248,6 +289,7 @@ def _command(bench: Bench, seeds, *arguments) -> list:
 CASES = [
     accuracy,
     held_out,
+    with_claim,
     selection_reuters,
     selection_redocred,
     feedback,

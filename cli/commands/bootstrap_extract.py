@@ -1,7 +1,9 @@
 """`orepipe bootstrap-extract`: from a few example pairs to a table of records."""
 
 import os
+import re
 import sys
+from collections import defaultdict
 from contextlib import ExitStack
 from itertools import chain
 from typing import Any
@@ -18,10 +20,35 @@ from orepipe.formats.csv import csv_output
 from orepipe.formats.extraction.feedback import read_feedback
 from orepipe.formats.extraction.pairs import COLUMNS, SEED_FORMATS, csv_row, read_seeds
 from orepipe.formats.extraction.report import report_bytes
+from orepipe.formats.extraction.terms import TERM_FORMATS, read_terms
 from orepipe.formats.text.documents import DOCUMENT_FORMATS, read_documents
 from orepipe.miners.core import checks
 from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
+
+
+class Typed(str):
+    """The value of `TYPE=VALUE`, which knows its entity type."""
+
+    type: str
+
+    @classmethod
+    def of(cls, text: str) -> "Typed":
+        type, _, value = text.partition("=")
+        if not re.fullmatch(r"[\w -]*\w", type) or not value:
+            raise click.BadParameter(f"{text!r} must be an entity type, = and a value")
+        typed = cls(value)
+        typed.type = type
+        return typed
+
+
+class TypedFile(click.Path):
+    """As a `Path`, it is among the inputs that no output may replace."""
+
+    def convert(self, value: Any, param: Any, ctx: Any) -> Typed:
+        typed = Typed.of(value)
+        super().convert(typed, param, ctx)
+        return typed
 
 
 @subcommand(
@@ -33,18 +60,45 @@ from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
         only("--rounds", "--max-docs, --ask"),
         only("--select", "--max-docs"),
         only("--tau1, --tau2", "--max-docs, --report"),
+        only("--model, --max-checks", "--claim"),
         only("--id-key, --text-key", "--from jsonl"),
     ],
     results=rb'\{"record":.*"evidence":|left,right,confidence,|\{\s+"version": \d+,\s+"types":',
     example="orepipe bootstrap-extract --seeds samples/companies/seeds.csv \\\n"
     "  samples/companies/news.jsonl",
 )
-@click.option("--seeds", required=True, type=EXISTING_FILE, help="Example pairs, as JSONL or CSV.")
+@click.option("--seeds", type=EXISTING_FILE, help="Example pairs, as JSONL or CSV.")
 @click.option("--types", metavar="A,B", help="Entity types.  [default: those of the seeds]")
 @click.option(
     "--tagger",
     metavar="NAME",
     help="given, builtin or spacy:MODEL.  [default: a document's own entities, or else builtin]",
+)
+@click.option(
+    "--terms",
+    type=TypedFile(exists=True, dir_okay=False),
+    multiple=True,
+    metavar="TYPE=FILE",
+    help="Take this word list's terms for entities.  Repeatable.",
+)
+@click.option(
+    "--pattern",
+    type=Typed.of,
+    multiple=True,
+    metavar="TYPE=REGEX",
+    help="Take these matches for entities.  Repeatable.",
+)
+@click.option(
+    "--claim", metavar="TEXT", help='Let a pretrained model check a claim: "{1} acquired {2}."'
+)
+@click.option(
+    "--model", metavar="NAME", help=f"A hub name or a folder.  [default: {Settings.model}]"
+)
+@click.option(
+    "--max-checks",
+    type=POSITIVE_COUNT,
+    metavar="N",
+    help=f"Most sentences that the model checks.  [default: {Settings.max_checks}]",
 )
 @click.option(
     "--method",
@@ -57,7 +111,7 @@ from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
     help="Write records from this confidence up.  [default: the best expected F1]",
 )
 @click.option(
-    "--feedback", type=KEPT_FILE, help='Answers, as lines of {"record":[...],"ok":false}.'
+    "--feedback", type=KEPT_FILE, help='Answers, as CSV or lines of {"record":[...],"ok":false}.'
 )
 @click.option(
     "--ask",
@@ -95,7 +149,9 @@ from orepipe.miners.extraction.settings import LEARNERS, METHODS, Settings
 @key_option("text", "a document's text", "text")
 def bootstrap_extract(
     run: Run,
-    seeds: str,
+    seeds: str | None,
+    terms: tuple[Typed, ...],
+    pattern: tuple[Typed, ...],
     feedback: str | None,
     index: str | None,
     report: str | None,
@@ -111,8 +167,17 @@ def bootstrap_extract(
     from orepipe.formats.extraction.index import open_index
     from orepipe.miners.extraction.loop import Loop, User
 
-    settings = Settings(**{name: value for name, value in options.items() if value is not None})
-    pairs = read_seeds(run.side_source(seeds, SEED_FORMATS))
+    given = {name: value for name, value in options.items() if value is not None}
+    given |= {"terms": defaultdict(list), "patterns": defaultdict(list)}
+    for path in terms:
+        given["terms"][path.type] += read_terms(run.side_source(str(path), TERM_FORMATS), path.type)
+    for regex in pattern:
+        given["patterns"][regex.type].append(regex)
+    settings = Settings(**given)
+    if not seeds and not (settings.claim and settings.types):
+        raise click.UsageError("give --seeds, or both --claim and --types")
+    source = run.side_source(seeds, SEED_FORMATS) if seeds else None
+    pairs, headed = read_seeds(source) if source else [], bool(source and source.format == "csv")
     is_new = settings.ask and feedback and not os.path.exists(feedback)
     answers = read_feedback(feedback) if feedback and not is_new else {}
     with ExitStack() as stack:
@@ -127,8 +192,10 @@ def bootstrap_extract(
         # With nothing named and nothing piped in, the index is searched as it stands.
         elif sys.stdin and not sys.stdin.isatty() and (first := next(documents, None)):
             repository.update(chain([first], documents))
+        if settings.claim:
+            run.progress.totals["checks"] = settings.max_checks
         user = User(judge, run.note, run.count)
-        extraction = Loop(repository, pairs, answers, settings, run.runner, user).run()
+        extraction = Loop(repository, pairs, answers, settings, run.runner, user, headed).run()
         if report_file:
             report_file.write(report_bytes(extraction))
     _write(run, extraction.records)

@@ -1,4 +1,4 @@
-"""The index of `bootstrap-extract`: documents, their words (FTS5) and their tags, in SQLite.
+"""The index of `bootstrap-extract`: documents, their words (FTS5), tags and checks, in SQLite.
 
 Documents are numbered by their place in the latest input, so that no result depends on what the
 index held before.
@@ -15,7 +15,7 @@ from orepipe.miners.extraction.repository import Stored
 from orepipe.miners.text.document import Document
 from orepipe.miners.text.searchable import FTS5_TOKENIZER, searchable
 
-VERSION = 1
+VERSION = 2
 APPLICATION_ID = int.from_bytes(b"oreX")
 
 # `words` keeps no text, so a deletion must repeat what was indexed: `searchable`, or else `text`.
@@ -26,9 +26,10 @@ _SCHEMA = f"""
     CREATE TABLE places(place INTEGER PRIMARY KEY, number INTEGER);
     CREATE TABLE tags(digest BLOB, tagger TEXT, entities BLOB, PRIMARY KEY (digest, tagger));
     CREATE VIRTUAL TABLE words USING fts5(body, content='', tokenize='{FTS5_TOKENIZER}');
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {VERSION}
+    PRAGMA application_id = {APPLICATION_ID}
 """
+# An entailment model's answers, keyed by the model and the question. Version 1 had none.
+_CHECKS = "CREATE TABLE checks(digest BLOB PRIMARY KEY, odds REAL) WITHOUT ROWID"
 
 _NOT_OURS = "this is not an index of bootstrap-extract", "give --index a new file's name"
 _MESSAGES = {
@@ -45,10 +46,13 @@ class Index:
 
     def __init__(self, connection: sqlite3.Connection | None = None) -> None:
         self._db = connection or sqlite3.connect("", isolation_level=None)
-        if not self._db.execute("PRAGMA user_version").fetchone()[0]:
+        if (version := self._db.execute("PRAGMA user_version").fetchone()[0]) < VERSION:
             with self._transaction():
-                for statement in _SCHEMA.split(";"):
+                for statement in () if version else _SCHEMA.split(";"):
                     self._db.execute(statement)
+                self._db.execute(_CHECKS)
+                self._index_again()
+                self._db.execute(f"PRAGMA user_version = {VERSION}")
         self._arrange()
 
     def __len__(self) -> int:
@@ -104,6 +108,23 @@ class Index:
                 ((digest, tagger, entities) for digest, entities in tags.items()),
             )
 
+    def checks(self, digests: Iterable[bytes]) -> dict[bytes, float]:
+        query = "SELECT digest, odds FROM checks WHERE digest = ?"
+        return dict(row for digest in digests for row in self._db.execute(query, (digest,)))
+
+    def save_checks(self, checks: Mapping[bytes, float]) -> None:
+        with self._transaction():
+            self._db.executemany("INSERT OR REPLACE INTO checks VALUES (?, ?)", checks.items())
+
+    def _index_again(self) -> None:
+        """Version 1 did not part a word from a sign such as ™."""
+        query = "SELECT number FROM documents WHERE searchable IS NOT NULL"
+        for (number,) in self._db.execute(query).fetchall():
+            query = "SELECT digest, id, notes, text FROM documents WHERE number = ?"
+            digest, *stored = self._db.execute(query, (number,)).fetchone()
+            self._delete(number)
+            self._insert(Stored(*stored), digest, number)
+
     def _arrange(self) -> None:
         """Give one place to the documents that have the same content."""
         query = "SELECT number, digest FROM places JOIN documents USING (number) ORDER BY place"
@@ -116,12 +137,10 @@ class Index:
         self._copies = list(copies.values())
         self._places = {number: place for place, same in enumerate(self._copies) for number in same}
 
-    def _insert(self, stored: Stored, digest: bytes) -> int:
+    def _insert(self, stored: Stored, digest: bytes, number: int | None = None) -> int:
         body = searchable(stored.text)
-        row = (digest, *stored, None if body == stored.text else body)
-        number = self._db.execute(
-            "INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?)", row
-        ).lastrowid
+        row = (number, digest, *stored, None if body == stored.text else body)
+        number = self._db.execute("INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)", row).lastrowid
         self._db.execute("INSERT INTO words(rowid, body) VALUES (?, ?)", (number, body))
         assert number is not None
         return number

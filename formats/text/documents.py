@@ -8,7 +8,7 @@ from orepipe.formats.io.source import MIB, Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.json.kinds import wrong_kind
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.text.document import Document, Entity, entity_at, sentences_at
+from orepipe.miners.text.document import Document, Entity, entity_at, sentences_at, unmarked
 
 DOCUMENT_FORMATS = Formats(
     {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md"), "lines": (".txt", ".text")}
@@ -21,6 +21,10 @@ PART_BYTES = MIB
 def read_documents(
     source: Source, id_key: str = "id", text_key: str = "text"
 ) -> Iterator[Document]:
+    return map(unmarked, _read(source, id_key, text_key))
+
+
+def _read(source: Source, id_key: str, text_key: str) -> Iterator[Document]:
     if source.format == "jsonl":
         return jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
     if source.format == "lines":

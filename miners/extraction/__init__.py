@@ -19,9 +19,9 @@ __all__ = ["Document", "Extraction", "Record", "extract"]
 
 def extract(
     documents: Iterable[str | Document],
-    seeds: Iterable[Sequence[str]],
+    seeds: Iterable[Sequence[str]] = (),
     *,
-    feedback: Mapping[Pair, bool] | None = None,
+    feedback: Mapping[Pair | str, bool] | None = None,
     judge: Callable[[Record], bool | None] | None = None,
     jobs: int | None = 1,
     **settings: Any,
@@ -47,18 +47,19 @@ def extract(
     if judge is not None and not callable(judge):
         raise checks.wrong("judge", "a function", judge)
     pairs = list(dict.fromkeys(checks.each(seeds, "seeds", "pairs of names", _pair)))
-    if not pairs:
+    if not pairs and not (chosen.claim and chosen.types):
         raise DataError("there are no seeds", 'give pairs such as ("Microsoft", "Redmond")')
     given = checks.mapping({} if feedback is None else feedback, "feedback", "pairs to booleans")
-    answers = {
-        _pair(pair, "feedback key"): checks.flag(ok, f"feedback[{pair!r}]")
-        for pair, ok in given.items()
-    }
+    answers = {_judged(pair): checks.flag(ok, f"feedback[{pair!r}]") for pair, ok in given.items()}
     answer = checks.optional(checks.flag)
     user = User(judge and (lambda record: answer(judge(record), "judge(record)")), warnings.warn)
     with closing(Index()) as index:
         index.update(as_documents(documents, "documents"))
         return Loop(index, pairs, answers, chosen, runner, user).run()
+
+
+def _judged(key: Any) -> Pair | str:
+    return key if isinstance(key, str) and name_key(key) else _pair(key, "feedback key")
 
 
 def _pair(value: Any, name: str) -> Pair:

@@ -12,6 +12,8 @@ from orepipe.miners.text.tokens import Tokens
 
 # An entity that is exactly a seed's name outvotes those that only overlap it.
 EXACT_VOTES = 10
+# The type of a name where the tagger saw nothing.
+UNTAGGED = ""
 _DEEPEST_NESTING = 8
 
 
@@ -36,7 +38,11 @@ class Anchors:
             key = name_key(name)
             for start, end in self._spans(key):
                 votes = found.setdefault((side, name), Counter())
-                for entity in self._overlapping(start, end):
+                touched = self._overlapping(start, end)
+                covered = sum(min(end, each.end) - max(start, each.start) for each in touched)
+                if 2 * covered <= end - start and self._is_name(name, start):
+                    votes[UNTAGGED] += EXACT_VOTES
+                for entity in touched:
                     votes[entity.type] += EXACT_VOTES if self._key(entity) == key else 1
         return found
 
@@ -56,9 +62,12 @@ class Anchors:
             same = [each for each in touched if self._key(each) == key]
             if found := same or [each for each in around if each.type == type]:
                 yield Entity(found[0].start, found[0].end, type)
-            # An untagged word in lower case is a plain one, unless the seed is spelt so: US and us.
-            elif not around and (name[0].islower() or not self._text[start].islower()):
+            elif not around and self._is_name(name, start):
                 yield Entity(start, end, type)
+
+    def _is_name(self, name: str, start: int) -> bool:
+        """An untagged word in lower case is a plain one, unless the seed is spelt so: US and us."""
+        return name[0].islower() or not self._text[start].islower()
 
     def _spans(self, key: str) -> Iterator[tuple[int, int]]:
         tokens, offsets = self._tokens, self._offsets

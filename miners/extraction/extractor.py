@@ -1,12 +1,14 @@
 """The paper's record extraction module: from occurrences, seeds and answers to a table."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Callable, Mapping, Set
 
 import numpy as np
 
-from orepipe.miners.extraction import dipre, soft, topics
+from orepipe.miners.extraction import answers, dipre, soft, topics
 from orepipe.miners.extraction.bags import BagMaker
-from orepipe.miners.extraction.occurrences import Floats, Occurrences
+from orepipe.miners.extraction.contexts import Contexts
+from orepipe.miners.extraction.network import probability
+from orepipe.miners.extraction.occurrences import Floats, Mask, Occurrences, best_by
 from orepipe.miners.extraction.records import Pair, Pattern
 from orepipe.miners.extraction.scoring import Judged, Scores
 from orepipe.miners.extraction.settings import Settings
@@ -14,6 +16,9 @@ from orepipe.miners.extraction.table import Table
 
 # A rejected record whose topic factor is below this was rejected for its topic.
 OFF_TOPIC = 0.5
+
+# Takes log odds and the judged records, and gives the log odds after an entailment model's checks.
+Check = Callable[[Occurrences, Contexts, Floats, Judged], Floats]
 
 
 def tabulate(
@@ -23,25 +28,22 @@ def tabulate(
     verdicts: Mapping[Pair, bool],
     bags: BagMaker,
     settings: Settings,
+    check: Check | None = None,
 ) -> tuple[Table, list[Pattern]]:
-    """Pairs are keys. `population` is as for `soft.score`."""
-
-    def score(judged: Judged) -> Scores:
-        if not len(found):
-            return Scores(np.zeros(0), [])
-        if settings.method == "dipre":
-            return dipre.score(found, judged)
-        return soft.score(found, judged, population)
-
+    """Pairs are keys. `population` is the share of all occurrences that each stands for."""
     is_seed = found.stating(seeds)
     wrong = found.stating({pair for pair, ok in verdicts.items() if not ok})
     right = (is_seed | found.stating({pair for pair, ok in verdicts.items() if ok})) & ~wrong
-    judged = Judged(right, wrong)
-    cutoff = settings.min_confidence
-    if cutoff is None and settings.method == "dipre":
-        cutoff = 0  # its confidences are a ranking, not probabilities
+    judged, cutoff = Judged(right, wrong), settings.min_confidence
+    if not len(found):
+        return Table(found, np.zeros(0), judged, is_seed, cutoff), []
+    if settings.method == "dipre":
+        cutoff = cutoff or 0  # its confidences are a ranking, not probabilities
+        score = _dipre_scorer(found, right)
+    else:
+        score = _soft_scorer(found, Contexts(found, population), judged, is_seed, check)
 
-    confidences, patterns = score(Judged(right, np.zeros_like(wrong)))
+    confidences, patterns = score(np.zeros_like(wrong))
     table = Table(found, confidences, judged, is_seed, cutoff)
     if not wrong.any():
         return table, patterns
@@ -49,7 +51,32 @@ def tabulate(
     on_topic = topics.on_topic(found, judged, confidences * table.covers(), bags)
     # A rejection that the topic does not explain is the fault of the patterns.
     if (blamed := wrong & (on_topic >= OFF_TOPIC)).any():
-        confidences, patterns = score(Judged(right, blamed))
+        confidences, patterns = score(blamed)
     # Rejections only take away: as the best records sink, the rest must not rise above the cut.
     confidences = confidences * on_topic * table.covers()
     return Table(found, confidences, judged, is_seed, cutoff), patterns
+
+
+def _dipre_scorer(found: Occurrences, right: Mask) -> Callable[[Mask], Scores]:
+    return lambda blamed: dipre.score(found, Judged(right, blamed))
+
+
+def _soft_scorer(
+    found: Occurrences, contexts: Contexts, judged: Judged, seeds: Mask, check: Check | None
+) -> Callable[[Mask], Scores]:
+    """The scores, given the rejected records whose wording is to blame."""
+    prior = soft.log_odds(found, contexts, judged.right, seeds & judged.right)
+    if check:
+        prior = check(found, contexts, prior, judged)
+    best = best_by(found.records, prior - prior.min())
+
+    def score(blamed: Mask) -> Scores:
+        odds = prior
+        if (judged.right & ~seeds | blamed).any():
+            answered = best[(judged.right | blamed)[best]]
+            outcomes = judged.right[answered] * 1.0
+            odds = answers.corrected(contexts, prior, answered, outcomes, np.ones(len(answered)))
+        beliefs = probability(odds)
+        return Scores(beliefs, soft.best_patterns(contexts, beliefs))
+
+    return score

@@ -7,6 +7,7 @@ documents), asks about the records in most documents, and learns the queries for
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -15,6 +16,8 @@ from orepipe.miners.core.checks import exact_share
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction import seeding
 from orepipe.miners.extraction.bags import BagMaker
+from orepipe.miners.extraction.checking import Checks
+from orepipe.miners.extraction.claims import Checker
 from orepipe.miners.extraction.extractor import tabulate
 from orepipe.miners.extraction.occurrences import Occurrences
 from orepipe.miners.extraction.reading import Reader
@@ -25,6 +28,7 @@ from orepipe.miners.extraction.records import (
     Record,
     Round,
     listed,
+    name_key,
     pair_key,
 )
 from orepipe.miners.extraction.repository import Repository, all_of
@@ -33,12 +37,16 @@ from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.extraction.table import Table
 from orepipe.miners.extraction.training import Training, classify
 from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.text.models import Model
 from orepipe.miners.text.tagging import Tagger
+from orepipe.miners.text.word_lists import WordLists
 
 # The first round reads this share of the allowance at random, as a fair sample for D3.
 RANDOM_SHARE = 0.12
 # A sample of n documents may each stand for at most this many times n unread ones.
 SAMPLE_TRUST = 0.5
+# Without seeds, so many documents show which entity types there are.
+TYPE_SAMPLE = 200
 
 
 @dataclass(frozen=True)
@@ -51,23 +59,40 @@ class User:
 
 
 class Loop:
+    """A key of `feedback` is a record, or a name to ban. With `headed`, the first seed is a row
+    of a table, and may be its header."""
+
     def __init__(
         self,
         index: Repository,
         seeds: Sequence[Pair],
-        feedback: Mapping[Pair, bool],
+        feedback: Mapping[Pair | str, bool],
         settings: Settings,
         runner: Runner,
         user: User,
+        headed: bool = False,
     ) -> None:
         self._index, self._settings, self._user = index, settings, user
-        self._feedback = dict(feedback)
-        self._verdicts = {pair_key(pair): ok for pair, ok in feedback.items()}
-        self._seeds = [pair for pair in seeds if self._verdicts.get(pair_key(pair), True)]
+        names = {name_key(key): ok for key, ok in feedback.items() if isinstance(key, str)}
+        self._banned = {name for name, ok in names.items() if not ok}
+        self._feedback = {key: ok for key, ok in feedback.items() if not isinstance(key, str)}
+        self._verdicts = {pair_key(pair): ok for pair, ok in self._feedback.items()}
+        self._seeds = [
+            pair
+            for pair in seeds
+            if self._verdicts.get(pair_key(pair), True) and self._banned.isdisjoint(pair_key(pair))
+        ]
+        self._heading = seeds[0] if headed else None
+        self._checks = None
+        if settings.claim:
+            count = partial(user.count, "checks")
+            checker = Checker(settings.claim, Model(settings.model), index, runner.jobs, count)
+            self._checks = Checks(checker)
         self._allowed = min(settings.documents_allowed(index.total), len(index))
         self._seed_documents = seeding.search(index, self._seeds)
-        seeds_in = seeding.by_document(self._seed_documents)
-        self._reader = Reader(index, Tagger(settings.tagger), runner, seeds_in)
+        self._lists = WordLists(settings.terms, settings.patterns)
+        self._reader_of = partial(Reader, index, Tagger(settings.tagger), runner, lists=self._lists)
+        self._reader = self._reader_of(seeding.by_document(self._seed_documents))
         self._bags = BagMaker(lambda document: index.stored(document).text)
         self._selector = Selector(index, self._bags, settings.select)
         self._read: set[int] = set()
@@ -104,20 +129,7 @@ class Loop:
         """The first round's documents, and the entity types."""
         half = max(self._allowed // 2, min(self._allowed, len(self._seeds)))
         documents = seeding.first_documents(self._seed_documents)[:half]
-        sightings = dict(zip(documents, self._reader.sightings(documents), strict=True))
-        absent = seeding.absent(self._seed_documents, sightings)
-        if not self._seeds:
-            raise DataError("there is no seed that the feedback does not reject", "add some")
-        if len(absent) == len(self._seed_documents):
-            raise DataError(
-                f"no document holds both names of any seed: {listed(absent)}",
-                "spell the seeds as the documents do, or choose others",
-            )
-        if absent:
-            self._user.warn(f"no document holds both names of the seeds {listed(absent)}")
-        types = seeding.entity_types(
-            self._seeds, list(sightings.values()), self._settings.entity_types
-        )
+        types = self._types(documents or self._selector.at_random(min(half, TYPE_SAMPLE), ()))
         if self._allowed == len(self._index):
             return list(range(len(self._index))), types
         judged = seeding.first_documents(seeding.search(self._index, self._feedback))
@@ -127,12 +139,33 @@ class Loop:
         self._sample = self._selector.at_random(count, set(documents))
         return documents + self._sample, types
 
+    def _types(self, documents: list[int]) -> Pair:
+        """Also checks the seeds against these documents."""
+        sightings = dict(zip(documents, self._reader.sightings(documents), strict=True))
+        seen, given = list(sightings.values()), self._settings.entity_types
+        if self._heading in self._seeds and seeding.is_heading(
+            self._seeds[0], self._seeds[1:], seen
+        ):
+            del self._seed_documents[self._seeds.pop(0)]
+            self._reader = self._reader_of(seeding.by_document(self._seed_documents))
+        absent = seeding.absent(self._seed_documents, sightings)
+        if not self._seeds and not (self._checks and given):
+            raise DataError("there is no seed that the feedback does not reject", "add some")
+        if absent and len(absent) == len(self._seed_documents):
+            raise DataError(
+                f"no document holds both names of any seed: {listed(absent)}",
+                "spell the seeds as the documents do, or choose others",
+            )
+        if absent:
+            self._user.warn(f"no document holds both names of the seeds {listed(absent)}")
+        return seeding.entity_types(self._seeds, seen, given, self._lists.types)
+
     def _read_documents(self, documents: list[int], types: Pair) -> None:
         parts = [self._found]
         for count, part in self._reader.occurrences(documents, types):
             self._user.count("read", count)
             parts.append(part)
-        self._found = Occurrences.joined(parts)
+        self._found = Occurrences.joined(parts).without(self._banned)
         self._read.update(documents)
 
     def _extract(self) -> tuple[Table, list[Pattern]]:
@@ -142,8 +175,14 @@ class Loop:
         extra = min(unread / max(len(sample), 1), len(sample) * SAMPLE_TRUST)
         weights = 1 + extra * np.isin(self._found.documents, sample)
         seeds = set(map(pair_key, self._seeds))
+        check = None
+        if self._checks:
+            # The checks are spent in step with the documents.
+            allowed = self._settings.max_checks * len(self._read) // self._allowed
+            check = partial(self._checks.applied, allowed=allowed)
+        population = weights / weights.sum()
         return tabulate(
-            self._found, weights / weights.sum(), seeds, self._verdicts, self._bags, self._settings
+            self._found, population, seeds, self._verdicts, self._bags, self._settings, check
         )
 
     def _ask(self, table: Table) -> int:
@@ -165,7 +204,7 @@ class Loop:
 
     def _check_examples(self) -> None:
         right = {*map(pair_key, self._seeds), *(key for key, ok in self._verdicts.items() if ok)}
-        if not self._found.stating(right).any():
+        if not self._checks and not self._found.stating(right).any():
             self._user.warn(
                 f"no sentence links the two names of any seed: {listed(self._seeds)}; "
                 "with no wording to learn from, the results are guesses"

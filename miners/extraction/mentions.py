@@ -50,6 +50,7 @@ class Mention(NamedTuple):
     name: Name
     form: Form
     named_in: TokenRange
+    span: TokenRange
 
 
 class Sentence(NamedTuple):
@@ -102,7 +103,7 @@ def sentences_with_pairs(
             placed = _with_implied(placed, subject, tokens.words, first, stop)
             present.append(subject)
         if len(present) > 1 and len({name.type for name in present}) == len(set(types)):
-            yield _sentence(span, tokens.words, first, stop, placed)
+            yield _sentence(span, tokens, first, stop, placed)
 
 
 def _whole_sentences(
@@ -178,15 +179,17 @@ def _with_implied(
 
 
 def _sentence(
-    span: TokenRange, words: list[str], cursor: int, stop: int, placed: list[_Placed]
+    span: TokenRange, tokens: Tokens, cursor: int, stop: int, placed: list[_Placed]
 ) -> Sentence:
+    words = tokens.words
     symbols: list[str] = []
     mentions = []
     for first, after, type, key, name in placed:
         symbols += words[cursor:first]
         if name:
             form = Form.NAMED if key else Form.PRONOUN if first < after else Form.UNSAID
-            mentions.append(Mention(len(symbols), name, form, name.sentence))
+            spelt = tokens.starts[first], tokens.ends[after - 1]
+            mentions.append(Mention(len(symbols), name, form, name.sentence, spelt))
         symbols.append(type + TYPE_MARK + key)
         cursor = after
     symbols += words[cursor:stop]

@@ -6,7 +6,7 @@ is two positions in it, so its prefix, middle and suffix are slices and take no 
 
 from collections import defaultdict
 from collections.abc import Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, product
 from typing import Any, NamedTuple
@@ -29,7 +29,7 @@ MARGIN = 3
 
 
 class Place(NamedTuple):
-    """A mention: in the symbols, then its sentence and the one with its full name in the text."""
+    """A mention: in the symbols, then in the text its sentence, its full name's, and itself."""
 
     position: int
     name: int
@@ -39,6 +39,8 @@ class Place(NamedTuple):
     end: int
     named_start: int
     named_end: int
+    at: int
+    until: int
 
 
 _MENTION = np.dtype([(column, np.int32) for column in Place._fields])
@@ -73,11 +75,9 @@ class Occurrences:
         pairs: list[int] = []
         for document, sentence in sentences:
             pairs += _typed_pairs(sentence, types, len(mentions))
-            for position, name, form, named_in in sentence.mentions:
-                number = names.setdefault(name, len(names))
-                mentions.append(
-                    (len(symbols) + position, number, form, document, *sentence.span, *named_in)
-                )
+            for position, name, form, named_in, span in sentence.mentions:
+                number, place = names.setdefault(name, len(names)), len(symbols) + position
+                mentions.append((place, number, form, document, *sentence.span, *named_in, *span))
             symbols += sentence.symbols
             symbols += margin
         numbers = numbering()
@@ -121,6 +121,13 @@ class Occurrences:
     def __len__(self) -> int:
         return len(self.pairs)
 
+    def without(self, banned: Set[str]) -> "Occurrences":
+        """Those in which neither name has one of these keys."""
+        if not banned:
+            return self
+        is_banned = np.fromiter((keys[0] in banned for keys in self.keys), bool)
+        return replace(self, pairs=self.pairs[~is_banned[self.column("name")].any(axis=1)])
+
     def column(self, name: str) -> Integers:
         """A field of both mentions of each occurrence."""
         return self.mentions[name][self.pairs]
@@ -141,6 +148,14 @@ class Occurrences:
     def reversed(self) -> Mask:
         """Whether the record's second side comes first in the text."""
         return self.pairs[:, 0] > self.pairs[:, 1]
+
+    @cached_property
+    def twins(self) -> Integers:
+        """Two names of one type also occur the other way round. Any other is its own twin."""
+        twins = np.arange(len(self))
+        firsts = np.flatnonzero((self.pairs[:-1] == self.pairs[1:, ::-1]).all(axis=1))
+        twins[firsts], twins[firsts + 1] = firsts + 1, firsts
+        return twins
 
     @cached_property
     def sides(self) -> Integers:
@@ -192,7 +207,7 @@ class Occurrences:
 def _typed_pairs(sentence: Sentence, types: Pair, base: int) -> list[int]:
     found: list[int] = []
     mentions = sentence.mentions
-    for earlier, (position, name, _, _) in enumerate(mentions):
+    for earlier, (position, name, _, _, _) in enumerate(mentions):
         for later in range(earlier + 1, len(mentions)):
             other = mentions[later]
             if other.position - position > MAX_MIDDLE + 1:

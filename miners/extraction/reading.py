@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -15,6 +16,7 @@ from orepipe.miners.text import spacy_models
 from orepipe.miners.text.document import BATCH_CHARACTERS, Document
 from orepipe.miners.text.tagging import Tagger, tag
 from orepipe.miners.text.tokens import tokenise
+from orepipe.miners.text.word_lists import WordLists
 
 Result = TypeVar("Result")
 
@@ -42,7 +44,9 @@ class Reader:
         tagger: Tagger,
         runner: Runner,
         seeds_in: Mapping[int, Sequence[Pair]],
+        lists: WordLists,
     ) -> None:
+        self._lists = lists
         self._index = index
         self._tagger = tagger
         self._runner = runner
@@ -60,7 +64,7 @@ class Reader:
     def _map(
         self, work: Callable[..., Result], argument: Any, documents: Sequence[int]
     ) -> Iterator[tuple[int, Result]]:
-        job = self._tagger, work, argument
+        job = self._tagger, self._lists, work, argument
         outcomes = self._runner.map(_run, job, self._batches(documents), holds_gil=True)
         for size, new_tags, result in outcomes:
             if new_tags:
@@ -87,9 +91,9 @@ def _is_given(tagger: Tagger, stored: Stored) -> bool:
 
 
 def _run(
-    job: tuple[Tagger, Callable[..., Result], Any], batch: list[_Task]
+    job: tuple[Tagger, WordLists, Callable[..., Result], Any], batch: list[_Task]
 ) -> tuple[int, dict[bytes, bytes], Result]:
-    tagger, work, argument = job
+    tagger, lists, work, argument = job
     documents = [task.stored.document() for task in batch]
     untagged = [each for each, task in zip(documents, batch, strict=True) if task.tags is None]
     fresh = iter(tag(tagger, untagged))
@@ -98,7 +102,7 @@ def _run(
         entities = sorted(next(fresh)) if task.tags is None else unpacked(task.tags)
         if task.tags is None and not _is_given(tagger, task.stored):
             new_tags[task.stored.digest] = packed(entities)
-        tagged.append((task, Document(document.id, document.text, entities, document.sentences)))
+        tagged.append((task, replace(document, entities=lists.added(document, entities))))
     return len(batch), new_tags, work(argument, tagged)
 
 

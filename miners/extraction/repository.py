@@ -71,6 +71,11 @@ class Repository(Protocol):
     def save_tags(self, tags: Mapping[bytes, bytes], tagger: str) -> None:
         """`tags` maps the digests of documents to their packed entities."""
 
+    def checks(self, digests: Iterable[bytes]) -> dict[bytes, float]:
+        """An entailment model's log odds for those of the questions that it has answered."""
+
+    def save_checks(self, checks: Mapping[bytes, float]) -> None: ...
+
 
 def packed(entities: Sequence[Entity]) -> bytes:
     return orjson.dumps(entities, default=tuple)

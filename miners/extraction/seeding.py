@@ -1,17 +1,21 @@
 """The start of a run: finds the seeds' documents by search, and from them the entity types."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from itertools import chain, zip_longest
+from typing import Any
 
 from orepipe.miners.core.errors import DataError
+from orepipe.miners.extraction.anchors import UNTAGGED
 from orepipe.miners.extraction.reading import Sighting
-from orepipe.miners.extraction.records import Pair, listed
+from orepipe.miners.extraction.records import Pair
 from orepipe.miners.extraction.repository import Repository, all_of
-from orepipe.miners.text.entity_types import TYPES
+from orepipe.miners.text.entity_types import TYPES, entity_type
 
 # Names that share more documents than this are mostly near each other by chance.
 DOCUMENTS_PER_PAIR = 20
+# Even with given types, a tagger that misses this share of the seeds' names will find no others.
+MOSTLY = 0.75
 
 
 def search(index: Repository, pairs: Iterable[Pair]) -> dict[Pair, list[int]]:
@@ -48,21 +52,36 @@ def absent(found: Mapping[Pair, list[int]], sightings: Mapping[int, Sighting]) -
     return [pair for pair, documents in found.items() if not any(holds(d, pair) for d in documents)]
 
 
-def entity_types(seeds: Sequence[Pair], sightings: Sequence[Sighting], given: Pair | None) -> Pair:
+def is_heading(first: Pair, others: Sequence[Pair], sightings: Sequence[Sighting]) -> bool:
+    """Whether a first row names the types, or is no entity on either side while the others are."""
+    usual = [_usual_type(side, others, sightings) for side in (0, 1)]
+    named = [entity_type(name.lower().removesuffix("s")) for name in first]
+    own = [_shares(side, [first], sightings).keys() for side in (0, 1)]
+    return all(usual) and (named == usual or all(each == {UNTAGGED} for each in own))
+
+
+def entity_types(
+    seeds: Sequence[Pair], sightings: Sequence[Sighting], given: Pair | None, listed_types: Set[str]
+) -> Pair:
     """Those that are given, if they can be right; or else those that most seeds have."""
-    left, right = (_usual_type(side, sightings) for side in (0, 1))
-    if given is None:
-        if left is None or right is None:
+    left, right = (_usual_type(side, seeds, sightings) for side in (0, 1))
+    for side in (0, 1):
+        shares = _shares(side, seeds, sightings)
+        if shares[UNTAGGED] > (MOSTLY if given else 0.5) * shares.total() or not (given or shares):
+            names = ", ".join(dict.fromkeys(seed[side] for seed in seeds[:10]))
             raise DataError(
-                f"the tagger finds no entities at the names of the seeds {listed(seeds)}",
-                'name their types, as in --types ORG,LOC, or give the documents their "entities"',
+                f"the tagger finds no entities at the names of the seeds ({names})",
+                "list such names with --terms TYPE=FILE, describe them with --pattern TYPE=REGEX, "
+                'or give the documents their "entities"',
             )
+    if given is None:
+        assert left and right
         return left, right
-    known = sorted({*TYPES, *(type for each in sightings for type in each.types)})
+    known = sorted({*TYPES, *listed_types, *(type for each in sightings for type in each.types)})
     if unknown := [type for type in given if type not in known]:
         raise DataError(
-            f"no entity in the seeds' documents has the type {unknown[0]}",
-            f"choose --types from {', '.join(known)}",
+            f"no entity in the documents read first has the type {unknown[0]}",
+            f"choose --types from {', '.join(known)}, or list its names with --terms",
         )
     if left != right and (right, left) == given:
         raise DataError(
@@ -72,14 +91,19 @@ def entity_types(seeds: Sequence[Pair], sightings: Sequence[Sighting], given: Pa
     return given
 
 
-def _usual_type(side: int, sightings: Sequence[Sighting]) -> str | None:
-    by_name: dict[str, Counter[str]] = {}
+def _usual_type(side: int, seeds: Sequence[Pair], sightings: Sequence[Sighting]) -> str | None:
+    shares = _shares(side, seeds, sightings)
+    return max(sorted(shares.keys() - {UNTAGGED}), key=shares.__getitem__, default=None)
+
+
+def _shares(side: int, seeds: Sequence[Pair], sightings: Sequence[Sighting]) -> Any:
+    """A `Counter` of types, among which each of the seeds' names on this side divides one vote."""
+    by_name: dict[str, Counter[str]] = {seed[side]: Counter() for seed in seeds}
     for sighting in sightings:
         for (its_side, name), votes in sighting.names.items():
-            if its_side == side:
-                by_name.setdefault(name, Counter()).update(votes)
-    shares: dict[str, float] = {}
+            if its_side == side and name in by_name:
+                by_name[name].update(votes)
+    shares: Any = Counter()
     for votes in by_name.values():
-        for type, count in votes.items():
-            shares[type] = shares.get(type, 0) + count / votes.total()
-    return max(sorted(shares), key=shares.__getitem__, default=None)
+        shares.update({type: count / votes.total() for type, count in votes.items()})
+    return shares

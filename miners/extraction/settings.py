@@ -1,6 +1,8 @@
 """The choices of one run."""
 
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -28,6 +30,11 @@ class Settings:
     select: str = "okapi"
     tau1: float | Fraction = 0.6
     tau2: float | Fraction = 0.2
+    terms: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    patterns: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    claim: str | None = None
+    model: str = "MoritzLaurer/deberta-v3-xsmall-zeroshot-v1.1-all-33"
+    max_checks: int = 500
 
     def __post_init__(self) -> None:
         checks.fields(
@@ -40,7 +47,14 @@ class Settings:
             select=partial(checks.choice, choices=LEARNERS),
             tau1=checks.SHARE,
             tau2=checks.SHARE,
+            terms=_by_type,
+            patterns=_patterns,
+            claim=checks.optional(_claim),
+            model=checks.string,
+            max_checks=checks.POSITIVE_COUNT,
         )
+        if self.claim and self.method != "soft":
+            raise ArgumentError("`claim` needs the `method` soft")
         if not self.tau2 <= self.tau1 < 1:
             raise ArgumentError("`tau2` must be at most `tau1`, and that must be below 1")
         self.documents_allowed(1)
@@ -70,3 +84,26 @@ def _two_types(value: Any, name: str) -> tuple[str, str]:
         case [left, right] if left.strip() and right.strip():
             return left, right
     raise checks.wrong(name, "two entity types, such as ORG,LOC", value)
+
+
+def _by_type(value: Any, name: str) -> dict[str, list[str]]:
+    given = checks.mapping(value, name, "entity types to lists")
+    return {checks.string(type, name): checks.texts(each, name) for type, each in given.items()}
+
+
+def _patterns(value: Any, name: str) -> dict[str, list[str]]:
+    patterns = _by_type(value, name)
+    for pattern in (each for listed in patterns.values() for each in listed):
+        try:
+            re.compile(pattern)
+        except (re.error, OverflowError) as error:
+            raise ArgumentError(
+                f"the pattern {pattern!r} is no regular expression: {error}"
+            ) from None
+    return patterns
+
+
+def _claim(value: Any, name: str) -> str:
+    if "{1}" in checks.string(value, name) and "{2}" in value:
+        return value
+    raise checks.wrong(name, 'a sentence with both {1} and {2}, such as "{1} acquired {2}."', value)

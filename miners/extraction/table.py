@@ -21,6 +21,9 @@ from orepipe.miners.extraction.repository import Repository
 from orepipe.miners.extraction.scoring import Judged
 
 HIGHEST_FLOOR = 0.7
+# Whoever rejects records minds errors: the cut rises towards this, and half way after so many.
+CAREFUL = 0.6
+HALF_CAREFUL = 3
 # A document states a record if it does so with this share of the record's confidence.
 STATES = 0.5
 # A name that stands further from its evidence than this gets an ellipsis, not all that is between.
@@ -64,7 +67,11 @@ class Table:
         open_ = ~self._right & ~self._wrong
         self._confidences = np.where(self._right, 1, confidences[best].round(3).clip(max=0.999))
         if cutoff is None:
-            cutoff = best_cutoff(self._confidences[open_], confidences[best[seeds[best]]])
+            # Accepted records count, or each answer would lower the cut for the others.
+            new = ~self._wrong & ~seeds[best]
+            cutoff = best_cutoff(self._confidences[new], confidences[best[seeds[best]]])
+            rejections = self._wrong.sum()
+            cutoff = max(cutoff, CAREFUL * rejections / (rejections + HALF_CAREFUL))
         self._believed = open_ & (self._confidences >= float(cutoff)) & (self._confidences > 0)
         self._written = self._believed | (self._right & ~seeds[best])
 

@@ -1,6 +1,6 @@
 """Occurrences as rows of sparse features, and how like a weighted set of examples each row is."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -52,6 +52,11 @@ class View:
         shares = (population * np.sqrt(sizes + 1)).astype(np.float32) @ matrix
         self._shares = shares.astype(float) * shape[0] / (shape[0] + UNSEEN) + RARE
 
+    def weighted(self) -> Any:
+        """The rows, in which rare features weigh more, at a length of at most 1."""
+        matrix = self._matrix.sign() * -np.log(self._shares.clip(max=0.9)).astype(np.float32)
+        return sparse.csr_array(matrix / np.sqrt((matrix * matrix).sum(axis=1) + 4)[:, None])
+
     def likeness(self, weights: Floats, doubt: float = 1) -> Floats:
         """The log lift of each occurrence's features among the examples, less the mean of that.
 
@@ -67,7 +72,7 @@ class View:
     def cosine(self, weights: Floats) -> Floats:
         """Each occurrence's cosine to the examples' centroid under idf weights, less the mean."""
         idf = -np.log(self._shares - RARE + 0.5 / len(weights)).clip(max=-0.01)
-        lengths = np.sqrt(self._sums(idf**2))
+        lengths = np.sqrt(self._sums(idf**2)) + 1e-9
         scale = (np.diff(self._matrix.indptr) + 1) ** 0.25 / lengths
         examples = self._examples(weights)
         parts = (weights * scale)[examples.numbers][examples.rows] * examples.values

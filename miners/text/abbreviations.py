@@ -16,6 +16,9 @@ ABBREVIATIONS = frozenset(
     lb lbs oz ft sq""".split()
 )
 
+# These end a name, so a capital on the next line starts a sentence.
+LEGAL_FORMS = frozenset("Inc Corp Co Ltd INC CORP CO LTD".split())
+
 # These are abbreviations only before a number.
 BEFORE_NUMBERS = frozenset(
     "No Nos no Vol vol Fig Figs fig Eq eq Ch ch Sec Art Op op p pp c ca b d r".split()

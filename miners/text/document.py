@@ -1,5 +1,6 @@
 """A text, with the entities and sentences that came with it. Offsets are code points."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,6 +14,12 @@ from orepipe.miners.text.entity_types import entity_type
 # Large enough that handing a batch to a worker costs little beside tokenising it.
 BATCH_CHARACTERS = 256 << 10
 
+# An entity as Snowball and BREDS have it. The tags of old HTML are in capitals too.
+_MARKED = re.compile(
+    r"""<(?!(?:BIG|BODY|CENTER|CITE|CODE|DIV|FONT|HEAD|HTML|PRE|SMALL|SPAN|STRONG|SU[BP]|TEXT
+        |TITLE)>)([A-Z][A-Z_]{2,30})>\s?([^<>\s](?:[^<>]{0,200}[^<>\s])?)\s?</\1>""",
+    re.VERBOSE,
+)
 _OFFSETS = "offsets count characters (code points) from 0, and the end is exclusive"
 
 
@@ -34,6 +41,23 @@ def batches(
     documents: Iterable[Document], characters: int = BATCH_CHARACTERS
 ) -> Iterator[list[Document]]:
     return grouped(documents, lambda document: len(document.text) + 1, characters)
+
+
+def unmarked(document: Document) -> Document:
+    """Takes the entities of a document that has no offsets from tags in its text.
+
+    >>> unmarked(Document("1", "In <LOC>Oslo</LOC>."))
+    Document(id='1', text='In Oslo.', entities=[Entity(start=3, end=7, type='LOC')], sentences=None)
+    """
+    if "</" not in document.text or document.entities is not None or document.sentences:
+        return document
+    parts = _MARKED.split(document.text)
+    length, entities = 0, []
+    for before, type, name in zip(parts[::3], parts[1::3], parts[2::3], strict=False):
+        length += len(before) + len(name)
+        entities.append(Entity(length - len(name), length, entity_type(type)))
+    del parts[1::3]
+    return Document(document.id, "".join(parts), entities or None)
 
 
 def entity_at(start: Any, end: Any, type: str, text: str, shown: Callable[[], str]) -> Entity:
@@ -73,7 +97,7 @@ def as_documents(given: Any, name: str) -> Iterator[Document]:
     """A Python caller's texts, `Document`s or records. A text's id is its number from 1."""
     for at, each in enumerate(checks.collection(given, name, "texts")):
         if isinstance(each, str):
-            yield Document(str(at + 1), str(each))
+            yield unmarked(Document(str(at + 1), str(each)))
         elif isinstance(each, Document):
             yield _checked(vars(each), f"{name}[{at}]")
         elif isinstance(each, Mapping) and "text" in each:
@@ -98,4 +122,4 @@ def _checked(record: Mapping[str, Any], name: str) -> Document:
     if sentences is not None:
         spans = list(checks.collection(sentences, f"{name}.sentences", "offsets"))
         sentences = sentences_at(spans, text) or None
-    return Document(checks.text(record["id"], f"{name}.id"), text, entities, sentences)
+    return unmarked(Document(checks.text(record["id"], f"{name}.id"), text, entities, sentences))

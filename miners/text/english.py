@@ -12,7 +12,13 @@ import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints
 
-from orepipe.miners.text.abbreviations import ABBREVIATIONS, BEFORE_NUMBERS, OPENERS, TITLES
+from orepipe.miners.text.abbreviations import (
+    ABBREVIATIONS,
+    BEFORE_NUMBERS,
+    LEGAL_FORMS,
+    OPENERS,
+    TITLES,
+)
 from orepipe.miners.text.folding import fold_word
 
 # A line this much shorter than a neighbour was ended on purpose, not wrapped.
@@ -108,6 +114,8 @@ def follows_stop(
     if text[starts[last]].isalpha():
         abbreviation = text[starts[last] : ends[last] - 1]
         word = text[starts[token] : ends[token]]
+        if abbreviation in LEGAL_FORMS and "\n" in text[ends[last] : starts[token]]:
+            return word[0].isupper() and word.rstrip(".") not in LEGAL_FORMS
         return word in OPENERS and abbreviation not in TITLES
     # A small letter carries the sentence on, unless the writer uses no capitals.
     return not text[starts[token]].islower() or text[starts[first]].islower()

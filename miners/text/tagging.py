@@ -11,7 +11,7 @@ from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tokens import tokenise
 
 # Raise this with any change to rules/ or to the tokeniser: tags that users have cached go stale.
-RULES_VERSION = 3
+RULES_VERSION = 4
 
 
 @dataclass(frozen=True)

@@ -70,7 +70,7 @@ def test_an_answer_is_added_to_any_file_and_the_last_one_wins(tmp_path, encoding
     ("line", "message"),
     [
         ('{"record":["a","b"],"ok":"false"}', "answers:1: the line has no verdict"),
-        ('{"version":2}', "answers:1: this is feedback of version 2; upgrade"),
+        ('{"version":3}', "answers:1: this is feedback of version 3; upgrade"),
     ],
 )
 def test_bad_feedback(tmp_path, line, message):
@@ -84,10 +84,10 @@ def test_a_file_that_is_not_our_index_is_left_alone(tmp_path):
     text.write_text("documents, not an index\n" * 50)
     with open_index(str(newer)):
         pass
-    for path, statement in ((other, "CREATE TABLE t(a)"), (newer, "PRAGMA user_version = 2")):
+    for path, statement in ((other, "CREATE TABLE t(a)"), (newer, "PRAGMA user_version = 3")):
         with closing(sqlite3.connect(path)) as database:
             database.execute(statement)
-    for path, message in ((text, "not an index"), (other, "not an index"), (newer, "version 2")):
+    for path, message in ((text, "not an index"), (other, "not an index"), (newer, "version 3")):
         before = path.read_bytes()
         with pytest.raises(OrepipeError, match=message), open_index(str(path)):
             pass
@@ -119,3 +119,26 @@ def test_a_model_that_is_retrained_in_place_tags_again(tmp_path):
     assert train(homes[:3]) == version
     train([*homes[:2], homes[3]])
     assert found() == [("Di", "Bern")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ax,Oslo,yes\nBo,,no\n",
+        "My answers;;;\n\n;Firm;Seat;Keep\n;Ax;Oslo;TRUE\n;Cy;Rome;\n;Bo;;0\n",
+        "ok,left,right,note\ny,Ax,Oslo,fine\nn,,Bo,\n",
+    ],
+)
+def test_feedback_as_csv_is_read_and_added_to(tmp_path, text):
+    path = tmp_path / "answers.csv"
+    path.write_text(text)
+    append_feedback(str(path), {("=D, u", "Nice"): False})
+    expected = {("Ax", "Oslo"): True, "Bo": False, ("=D, u", "Nice"): False}
+    assert read_feedback(str(path)) == expected
+
+
+@pytest.mark.parametrize("text", ["Ax,Oslo,yes\nBo,Lima,maybe\n", "Ax,Oslo\nBo,Lima\n"])
+def test_csv_feedback_needs_verdicts(tmp_path, text):
+    (tmp_path / "answers.csv").write_text(text)
+    with pytest.raises(OrepipeError, match=r"answers.csv:2: the verdict is"):
+        read_feedback(str(tmp_path / "answers.csv"))

@@ -34,6 +34,11 @@ ORGANISATION_HEADS = _words(
     telegraph telephone television times transport tribunal tribune trust tv union united
     universidad universite university utilities ventures wanderers works"""
 )
+# Lines of business that stand before a head, as in "Savings and Loan Association".
+TRADES = _words(
+    """banking building casualty coal construction credit development land life light loan mortgage
+    paper refining shipping supply telecommunications tool trade trading water"""
+)
 PLACE_HEADS = _words(
     """abbey airport archipelago area arena atoll ave avenue base basin bay beach blvd borough
     boulevard bridge building canal canyon castle cathedral cemetery center centre chapel city coast

@@ -22,6 +22,7 @@ _SPAN = re.compile(
 _BRIDGE = re.compile(r"ot?|a|s|-ot?-")
 _HEADS = cues.ORGANISATION_HEADS | cues.PLACE_HEADS | cues.OTHER_HEADS
 _CUES = _HEADS | cues.LEGAL_FORMS | cues.TITLES | cues.MONTHS | cues.DIRECTIONS
+_TRADES = (cues.ORGANISATION_HEADS | cues.TRADES) - {"united", "international"}
 _LONGEST_NAME = 16
 
 
@@ -142,7 +143,19 @@ class Text:
         if "o" in self.shapes[left.first : left.last]:
             return is_common(before) and is_common(self.words[right.first])
         is_firm = self.shapes[right.last - 1] == "L" or head in cues.ORGANISATION_HEADS
-        return is_firm and (before not in _HEADS or self._word_count(right) == 1)
+        return is_firm and (
+            before not in _HEADS or self._word_count(right) == 1 or self._lists_trades(left, right)
+        )
+
+    def _lists_trades(self, left: NameCandidate, right: NameCandidate) -> bool:
+        """One half of "Savings and Loan Association" names nothing by itself."""
+        before = self.words[left.last - 1]
+        if before in cues.TAKE_COMPLEMENTS or before in cues.SOLE_BODIES:
+            return False
+        return left.last - left.first == 1 or all(
+            self.shapes[at] == "L" or self.words[at] in _TRADES
+            for at in range(right.first, right.last)
+        )
 
     def _word_count(self, span: NameCandidate) -> int:
         return self.shapes.count("C", span.first, span.last)

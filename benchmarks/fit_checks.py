@@ -1,0 +1,63 @@
+"""Fits how an entailment model's log odds are joined with ours, into `weights.json`.
+
+python -m benchmarks.fit_checks DATA
+
+Run it after `fit_extraction`. The held-out relations play no part.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import relations
+from benchmarks.fit_extraction import network, regression, save
+from benchmarks.harness import Bench
+from orepipe.miners.extraction import checking, soft
+from orepipe.miners.extraction.claims import Checker
+from orepipe.miners.extraction.contexts import Contexts
+from orepipe.miners.extraction.occurrences import best_by
+from orepipe.miners.extraction.records import pair_key
+from orepipe.miners.extraction.settings import Settings
+from orepipe.miners.text.models import Model
+
+CLAIMS = {
+    ("conll04", "Work_For"): "{1} works for {2}.",
+    ("redocred", "P19"): "{1} was born in {2}.",
+    ("redocred", "P159"): "{1} has its headquarters in {2}.",
+    ("redocred", "P57"): "{1} was directed by {2}.",
+    ("redocred", "P463"): "{1} is a member of {2}.",
+    ("redocred", "P577"): "{1} was published in {2}.",
+    ("redocred", "P3373"): "{1} is a sibling of {2}.",
+    ("knowledgenet", "FOUNDED_BY"): "{1} was founded by {2}.",
+    ("knowledgenet", "SUBSIDIARY_OF"): "{1} is a subsidiary of {2}.",
+}
+
+
+def checked(relation, index, model, step=4):
+    """For a sample of the records that a run would check: both log odds, and which are right."""
+    seeds = relation.draws[0]
+    found = relations.occurrences(index, seeds, relation.types)
+    known = found.stating(set(map(pair_key, seeds)))
+    odds = soft.log_odds(found, Contexts(found, np.full(len(found), 1 / len(found))), known, known)
+    best = best_by(found.records, odds - odds.min())
+    best = best[~known[best]]
+    best = best[np.argsort(-odds[best])][: Settings.max_checks : step]
+    checker = Checker(CLAIMS[relation.corpus, relation.name], model, index, 1, lambda count: None)
+    pairs = ((found.spellings[a], found.spellings[b]) for a, b in found.column("name")[best])
+    right = np.array([bool(relation.matches(pair)) for pair in pairs])
+    return odds[best], np.array(checker.log_odds(found, best.tolist())), right
+
+
+def fit(results):
+    samples = [
+        (checking.signals(ours, said), np.arange(len(right)), right, np.ones(len(right)))
+        for ours, said, right in results
+    ]
+    save({"check": network(regression(), samples)})
+
+
+if __name__ == "__main__":
+    chosen = relations.for_fitting(Bench(Path(sys.argv[1]), None, 1))
+    model = Model(Settings.model)
+    fit(checked(r, r.index(), model) for r in chosen if (r.corpus, r.name) in CLAIMS)

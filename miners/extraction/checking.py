@@ -1,0 +1,63 @@
+"""Spends the checks of an entailment model where they matter most, and learns from each batch."""
+
+import numpy as np
+
+from orepipe.miners.extraction import answers, soft
+from orepipe.miners.extraction.claims import Checker
+from orepipe.miners.extraction.contexts import Contexts
+from orepipe.miners.extraction.network import Signals, fitted, probability
+from orepipe.miners.extraction.occurrences import Floats, Integers, Occurrences, best_by
+from orepipe.miners.extraction.scoring import Judged
+
+BATCHES = 5
+# Without seeds, so many of the records that the model is surest of stand in for them.
+STAND_INS = 8
+# The model's answer teaches this much of what a person's does.
+TRUST = 0.7
+
+
+class Checks:
+    """Reading more documents only adds occurrences, so their numbers last from round to round."""
+
+    def __init__(self, checker: Checker) -> None:
+        self._checker = checker
+        self.answers: dict[int, float] = {}
+
+    def applied(
+        self, found: Occurrences, contexts: Contexts, prior: Floats, judged: Judged, allowed: int
+    ) -> Floats:
+        """The log odds after up to `allowed` checks in all. `judged` records are not checked."""
+        size = max(1, -(-(allowed - len(self.answers)) // BATCHES))
+        while True:
+            odds = self._learned(found, contexts, prior, judged)
+            room = min(size, allowed - len(self.answers))
+            if not (batch := self._most_promising(found, odds, judged)[:room].tolist()):
+                return odds
+            self.answers.update(zip(batch, self._checker.log_odds(found, batch), strict=True))
+
+    def _most_promising(self, found: Occurrences, odds: Floats, judged: Judged) -> Integers:
+        """Once a record's best occurrence is refuted, its next one has a turn."""
+        best = best_by(found.records, odds - odds.min())
+        best = best[~(judged.right | judged.wrong)[best] & ~np.isin(best, list(self.answers))]
+        return best[np.argsort(-odds[best], kind="stable")]
+
+    def _learned(
+        self, found: Occurrences, contexts: Contexts, prior: Floats, judged: Judged
+    ) -> Floats:
+        if not self.answers:
+            return prior
+        checked, said = np.array(list(self.answers)), np.array(list(self.answers.values()))
+        if not judged.right.any():
+            surest = np.argsort(-said, kind="stable")[:STAND_INS]
+            seeds = np.isin(found.records, found.records[checked[surest[said[surest] > 0]]])
+            prior = soft.log_odds(found, contexts, seeds, seeds)
+        joined = fitted()["check"].log_odds(signals(prior[checked], said))
+        weights = np.full(len(checked), TRUST)
+        odds = answers.corrected(contexts, prior, checked, probability(joined), weights)
+        # What like wordings were told evens out the model's slips.
+        odds[checked] = joined + (odds[checked] - joined) / 4
+        return odds
+
+
+def signals(prior: Floats, said: Floats) -> Signals:
+    return {"our odds": prior.clip(-6, 4), "the model's odds": said.clip(-7, 7)}
