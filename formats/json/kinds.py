@@ -23,7 +23,11 @@ KINDS = {
         "treemine --per-tree, word-features and mail-links make sets, "
         "and --items-key names another key",
     ),
-    "page": Kind("a page", ("html",), "give HTML files, or pipe one in with --from html; other JSON needs --from json"),
+    "page": Kind(
+        "a page",
+        ("html",),
+        "give HTML files, or pipe one in with --from html; other JSON needs --from json",
+    ),
     "document": Kind(
         "a document",
         ("text",),

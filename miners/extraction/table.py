@@ -20,7 +20,7 @@ from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.repository import Repository
 from orepipe.miners.extraction.scoring import Judged
 
-HIGHEST_FLOOR = 0.7
+HIGHEST_FLOOR = 0.8
 # Whoever rejects records minds errors: the cut rises towards this, and half way after so many.
 CAREFUL = 0.6
 HALF_CAREFUL = 3
@@ -39,7 +39,7 @@ def best_cutoff(confidences: Floats, of_seeds: Floats) -> float:
     >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([0.5]))
     0.4
     >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([1.0]))
-    0.7
+    0.8
     """
     if not len(confidences):
         return 1

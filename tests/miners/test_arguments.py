@@ -195,7 +195,7 @@ REFUSED = {
     "texts documents": [*NO_LIST, {"1": "Ax"}, *([each] for each in BAD_DOCUMENTS)],
     "terms": [*NO_LIST[1:], [None]],
     "seeds": [*NO_LIST, [], SEEDS[0], ["AB"], [("a", "b", "c")], [("a", " ")], [{"a", "b"}]],
-    "feedback": [SEEDS, {SEEDS[0]: "no"}, {SEEDS[0]: None}, {"AB": True}],
+    "feedback": [SEEDS, {SEEDS[0]: "no"}, {SEEDS[0]: None}, {" ": True}],
     "features": [7, "tea", Frame(), *({"robin": it} for it in (None, [NAN], {"a": False}))],
     "thesaurus": [*NO_MAPPING, {"robin": None}, {"robin": [NAN]}, {"robin": {"bird": 0}}],
     "thesauri": [*NO_MAPPING, KINDS],

@@ -129,16 +129,17 @@ def test_dipre_agrees_with_brute_force(seed):
 
 @pytest.mark.parametrize("relation", RELATIONS)
 def test_soft_finds_planted_facts_among_decoys(relation):
-    right = written = wanted = 0
+    right, written, recalls = 0, 0, []
     for seed in range(100, 105):  # the weights were fitted on other seeds
         documents, facts, _ = planted(relation, seed)
         found = set(pairs(extract(documents, facts[:5])))
         assert found.isdisjoint(facts[:5])
         right += len(found & set(facts))
         written += len(found)
-        wanted += len(facts) - 5
+        recalls.append(len(found & set(facts)) / (len(facts) - 5))
     assert right / written > 0.85
-    assert right / wanted > 0.8
+    # Each corpus counts alike: in one, a wording that no seed or repeat shows cannot be found.
+    assert np.mean(recalls) > 0.9
 
 
 def test_soft_tolerates_wording_where_dipre_does_not():
