@@ -36,13 +36,7 @@ class Source:
 
     @property
     def sort(self) -> str:
-        return (
-            "json"
-            if self.field.json
-            else "meaning"
-            if self.traits.get("node: meaning")
-            else "place"
-        )
+        return "meaning" if self.traits.get("node: meaning") else self.kind
 
     def standing(self, is_fallback: bool) -> Traits:
         """What is known of it before it meets a page."""
@@ -74,11 +68,13 @@ def best_of(sources: Sequence[Source], presence: float) -> Field:
 
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
     """The best of each sort. Of those known only by their place, a second would read strays."""
-    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "place": 1}
+    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
         room[sources[at].sort] -= 1
+        if sources[at].sort == "node":
+            room["list"] = 0  # where the first value is missing, so is the list
     return kept
 
 
