@@ -1,3 +1,4 @@
+# cython: language_level=3
 """Reads the fields of a page or an item, each from the likeliest of its sources."""
 
 import re
@@ -112,13 +113,16 @@ def is_sure(found: Found) -> bool:
 def _calibrated(found: Found) -> Found:
     if not (found.values and (odds := found.field.odds)):
         return found
-    weighed = {name: odds.weights.get(name, 0.0) * size for name, size in found.signs.items()}
-    if (
-        odds.least is not None
-        and sum(weighed[n] for n in weighed if n not in VERDICTS) < odds.least
-    ):
+    shown = witnessed = 0.0
+    for name, size in found.signs.items():
+        if name in VERDICTS:
+            witnessed += odds.weights.get(name, 0.0)
+        else:
+            shown += odds.weights.get(name, 0.0) * size
+    if odds.least is not None and shown < odds.least:
         return Found([], 0.0, found.field)
-    return found._replace(score=1 / (1 + exp(min(40.0, -odds.base - sum(weighed.values())))))
+    chance = 1 / (1 + exp(min(40.0, -odds.base - shown - witnessed)))
+    return Found(found.values, chance, found.field, found.places, None, found.signs)
 
 
 def _with_runner_up(found: Found, index: PageIndex) -> Found:
@@ -185,7 +189,7 @@ def _like_the_best(candidates: Candidates, hits: list[Hit]) -> list[Hit]:
 
     best = hits[0].score if hits else 0.0
     hits = [hit for hit in hits if hit.score >= tuned.UNDOUBTED * best]
-    if not hits or hits[-1].score == best or is_bare(hits[0]):
+    if not hits or all(hit.score == best for hit in hits) or is_bare(hits[0]):
         return hits
     return [hit for hit in hits if hit.score == best or not is_bare(hit)]
 
@@ -195,7 +199,7 @@ def _apart(index: PageIndex, hits: list[tuple[Hit, Rule]]) -> list[tuple[Hit, Ru
     kept: list[tuple[Hit, Rule]] = []
     end = 0
     for hit, rule in sorted(hits, key=lambda each: each[0].node):
-        if hit.node < end and (rule.lines or hit.score <= kept[-1][0].score):
+        if hit.node < end and (rule.lines or hit.score <= kept[len(kept) - 1][0].score):
             continue
         if hit.node < end:
             kept.pop()

@@ -1,3 +1,4 @@
+# cython: language_level=3
 """Finds the nodes of a page that pass a wrapper's rules."""
 
 from collections.abc import Sequence

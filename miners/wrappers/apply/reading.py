@@ -1,3 +1,4 @@
+# cython: language_level=3
 """From a node that a rule has chosen to its values."""
 
 import re
@@ -126,7 +127,7 @@ def is_label(text: str) -> bool:
 
 def without_labels(values: list[str]) -> list[str]:
     """A label heads other values, so the last value is none."""
-    return [each for each in values[:-1] if not is_label(each)] + values[-1:]
+    return [each for at, each in enumerate(values, 1) if at == len(values) or not is_label(each)]
 
 
 def follows_a_gap(index: PageIndex, node: int) -> bool:

@@ -135,7 +135,8 @@ class _NodeLearner:
                 rule.trust = self._trust(rule)
         field.further = self._further_rules(self.firsts)
         sources = [node_source(self._name, field, best, 0.0)]
-        if field.further:
+        # An item of a list has few places, and the ranking was fitted on whole pages.
+        if field.further or self._pages[0].tree.labels[0] != "html":
             return sources
         whole = [
             (merit, group)
