@@ -13,6 +13,7 @@ from typing import Any
 import cython
 from cython.cimports.orepipe.miners.trees.insertions import Inserter, Insertion
 from cython.cimports.orepipe.miners.trees.matching import NodeRange
+from cython.cimports.orepipe.miners.trees.rigid import RigidHolders
 
 INSIDE = cython.declare(cython.char, 1)
 OUTSIDE = cython.declare(cython.char, 2)
@@ -21,8 +22,9 @@ OUTSIDE = cython.declare(cython.char, 2)
 class Pruner:
     """Judges the prefix that the inserter has loaded."""
 
-    def __init__(self: Any, inserter: Inserter) -> None:
+    def __init__(self: Any, inserter: Inserter, rigid: RigidHolders) -> None:
         self.inserter = inserter
+        self.rigid = rigid
         self.plain = inserter.plain
         self.grown = inserter.grown
 
@@ -70,6 +72,10 @@ class Pruner:
         else:
             self.inserter.grow(insertion)
         for tree in trees:
+            if self.rigid.includes(tree):
+                if self.fits_rigid(insertion, tree):
+                    continue
+                return False
             if not is_open and self.is_pinned(part, tree):
                 if self.grown.holds(tree):
                     continue
@@ -95,6 +101,16 @@ class Pruner:
                 if not fits:
                     return False
         return True
+
+    def fits_rigid(self: Any, insertion: Insertion, tree: cython.int) -> cython.bint:
+        """Later parts lie after the last image, so only a node around that can notice them."""
+        node: cython.int = self.rigid.find(insertion, tree)
+        size: cython.int = self.plain.labels.size()
+        if node < 0 or insertion.last < size or insertion.parent < 0:
+            return node >= 0
+        child: cython.int = self.plain.children[self.plain.children_of[insertion.parent].last - 1]
+        free: cython.int = self.plain.nodes.ends[self.rigid.image(child, tree)]
+        return self.keeps_sides(free, node, self.rigid.image(insertion.parent, tree))
 
     def is_pinned(self: Any, part: cython.int, tree: cython.int) -> cython.bint:
         """Whether the labels of a part and of its open child leave each just one node."""
@@ -134,10 +150,17 @@ class Pruner:
                 and self.plain.pack(adopted, own.last - 1, node, node + 1) <= earliest
             ):
                 free: cython.int = self.plain.pack(own.last - 1, own.last, image, earliest)
-                return self.takes_side(free, ends[node], INSIDE) and self.takes_side(
-                    ends[node], ends[image], OUTSIDE
-                )
+                return self.keeps_sides(free, node, image)
         return False
+
+    def keeps_sides(
+        self: Any, free: cython.int, node: cython.int, image: cython.int
+    ) -> cython.bint:
+        """Whether the labels under `image` from `free` on keep their side of the new `node`."""
+        ends: cython.p_int = self.plain.nodes.ends
+        return self.takes_side(free, ends[node], INSIDE) and self.takes_side(
+            ends[node], ends[image], OUTSIDE
+        )
 
     def takes_side(
         self: Any, first: cython.int, last: cython.int, side: cython.char

@@ -14,7 +14,7 @@ import cython
 from cython.cimports.libcpp.queue import priority_queue
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.trees.insertions import Inserter
+from cython.cimports.orepipe.miners.trees.closure import Closure
 from cython.cimports.orepipe.miners.trees.layers import Extension
 from cython.cimports.orepipe.miners.trees.projection import (
     EVERYTHING,
@@ -23,7 +23,6 @@ from cython.cimports.orepipe.miners.trees.projection import (
     Projection,
     Wanted,
 )
-from cython.cimports.orepipe.miners.trees.pruning import Pruner
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.parallel.branches import Branch
@@ -41,8 +40,7 @@ class Search:
     """Explores one branch after another, and keeps what their prefixes have in common."""
 
     projection: Projection
-    inserter: Inserter
-    pruner: Pruner
+    closure: Closure  # only if `closed`
     min_count: cython.int
     least: cython.int  # the support that is still of interest; it rises in a search for the `top`
     top: cython.size_t
@@ -78,8 +76,6 @@ class Search:
 
     def __init__(self, reduced: Reduced, query: Query) -> None:
         self.projection = Projection(reduced)
-        self.inserter = Inserter(reduced)
-        self.pruner = Pruner(self.inserter)
         self.min_count = self.least = reduced.min_count
         self.top, self.required = query.top or 0, reduced.required
         self.mark_count = self.missing = len(reduced.mark_names)
@@ -90,6 +86,8 @@ class Search:
         self.max_size = reduced.largest_tree if query.max_size is None else query.max_size
         self.closed = query.closed or query.maximal
         self.maximal = query.maximal
+        if self.closed:
+            self.closure = Closure(self.projection)
         self.prunes = self.closed and self.max_size >= reduced.largest_tree
         self.with_trees = query.with_trees or query.where
         self.path.push_back(0)
@@ -129,6 +127,8 @@ class Search:
             self.pop()
         for level in range(shared, path.size() - 1):
             self.push(self.projection.extension(path[level]))
+            if self.closed:
+                self.closure.load(path[level], self.labels, self.parents)
             self.projection.enter(path[level], self.wanted())
         self.path = path
         return 0
@@ -174,7 +174,9 @@ class Search:
                 self.emit(extension.support)
             self.pop()
             return False
-        if self.prunes and self.is_hopeless(extension.support):
+        if self.closed:
+            self.closure.load(index, self.labels, self.parents)
+        if self.prunes and self.closure.is_hopeless(self.holders):
             self.pop()
             return False
         self.projection.enter(index, self.wanted())
@@ -183,7 +185,8 @@ class Search:
             self.projection.leave()
             self.pop()
             return False
-        if is_wanted and not (self.closed and self.is_outdone(extension.support)):
+        needed: cython.int = self.min_count if self.maximal else extension.support
+        if is_wanted and not (self.closed and self.closure.is_outdone(self.holders, needed)):
             self.emit(extension.support)
         return True
 
@@ -222,31 +225,6 @@ class Search:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def is_hopeless(self, support: cython.int) -> cython.int:
-        self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
-        if self.holders.size() == 1:
-            return self.pruner.strays_from(self.holders[0])
-        self.inserter.propose(self.holders, support)
-        return self.pruner.is_shadowed(self.holders)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1, check=False)
-    def is_outdone(self, support: cython.int) -> cython.int:
-        """Whether a super-pattern keeps the prefix, just entered, from being closed or maximal."""
-        needed: cython.int = self.min_count if self.maximal else support
-        for index in range(self.projection.extension_count()):
-            if self.projection.extension(index).support >= needed:
-                return True
-        is_proposed: cython.bint = self.prunes and needed == support and self.holders.size() > 1
-        if not is_proposed:  # by `is_hopeless`
-            self.inserter.load(self.labels.data(), self.parents.data(), self.labels.size())
-            self.inserter.propose(self.holders, needed)
-        return self.inserter.confirm(self.holders, needed)
-
-    @cython.cfunc
-    @cython.nogil
     @cython.exceptval(check=False)
     def wanted(self) -> Wanted:
         if self.size == self.max_size:
@@ -259,7 +237,7 @@ class Search:
     @cython.nogil
     @cython.exceptval(check=False)
     def work(self) -> cython.longlong:
-        return self.projection.store.work + self.inserter.plain.work + self.inserter.grown.work
+        return self.projection.store.work + (self.closure.work() if self.closed else 0)
 
     @cython.cfunc
     @cython.nogil

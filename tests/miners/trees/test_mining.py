@@ -58,6 +58,20 @@ def test_equals_brute_force(mode, marks):
     assert results > ROUNDS // 2
 
 
+@pytest.mark.parametrize("mode", ["closed", "maximal"])
+def test_trees_with_few_repeated_labels_equal_brute_force(mode):
+    """The same labels, nested in different ways. Most patterns lie in a tree in just one way."""
+    rng = random.Random(mode)
+    for _ in range(ROUNDS):
+        trees = [oracle.random_tree(rng, 7, "a") for _ in range(rng.randint(2, 5))]
+        for tree in trees:
+            tree.labels = [rng.choice("abcdefg") if rng.random() < 0.1 else x for x in "abcdefg"]
+        options = {"min_count": rng.randint(1, len(trees)), "induced": rng.random() < 0.3}
+        options[mode] = True
+        found = as_dict(frequent_subtrees(trees, **options))
+        assert found == oracle.frequent(trees, **options), (trees, options)
+
+
 @pytest.mark.parametrize("marks", range(3))
 def test_greedy_patterns_are_maximal_and_exact(marks):
     rng = random.Random(marks)
