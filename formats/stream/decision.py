@@ -79,12 +79,13 @@ RULES = (
     Rule("part rotated -succeeded", WAIT, _COPY),
     Rule("twin rotated -older -succeeded -repeated", WAIT, _COPY),
     # Rotated. This comes before growth in place, since copytruncate keeps the inode for a new log.
-    Rule("equal|longer rotated|packed -lost", GO_ON),
+    Rule("equal|longer packed compressed -lost", GO_ON),
+    Rule("equal|longer rotated -lost", GO_ON),
     Rule("equal same-time -series", GO_ON),
     # Grown, in place or by being written anew.
     Rule("equal|longer same-path same-inode -lost", GO_ON),
-    Rule("longer varied same-name|same-inode -reused-inode", GO_ON),
-    Rule("equal|longer varied rotated|packed", GO_ON),
+    Rule("longer varied same-name|same-inode -reused-inode -lost", GO_ON),
+    Rule("equal|longer varied rotated", GO_ON),
     Rule("equal same-name reused-inode", COUNT, _AGAIN),
     Rule("equal|longer varied same-name", GO_ON, _SAME),
     Rule("equal|longer rotated|packed", GO_ON, _SAME),

@@ -77,12 +77,14 @@ class Evidence:
         return [other for other in dict.fromkeys(found) if other is not file]
 
     def _against_bookmark(self, file: LogFile, mark: Bookmark, known: set[str]) -> set[str]:
-        if not mark.rows and "same-inode" not in known:
+        if not mark.rows and not known >= {"same-inode", "same-path"}:
             return set()
         counted = mark.counted
         if extent := _extent(file, mark):
             return {extent, *_holding(varied=file.is_varied(counted.rows))}
-        is_related = known & {"same-name", "same-file", "rotated", "packed"}
+        # Rotation deletes the oldest file and gives its name to another, which is no edit.
+        by_name = set() if rotation.is_old(mark.path) else {"same-name", "rotated", "packed"}
+        is_related = known & {"same-file", *by_name}
         if mark in self._unchanged or mark.is_replaced or not is_related or not file.opening[1:]:
             return set()
         facts = set()

@@ -15,7 +15,7 @@ from orepipe.formats.sets.reader import read_stream
 from orepipe.formats.stream import LOG_FORMATS, state
 from orepipe.formats.stream.logs import Logs
 from orepipe.miners.core import checks
-from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.errors import ArgumentError, DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.recent import RecentRows
 from orepipe.miners.tables.reading import Reading
@@ -42,11 +42,13 @@ class SavedStream:
         if os.path.exists(path):
             self._state = state.read(path)
             _check(path, self._state.summary, counter.summary)
-            counter.summary = self._state.summary
             counter.reading.fitted.update(self._state.fitted)
-        keeps_order = isinstance(counter.summary, RecentRows) and not counter.summary.span.seconds
+        kept = self._state.summary
+        keeps_order = isinstance(kept, RecentRows) and not kept.span.seconds
         self.logs = Logs(self._state.bookmarks, self._read, note, keeps_order)
-        self._due = counter.summary.seen
+        if counter.summary.seen not in (0, kept.seen, kept.seen + len(self.logs.open_rows())):
+            raise ArgumentError("`stream` has rows that the state lacks; resume with a new one")
+        counter.summary, self._due = kept, kept.seen
 
     def new_rows(
         self,

@@ -24,6 +24,8 @@ def outcome(*pairs, taken=()):
         ("equal varied same-path same-name kin", "GO_ON", True),
         ("equal varied same-path same-name reused-inode kin", "COUNT", True),
         ("longer rotated lost kin", "GO_ON", True),
+        ("equal varied packed kin", "GO_ON", True),
+        ("longer varied same-path same-name same-inode lost kin", "GO_ON", True),
         ("longer varied", "GO_ON", True),
         ("equal varied", "COUNT", True),
         ("part packed compressed cut-short kin", "WAIT", False),
@@ -58,6 +60,15 @@ def test_a_bookmark_goes_to_one_file():
     old = "ev.1", "mark", "equal varied rotated kin"
     assert outcome(live, old) == outcome(old, live) == {"ev.1": ("GO_ON", "mark", False)}
     assert outcome(live, old, taken=["mark"]) == {}
+
+
+def test_a_compressed_file_leaves_the_bookmark_of_an_equal_log_alone():
+    found = outcome(
+        ("ev.2.gz", "of ev", "equal rotated compressed kin"),
+        ("ev.2.gz", "of ev.2", "equal packed compressed kin"),
+        ("ev", "of ev", "longer same-path same-inode kin"),
+    )
+    assert (found["ev"][1], found["ev.2.gz"][1]) == ("of ev", "of ev.2")
 
 
 def test_the_longest_bookmark_goes_first():

@@ -3,6 +3,7 @@
 import gzip
 import os
 import random
+import re
 import shutil
 import subprocess
 from itertools import count, product
@@ -11,7 +12,7 @@ import pytest
 
 from orepipe.formats.stream import log_file
 from orepipe.formats.stream.resume import resume
-from orepipe.miners.core.errors import DataError, OrepipeError
+from orepipe.miners.core.errors import ArgumentError, DataError, OrepipeError
 from orepipe.miners.stream import Stream, Window
 from tests.miners.stream.oracle import check_promises
 from tests.support import jsonl, orepipe
@@ -104,6 +105,17 @@ def test_a_damaged_old_file_is_not_passed_over_in_silence(site):
     site.append(9)
     site.check(quietly=False)
     assert "ev.jsonl.1.gz: is not written to its end" in site.notes[0]
+
+
+def test_a_compressed_file_that_was_first_seen_empty(site):
+    site.append(3, "ev.jsonl.1")
+    site.put("ev.jsonl.1.gz", b"")
+    site.check()
+    old = site.folder / "ev.jsonl.1"
+    site.put("ev.jsonl.1.gz", gzip.compress(old.read_bytes()))
+    old.unlink()
+    (site.folder / "ev.jsonl.1.gz").rename(site.folder / "ev.jsonl.2.gz")
+    site.check()
 
 
 def test_rows_that_copytruncate_drops_do_not_make_its_copy_new(site):
@@ -230,6 +242,14 @@ def test_rows_that_are_handed_out_must_be_counted(site):
     site.check()
 
 
+def test_a_stream_can_be_resumed_again_unless_it_has_other_rows(site):
+    site.append(5)
+    stream = site.run(stream=site.run())
+    stream.update([["tea"]])
+    with pytest.raises(ArgumentError, match="has rows that the state lacks"):
+        site.run(stream=stream)
+
+
 def test_the_output_and_the_state_are_never_read(tmp_path):
     site = Site(tmp_path)
     own = ["--state", site.folder / "state.json", "-o", site.folder / "patterns.jsonl"]
@@ -239,8 +259,9 @@ def test_the_output_and_the_state_are_never_read(tmp_path):
     assert '"seen":40}' in (site.folder / "patterns.jsonl").read_text()
 
 
-@pytest.mark.parametrize("seed", range(60))
-def test_random_histories_never_miscount_in_silence(site, seed):
+@pytest.mark.parametrize("is_numbered", [False, True])
+@pytest.mark.parametrize("seed", range(30))
+def test_random_histories_never_miscount_in_silence(site, seed, is_numbered):
     """Odd seeds have few kinds of rows and equal days, where a run may be left to guess."""
     rng = site.rng = random.Random(seed)
     is_dull, day = seed % 2, site.fresh(9)
@@ -263,7 +284,11 @@ def test_random_histories_never_miscount_in_silence(site, seed):
     site.append(day)
     for turn in range(30):
         step = rng.choice(["append", "append", "run", "rename", "copy", "compress", "delete"])
-        name = f"ev.jsonl-{20270100 + turn}"
+        name = "ev.jsonl.1" if is_numbered else f"ev.jsonl-{20270100 + turn}"
+        if is_numbered and step in ("rename", "copy"):
+            for at, each in enumerate(old):
+                raised = re.sub(r"\d+", lambda number: str(int(number[0]) + 1), each.name)
+                old[at] = each.rename(each.with_name(raised))
         if step == "append":
             site.append(rng.choice([day, BEAT * 3]) if is_dull else rng.choice([6, 20, 300]))
         elif step == "run":

@@ -23,7 +23,7 @@ from orepipe.miners.itemsets import association_rules, frequent_itemsets
 from orepipe.miners.itemsets.search import closed_itemsets
 from orepipe.miners.mail import Mail, Model, find_links, fit_model
 from orepipe.miners.parallel.tasks import Runner, usable_cores
-from orepipe.miners.stream import Stream
+from orepipe.miners.stream import Stream, Window
 from orepipe.miners.tables.reading import ReadingOptions
 from orepipe.miners.text import entities, sentences, word_features
 from orepipe.miners.thesaurus import Settings, evaluate, extend, extend_several
@@ -63,6 +63,12 @@ def streamed(sets, min_support, delta=0.1, block_size=3, budget=9, jobs=None):
     return stream.patterns()
 
 
+def windowed(sets, min_support=None, min_count=None, delta=0.1, jobs=None):
+    window = Window(3, min_support, delta, min_count=min_count, jobs=jobs)
+    window.update(sets)
+    return window.patterns()
+
+
 def located(patterns, tree, induced=None):
     return Locator(patterns, induced=induced).images(tree)
 
@@ -80,6 +86,7 @@ CALLS = {
     frequent_itemsets: {"rows": ROWS, "min_count": 2},
     association_rules: {"rows": ROWS, "min_count": 2},
     streamed: {"sets": ROWS, "min_support": 0.5},
+    windowed: {"sets": ROWS, "min_count": 2},
     concepts: {"objects": ROWS},
     formal_context: {"objects": ROWS},
     canonical_basis: {"objects": ROWS},
@@ -347,6 +354,7 @@ def test_a_message_names_the_argument(function, changes, message):
         *((each, "rows") for each in (frequent_itemsets, association_rules)),
         *((each, "objects") for each in (canonical_basis, luxenburger_basis)),
         (streamed, "sets"),
+        (windowed, "sets"),
         (frequent_subtrees, "trees"),
         (located, "patterns"),
         (word_features, "texts"),
