@@ -90,8 +90,9 @@ def _layout(rows: list[list[str]]) -> tuple[int, _Columns]:
     last = filled_width(first) - 1
     has_header = first[last] not in _VERDICTS or first[last] == "ok" or "ok" in first[2:]
     ok = first.index("ok") if has_header and "ok" in first else last
-    names = [at for at, cell in enumerate(first) if cell in ("left", "right", "name")]
-    if not has_header or not {"left", "right"}.issubset(first):
+    if has_header and {"left", "right"}.issubset(first):
+        names = [first.index(heading) for heading in ("left", "right", "name") if heading in first]
+    else:
         names = [at for at in filled if at != ok][:2]
     return top + has_header, _Columns(names, ok)
 

@@ -54,7 +54,8 @@ def tabulate(
         confidences, patterns = score(blamed)
     # Rejections only take away: as the best records sink, the rest must not rise above the cut.
     confidences = confidences * on_topic * table.covers()
-    return Table(found, confidences, judged, is_seed, cutoff), patterns
+    mistakes = len(np.unique(found.records[blamed]))
+    return Table(found, confidences, judged, is_seed, cutoff, mistakes), patterns
 
 
 def _dipre_scorer(found: Occurrences, right: Mask) -> Callable[[Mask], Scores]:

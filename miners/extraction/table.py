@@ -21,9 +21,9 @@ from orepipe.miners.extraction.repository import Repository
 from orepipe.miners.extraction.scoring import Judged
 
 HIGHEST_FLOOR = 0.8
-# Whoever rejects records minds errors: the cut rises towards this, and half way after so many.
+# With each record rejected as a mistake, not for its topic, the cut rises towards this.
 CAREFUL = 0.6
-HALF_CAREFUL = 3
+HALF_CAREFUL = 3  # mistakes, to get half way
 # A document states a record if it does so with this share of the record's confidence.
 STATES = 0.5
 # A name that stands further from its evidence than this gets an ellipsis, not all that is between.
@@ -60,6 +60,7 @@ class Table:
         judged: Judged,
         seeds: Mask,
         cutoff: float | Fraction | None,
+        mistakes: int = 0,
     ) -> None:
         self._found = found
         self._best = best = best_by(found.records, confidences)
@@ -70,8 +71,7 @@ class Table:
             # Accepted records count, or each answer would lower the cut for the others.
             new = ~self._wrong & ~seeds[best]
             cutoff = best_cutoff(self._confidences[new], confidences[best[seeds[best]]])
-            rejections = self._wrong.sum()
-            cutoff = max(cutoff, CAREFUL * rejections / (rejections + HALF_CAREFUL))
+            cutoff = max(cutoff, CAREFUL * mistakes / (mistakes + HALF_CAREFUL))
         self._believed = open_ & (self._confidences >= float(cutoff)) & (self._confidences > 0)
         self._written = self._believed | (self._right & ~seeds[best])
 

@@ -126,7 +126,7 @@ def test_a_model_that_is_retrained_in_place_tags_again(tmp_path):
     [
         "Ax,Oslo,yes\nBo,,no\n",
         "My answers;;;\n\n;Firm;Seat;Keep\n;Ax;Oslo;TRUE\n;Cy;Rome;\n;Bo;;0\n",
-        "ok,left,right,note\ny,Ax,Oslo,fine\nn,,Bo,\n",
+        "ok,right,left,note\ny,Oslo,Ax,fine\nn,,Bo,\n",
     ],
 )
 def test_feedback_as_csv_is_read_and_added_to(tmp_path, text):
