@@ -26,7 +26,7 @@ KINDS = {
     "page": Kind(
         "a page",
         ("html",),
-        "give HTML files, or pipe one in with --from html; other JSON needs --from json",
+        "give HTML files, or name the format with --from html or json",
     ),
     "document": Kind(
         "a document",
