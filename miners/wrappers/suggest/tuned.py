@@ -18,10 +18,10 @@ PROMISE = {
     "labelled": 1.0,
     "heading": 1.0,
     "in title": 1.0,
-    "variety": 1.0,
+    "variety": 0.0,
     "nearness": 1.5,
     "stated twice": 1.0,
-    "declared": 2.0,  # in Open Graph
+    "declared": 3.5,  # in Open Graph
     "links": -0.7,
     "frame": -1.5,
     "hidden": -1.0,
