@@ -12,14 +12,14 @@ install: .venv/installed
 
 dev: install .venv/dev
 
-# `install` compiles the kernels in place, so pip need not.
+# `install` compiles the kernels in place, so pip need not, and can fetch the libraries meanwhile.
 EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
 	"$(BIN)/pip" install --quiet --no-build-isolation --editable
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.3"
-	$(EDITABLE) .
+	$(EDITABLE) . & "$(BIN)/python" setup.py --quiet build_ext --inplace && wait $$!
 	touch $@
 
 .venv/dev: .venv/installed

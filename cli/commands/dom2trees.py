@@ -146,6 +146,8 @@ def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
                 run.count("documents" if run.to == "docs" else "trees")
             else:
                 (run.reject if is_bad else run.skip)(outcome)
+    if queries.select and run.from_format in OTHER_TREES and not run.progress.counts["trees"]:
+        run.note(f"no node has the label {' or '.join(queries.select)}, which --select names")
     if recipe.examples:
         recipe.examples.check_all_matched(matched)
 

@@ -67,7 +67,14 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
 @click.option(
     "--top", type=POSITIVE_COUNT, metavar="K", help="The K most frequent; needs no threshold."
 )
-@click.option("--contains", multiple=True, metavar="LABEL", help="Only those with this label.")
+@click.option(
+    "--with",
+    "--contains",
+    "contains",
+    multiple=True,
+    metavar="LABEL",
+    help="Only those with this label.",
+)
 @click.option(
     "--mark", multiple=True, metavar="LABEL", help="Mark the one node with this label in each tree."
 )

@@ -46,7 +46,8 @@ class Mining(Generic[Result]):
             if label not in forest.names:
                 from difflib import get_close_matches
 
-                near = " or ".join(get_close_matches(label, forest.names))
+                holding = [name for name in forest.names if label in name][:3]
+                near = " or ".join(holding or get_close_matches(label, forest.names))
                 raise DataError(f"no tree has the label {label}", near and f"did you mean {near}?")
 
     def mined(

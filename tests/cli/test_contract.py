@@ -161,7 +161,8 @@ def test_the_output_is_no_file_that_an_option_names(subject, tmp_path):
             and option.name != "output"
         ):
             flag = option.opts[0]
-            refusal = subject.refusal(flag, target, "-o", target, instead_of=flag)
+            value = f"NAME={target}" if "=" in (option.metavar or "") else target
+            refusal = subject.refusal(flag, value, "-o", target, instead_of=flag)
             assert "is the same file as" in refusal
             assert flag in refusal
     assert target.read_text() == "old"

@@ -93,6 +93,10 @@ def test_python_is_cut_into_functions_whose_idioms_have_places(tmp_path):
     ]
 
 
+def test_a_label_that_selects_nothing_is_reported():
+    assert "no node has the label Typo" in read("python", "x = 1", "--select", "Typo").stderr
+
+
 def test_a_syntax_error_has_its_line(tmp_path):
     (tmp_path / "a.py").write_text("x = 1\ndef f(:\n")
     failed = orepipe("dom2trees", "--from", "python", "a.py", cwd=tmp_path, status=1)

@@ -30,7 +30,7 @@ _TAG_NAMES = {
 _LOOKS = frozenset(
     "align alt block body bold border bottom box btn cell center clear clearfix col column "
     "container content div even first flex font full grid has hidden inline inner is item js large "
-    "evenrow oddrow "
+    "card evenrow oddrow semibold "
     "last left lg list literal main md medium module odd outer panel relative right row sm small "
     "span std str style table text top txt val value white wp wrap wrapper xl xs".split()
 )
