@@ -18,7 +18,7 @@ from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL, text_at
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.learn.json_paths import JsonIndex, Start
+from orepipe.miners.wrappers.learn.json_paths import LINK, JsonIndex, Start
 from orepipe.miners.wrappers.learn.matching import letters, search_keys
 from orepipe.miners.wrappers.learn.spans import ValueSpan, find_span
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, JsonPath
@@ -149,7 +149,7 @@ class ExamplePage:
         # Where "C++" stands as it was typed, "C" is something else.
         exact = [place for place in places if place.span.values[0] == values[0]]
         is_settled = any(each.span.is_whole and each.source[0] != "@" for each in exact)
-        places = exact if is_settled else places
+        places = exact if is_settled or self._has_link(values[0]) else places
         return [place for place in places if not place.span.splits_a_word] or places
 
     def check(self, name: str, value: str) -> None:
@@ -159,12 +159,26 @@ class ExamplePage:
 
     def json_paths(self, name: str) -> dict[JsonPath, Start]:
         if name not in self._json_paths:
-            self._json_paths[name] = self.json_index.paths(self.fields[name])
+            values = self.fields[name]
+            self._json_paths[name] = self.json_index.paths(
+                values, any(map(self._has_link, values[:1]))
+            )
         return self._json_paths[name]
 
     @cached_property
     def json_index(self) -> JsonIndex:
         return JsonIndex(self.view.scripts)
+
+    def _has_link(self, value: str) -> bool:
+        """Where the link "/Elm" stands whole and as it was typed, "Elm" is something else."""
+        return bool(LINK.match(value)) and value in self._whole_texts
+
+    @cached_property
+    def _whole_texts(self) -> set[str]:
+        attributes = (text for each in self.tree.attrs or () for text in (each or {}).values())
+        texts = map(self.index.packed.text, self.text_nodes)
+        stated = (leaf.text for leaf, _ in self.json_index.leaves)
+        return set(map(str.strip, chain(attributes, texts, stated)))
 
     def _advice(self, value: str) -> str:
         for attributes in self.tree.attrs or () if "://" in value else ():

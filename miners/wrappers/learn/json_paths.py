@@ -18,7 +18,7 @@ MAX_LEAVES = 200_000
 MAX_HOLDERS = 20
 # A key with such a number in it, as in "Post:1041", is data.
 _DATA_KEY = re.compile(r"\d{3}|^\d+$|[:/(].*\d")
-_LINK = re.compile(r"(https?:)?//|\.?\.?/[^\s/]")
+LINK = re.compile(r"(https?:)?//|\.?\.?/[^\s/]")
 
 
 class Start(NamedTuple):
@@ -49,15 +49,17 @@ class JsonIndex:
         spans = ((leaf, find_span(leaf.text, [value])) for leaf in leaves[: 10 * MAX_HOLDERS])
         return [*islice((leaf for leaf, at in spans if at and not at.splits_a_word), MAX_HOLDERS)]
 
-    def paths(self, values: Sequence[str]) -> dict[JsonPath, Start]:
-        """Those that give the values, and no others."""
+    def paths(self, values: Sequence[str], is_exact: bool = False) -> dict[JsonPath, Start]:
+        """Those that give the values, and no others. `is_exact` allows no other spelling."""
         found: dict[JsonPath, Start] = {}
         # The first value of a list may be the heading of a group.
         for leaf in (leaf for value in dict.fromkeys(values[:2]) for leaf in self.holding(value)):
+            if is_exact and not any(value in leaf.text for value in values[:2]):
+                continue
             for start in leaf.starts:
                 whole = JsonPath(leaf.script, leaf.keys[start.depth :], start.type)
                 forms = self._forms(
-                    replace(whole, is_link=bool(_LINK.match(values[0]))), leaf, values
+                    replace(whole, is_link=bool(LINK.match(values[0]))), leaf, values
                 )
                 if path := next(
                     (

@@ -115,3 +115,16 @@ def test_the_next_text_is_not_taken_for_a_missing_value():
     phones = ["555-0101", "555-0144", "555-0199"]
     extractor = learned(*((contact(f"<i>{each}</i>"), {"phone": each}) for each in phones))
     assert fields(extractor, contact("")) == {"phone": []}
+
+
+@pytest.mark.parametrize(
+    "link", ['<a href="/{0}">{0}</a>', '<script type="application/json">{{"to": "/{0}"}}</script>']
+)
+def test_a_link_that_stands_as_typed_is_not_read_from_a_like_text(link):
+    def tree(name, form):
+        stated = f'<script type="application/ld+json">{{"name": "{name}"}}</script>'
+        return page(f"{stated}<h1>{name}</h1>{form.format(name)}")
+
+    extractor = learned((tree("Elm", link), {"link": "/Elm"}))
+    assert fields(extractor, tree("Oak", link)) == {"link": ["/Oak"]}
+    assert fields(extractor, tree("Oak", "")) == {"link": []}
