@@ -6,6 +6,7 @@ import signal
 
 from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.stream.stream_run import StreamRun
+from orepipe.formats.io.source import Source
 from orepipe.formats.stream import state
 from orepipe.formats.stream.resume import SavedStream
 from orepipe.miners.core.errors import OrepipeError
@@ -30,6 +31,9 @@ class ResumedRun(StreamRun):
                 if not (isinstance(error, Interrupted) and error.number == signal.SIGPIPE):
                     self.run.note(self._what_is_saved())
                 raise
+
+    def find_sources(self) -> list[Source]:
+        return list(self._saved.checked(super().find_sources()))
 
     def accept(self, batch: Transactions) -> bool:
         new = self._logs.advance(batch)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
+import shlex
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal, localcontext
@@ -17,6 +18,7 @@ from orepipe.formats.stream.logs import Logs
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError, DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.stream.read_rows import ReadRows
 from orepipe.miners.stream.recent import RecentRows
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import Scale
@@ -42,7 +44,11 @@ class SavedStream:
         if os.path.exists(path):
             self._state = state.read(path)
             _check(path, self._state.summary, counter.summary)
+            _check_reading(path, self._state.reading, counter.reading.spelt())
             counter.reading.fitted.update(self._state.fitted)
+        marks = self._state.bookmarks if self._state.reading is not None else []
+        self._formats = {it.path: it.format for it in marks if it.rows and not it.is_replaced}
+        self._state.reading = counter.reading.spelt()
         kept = self._state.summary
         keeps_order = isinstance(kept, RecentRows) and not kept.span.seconds
         self.logs = Logs(self._state.bookmarks, self._read, note, keeps_order)
@@ -68,10 +74,18 @@ class SavedStream:
                 for path, found in LOG_FORMATS.find(os.fspath(named), format, without=own):
                     yield Source(path, found, encoding, skip, is_log=True)
 
-        for unread in self.logs.unread(find):
+        for unread in self.logs.unread(lambda: self.checked(find())):
             for batch in map(self.logs.advance, unread.batches):
                 self._due = max(self._due, self._counter.summary.seen) + len(batch)
-                yield batch
+                yield ReadRows(**vars(batch), reading=self._counter.reading)
+
+    def checked(self, sources: Iterable[Source]) -> Iterator[Source]:
+        """Refuses a file that was counted in another format, where its rows had other items."""
+        for source in sources:
+            format = self._formats.get(os.path.realpath(source.path), source.format)
+            if format != source.format:
+                raise _made_with(self.path, f"--from {format} for {source.name}")
+            yield source
 
     def save(self) -> None:
         if self._counter.summary.seen < self._due:
@@ -111,11 +125,26 @@ def _check(path: str, saved: state.Kept, wanted: state.Kept) -> None:
     if old != new:
         differences = [option for option in old if option not in new]
         made_with = " and ".join(differences) if len(old) == len(new) else None
-        raise DataError(
-            f"the state was made with {made_with or (old[0] if len(old) == 1 else 'no --window')}",
-            "give the same, or name a new state file",
-            file=path,
-        )
+        raise _made_with(path, made_with or (old[0] if len(old) == 1 else "no --window"))
+
+
+def _check_reading(path: str, old: dict[str, list[str]] | None, new: dict[str, list[str]]) -> None:
+    """Rows that are read in another way have other items, and so would seem to be new."""
+    if old is None or old == new:
+        return
+    differences = []
+    for name in old | new:
+        if old.get(name) != new.get(name):
+            option = name if name == "layout" else "--" + name.replace("_", "-")
+            given = " ".join(f"{option} {shlex.quote(value)}" for value in old.get(name, ()))
+            differences.append(given or f"no {option}")
+    raise _made_with(path, " and ".join(differences))
+
+
+def _made_with(path: str, options: str) -> DataError:
+    return DataError(
+        f"the state was made with {options}", "give the same, or name a new state file", file=path
+    )
 
 
 def _spelt(summary: state.Kept) -> list[str]:

@@ -2,8 +2,8 @@
 
 It is the line `orepipe stream state 2`, a line of JSON, the little-endian arrays whose sizes that
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
-Version 1 has only summaries, with no bounds for items, no scales and less in each bookmark. Every
-later release must go on reading both.
+Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
+less in each bookmark. Every later release must go on reading both.
 """
 
 from __future__ import annotations
@@ -48,12 +48,16 @@ Kept = Summary | RecentRows
 
 @dataclass
 class State:
-    """`fitted` has the scales of a table's columns. Version 1 read every column as nominal."""
+    """`fitted` has the scales of a table's columns. Version 1 read every column as nominal.
+
+    `reading` has the options that the rows were read with, or None if they are not known.
+    """
 
     summary: Kept
     bookmarks: list[Bookmark] = field(default_factory=list)
     fitted: dict[str, str] = field(default_factory=dict)
     tables_are_nominal: bool = False
+    reading: dict[str, list[str]] | None = None
 
 
 def lock_of(path: str) -> str:
@@ -97,6 +101,7 @@ def write(path: str, state: State) -> None:
         "files": [mark.to_json() for mark in state.bookmarks],
         "fitted": state.fitted,
         "tables_are_nominal": state.tables_are_nominal,
+        "reading": state.reading,
     }
     # The standard library's JSON keeps a path that is not valid Unicode.
     lines = b"%s%d\n%s\n" % (_MAGIC, _VERSION, json.dumps(header, separators=(",", ":")).encode())
@@ -168,7 +173,7 @@ def _parsed(data: bytes, version: int) -> State:
     bookmarks = [Bookmark.from_json(mark, version) for mark in header["files"]]
     if version == 1:
         return State(kept, bookmarks, tables_are_nominal=True)
-    return State(kept, bookmarks, header["fitted"], header["tables_are_nominal"])
+    return State(kept, bookmarks, header["fitted"], header["tables_are_nominal"], header["reading"])
 
 
 def _window(header: dict[str, Any], arrays: list[Any]) -> RecentRows:

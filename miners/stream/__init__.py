@@ -53,8 +53,10 @@ class _Counter:
     def update(self, sets: Rows) -> None:
         """Counts more rows. After an error, `seen` tells how many have been counted."""
         from orepipe.miners.core.rows import in_batches
+        from orepipe.miners.stream.read_rows import ReadRows
 
-        for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME, self.reading):
+        is_read = isinstance(sets, ReadRows) and sets.reading == self.reading
+        for rows in in_batches(sets, "sets", _ROWS_AT_A_TIME, None if is_read else self.reading):
             with self._lock:
                 self.summary = self.summary.with_rows(rows)  # kept even if the merge fails
                 self._settle()

@@ -64,6 +64,22 @@ class Reading:
         """The keywords that are set."""
         return [name for name in _RULES if getattr(self, name)]
 
+    def spelt(self) -> dict[str, list[str]]:
+        """The keywords that are set, as text that does not depend on the order they came in.
+
+        >>> Reading.of(ignore=["c, a", "b"], scale={"age": "CUTS:18.0"}).spelt()
+        {'ignore': ['a', 'b', 'c'], 'scale': ['age=cuts:18']}
+        """
+        spelt = {}
+        for name in self.given():
+            values = getattr(self, name)
+            if name == "scale":
+                values = [f"{key}={how}" if key else str(how) for key, how in values.items()]
+            elif name in ("columns", "ignore"):
+                values = {part.strip() for each in values for part in each.split(",")} - {""}
+            spelt[name] = [values] if isinstance(values, str) else sorted(values)
+        return spelt
+
     @property
     def picks_columns(self) -> bool:
         return bool(self.columns or self.ignore or self.scale)

@@ -10,7 +10,9 @@ import time
 import pytest
 
 from orepipe.formats.stream import state as stream_state
+from orepipe.formats.stream.resume import resume
 from orepipe.miners.core.errors import DataError
+from orepipe.miners.stream import Stream
 from tests.cli.test_streamcompress import (
     ROWS,
     expected,
@@ -209,6 +211,55 @@ def test_other_settings_are_refused(state):
         in summarise("--state", state, *changes, status=1).stderr
     )
     summarise("--state", state, "--min-support", "20%")
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "message"),
+    [
+        ("", "--ignore b", "no --ignore"),
+        ("--window 9", "--window 9 --ignore b", "no --ignore"),
+        ("--columns a,b", "--columns a", "--columns a --columns b"),
+        ("--scale t=cuts:2", "--split ;", "--scale t=cuts:2 and no --split"),
+        ("--id-key t", "--decimal ,", "--id-key t and no --decimal"),
+        ("--window 9s --time-key t", "--window 9s --time-key b", "--time-key t"),
+        ("--from table", "--from baskets", "--from table for "),
+    ],
+)
+def test_another_way_to_read_rows_is_refused(state, tmp_path, first, second, message):
+    log = tmp_path / "log.csv"
+    log.write_text("a,b,t\n" + "x,5,1\n" * 3)
+    command = ["streamcompress", log, "--min-support", 0.5, "--state", state, "--from", "table"]
+    if "--from" in first:
+        del command[-2:]
+    orepipe(*command, *first.split())
+    before = state.read_bytes()
+    for rows in (3, 4):
+        if rows == 4:
+            log.write_text(log.read_text() + "x,5,2\n")
+        assert f"made with {message}" in orepipe(*command, *second.split(), status=1).stderr
+    assert state.read_bytes() == before
+    assert {each["seen"] for each in orepipe(*command, *first.split()).records} == {4}
+
+
+def test_python_and_the_command_share_the_way_to_read_rows(state, log):
+    log.write_bytes(jsonl([{"a": "oak", "b": "y", "c": "z"}] * 3))
+    orepipe("streamcompress", log, "--min-support", 0.5, "--state", state, "--ignore", "c,b")
+    with pytest.raises(DataError, match="made with --ignore b --ignore c"):
+        resume(state, Stream(0.5, ignore="b")).__enter__()
+    log.write_bytes(jsonl([{"a": "oak", "b": "y", "c": "z"}] * 4))
+    with resume(state, stream := Stream(0.5, ignore=["b", "c"])) as saved:
+        with pytest.raises(DataError, match="made with --from jsonl for "):
+            list(saved.new_rows(log, format="fimi"))
+        for rows in saved.new_rows(log):
+            stream.update(rows)
+    assert stream.patterns() == [(("a=oak",), 4, 4, False)]
+
+
+def test_a_state_of_version_1_adopts_the_options_of_its_next_run(state, log):
+    shutil.copy(FIXTURES / "stream-v1.state", state)
+    log.write_bytes(jsonl({"goods": row} for row in ROWS))
+    assert summarise("--state", state, log, "--items-key", "goods").records[0]["seen"] == 200
+    assert "made with --items-key goods" in summarise("--state", state, log, status=1).stderr
 
 
 @pytest.mark.parametrize(
