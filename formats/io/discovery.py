@@ -25,7 +25,8 @@ class Formats:
 
     `in_folders` are the ones taken from a folder when none is named (by default all), and
     `other_files` is assumed for a file whose extension says nothing. Pipes hold `piped`. With
-    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log.
+    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log. A folder yields its
+    `.log` files too if one of the formats `in_log_files` is named.
     """
 
     extensions: Mapping[str, tuple[str, ...]]
@@ -33,6 +34,7 @@ class Formats:
     other_files: str = "jsonl"
     piped: str = "jsonl"
     are_logs: bool = False
+    in_log_files: Collection[str] = ()
 
     def of(self, path: str) -> str:
         suffix = self._extension(path)
@@ -53,6 +55,8 @@ class Formats:
             return
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
+        if named in self.in_log_files:
+            wanted[".log"] = None
         seen = found = False
         own = set(map(_inode, without)) - {None}
         for file in oldest_first(walk(path)) if self.are_logs else walk(path):
@@ -65,7 +69,7 @@ class Formats:
         if seen and not found:
             raise DataError(
                 f"the folder has no file that ends in {', '.join(wanted)}",
-                "name the files themselves, or their format with --from",
+                "name the files themselves" + ("" if named else ", or their format with --from"),
                 file=path,
             )
 

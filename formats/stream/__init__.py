@@ -4,4 +4,8 @@ from dataclasses import replace
 
 from orepipe.formats.sets.reader import SET_FORMATS
 
-LOG_FORMATS = replace(SET_FORMATS, are_logs=True)
+LOG_FORMATS = replace(
+    SET_FORMATS,
+    are_logs=True,
+    in_log_files=("jsonl", "fimi", "csv", "baskets", "long", "cross", "table", "git-log"),
+)

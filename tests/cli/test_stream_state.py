@@ -85,6 +85,18 @@ def test_a_rotated_log_is_followed(counts, log, compressed):
         counts(ROWS, old, log)
 
 
+def test_a_folder_yields_its_log_files_once_their_format_is_named(counts, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    (folder / "app.log.1.gz").write_bytes(gzip.compress(jsonl(ROWS[:50])))
+    (folder / "app.log").write_bytes(jsonl(ROWS[50:]))
+    (folder / "notes.txt").write_text("no rows")
+    assert "their format with --from" in summarise(folder, status=1).stderr
+    for _ in range(2):
+        counts(ROWS, folder, "--from", "jsonl")
+    refusal = orepipe("itemsets", folder, "--from", "jsonl", status=1).stderr
+    assert refusal.endswith("name the files themselves\n")
+
+
 def test_a_second_file_with_the_same_rows_counts_too(counts, tmp_path):
     for day in (1, 2):
         (path := tmp_path / f"log.{day}.jsonl").write_bytes(jsonl(ROWS[:40]))
