@@ -1,6 +1,5 @@
 """`orepipe wrapper-learn`: a wrapper from example pages."""
 
-from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -142,8 +141,11 @@ def _warn(run: Run, wrapper: "Wrapper", examples: list["Example"]) -> None:
 
     for name in wrapper.unlearned_names:
         run.note(f"warning: the field {name} is empty in every example, so it will stay empty")
-    for miss in islice(misses(wrapper, examples), MAX_NOTES):
+    found = list(misses(wrapper, examples))
+    for miss in found[:MAX_NOTES]:
         run.note(f"warning: {miss}")
+    if len(found) > MAX_NOTES:
+        run.note(f"warning: and {len(found) - MAX_NOTES:,} more like these, {len(found):,} in all")
 
 
 def _markup_of(page: Page | Tree) -> str | None:

@@ -63,6 +63,18 @@ def test_examples_that_disagree_get_a_warning(tmp_path):
     assert warning in learn(tmp_path, examples).stderr
 
 
+@pytest.mark.parametrize("wrong, last", [(10, "has nothing"), (13, "3 more like these, 13 in all")])
+def test_warnings_past_the_tenth_are_counted(tmp_path, wrong, last):
+    names = [f"isbn{number}" for number in range(wrong)]
+    examples = [
+        {"id": 0, "fields": dict.fromkeys(names, "978-1")},
+        {"id": 1, "fields": {name: [] for name in names}},
+    ]
+    lines = learn(tmp_path, examples).stderr.splitlines()
+    assert len(lines) == min(wrong, 11)
+    assert lines[-1].endswith(last)
+
+
 def test_needs_a_value_and_a_page_for_each_example(tmp_path):
     assert "no example has a value" in learn(tmp_path, [{"id": 0, "fields": {}}], 1).stderr
     assert "7 matches no page" in learn(tmp_path, [{"id": 7, "fields": {"a": "b"}}], 1).stderr
