@@ -54,6 +54,7 @@ class PageReading(NamedTuple):
     own: Item | None = None
     items: list[Item] | None = None  # of a list page
     scale: float = 0.0  # of their scores
+    likeness: float = 0.0  # of the page to the template, counted in landmarks
 
 
 class Extractor:
@@ -114,7 +115,11 @@ class Extractor:
         index = PageIndex(page)
         base_url = self.base_url and base_of(index.packed, self.base_url)
         readings = [reader.read(index, base_url, is_traced) for reader in self._readers]
-        return max(readings, key=attrgetter("confidence"))
+        best = max(readings, key=attrgetter("confidence"))
+        # A few cards on a detail page are read as surely as a list, so confidence cannot decide.
+        rivals = [each for each in readings if (each.items is None) != (best.items is None)]
+        rival = max(rivals, key=attrgetter("confidence"), default=best)
+        return rival if rival.confidence and rival.likeness > best.likeness > 0 else best
 
     def _records(self, reading: PageReading) -> Iterator[Record]:
         schema, own = self.wrapper.schema, reading.own
@@ -179,7 +184,10 @@ class _TemplateReader:
         scale = min(1.0, familiarity / tuned.FAMILIAR)
         if familiarity < tuned.FOREIGN:
             return PageReading(self._template, round(score * scale, 2))
-        return PageReading(self._template, round(score * scale, 2), own, items, scale)
+        # The landmarks that it lacks count only as a share, since they may be an example's data.
+        share = found / max(1.0, self._landmarks - tuned.FIELDS_WEIGHT)
+        likeness = found + tuned.FIELDS_WEIGHT * (score + share)
+        return PageReading(self._template, round(score * scale, 2), own, items, scale, likeness)
 
 
 def _own_base(page: PackedTree) -> str:

@@ -9,7 +9,7 @@ from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
-from orepipe.miners.wrappers.learn.examples import Example, checked_page, without_bad_values
+from orepipe.miners.wrappers.learn.examples import Example, Wanted, checked_page, without_bad_values
 from orepipe.miners.wrappers.learn.listings import learn_listing, learn_record
 from orepipe.miners.wrappers.learn.misses import misses
 from orepipe.miners.wrappers.learn.schema import (
@@ -107,20 +107,20 @@ def _templates(
     examples: Sequence[Example], other_pages: Sequence[Tree], schema: Schema
 ) -> Iterator[Template]:
     spellings = dict(SPELLINGS)
-    for is_list in (False, True):
-        wanted = {}
-        for example in examples:
-            if (example.records is not None) == is_list:
-                fields, *records = (each.as_fields() for each in example.wanted)
-                index = PageIndex(example.page, spellings)
-                wanted[ExamplePage(index, spellings, fields, records)] = example.wanted
+    details: dict[ExamplePage, Sequence[Wanted]] = {}
+    lists: dict[ExamplePage, Sequence[Wanted]] = {}
+    for example in examples:
+        fields, *records = (each.as_fields() for each in example.wanted)
+        page = ExamplePage(PageIndex(example.page, spellings), spellings, fields, records)
+        (details if example.records is None else lists)[page] = example.wanted
+    for wanted, rivals in ((details, [*lists]), (lists, [*details])):
         if not wanted:
             continue
         others = [ExamplePage(PageIndex(page, spellings), spellings, {}) for page in other_pages]
-        for cluster in cluster_by_template(list(wanted), others):
+        for cluster in cluster_by_template(list(wanted), others, rivals):
             own = {page: wanted[page][0] for page in cluster if page in wanted}
             listed = {page: wanted[page][1:] for page in own}
-            template = template_of(cluster)
+            template = template_of(cluster, rivals)
             template.fields, template.objects = learn_record(own, schema)
             vars(template).update(vars(learn_listing(listed, schema)))
             items = [record for each in listed.values() for record in each]
