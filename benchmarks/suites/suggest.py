@@ -23,7 +23,8 @@ def orepipe(*arguments) -> list[dict]:
 
 def unedited(bench: Bench, pages: list[Path]) -> list[dict]:
     examples, wrapper = bench.scratch("suggested.jsonl"), bench.scratch("wrapper.json")
-    orepipe("wrapper-suggest", *pages, "-o", examples)
+    if subprocess.run([OREPIPE, "wrapper-suggest", *pages, "-o", examples]).returncode:
+        return []  # the pages share no template, which scores 0
     learning = [OREPIPE, "wrapper-learn", "--examples", examples, *pages, "-o", wrapper]
     subprocess.run(learning, check=True, stderr=subprocess.DEVNULL)
     return orepipe("wrapper-apply", "--wrapper", wrapper, *pages)
@@ -72,7 +73,6 @@ def fields(bench: Bench) -> None:
     recipes = recipe_sites(bench.data("recipes"))
     cases = [
         ("SWDE, first values", swde_truths(bench), 1),
-        ("Recipes, studied", [each.truth for each in recipes if not each.is_held_out], None),
         ("Recipes, held out", [each.truth for each in recipes if each.is_held_out], None),
     ]
     table(["Pages", "Sites", "Mean F1", "Median fields"], (row(*case) for case in cases))
@@ -114,7 +114,6 @@ def pairwise_f1(sites: list, templates: list) -> float:
 
 def grouping(bench: Bench) -> None:
     swde = [page for truth in swde_truths(bench) for page in truth]
-    recipes = [page for site in recipe_sites(bench.data("recipes")) for page in site.truth]
     many = bench.scratch("pages")
     many.mkdir(exist_ok=True)
     every = [page for site in sites_of(bench) for page in site.pages]
@@ -128,7 +127,14 @@ def grouping(bench: Bench) -> None:
         sites = [Path(line["id"]).resolve().parent for line in lines]
         return name, len(lines), f"{pairwise_f1(sites, [e['template'] for e in lines]):.3f}", run
 
-    cases = {"SWDE": swde, "Recipes": recipes, "Both": swde + recipes, "SWDE, repeated": [many]}
+    sites = recipe_sites(bench.data("recipes"))
+    held_out = [page for site in sites if site.is_held_out for page in site.truth]
+    cases = {
+        "SWDE": swde,
+        "Recipes, held out": held_out,
+        "SWDE and all recipes": swde + [page for site in sites for page in site.truth],
+        "SWDE, repeated": [many],
+    }
     table(["Pages", "Number", "Pairwise F1", "Time"], (row(*case) for case in cases.items()))
 
 
