@@ -43,6 +43,7 @@ class Field:
     name: str
     values: dict[int, list[str]]
     traits: dict[str, float] = field(default_factory=dict)
+    is_only_json: bool = False  # whether some of its values are not in the pages' text
 
     @cached_property
     def facts(self) -> frozenset[tuple[int, tuple[str, ...]]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from orepipe.miners.trees.packed import packed
-from orepipe.miners.trees.tree import fold
+from orepipe.miners.trees.tree import Tree, fold
 from orepipe.miners.wrappers.learn.json_paths import JsonIndex
 from orepipe.miners.wrappers.learn.matching import letters
 from orepipe.miners.wrappers.model import ANY_KEY
@@ -20,12 +20,16 @@ _PLAIN_KEYS = ("name", "text", "value", "@value", "url", "content", ANY_KEY)
 Values = dict[int, list[str]]
 
 
+def json_of(page: Tree) -> JsonIndex:
+    return JsonIndex(PageJson(packed(page)))
+
+
 def page_fields(parts: Sequence[Part]) -> Iterator[Field]:
     shown = ["".join(map(letters, part.page.texts.values())) for part in parts]
     found: dict[tuple[str, str, tuple[str, ...]], Values] = defaultdict(lambda: defaultdict(list))
     sizes: dict[str, int] = defaultdict(int)
     for number, (page, *_) in enumerate(parts):
-        for leaf, _ in JsonIndex(PageJson(packed(page.tree))).leaves:
+        for leaf, _ in json_of(page.tree).leaves:
             start = leaf.starts[0]
             keys = leaf.keys[start.depth :]
             if leaf.text and len(keys) <= MAX_KEYS and keys[-1] not in ("@type", "@id", "@context"):
@@ -51,7 +55,9 @@ def page_fields(parts: Sequence[Part]) -> Iterator[Field]:
         }
         if len(parts) == 1 and (is_shown or not script):
             traits["heading"] = traits["heading"] or is_shown / 2
-        yield Field(_key_name(keys), dict(values), traits)
+        yield Field(
+            _key_name(keys), dict(values), traits, is_only_json=bool(script) and is_shown < 1
+        )
 
 
 def item_fields(items: Sequence[Part], ends: Sequence[int]) -> Iterator[Field]:

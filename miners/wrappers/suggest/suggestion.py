@@ -9,7 +9,7 @@ from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.suggest.fields import Field, ranked, slot_fields, usable
 from orepipe.miners.wrappers.suggest.records import Item, find_records
 from orepipe.miners.wrappers.suggest.slots import Part, SlotFinder
-from orepipe.miners.wrappers.suggest.stated import item_fields, page_fields
+from orepipe.miners.wrappers.suggest.stated import item_fields, json_of, page_fields
 from orepipe.miners.wrappers.suggest.units import Layout, units_of
 
 EXAMPLE_PAGES, EXAMPLE_RECORDS = 3, 5
@@ -39,7 +39,16 @@ def suggest_for(trees: Sequence[Tree], template: int, max_fields: int) -> list[S
     for number in _showing_most(fields, sorted(listed), EXAMPLE_PAGES):
         own = [at for at, item in enumerate(items) if item.page_number == number]
         records = [_values(columns, at) for at in _first_records(columns, own)] if columns else None
-        suggestions.append(Suggestion(trees[number].id, template, _values(fields, number), records))
+        # The learner refuses values that no one path in the JSON leads to.
+        stated = json_of(trees[number])
+        own_fields = [
+            each
+            for each in fields
+            if not each.is_only_json
+            or (number in each.values and stated.paths(each.values[number]))
+        ]
+        values = _values(own_fields, number)
+        suggestions.append(Suggestion(trees[number].id, template, values, records))
     return [each for each in suggestions if each.fields or each.records]
 
 
