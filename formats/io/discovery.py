@@ -55,7 +55,10 @@ class Formats:
             return
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
-        if named in self.in_log_files:
+        # Beside files of the format's own kind, a .log file is more likely something else.
+        if named in self.in_log_files and wanted.keys().isdisjoint(
+            map(self._extension, walk(path))
+        ):
             wanted[".log"] = None
         seen = found = False
         own = set(map(_inode, without)) - {None}

@@ -85,6 +85,13 @@ def test_a_rotated_log_is_followed(counts, log, compressed):
         counts(ROWS, old, log)
 
 
+def test_a_log_file_beside_the_rows_is_not_read(counts, tmp_path):
+    (folder := tmp_path / "logs").mkdir()
+    (folder / "rows.jsonl").write_bytes(jsonl(ROWS))
+    (folder / "cron.log").write_text("started")
+    counts(ROWS, folder, "--from", "jsonl")
+
+
 def test_a_folder_yields_its_log_files_once_their_format_is_named(counts, tmp_path):
     (folder := tmp_path / "logs").mkdir()
     (folder / "app.log.1.gz").write_bytes(gzip.compress(jsonl(ROWS[:50])))
