@@ -8,7 +8,7 @@ from orepipe.miners.extraction import answers, dipre, soft, topics
 from orepipe.miners.extraction.bags import BagMaker
 from orepipe.miners.extraction.contexts import Contexts
 from orepipe.miners.extraction.network import probability
-from orepipe.miners.extraction.occurrences import Floats, Mask, Occurrences, best_by
+from orepipe.miners.extraction.occurrences import Floats, Integers, Mask, Occurrences, best_by
 from orepipe.miners.extraction.records import Pair, Pattern
 from orepipe.miners.extraction.scoring import Judged, Scores
 from orepipe.miners.extraction.settings import Settings
@@ -16,6 +16,10 @@ from orepipe.miners.extraction.table import Table
 
 # A rejected record whose topic factor is below this was rejected for its topic.
 OFF_TOPIC = 0.5
+# A few rejections draw a rough border, so doubt of the topic counts twice (`extraction.feedback`).
+TOPIC_POWER = 2
+# The seeds are left out of the answers' regression in so many turns.
+SEED_FOLDS = 5
 
 # Takes log odds and the judged records, and gives the log odds after an entailment model's checks.
 Check = Callable[[Occurrences, Contexts, Floats, Judged], Floats]
@@ -53,7 +57,7 @@ def tabulate(
     if (blamed := wrong & (on_topic >= OFF_TOPIC)).any():
         confidences, patterns = score(blamed)
     # Rejections only take away: as the best records sink, the rest must not rise above the cut.
-    confidences = confidences * on_topic * table.covers()
+    confidences = confidences * on_topic**TOPIC_POWER * table.covers()
     mistakes = len(np.unique(found.records[blamed]))
     return Table(found, confidences, judged, is_seed, cutoff, mistakes), patterns
 
@@ -71,12 +75,20 @@ def _soft_scorer(
         prior = check(found, contexts, prior, judged)
     best = best_by(found.records, prior - prior.min())
 
+    def taught_by(answered: Integers) -> Floats:
+        outcomes = judged.right[answered] * 1.0
+        return answers.corrected(contexts, prior, answered, outcomes, np.ones(len(answered)))
+
     def score(blamed: Mask) -> Scores:
         odds = prior
         if (judged.right & ~seeds | blamed).any():
             answered = best[(judged.right | blamed)[best]]
-            outcomes = judged.right[answered] * 1.0
-            odds = answers.corrected(contexts, prior, answered, outcomes, np.ones(len(answered)))
+            odds = taught_by(answered)
+            # The cut follows the seeds' scores, so no seed may be scored with its own help.
+            of_seeds = found.records[answered[(seeds & judged.right)[answered]]]
+            for fold in range(min(SEED_FOLDS, len(of_seeds))):
+                left_out = np.isin(found.records, of_seeds[fold::SEED_FOLDS])
+                odds[left_out] = taught_by(answered[~left_out[answered]])[left_out]
         beliefs = probability(odds)
         return Scores(beliefs, soft.best_patterns(contexts, beliefs))
 
