@@ -33,11 +33,12 @@ test: dev
 	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)
 
 # A second copy of the kernels, with bounds checks and AddressSanitizer. It needs GCC.
+# The tests run in one process: a fork beside xdist's thread can inherit the sanitizer's lock.
 test-checked: dev
 	OREPIPE_KERNELS=checked "$(BIN)/python" setup.py --quiet build --build-lib build/checked/lib
 	LD_PRELOAD="$$(g++ -print-file-name=libasan.so) $$(g++ -print-file-name=libstdc++.so)" \
 		ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc PYTHONPATH="$(CURDIR)/build/checked/lib" \
-		"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(or $(ARGS),tests/miners)
+		"$(BIN)/pytest" $(or $(ARGS),tests/miners)
 
 test-lowest: dev build/lowest/installed
 	"$(LOWEST)/bin/pytest" --numprocesses auto --dist loadgroup $(ARGS)
