@@ -44,12 +44,14 @@ test-lowest: dev build/lowest/installed
 	"$(LOWEST)/bin/pytest" --numprocesses auto --dist loadgroup $(ARGS)
 
 # The lowest versions that pyproject.toml allows, around the kernels that are built in place.
-# The test tools have no lower bounds, so they come in a second step.
+# The test tools have no lower bounds, so they come in a second step, which may upgrade nothing.
 build/lowest/installed: pyproject.toml | .venv/dev
 	uv venv --quiet --clear --python "$(BIN)/python" "$(LOWEST)"
-	OREPIPE_KERNELS=built uv pip install --quiet --python "$(LOWEST)" \
-		--resolution lowest-direct --editable ".[cluster,ja,spacy]"
-	uv pip install --quiet --python "$(LOWEST)" pytest pytest-xdist selenium
+	OREPIPE_KERNELS=built uv pip install --quiet --compile-bytecode --python "$(LOWEST)" \
+		--resolution lowest-direct --editable ".[cluster,ja,spacy,tables]"
+	uv pip freeze --python "$(LOWEST)" --exclude-editable > "$(LOWEST)/pinned.txt"
+	uv pip install --quiet --compile-bytecode --python "$(LOWEST)" --constraint "$(LOWEST)/pinned.txt" \
+		pytest pytest-xdist selenium openpyxl pandas polars
 	touch $@
 
 test-install: dev
