@@ -101,7 +101,6 @@ def _start(
         encoding=options.pop("encoding"),
         skip_bad=options.pop("skip_bad"),
         to=options.pop("to"),
-        output=output,
         outputs=outputs,
         out=stack.enter_context(open_output(output)),
         runner=runner,

@@ -26,7 +26,6 @@ class Run:
     encoding: str | None
     skip_bad: bool
     to: str
-    output: str  # the path of -o, or "-"
     outputs: Sequence[str]  # every file that the run writes, which no folder may yield
     out: BinaryIO
     runner: Runner

@@ -64,8 +64,11 @@ def field_name(text: str) -> str:
     >>> field_name("ISBN-13:"), field_name("datePublished"), field_name("価格")
     ('isbn_13', 'date_published', '価格')
     """
-    words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower())
-    return "_".join(words[:LONGEST_NAME])
+    return "_".join(_words(text)[:LONGEST_NAME])
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
 
 
 def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]:
@@ -206,8 +209,7 @@ def _name_at(page: Layout, node: int, hint: str) -> str:
 def _class_name(page: Layout, node: int) -> str:
     attrs = page.attrs[node]
     for name in (*attrs.get("class", "").split(), attrs.get("id", "")):
-        words = re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower())
-        words = [w for w in words if w.isalpha() and len(w) > 2 and w not in _LOOKS]
+        words = [w for w in _words(name) if w.isalpha() and len(w) > 2 and w not in _LOOKS]
         if words and ":" not in name and not re.search(r"\d", name):
             return "_".join(words[-2:])
     return ""
