@@ -1,6 +1,7 @@
 """The entry point: finds the subcommands, and turns errors into one message and an exit code."""
 
 import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -70,7 +71,11 @@ class Subcommands(click.Group):
 
 def _command(name: str) -> click.Command:
     function = name.replace("-", "_")
-    return getattr(import_module(f"{commands.__name__}.{function}"), function)
+    gc.disable()  # imports make many objects and no garbage
+    module = import_module(f"{commands.__name__}.{function}")
+    gc.freeze()
+    gc.enable()
+    return getattr(module, function)
 
 
 @click.group(

@@ -18,8 +18,10 @@ from orepipe.miners.parallel.tasks import Runner
 Record = TypeVar("Record")
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Run:
+    """`paths` are the main input, and `reads` the formats that it may have."""
+
     paths: Sequence[str]
     reads: Formats
     from_format: str | None

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from orepipe.formats.io.compression import split_compression
 from orepipe.formats.io.rotation import oldest_first, unrotated
@@ -19,8 +19,7 @@ def extension(path: str) -> str:
     return os.path.splitext(split_compression(path)[0])[1].lower()
 
 
-@dataclass(frozen=True)
-class Formats:
+class Formats(NamedTuple):
     """The formats of one kind of input, each with its file extensions.
 
     `in_folders` are the ones taken from a folder when none is named (by default all), and

@@ -1,11 +1,8 @@
 """What `streamcompress` saves between runs, and which rows of its logs it has counted."""
 
-from dataclasses import replace
-
 from orepipe.formats.sets.reader import SET_FORMATS
 
-LOG_FORMATS = replace(
-    SET_FORMATS,
+LOG_FORMATS = SET_FORMATS._replace(
     are_logs=True,
     in_log_files=("jsonl", "fimi", "csv", "baskets", "long", "cross", "table", "git-log"),
 )

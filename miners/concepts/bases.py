@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.lattice import Concepts, ordered
@@ -29,7 +29,7 @@ BATCH_SORTED = 1_000
 MAX_BASIS_BYTES = 2 << 30
 
 
-@dataclass(frozen=True)
+@dataclass
 class Implications:
     """A batch: the `supports[i]` objects that have `ifs[i]` all have `thens[i]` too."""
 
@@ -138,8 +138,7 @@ def edge_rules(
     return runner.map(_rules_into, job, batches)
 
 
-@dataclass(frozen=True)
-class _Job:
+class _Job(NamedTuple):
     matrix: Matrix
     concepts: Concepts
     rows: int

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import chain
+from typing import NamedTuple
 
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.lattice import Concepts
@@ -15,8 +15,7 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.row_index import RowIndex
 
 
-@dataclass(frozen=True)
-class Details:
+class Details(NamedTuple):
     """A row for each of `concepts`. `stability` has a lower and then an upper bound for each."""
 
     concepts: Concepts

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from orepipe.miners.concepts.advice import advice, some_supports
@@ -25,8 +24,7 @@ class Size(NamedTuple):
     edges: int
 
 
-@dataclass(frozen=True)
-class DiagramNode:
+class DiagramNode(NamedTuple):
     """Names are numbers.
 
     `highest` is the attributes that no upper node has, and `lowest` the objects that no lower node
@@ -43,8 +41,7 @@ class DiagramNode:
     stability: Sequence[float] | None
 
 
-@dataclass(frozen=True)
-class Diagram:
+class Diagram(NamedTuple):
     context: Context
     nodes: list[DiagramNode]
     pruning: Pruning

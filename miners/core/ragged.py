@@ -10,7 +10,7 @@ from operator import sub
 from orepipe.miners.core.renumber import shifted
 
 
-@dataclass(frozen=True)
+@dataclass
 class Ragged:
     """Row `i` is `values[offsets[i]:offsets[i + 1]]`. Values are `array("i")`, offsets `"q"`.
 

@@ -26,7 +26,7 @@ SETS_PER_TASK = 8192
 EVERY = 2**31 - 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class Queries:
     """Sets in an index's own numbering and order. `places` are where each stood."""
 

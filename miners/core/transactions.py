@@ -13,7 +13,7 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
 
 
-@dataclass(frozen=True)
+@dataclass
 class Transactions:
     """Each row holds distinct indexes into `names`, in no set order.
 

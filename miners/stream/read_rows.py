@@ -6,7 +6,7 @@ from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
 
-@dataclass(frozen=True)
+@dataclass
 class ReadRows(Transactions):
     """`reading` has been applied, so a stream with those options takes the rows as they are."""
 

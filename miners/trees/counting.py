@@ -39,7 +39,7 @@ class PatternCounter:
         # A label that no tree has gets a new number, which matches nothing.
         known = {name: number for number, name in enumerate(reduced.names)}
         numbers, _ = numbered([*patterns.names, *marked], known)
-        reduced = replace(reduced, names=list(known), mark_names=mark_names or reduced.mark_names)
+        reduced = reduced._replace(names=list(known), mark_names=mark_names or reduced.mark_names)
         self.group = Group(trees, became, origins, reduced)
         self._patterns = patterns
         self._labels = Ragged(renumbered(labels, numbers), patterns.labels.offsets)

@@ -23,7 +23,7 @@ def check_mark_count(count: int) -> None:
         raise LimitError(f"more than {MAX_MARKS} names of marks", "every tree needs the same marks")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Forest:
     """`labels` index into `names`. `parents` runs parallel to them, counting from each tree's root.
 
@@ -107,8 +107,7 @@ class Forest:
         return kept
 
 
-@dataclass(frozen=True)
-class Reduced:
+class Reduced(NamedTuple):
     """Distinct trees with their weights, cut down to the nodes whose label is frequent.
 
     Nodes are numbered through all trees; those of tree `t` start at `offsets[t]`. A cut can leave
@@ -138,7 +137,7 @@ class Reduced:
     largest_tree: int
 
 
-@dataclass(frozen=True)
+@dataclass
 class PatternBatch:
     """`parents` runs parallel to `labels`. `marks` has a node for each pattern and mark name.
 
