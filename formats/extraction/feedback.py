@@ -46,7 +46,7 @@ def append_feedback(path: str, answers: dict[Pair, bool]) -> None:
     if source.format == "csv":
         lines = _with_rows(_rows(source) if exists else [], answers)
     else:
-        lines = [chunk.data for chunk in source.chunks()] if exists else []
+        lines = [chunk.data for chunk in jsonl.chunks(source)] if exists else []
         lines += (jsonl.line({"record": pair, "ok": ok}) for pair, ok in answers.items())
     with atomic_file(path, durable=True) as file:
         file.writelines(lines)

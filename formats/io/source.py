@@ -51,6 +51,9 @@ class Chunk(NamedTuple):
     data: bytes
     first_line: int
 
+    def lines(self) -> Iterator[tuple[int, bytes]]:
+        return enumerate(self.data.split(b"\n")[:-1], self.first_line)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -138,7 +141,7 @@ class Source:
     def lines(self) -> Iterator[tuple[int, bytes]]:
         """Every line with its number and without its line feed, blank ones included."""
         for chunk in self.chunks():
-            yield from enumerate(chunk.data[:-1].split(b"\n"), chunk.first_line)
+            yield from chunk.lines()
 
     def _decoded_lines(self, pauses: bool) -> Iterator[bytes | None]:
         """Runs of whole lines as soon as they arrive, then any rest. None is an endless line."""

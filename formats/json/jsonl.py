@@ -1,6 +1,8 @@
 """JSON Lines: one value on each line."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, TypeVar
 
 import orjson
@@ -12,11 +14,33 @@ Record = TypeVar("Record")
 
 # orjson reads a whole number from here on as a float, which would merge it with its neighbours.
 _FIRST_INEXACT = 2.0**63
+_NOT_LINES = re.compile(rb"\s*(?:\[\s*[\[{]|\{[ \t]*\n)")
+
+
+def chunks(source: Source, pauses: bool = False) -> Iterator[Chunk]:
+    """The source's lines. An array of records, or indented records, become one on each line."""
+    rest = source.chunks(pauses)
+    first = next((chunk for chunk in rest if chunk.data.strip()), None)
+    if first is None:
+        return
+    while first.data.strip() == b"[" and (more := next(rest, None)):
+        first = first._replace(data=first.data + more.data)
+    # A growing log is followed line by line, so there the last line must be one record.
+    if _NOT_LINES.match(first.data) and not source.on_unfinished_line:
+        from orepipe.formats.json.values import as_lines
+
+        yield from as_lines(source, first, rest)
+    else:
+        yield from chain([first], rest)
+
+
+def lines(source: Source) -> Iterator[tuple[int, bytes]]:
+    return chain.from_iterable(map(Chunk.lines, chunks(source)))
 
 
 def read(source: Source, parse: Callable[[Any, int], Record]) -> Iterator[Record]:
     """`parse(value, line)` of each line. A DataError that it raises gets the file and the line."""
-    return parse_lines(source, source.lines(), parse)
+    return parse_lines(source, lines(source), parse)
 
 
 def parse_lines(

@@ -23,7 +23,7 @@ def open_jsonl(
     source: Source, reading: Reading, streams: bool, titles: dict[str, str] | None
 ) -> Opened:
     """The first record says whether the lines are sets or the rows of a table."""
-    chunks = source.chunks(pauses=streams)
+    chunks = jsonl.chunks(source, streams)
     first = next((chunk for chunk in chunks if chunk.data.strip()), None)
     if first is None:
         return no_sets, None

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from orepipe.formats.io.nested import Malformed, read_values
 from orepipe.formats.io.source import Source
-from orepipe.formats.trees.nested import Malformed, read_values
 from orepipe.miners.trees.tree import Tree
 
 # Between the trees stand comments, and the Treebank's copyright lines.
@@ -19,7 +19,7 @@ _ESCAPE = re.compile(r"\\([{}\\])")
 
 def bracket_trees(source: Source) -> Iterator[tuple[Tree, int]]:
     """Each tree with its line."""
-    return read_values(source, _GAP, _tree)
+    return read_values(source, source.chunks(), _GAP, _tree)
 
 
 def _tree(text: str, start: int) -> tuple[Tree, int]:

@@ -42,7 +42,8 @@ def read_forest(
     def parts() -> Iterator[Forest]:
         for source in sources:
             job = _Job(replace(source, skip=None), id_key, ids)
-            for part, lines, errors in runner.map(_read_chunk, job, source.chunks()):
+            chunks = source.chunks() if source.format == "zaki" else jsonl.chunks(source)
+            for part, lines, errors in runner.map(_read_chunk, job, chunks):
                 for error in errors:
                     source.reject(error.cause, error.fix, error.line)
                 origins.append((source, lines))

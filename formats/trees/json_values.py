@@ -1,30 +1,21 @@
 """JSON values as trees. The root is `$`, a member has its key, and an element is `[]`."""
 
-import json
 import re
-import sys
 from collections.abc import Iterator
 from operator import itemgetter
-from typing import Any
 
+from orepipe.formats.io.nested import Malformed, read_values
 from orepipe.formats.io.source import Source
-from orepipe.formats.trees.nested import Malformed, read_values
+from orepipe.formats.json.values import GAP, decoded
 from orepipe.miners.trees.tree import Tree
 
-MAX_DEPTH = 10_000
-
-_GAP = re.compile(r"[\s\x1e\ufeff]*")  # with the separator of RFC 7464
-# An object becomes a tuple of pairs, which keeps a repeated key, and a number stays as it is spelt.
-_DECODER = json.JSONDecoder(
-    object_pairs_hook=tuple, parse_int=str, parse_float=str, parse_constant=str
-)
 _LITERALS = {True: "true", False: "false", None: "null"}
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
 
 def json_texts(source: Source) -> Iterator[tuple[str, int]]:
     """The text and the line of each valid value."""
-    return read_values(source, _GAP, _valid_text)
+    return read_values(source, source.chunks(), GAP, _valid_text)
 
 
 def json_tree(text: str, *, values: bool) -> Tree:
@@ -35,7 +26,7 @@ def json_tree(text: str, *, values: bool) -> Tree:
     """
     labels: list[str] = []
     parents: list[int] = []
-    waiting = [("$", _decoded(text, 0)[0], -1)]
+    waiting = [("$", decoded(text, 0)[0], -1)]
     while waiting:
         label, value, parent = waiting.pop()
         node = len(labels)
@@ -52,23 +43,10 @@ def json_tree(text: str, *, values: bool) -> Tree:
 
 
 def _valid_text(text: str, start: int) -> tuple[str, int]:
-    _, end = _decoded(text, start)
+    _, end = decoded(text, start)
     if _SURROGATE.search(text, start, end):
         try:
             "".join(json_tree(text[start:end], values=True).labels).encode()
         except UnicodeEncodeError:
             raise Malformed("a string holds half of a surrogate pair", start) from None
     return text[start:end], end
-
-
-def _decoded(text: str, start: int) -> tuple[Any, int]:
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, MAX_DEPTH + 100))  # Python's decoder is recursive
-    try:
-        return _DECODER.raw_decode(text, start)
-    except json.JSONDecodeError as error:
-        raise Malformed(f"not valid JSON ({error.msg})", error.pos) from None
-    except RecursionError:
-        raise Malformed(f"nested too deeply; the limit is {MAX_DEPTH:,} levels", start) from None
-    finally:
-        sys.setrecursionlimit(usual)

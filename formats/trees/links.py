@@ -1,5 +1,6 @@
 """Trees from a table of links: rows of `id`, `parent` and `label`, in any order."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import chain
@@ -104,7 +105,7 @@ def _rows(source: Source, keys: LinkKeys) -> Iterator[_Row]:
     if first is None:
         return
     source = _Started(**vars(source), rest=chain([first], chunks))
-    if first.data.lstrip().startswith(b"{"):
+    if re.match(rb"\s*(\[\s*)?(\{|\Z)", first.data):
         yield from _json_rows(source, keys)
         return
     table = below_title(read_rows(source))

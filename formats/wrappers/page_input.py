@@ -43,7 +43,7 @@ def read_inputs(
     if source.format != "jsonl":
         yield from read_pages(source, lazily=lazily)
         return
-    for number, line in source.lines():
+    for number, line in jsonl.lines(source):
         if line and not line.isspace():
             yield Line(line, source.name, number, id_key)
 

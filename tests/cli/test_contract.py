@@ -237,14 +237,10 @@ def test_jsonl_as_people_save_it(jsonl_subject, spelling):
     assert jsonl_subject.run(stdin=respelt).stdout == jsonl_subject.expected
 
 
-def test_json_that_is_not_lines_names_jq(jsonl_subject):
+def test_json_that_is_not_in_lines(jsonl_subject):
     records = [json.loads(line) for line in jsonl_subject.input.splitlines()]
-    for text in (
-        json.dumps(records),
-        json.dumps(records, indent=2),
-        json.dumps(records[0], indent=2),
-    ):
-        assert "jq -c" in jsonl_subject.run(stdin=text, status=1).stderr
+    for text in (json.dumps(records), json.dumps(records, indent=2)):
+        assert jsonl_subject.run(stdin=text).stdout == jsonl_subject.expected
 
 
 @pytest.mark.parametrize("bad", [b'{"id":"x","', b'{"id":NaN}', b'["\\ud800"]', b"\x00\xff\x01"])

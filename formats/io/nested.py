@@ -1,16 +1,14 @@
 """Cuts a text into the nested values that follow each other in it, as they arrive."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from typing import TypeVar
 
-from orepipe.formats.io.source import MAX_RECORD_BYTES, MIB, Source
+from orepipe.formats.io.source import MAX_RECORD_BYTES, MIB, Chunk, Source
 from orepipe.miners.core.errors import LimitError
 
 Value = TypeVar("Value")
-
-_NEXT_VALUE = re.compile(r"^[(\[{]", re.MULTILINE)
 
 
 class Malformed(Exception):
@@ -21,15 +19,19 @@ class Malformed(Exception):
 
 
 def read_values(
-    source: Source, gap: re.Pattern[str], parse: Callable[[str, int], tuple[Value, int]]
+    source: Source,
+    chunks: Iterable[Chunk],
+    gap: re.Pattern[str],
+    parse: Callable[[str, int], tuple[Value, int]],
 ) -> Iterator[tuple[Value, int]]:
     """Each value with its line. `parse(text, start)` gives a value and its end.
 
-    After a bad value, reading goes on at the next line that starts with a bracket.
+    After a bad value, reading goes on at the next line that starts with a bracket and is
+    indented no further.
     """
     parts: list[str] = []
     line, size, awaited = 1, 0, 0
-    for chunk in chain(source.chunks(), [None]):
+    for chunk in chain(chunks, [None]):
         if chunk is not None:
             line = line if size else chunk.first_line
             parts.append(chunk.data.decode())
@@ -47,7 +49,7 @@ def read_values(
             except Malformed as fault:
                 if fault.position == len(text) and chunk is not None:
                     break
-                end = found.start() if (found := _NEXT_VALUE.search(text, start + 1)) else len(text)
+                end = _next_value(text, start)
                 at = start if fault.position >= end else fault.position
                 source.reject(
                     fault.cause, "mend it, or use --skip-bad", line + text.count("\n", start, at)
@@ -55,9 +57,20 @@ def read_values(
             else:
                 yield value, line
             line, start = line + text.count("\n", start, end), end
+        start -= _indent(text, start)
         parts, size = [text[start:]], len(text) - start
         if size > MAX_RECORD_BYTES:
             cause = f"a value is longer than the limit of {MAX_RECORD_BYTES // MIB} MiB"
             raise LimitError(cause, "is a bracket left open?", file=source.name, line=line)
         # An unfinished value is parsed again only when the text has doubled.
         awaited = min(2 * size, MAX_RECORD_BYTES + 1)
+
+
+def _indent(text: str, start: int) -> int:
+    before = text[text.rfind("\n", 0, start) + 1 : start]
+    return len(before) if before.isspace() else 0
+
+
+def _next_value(text: str, start: int) -> int:
+    opening = re.compile(rf"^[ \t]{{0,{_indent(text, start)}}}[(\[{{]", re.MULTILINE)
+    return found.start() if (found := opening.search(text, start + 1)) else len(text)
