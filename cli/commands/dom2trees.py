@@ -44,6 +44,10 @@ class _Recipe(NamedTuple):
     def has_marks(self) -> bool:
         return bool(self.queries.marks or self.mark_patterns or self.examples)
 
+    @property
+    def needs_attrs(self) -> bool:
+        return self.to == "docs" or self.attrs or self.label != "tag" or self.examples is not None
+
 
 def _named(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
     named: dict[str, str] = {}
@@ -133,7 +137,9 @@ def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
 
     def pages() -> Iterator[Page]:
         for source in run.sources():
-            for page in read_any(source, keys, lazily=run.runner.is_local):
+            for page in read_any(
+                source, keys, lazily=run.runner.is_local, attrs=recipe.needs_attrs
+            ):
                 run.count("pages")
                 if recipe.examples and (example := recipe.examples.of(page.id)):
                     matched.add(example.line)
@@ -186,7 +192,7 @@ def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
     """A line for each part of the page, or the reason that it is left out. A bad page raises."""
     to_docs, examples = recipe.to == "docs", recipe.examples
     texts = to_docs or recipe.text or recipe.has_marks
-    attrs = to_docs or recipe.attrs or recipe.label != "tag" or examples is not None
+    attrs = recipe.needs_attrs
     page, lines = page.loaded(), None
     if page.syntax == "html" and page.id == page.file and page.file in recipe.guessed:
         check_is_html(page)

@@ -1,8 +1,11 @@
 """Trees from a table of links: rows of `id`, `parent` and `label`, in any order."""
 
 import re
-from collections.abc import Iterator
+import sys
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -24,12 +27,9 @@ class LinkKeys(NamedTuple):
     label: str = "label"
 
 
-class _Row(NamedTuple):
-    id: str
-    parent: str
-    label: str
-    attrs: dict[str, str]
-    line: int
+# A row's line, id, parent and label, and its other cells if they are wanted.
+_Row = tuple[int, str, str, str, dict[str, str] | None]
+_NONE = -1
 
 
 @dataclass(frozen=True)
@@ -42,119 +42,167 @@ class _Started(Source):
         return self.rest
 
 
-def linked_trees(source: Source, keys: LinkKeys) -> Iterator[tuple[Tree, int]]:
+def linked_trees(source: Source, keys: LinkKeys, *, attrs: bool) -> Iterator[tuple[Tree, int]]:
     """A tree for each root, with its line. Children come in the order of their rows."""
-    rows: dict[str, _Row] = {}
-    for row in _rows(source, keys):
-        if (first := rows.setdefault(row.id, row)) is not row:
-            cause = f"the id {jsonl.brief(row.id)} is already on line {first.line}"
-            source.reject(cause, "give each row an id of its own", row.line)
-    children: dict[str | None, list[_Row]] = {}
-    for row in rows.values():
-        # A column of whole numbers with gaps is often saved as 7.0.
-        parent = row.parent if row.parent in rows else row.parent.removesuffix(".0")
-        is_root = parent not in rows and row.parent.lower() in _NO_PARENT
-        children.setdefault(None if is_root else parent, []).append(row)
-    trees = [(_tree(root, children), root.line) for root in children.pop(None, [])]
-    _reject_unreached(source, rows, children)
-    yield from trees
+    links = _Links(source, _rows(source, keys, attrs))
+    links.reject_unreached(source)
+    for root in links.roots:
+        yield links.tree(root), links.lines[root]
 
 
-def _tree(root: _Row, children: dict[str | None, list[_Row]]) -> Tree:
-    """Takes the rows that it reaches out of `children`."""
-    nodes, waiting = [], [(root, -1)]
-    while waiting:
-        nodes.append(waiting.pop())
-        waiting += [(row, len(nodes) - 1) for row in children.pop(nodes[-1][0].id, [])[::-1]]
-    attrs = [row.attrs or None for row, _ in nodes]
-    return Tree(
-        [row.label for row, _ in nodes], [above for _, above in nodes], root.id, attrs=attrs
-    )
+class _Links:
+    """The table by columns, since a trace has millions of rows. Rows are known by their numbers."""
+
+    def __init__(self, source: Source, rows: Iterable[_Row]) -> None:
+        self.lines = array("q")
+        self._labels: list[str] = []
+        self._attrs: list[dict[str, str] | None] = []
+        numbers: dict[str, int] = {}
+        parents: list[str] = []
+        for line, id, parent, label, attrs in rows:
+            if (first := numbers.setdefault(id, len(parents))) < len(parents):
+                cause = f"the id {jsonl.brief(id)} is already on line {self.lines[first]}"
+                source.reject(cause, "give each row an id of its own", line)
+                continue
+            self.lines.append(line)
+            parents.append(parent)
+            self._labels.append(sys.intern(label))
+            self._attrs.append(attrs)
+        self._ids = list(numbers)
+        self.roots: list[int] = []
+        self._orphans: dict[int, str] = {}
+        self._above = array("i", [_NONE]) * len(parents)
+        self._last_child, self._previous = self._above[:], self._above[:]
+        for row, parent in enumerate(parents):
+            # A column of whole numbers with gaps is often saved as 7.0.
+            above = numbers.get(parent if parent in numbers else parent.removesuffix(".0"))
+            if above is not None:
+                self._above[row], self._previous[row] = above, self._last_child[above]
+                self._last_child[above] = row
+            elif parent.lower() in _NO_PARENT:
+                self.roots.append(row)
+            else:
+                self._orphans[row] = parent
+
+    def tree(self, root: int) -> Tree:
+        rows = self._preorder(root)
+        nodes = {row: node for node, row in enumerate(rows)}
+        return Tree(
+            [self._labels[row] for row in rows],
+            [nodes.get(self._above[row], -1) for row in rows],
+            self._ids[root],
+            attrs=[self._attrs[row] for row in rows],
+        )
+
+    def reject_unreached(self, source: Source) -> None:
+        """Each orphan and each cycle is refused once, together with the rows below it."""
+        is_reached = bytearray(len(self.lines))
+
+        def reach(top: int, fault: str = "") -> None:
+            rows = self._preorder(top)
+            for row in rows:
+                is_reached[row] = True
+            if fault:
+                below = f" (it has {len(rows) - 1:,} more below it)" if len(rows) > 1 else ""
+                source.reject(fault + below, "a root has an empty parent", self.lines[top])
+
+        for row in self.roots:
+            reach(row)
+        for row, parent in self._orphans.items():
+            reach(row, f"the parent {jsonl.brief(parent)} is the id of no row")
+        unreached = 0
+        while (unreached := is_reached.find(False, unreached)) >= 0:
+            row, seen = unreached, set()
+            while row not in seen:
+                seen.add(row)
+                row = self._above[row]
+            reach(row, f"the row {jsonl.brief(self._ids[row])} is its own ancestor, in a cycle")
+
+    def _preorder(self, top: int) -> list[int]:
+        rows, waiting = [], [top]
+        while waiting:
+            rows.append(waiting.pop())
+            child = self._last_child[rows[-1]]
+            while child != _NONE:
+                if child != top:  # as it is in a cycle
+                    waiting.append(child)
+                child = self._previous[child]
+        return rows
 
 
-def _reject_unreached(
-    source: Source, rows: dict[str, _Row], children: dict[str | None, list[_Row]]
-) -> None:
-    """Each orphan and each cycle is refused once, together with the rows below it."""
-    for parent in [parent for parent in children if parent not in rows]:
-        for row in children.pop(parent):
-            below = len(_tree(row, children)) - 1
-            cause = f"the parent {jsonl.brief(row.parent)} is the id of no row{_with(below)}"
-            source.reject(cause, "a root has an empty parent", row.line)
-    parent_of = {
-        row.id: str(parent) for parent, rows_below in children.items() for row in rows_below
-    }
-    for id in parent_of:
-        seen = set()
-        if parent_of[id] in children:
-            while id not in seen:
-                seen.add(id)
-                id = parent_of[id]
-            below = len(_tree(rows[id], children)) - 2
-            cause = f"the row {jsonl.brief(id)} is its own ancestor, in a cycle{_with(below)}"
-            source.reject(cause, "a root has an empty parent", rows[id].line)
-
-
-def _with(below: int) -> str:
-    return f" (it has {below:,} more below it)" if below else ""
-
-
-def _rows(source: Source, keys: LinkKeys) -> Iterator[_Row]:
+def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
     chunks = source.chunks()
     first = next((chunk for chunk in chunks if not chunk.data.isspace()), None)
     if first is None:
-        return
+        return iter(())
     source = _Started(**vars(source), rest=chain([first], chunks))
-    if re.match(rb"\s*(\[\s*)?(\{|\Z)", first.data):
-        yield from _json_rows(source, keys)
-        return
+    is_json = re.match(rb"\s*(\[\s*)?(\{|\Z)", first.data)
+    return (_json_rows if is_json else _csv_rows)(source, keys, attrs)
+
+
+def _csv_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
     table = below_title(read_rows(source))
     line, header = next(table, (1, list(keys)))
-    for key in keys:
-        if key.lower() not in map(str.lower, header):
+    spelt = _as_spelt(keys, tuple(header))
+    for key in spelt:
+        if key not in header:
             lack = _lacks("header", key, header)
             raise source.error(lack.cause, lack.fix, line)
+    id, parent, label = map(header.index, spelt)
     for line, cells in table:
-        try:
-            if any(cells[len(header) :]):
-                raise DataError(f"the row has more than the header's {len(header)} cells")
-            row = _row(dict(zip(header, cells, strict=False)), line, keys)
-        except DataError as error:
-            source.reject(error.cause, error.fix, line)
+        if any(cells[len(header) :]):
+            source.reject(f"the row has more than the header's {len(header)} cells", "", line)
+        elif len(cells) <= max(id, label) or not cells[id]:
+            lack = _lacks("row", keys.label if any(cells[id : id + 1]) else keys.id, header)
+            source.reject(lack.cause, lack.fix, line)
         else:
-            yield row
+            others = _others(zip(header, cells, strict=False), spelt) if attrs else None
+            above = cells[parent] if parent < len(cells) else ""
+            yield line, cells[id], above, cells[label], others
 
 
-def _json_rows(source: Source, keys: LinkKeys) -> list[_Row]:
+def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
     names: set[str] = set()
 
     def parse(record: Any, line: int) -> _Row:
         if not isinstance(record, dict):
             raise DataError(f"expected an object, but got {jsonl.brief(record)}")
         names.update(record)
-        return _row(record, line, keys)
+        spelt = _as_spelt(keys, tuple(record))
+        id, parent, label = map(record.get, spelt)
+        if id in (None, "") or label is None:
+            raise _lacks("row", keys.id if id in (None, "") else keys.label, list(record))
+        return (
+            line,
+            jsonl.as_text(id, "the id"),
+            "" if parent is None else jsonl.as_text(parent, "the parent"),
+            jsonl.as_text(label, "the label"),
+            _others(record.items(), spelt) if attrs else None,
+        )
 
-    rows = list(jsonl.read(source, parse))
+    count = 0
+    for row in jsonl.read(source, parse):
+        count += 1
+        yield row
     # A root may leave its parent out. If every row does, the key is wrong.
-    if len(rows) > 1 and keys.parent.lower() not in map(str.lower, names):
+    if count > 1 and keys.parent.lower() not in map(str.lower, names):
         lack = _lacks("table", keys.parent, list(names))
         raise source.error(lack.cause, lack.fix)
-    return rows
 
 
-def _row(record: dict[Any, Any], line: int, keys: LinkKeys) -> _Row:
-    names = {name.lower(): name for name in record} | {name: name for name in record}
-    id, parent, label = (record.pop(names.get(key, names.get(key.lower())), None) for key in keys)
-    for key, value in ((keys.id, id), (keys.label, label)):
-        if value is None or (key == keys.id and value == ""):
-            raise _lacks("row", key, list(names.values()))
-    attrs = {
+@lru_cache
+def _as_spelt(keys: LinkKeys, names: tuple[str, ...]) -> Sequence[str]:
+    """The keys in the letter case that they have among the names."""
+    folded = {name.lower(): name for name in names}
+    return [key if key in names else folded.get(key.lower(), key) for key in keys]
+
+
+def _others(cells: Iterable[tuple[str, Any]], keys: Sequence[str]) -> dict[str, str] | None:
+    return {
         name: value if isinstance(value, str) else orjson.dumps(value).decode()
-        for name, value in record.items()
-        if value not in (None, "")
-    }
-    parent = "" if parent is None else jsonl.as_text(parent, "the parent")
-    return _Row(jsonl.as_text(id, "the id"), parent, jsonl.as_text(label, "the label"), attrs, line)
+        for name, value in cells
+        if name not in keys and value not in (None, "")
+    } or None
 
 
 def _lacks(what: str, key: str, names: list[str]) -> DataError:

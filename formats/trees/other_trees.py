@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any
 
@@ -42,7 +42,9 @@ def check_is_html(page: Page) -> None:
         )
 
 
-def read_any(source: Source, keys: tuple[str, str, str], *, lazily: bool) -> Iterator[Page]:
+def read_any(
+    source: Source, keys: tuple[str, str, str], *, lazily: bool, attrs: bool
+) -> Iterator[Page]:
     """`keys` name the id, the parent and the label."""
     if source.format == "json":
         from orepipe.formats.trees.json_values import json_texts
@@ -55,7 +57,7 @@ def read_any(source: Source, keys: tuple[str, str, str], *, lazily: bool) -> Ite
     elif source.format == "links":
         from orepipe.formats.trees.links import LinkKeys, linked_trees
 
-        for tree, line in linked_trees(source, LinkKeys(*keys)):
+        for tree, line in linked_trees(source, LinkKeys(*keys), attrs=attrs):
             yield Page(tree.id, tree, source.name, line, source.format)
     else:
         yield from read_pages(source, keys[0], lazily=lazily)
@@ -104,4 +106,5 @@ def labelled_dom(page: Page, *, values: bool, attrs: bool) -> LabelledDom:
             raise page.error(error.cause, error.fix, error.line) from None
         except UnicodeError:
             raise page.error(f"this is not {page.charset} text") from None
-    return LabelledDom(replace(content, id=page.id), lines)
+    content.id = page.id
+    return LabelledDom(content, lines)
