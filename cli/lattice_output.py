@@ -4,11 +4,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import partial
 
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.sets.concepts import ConceptWriter
-from orepipe.formats.sets.itemsets import RULE_FIGURES, RuleWriter, rule_lines
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered, unordered
@@ -60,29 +58,28 @@ def _concept_lines(job: tuple[Describer, ConceptWriter], batch: Concepts) -> tup
 def write_implications(
     run: Run, context: Context, pruning: Pruning, limit: int, top: int | None
 ) -> None:
-    from orepipe.miners.concepts import bases
+    from orepipe.cli.baskets import write_answer
+    from orepipe.miners.concepts.bases import Batch, canonical
 
-    writer = RuleWriter(context.attributes, run.to)
-    run.write(writer.header(["support"]))
-    output = LimitedWriter(run, "implications", limit, bases.ADVICE)
-    for batch in bases.canonical(context, pruning, limit, top):
-        output.write(writer.lines(batch.ifs, batch.thens, {"support": batch.supports}), len(batch))
-        if unmet := batch.supports.count(0):
+    answer = canonical(context, pruning, limit, top)
+
+    def counted(batch: Batch) -> Batch:
+        if unmet := batch[2].count(0):
             run.count("of them with a support of 0 (--min-count 1 leaves those out)", unmet)
+        return batch
+
+    run.count(answer.noun, 0)  # it comes first in the summary
+    noted = answer._replace(batches=lambda finish: map(finish, answer.batches(counted)))
+    write_answer(run, noted, limit)
 
 
 def write_rules(
-    run: Run, context: Context, pruning: Pruning, min_confidence: Fraction, limit: int
+    run: Run, context: Context, pruning: Pruning, confidence: Fraction, limit: int, top: int | None
 ) -> None:
-    from orepipe.miners.concepts.bases import edge_rules
+    from orepipe.cli.baskets import write_answer
+    from orepipe.miners.concepts.bases import luxenburger
 
-    writer = RuleWriter(context.attributes, run.to)
-    finish = partial(rule_lines, writer)
-    batches = edge_rules(context, pruning, min_confidence, run.runner, limit, finish)
-    run.write(writer.header(RULE_FIGURES))
-    output = LimitedWriter(run, "rules", limit, "raise --min-confidence or --min-support")
-    for lines, count in batches:
-        output.write(lines, count)
+    write_answer(run, luxenburger(context, pruning, confidence, run.runner, limit, top), limit)
 
 
 def write_context(run: Run, context: Context) -> None:

@@ -20,10 +20,10 @@ _DRAWN = f"--to {'|'.join(DIAGRAMS)}"
 
 @subcommand(
     reads=SET_FORMATS,
-    writes=("jsonl", "csv", *DIAGRAMS, "cxt"),
+    writes=("jsonl", "csv", *DIAGRAMS, "cxt", "table", "parquet"),
     usage=[
         only("--min-confidence", "--emit rules"),
-        only("--sort, --top", "--emit implications"),
+        only("--sort, --top, --to table|parquet", "--emit implications|rules"),
         only("--min-attributes, --min-introduced, --aoc, --min-stability", "--emit concepts"),
         only(f"--extents, --stability, --no-edges, {_DRAWN}|cxt", "--emit concepts"),
         only("--labels", _DRAWN),
@@ -61,7 +61,9 @@ _DRAWN = f"--to {'|'.join(DIAGRAMS)}"
     help="Keep concepts whose lower bound on stability reaches S.",
 )
 @click.option(
+    "--min-size",
     "--min-attributes",
+    "min_attributes",
     type=COUNT,
     default=0,
     metavar="N",
@@ -81,10 +83,13 @@ _DRAWN = f"--to {'|'.join(DIAGRAMS)}"
 @click.option(
     "--sort",
     type=click.Choice(["support"], case_sensitive=False),
-    help="Write the implications by support, highest first.",
+    help="Write implications or rules by support, highest first.",
 )
 @click.option(
-    "--top", type=COUNT, metavar="K", help="Only the K implications of highest support; 0 is all."
+    "--top",
+    type=COUNT,
+    metavar="K",
+    help="Only the K implications or rules of highest support; 0 is all.",
 )
 @click.option(
     "--labels",
@@ -142,16 +147,15 @@ def fca_lattice(
         min_stability or Fraction(0),
         context.numbers(required),
     )
+    top = 0 if sort and top is None else top
     with lattice_output.naming_the_cause(run, context, pruning):
         if run.to == "cxt":
             lattice_output.write_context(run, context)
         elif emit == "implications":
-            lattice_output.write_implications(
-                run, context, pruning, limit, 0 if sort and top is None else top
-            )
+            lattice_output.write_implications(run, context, pruning, limit, top)
         elif emit == "rules":
             confidence = MIN_CONFIDENCE if min_confidence is None else min_confidence
-            lattice_output.write_rules(run, context, pruning, confidence, limit)
+            lattice_output.write_rules(run, context, pruning, confidence, limit, top)
         elif run.to in DIAGRAMS:
             lattice_output.draw(run, context, pruning, limit, labels, stability=stability)
         else:

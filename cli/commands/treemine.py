@@ -52,9 +52,10 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
         only("--where", "--to jsonl"),
         never("--where", "--per-tree"),
         only("--id-key", "--from jsonl"),
+        never("--kind", "--closed, --maximal"),
         never(
-            "--min-support, --min-count, --top, --contains, --min-size, --max-size, --closed, "
-            "--maximal, --greedy, --min-group",
+            "--min-support, --min-count, --top, --contains, --min-size, --max-size, --kind, "
+            "--closed, --maximal, --greedy, --min-group",
             "--count",
             "the file's patterns are matched as they are",
         ),
@@ -80,8 +81,14 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
 )
 @click.option("--min-size", type=COUNT, metavar="N", default=0, help="Least unmarked nodes.")
 @click.option("--max-size", type=COUNT, metavar="N", help="Most unmarked nodes.")
-@click.option("--closed", is_flag=True, help="Only those with no super-pattern of equal support.")
-@click.option("--maximal", is_flag=True, help="Only those with no frequent super-pattern.")
+@click.option(
+    "--kind",
+    type=click.Choice(["all", "closed", "maximal"], case_sensitive=False),
+    help="A closed pattern has no super-pattern of equal support, and a maximal one no frequent "
+    "super-pattern.  [default: all]",
+)
+@click.option("--closed", is_flag=True, help="Short for --kind closed.")
+@click.option("--maximal", is_flag=True, help="Short for --kind maximal.")
 @click.option("--induced", is_flag=True, help="Match parent-child edges only.")
 @click.option("--by-root", is_flag=True, help="Mine each root label's trees apart, from the root.")
 @click.option(
@@ -104,6 +111,7 @@ def treemine(
     threshold: Threshold | None,
     count: str | None,
     mark: tuple[str, ...],
+    kind: str | None,
     per_tree: bool,
     id_key: str,
     limit: int,
@@ -115,6 +123,8 @@ def treemine(
     share very many patterns, so give them --max-size or --greedy. The trees are held in memory,
     and the patterns are written as they are found.
     """
+    if kind in ("closed", "maximal"):
+        options[kind] = True
     query = Query(with_trees=per_tree, **options)
     if count:
         patterns, _ = read_forest([run.side_source(count, TREE_FORMATS)], run.runner)

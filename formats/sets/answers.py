@@ -16,6 +16,7 @@ ANSWER_OUTPUTS = ("jsonl", "table", "csv", "fimi", "parquet")
 
 # LCM's lines have no names for their figures, so they keep to the usual ones.
 _FIMI_KEYS = ("items", "if", "then", "support", "support_before", "confidence", "lift")
+_RULE_HEADINGS = ("support", "confidence", "lift", "leverage", "conviction")
 
 
 def _is_set(type: Any) -> bool:
@@ -72,7 +73,7 @@ class AnswerTable:
         self._names = [printable(spelling(name, "table").decode()) for name in names]
         self._headings = ["support", "share"]
         if "if" in fields:
-            self._headings = ["support", "confidence", "lift", "leverage", "conviction"]
+            self._headings = [key for key in self._fields if key in _RULE_HEADINGS]
         elif "support_before" in fields:
             self._headings += ["support before", "share before", "change"]
 

@@ -159,20 +159,10 @@ def canonical_basis(
     """
     from orepipe.miners.concepts.bases import canonical
 
-    limit, top = checks.LIMIT(limit, "limit"), checks.optional(checks.COUNT)(top, "top")
-    if sort is not None and checks.choice(sort, "sort", ["support"]):
-        top = top or 0
+    limit, top = checks.LIMIT(limit, "limit"), _top(sort, top)
     context = formal_context(objects, transpose=transpose, **reading)
-    found = canonical(
-        context, _pruning(context, min_support, min_count, with_attributes), limit, top
-    )
-    return Results.of(
-        Implication,
-        _sides(context),
-        ((batch.ifs, batch.thens, batch.supports) for batch in found),
-        objects,
-        Limit(limit, "implications", "keep the frequent ones with `min_support`"),
-    )
+    pruning = _pruning(context, min_support, min_count, with_attributes)
+    return canonical(context, pruning, limit, top).results(Implication, objects, limit)
 
 
 def luxenburger_basis(
@@ -182,6 +172,8 @@ def luxenburger_basis(
     min_count: int | None = None,
     with_attributes: Iterable[object] = (),
     min_confidence: Share = MIN_CONFIDENCE,
+    sort: str | None = None,
+    top: int | None = None,
     transpose: bool = False,
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
@@ -192,21 +184,20 @@ def luxenburger_basis(
     >>> list(luxenburger_basis([["a", "b"], ["a"], [], [], []], min_confidence="50%"))
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=0.5, lift=2.5)]
     """
-    from orepipe.miners.concepts.bases import edge_rules
+    from orepipe.miners.concepts.bases import luxenburger
     from orepipe.miners.parallel.tasks import Runner
 
     confidence = checks.SHARE(min_confidence, "min_confidence")
     limit, runner = checks.LIMIT(limit, "limit"), Runner(jobs)
     context = formal_context(objects, transpose=transpose, **reading)
     pruning = _pruning(context, min_support, min_count, with_attributes)
-    batches = edge_rules(context, pruning, confidence, runner, limit)
-    return Results.of(
-        Rule,
-        {**_sides(context), "confidence": float, "lift": float},
-        ((each.ifs, each.thens, each.supports, each.confidences, each.lifts) for each in batches),
-        objects,
-        Limit(limit, "rules", "raise `min_confidence` or `min_support`"),
-    )
+    answer = luxenburger(context, pruning, confidence, runner, limit, _top(sort, top))
+    return answer.results(Rule, objects, limit)
+
+
+def _top(sort: str | None, top: int | None) -> int | None:
+    top = checks.optional(checks.COUNT)(top, "top")
+    return top or 0 if sort is not None and checks.choice(sort, "sort", ["support"]) else top
 
 
 def _pruning(
@@ -218,10 +209,6 @@ def _pruning(
     if min_support is not None or min_count is not None:
         least = Threshold.of(min_support, min_count).rows_needed(len(context.rows))
     return Pruning(least, required=context.numbers(checks.texts(required, "with_attributes")))
-
-
-def _sides(context: Context) -> dict[str, Any]:
-    return {"antecedent": context.attributes, "consequent": context.attributes, "support": int}
 
 
 def _columns(details: Details) -> tuple[Any, ...]:

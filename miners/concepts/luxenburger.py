@@ -23,7 +23,6 @@ from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 from orepipe.miners.concepts.lattice import Concepts
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
-from orepipe.miners.itemsets.rules import Rules
 
 
 @cython.final
@@ -52,7 +51,7 @@ class EdgeRules:
         self.counted = Vocabulary()
         self.offsets.push_back(0)
 
-    def of(self, first: cython.int, upper: Ragged, ceilings: Any) -> Rules:
+    def of(self, first: cython.int, upper: Ragged, ceilings: Any) -> tuple[Any, ...]:
         """The rules into the concepts from `first` on, from covers of at most their ceilings."""
         covers: cython.p_int = ints(upper.values)
         cover_starts: cython.p_longlong = longs(upper.offsets)
@@ -65,7 +64,7 @@ class EdgeRules:
                 for at in range(cover_starts[index], cover_starts[index + 1]):
                     if self.concept_supports[covers[at]] <= ceiling[index]:
                         self.add(covers[at], first + index)
-        return Rules(
+        return (
             picked(self.concepts.intents, int_array(self.premises)),
             Ragged(int_array(self.conclusions), long_array(self.offsets)),
             long_array(self.supports),

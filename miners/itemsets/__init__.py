@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
-from orepipe.miners.core.results import Limit, Results
+from orepipe.miners.core.results import Results
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
 from orepipe.miners.itemsets.records import Change, Itemset, MeasuredRule, Rule, rule_among
@@ -16,7 +16,6 @@ from orepipe.miners.tables.reading import Reading, ReadingOptions
 
 if TYPE_CHECKING:
     from orepipe.miners.core.transactions import Transactions
-    from orepipe.miners.itemsets.query import Answer
 
     Rows = Iterable[Iterable[object]] | Transactions
     Share = str | float | Fraction
@@ -30,8 +29,6 @@ __all__ = [
     "association_rules",
     "frequent_itemsets",
 ]
-
-_SIDES = {"if": "antecedent", "then": "consequent"}
 
 
 def frequent_itemsets(
@@ -80,7 +77,7 @@ def frequent_itemsets(
         answer = find_changes(now, before, query)
     else:
         answer = find_itemsets(now, query, runner)
-    return _results(Itemset if before is None else Change, answer, rows, query.limit)
+    return answer.results(Itemset if before is None else Change, rows, query.limit)
 
 
 def association_rules(
@@ -141,7 +138,7 @@ def association_rules(
         query = RuleQuery(threshold, limit=limit, **_given(asked))
     transactions = as_transactions(rows, "rows", Reading.of(**reading))
     answer = find_rules(transactions, query, runner)
-    return _results(rule_among(len(transactions)), answer, rows, query.limit)
+    return answer.results(rule_among(len(transactions)), rows, query.limit)
 
 
 def _threshold(min_support: Share | None, min_count: int | None) -> Threshold | None:
@@ -151,9 +148,3 @@ def _threshold(min_support: Share | None, min_count: int | None) -> Threshold | 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
-
-
-def _results(kind: Any, answer: Answer, like: object, limit: int) -> Results[Any]:
-    fields = {_SIDES.get(key, key): type for key, type in answer.fields.items()}
-    bound = Limit(limit, answer.noun, answer.advice)
-    return Results.of(kind, fields, answer.batches(tuple), like, bound)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.results import Limit, Results
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets.defaults import (
     FEW_ROWS,
@@ -22,6 +23,8 @@ from orepipe.miners.itemsets.defaults import (
     TOP,
 )
 
+_SIDES = {"if": "antecedent", "then": "consequent"}
+
 
 class Answer(NamedTuple):
     """Results in batches. A batch has a column for each field, as `Results.of` describes.
@@ -34,6 +37,12 @@ class Answer(NamedTuple):
     advice: str
     fields: Mapping[str, Any]
     batches: Callable[[Callable[[tuple[Any, ...]], Any]], Iterator[Any]]
+
+    def results(self, kind: Any, like: object, limit: int) -> Results[Any]:
+        """For a Python caller, whose input is `like`."""
+        fields = {_SIDES.get(key, key): type for key, type in self.fields.items()}
+        bound = Limit(limit, self.noun, self.advice)
+        return Results.of(kind, fields, self.batches(tuple), like, bound)
 
 
 def _items(value: Any, name: str) -> tuple[str, ...]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import threading
 from array import array
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
@@ -13,7 +12,6 @@ from typing import Any, NamedTuple
 
 from orepipe.miners.core.checks import DEFAULT_LIMIT
 from orepipe.miners.core.errors import LimitError
-from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.core.vectors import take
@@ -40,29 +38,6 @@ _FIGURES = {
     **dict.fromkeys(("confidence", "lift", "leverage", "conviction"), float),
     **dict.fromkeys(("if_support", "then_support", "rows"), int),
 }
-
-
-@dataclass(frozen=True)
-class Rules:
-    """A batch of rules: of the rows that hold `ifs[i]`, `supports[i]` hold `thens[i]` too."""
-
-    ifs: Ragged
-    thens: Ragged
-    supports: array[int]
-    confidences: array[float]
-    lifts: array[float]
-
-    def __len__(self) -> int:
-        return len(self.supports)
-
-
-def premise_ceilings(supports: array[int], rows: int, min_confidence: Fraction) -> array[int]:
-    """For each support of a rule, the most that its premise may have, in exact arithmetic."""
-    ceiling = {
-        support: min(rows, support // min_confidence) if min_confidence else rows
-        for support in set(supports)
-    }
-    return array("q", map(ceiling.__getitem__, supports))
 
 
 def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> Answer:

@@ -61,7 +61,7 @@ def test_no_edges_changes_nothing_else():
         (["--aoc"], {"flies", "swims", "flies swims", "flies fur"}),
         (["--with", "flies", "--min-count", "1"], {"flies", "flies swims", "flies fur"}),
         (["--min-stability", "0.75"], {"swims", "flies fur swims"}),
-        (["--min-attributes", "2"], {"flies swims", "flies fur", "flies fur swims"}),
+        (["--min-size", "2"], {"flies swims", "flies fur", "flies fur swims"}),
         (["--min-attributes", "2", "--min-introduced", "1"], {"flies fur"}),
         (["--transpose", "--min-introduced", "2"], {"duck carp pike"}),
     ],

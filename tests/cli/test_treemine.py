@@ -162,3 +162,10 @@ def test_the_papers_experiment_on_the_samples():
     ).text
     assert "td strong @name -1 -1 br -1 @review -1 - 4\n" in found
     assert "tr td @name -1 -1 td @review -1 -1 - 4\n" in found
+
+
+@pytest.mark.parametrize("kind", ["closed", "maximal"])
+def test_kind_is_spelt_as_for_itemsets(kind):
+    found = treemine("--min-count", 1, "--kind", kind, stdin=TREES).records
+    assert found == treemine("--min-count", 1, f"--{kind}", stdin=TREES).records
+    assert found != treemine("--min-count", 1, "--kind", "all", stdin=TREES).records

@@ -6,7 +6,8 @@ from array import array
 import pytest
 
 from orepipe.formats.output.layouts import Flags
-from orepipe.formats.sets.itemsets import ItemsetWriter, RuleWriter
+from orepipe.formats.sets.answers import AnswerLines
+from orepipe.formats.sets.itemsets import ItemsetWriter
 from orepipe.miners.core.ragged import Ragged
 
 AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]
@@ -58,7 +59,7 @@ def test_flags(to, expected):
     ],
 )
 def test_rules(to, expected):
-    writer = RuleWriter("abc", to)
-    figures = {"support": array("q", [4]), "confidence": array("d", [0.8])}
-    lines = writer.lines(Ragged.from_rows([[0, 1]]), Ragged.from_rows([[2]]), figures)
-    assert (writer.header(list(figures)) + lines).decode() == expected
+    writer = AnswerLines({"if": "abc", "then": "abc", "support": int, "confidence": float}, to)
+    sides = Ragged.from_rows([[0, 1]]), Ragged.from_rows([[2]])
+    lines, _ = writer((*sides, array("q", [4]), array("d", [0.8])))
+    assert (writer.header() + lines).decode() == expected

@@ -14,8 +14,8 @@ def basis_of(table, min_count=0, required=(), top=None):
     pruning = Pruning(min_count, required=required)
     return [
         (frozenset(premise), frozenset(conclusion), support)
-        for batch in bases.canonical(table.context(), pruning, 0, top)
-        for premise, conclusion, support in zip(batch.ifs, batch.thens, batch.supports, strict=True)
+        for batch in bases.canonical(table.context(), pruning, 0, top).batches(tuple)
+        for premise, conclusion, support in zip(*batch, strict=True)
     ]
 
 
@@ -80,13 +80,8 @@ def test_the_luxenburger_basis_equals_brute_force(min_count, share):
             for upper in upper_covers(lower, count)
             if count[lower] >= max(1, min_count, share * count[upper])
         ]
-        found = [
-            rule
-            for each in bases.edge_rules(table.context(), Pruning(min_count), share, Pickling(1), 0)
-            for rule in zip(
-                each.ifs, each.thens, each.supports, each.confidences, each.lifts, strict=True
-            )
-        ]
+        answer = bases.luxenburger(table.context(), Pruning(min_count), share, Pickling(1), 0)
+        found = [rule for batch in answer.batches(tuple) for rule in zip(*batch, strict=True)]
         assert sorted(found) == sorted(expected)
 
 
@@ -124,6 +119,18 @@ def test_implications_by_support_are_the_basis_sorted(top, monkeypatch):
         table, least = Table.random(seed), seed % 3
         expected = sorted(basis_of(table, least), key=lambda each: (-each[2], len(each[0])))
         assert basis_of(table, least, top=top) == expected[: top or None]
+
+
+@pytest.mark.parametrize("top", [0, 1, 4])
+def test_rules_by_support_are_the_best_of_the_basis(top):
+    def rank(rule):
+        return -rule.support, len(rule.antecedent)
+
+    for table in map(Table.random, range(120)):
+        whole = sorted(luxenburger_basis(table.rows, min_confidence=0.3), key=rank)
+        best = list(luxenburger_basis(table.rows, min_confidence=0.3, top=top))
+        assert list(map(rank, best)) == list(map(rank, whole[: top or None]))
+        assert len(set(best) & set(whole)) == len(best)
 
 
 def test_the_top_implications_need_no_whole_basis():
