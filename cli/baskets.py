@@ -74,9 +74,12 @@ def write_answer(
     if run.to == "parquet":
         _write_parquet(run, answer, limit, advice)
         return
-    fields = answer.fields
-    writer = AnswerTable(fields) if run.to == "table" else AnswerLines(fields, run.to, keys, extra)
-    batches = answer.batches(writer)
+    writer: AnswerTable | AnswerLines
+    if run.to == "table":
+        batches = answer.batches(writer := AnswerTable(answer.fields))
+    else:
+        writer = AnswerLines(answer.fields, run.to, keys, extra)
+        batches = (answer.packed or answer.batches)(writer)
     if header:
         run.write(writer.header())
     output = LimitedWriter(run, answer.noun, limit, advice)

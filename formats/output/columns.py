@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.ragged import Cubes, Ragged
 
-# A short name is copied as one block of this size, so a table ends in that much padding.
-BLOCK = 16
+# Short text is copied in whole blocks, so what is read or written ends in this much padding.
+BLOCK = 32
 
 
 class NameTable(NamedTuple):
@@ -19,6 +19,7 @@ class NameTable(NamedTuple):
 
     text: bytes
     offsets: array[int]
+    slots: dict[bytes, tuple[bytes, int]]  # what `render` has made of them, for each separator
 
     @classmethod
     def of(cls, names: Iterable[bytes]) -> NameTable:
@@ -27,7 +28,7 @@ class NameTable(NamedTuple):
         for name in names:
             text += name
             offsets.append(len(text))
-        return cls(bytes(text) + bytes(BLOCK), offsets)
+        return cls(bytes(text) + bytes(BLOCK), offsets, {})
 
     @classmethod
     def json(cls, names: Iterable[str]) -> NameTable:
@@ -45,7 +46,11 @@ class Column(NamedTuple):
     names: NameTable | None = None
     separator: bytes = b","
     missing: bytes = b"null"  # what is written for NaN
+    cubes: Cubes | None = None  # if the lists are these, each of their sets gets a line
 
     @classmethod
-    def lists(cls, rows: Ragged, names: NameTable | None = None, separator: bytes = b",") -> Column:
-        return cls(rows.values, rows.offsets, names, separator)
+    def lists(
+        cls, rows: Ragged | Cubes, names: NameTable | None = None, separator: bytes = b","
+    ) -> Column:
+        cubes = rows if isinstance(rows, Cubes) else None
+        return cls(rows.values, rows.offsets, names, separator, cubes=cubes)

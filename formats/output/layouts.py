@@ -12,7 +12,7 @@ import orjson
 
 from orepipe.formats.output.columns import Column, NameTable
 from orepipe.formats.output.render import render
-from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.ragged import Cubes, Ragged
 
 _NEEDS_QUOTES = {
     # A spreadsheet would run a cell that starts with one of =+-@ as a formula.
@@ -46,7 +46,7 @@ def spelt_names(names: Iterable[str], to: str) -> NameTable:
     return NameTable.of(spelling(name, to) for name in names)
 
 
-def set_column(sets: Ragged, names: NameTable | None, to: str) -> Column:
+def set_column(sets: Ragged | Cubes, names: NameTable | None, to: str) -> Column:
     return Column.lists(sets, names, _SEPARATORS[to])
 
 

@@ -2,7 +2,6 @@
 """Writes a batch of results as text at once, so that none of them becomes a Python object."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import cython
 from cython.cimports.cpython.bytearray import (
@@ -11,34 +10,13 @@ from cython.cimports.cpython.bytearray import (
     PyByteArray_Resize,
 )
 from cython.cimports.libc.math import floor
-from cython.cimports.libc.string import memchr, memcpy, memset, strcpy, strlen
-from cython.cimports.libcpp.bit import bit_width
+from cython.cimports.libc.string import memchr, memcpy, memmove, strcpy, strlen
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.formats.output.render import to_chars, to_digits
-from cython.cimports.orepipe.miners.core.arrays import doubles, ints, longs
+from cython.cimports.orepipe.formats.output.parts import LONGEST_NUMBER, Part, describe, room_for
+from cython.cimports.orepipe.formats.output.render import Cube, to_chars, to_digits
+from cython.cimports.orepipe.miners.core.bits import ITEM_BITS
 
 from orepipe.formats.output import columns
-
-BLOCK = cython.declare(cython.int, columns.BLOCK)
-LONGEST_NUMBER = cython.declare(cython.int, 26)
-USES_PER_SLOT = cython.declare(cython.int, 4)  # with fewer, `add_slots` does not repay its cost
-
-# A constant has only `text`. A column has one of the three kinds of value, and `text` is its
-# separator.
-Part: Any = cython.struct(
-    text=cython.p_const_char,
-    text_size=cython.Py_ssize_t,
-    ints=cython.p_int,
-    longs=cython.p_longlong,
-    doubles=cython.p_double,
-    offsets=cython.p_longlong,
-    names=cython.p_const_char,
-    name_offsets=cython.p_longlong,
-    slots=cython.p_const_char,
-    longest_slot=cython.Py_ssize_t,
-    missing=cython.p_const_char,
-    is_column=cython.bint,
-)
 
 
 def render(rows: cython.Py_ssize_t, layout: Sequence[bytes | columns.Column]) -> bytearray:
@@ -52,105 +30,37 @@ def render(rows: cython.Py_ssize_t, layout: Sequence[bytes | columns.Column]) ->
     """
     parts = cython.declare(vector[Part])
     padded = []
+    lines: cython.Py_ssize_t = rows
     for entry in layout:
         text = entry if isinstance(entry, bytes) else entry.separator
-        padded.append(text + bytes(BLOCK))
-        part: Part = describe(entry, padded[len(padded) - 1], rows)
-        if part.names:
-            padded.append(add_slots(cython.address(part), entry))
-        parts.push_back(part)
+        padded.append(text + bytes(columns.BLOCK))
+        parts.push_back(describe(entry, padded[len(padded) - 1], rows))
+        if parts.back().spread_items:
+            lines = len(entry.cubes)  # type: ignore[union-attr, arg-type]
 
-    room: cython.Py_ssize_t = BLOCK
+    room: cython.Py_ssize_t = columns.BLOCK
     index: cython.size_t
     row: cython.Py_ssize_t
     with cython.nogil:
         for index in range(parts.size()):
-            room += room_for(cython.address(parts[index]), rows)
+            room += room_for(cython.address(parts[index]), rows, lines)
     result = PyByteArray_FromStringAndSize(cython.NULL, room)
     start: cython.p_char = PyByteArray_AS_STRING(result)
     out: cython.p_char = start
+    cube = cython.declare(Cube)
     with cython.nogil:
         for row in range(rows):
+            line: cython.p_char = out
+            cube.dimensions = 0
             for index in range(parts.size()):
-                out = put_part(out, cython.address(parts[index]), row)
+                if parts[index].spread_items:
+                    out = put_base(out, parts.data() + index, row, cython.address(cube))
+                else:
+                    out = put_part(out, parts.data() + index, row)
+            if cube.dimensions:
+                out = put_other_sets(line, out, cython.address(cube))
     PyByteArray_Resize(result, out - start)
     return result
-
-
-@cython.cfunc
-def describe(entry: bytes | columns.Column, padded_text: bytes, rows: cython.Py_ssize_t) -> Part:
-    part = cython.declare(Part)
-    memset(cython.address(part), 0, cython.sizeof(Part))
-    part.text, part.text_size = padded_text, len(padded_text) - BLOCK
-    part.is_column = not isinstance(entry, bytes)
-    if isinstance(entry, bytes):
-        return part
-    if (len(entry.values) if entry.offsets is None else len(entry.offsets) - 1) < rows:
-        raise ValueError("a column has too few rows")
-    if entry.offsets is not None:
-        part.offsets = longs(entry.offsets)
-    view = memoryview(entry.values)
-    if entry.names is not None:
-        names: bytes = entry.names.text
-        part.names, part.name_offsets = names, longs(entry.names.offsets)
-        part.ints = ints(view)
-    elif view.format == "d":
-        missing: bytes = entry.missing
-        part.doubles, part.missing = doubles(view), missing
-    elif view.itemsize == 8:
-        part.longs = longs(view)
-    else:
-        part.ints = ints(view)
-    return part
-
-
-@cython.cfunc
-def add_slots(part: cython.pointer[Part], column: Any) -> bytes:
-    """If all names are short, give each 16 bytes: it, the separator, and last their length.
-
-    Returns the memory, which the caller must keep.
-    """
-    names: cython.Py_ssize_t = len(column.names.offsets) - 1
-    if names * USES_PER_SLOT > len(column.values):
-        return b""
-    slots: bytes = bytes(16 * names + 32)
-    slot: cython.p_char = slots
-    name: cython.p_longlong = part.name_offsets
-    _: cython.Py_ssize_t
-    for _ in range(names):
-        size: cython.Py_ssize_t = name[1] - name[0] + part.text_size
-        if size > 15:
-            return b""
-        put_text(put_text(slot, part.names + name[0], name[1] - name[0]), part.text, part.text_size)
-        slot[15], part.longest_slot = size, max(part.longest_slot, size)
-        slot, name = slot + 16, name + 1
-    part.slots = slots
-    return slots
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def room_for(part: cython.pointer[Part], rows: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    """A close bound matters: a buffer that shrinks by half is not reused by the allocator."""
-    if not part.is_column:
-        return rows * part.text_size
-    first: cython.Py_ssize_t = part.offsets[0] if part.offsets else 0
-    last: cython.Py_ssize_t = part.offsets[rows] if part.offsets else rows
-    if part.slots:
-        return (last - first) * part.longest_slot
-    room: cython.Py_ssize_t = (last - first) * part.text_size
-    at: cython.Py_ssize_t
-    if part.longs:
-        bits: cython.ulonglong = 0
-        for at in range(first, last):
-            bits |= part.longs[at]
-        return room + (last - first) * (bit_width(bits) // 3 + 1)
-    if not part.names:
-        return room + (last - first) * LONGEST_NUMBER
-    for at in range(first, last):
-        room += part.name_offsets[part.ints[at] + 1] - part.name_offsets[part.ints[at]]
-    return room
 
 
 @cython.cfunc
@@ -167,17 +77,9 @@ def put_part(
     first: cython.Py_ssize_t = part.offsets[row] if part.offsets else row
     last: cython.Py_ssize_t = part.offsets[row + 1] if part.offsets else row + 1
     at: cython.Py_ssize_t
-    name: cython.p_longlong
-    if part.slots:
+    if part.names:
         for at in range(first, last):
-            slot: cython.p_const_char = part.slots + 16 * cython.cast(cython.size_t, part.ints[at])
-            memcpy(out, slot, 16)
-            out += slot[15]
-    elif part.names:
-        for at in range(first, last):
-            name = part.name_offsets + part.ints[at]
-            out = put_text(out, part.names + name[0], name[1] - name[0])
-            out = put_text(out, part.text, part.text_size)
+            out = put_name(out, cython.address(part), part.ints[at])
     else:
         for at in range(first, last):
             if part.doubles:
@@ -186,6 +88,92 @@ def put_part(
                 out = put_integer(out, part.ints[at] if part.ints else part.longs[at])
             out = put_text(out, part.text, part.text_size)
     return out - part.text_size if last > first else out
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_base(
+    out: cython.p_char,
+    described: cython.pointer[Part],
+    row: cython.Py_ssize_t,
+    cube: cython.pointer[Cube],
+) -> cython.p_char:
+    """A cube's items that are not optional."""
+    part: Part = described[0]
+    dimensions: cython.Py_ssize_t = 0
+    at: cython.Py_ssize_t
+    for at in range(part.offsets[row], part.offsets[row + 1]):
+        item: cython.int = part.ints[at]
+        cube.items[dimensions], cube.cuts[dimensions] = item & ITEM_BITS, out
+        dimensions += item < 0
+        end: cython.p_char = put_name(out, cython.address(part), item & ITEM_BITS)
+        out += (end - out) & ~(item >> 31)  # a branch would be mispredicted
+    cube.part, cube.dimensions, cube.end_of_list = described, dimensions, out - part.text_size
+    return cube.end_of_list
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_other_sets(
+    first: cython.p_char, out: cython.p_char, cube: cython.pointer[Cube]
+) -> cython.p_char:
+    """Each optional item doubles the lines: each is copied, with a new ending from there on."""
+    sizes: cython.pointer[cython.Py_ssize_t] = cube.sizes
+    sizes[0] = out - first
+    part: Part = cube.part[0]
+    dimension: cython.int
+    line: cython.int
+    for dimension in range(cube.dimensions):
+        cut: cython.p_char = min(cube.cuts[dimension], cube.end_of_list)
+        rest: cython.Py_ssize_t = first + sizes[0] - cut
+        ending: cython.p_char = put_blocks(out, first, cut - first)
+        put_text(ending, part.text, part.text_size)
+        is_last: cython.Py_ssize_t = cut == cube.end_of_list
+        out = put_name(
+            ending + is_last * part.text_size, cython.address(part), cube.items[dimension]
+        )
+        out = put_blocks(out - is_last * part.text_size, cut, rest)
+        ending_size: cython.Py_ssize_t = out - ending
+        lines: cython.int = 1 << dimension
+        sizes[lines] = sizes[0] - rest + ending_size
+        source: cython.p_char = first + sizes[0]
+        for line in range(1, lines):
+            out = put_blocks(put_blocks(out, source, sizes[line] - rest), ending, ending_size)
+            sizes[lines + line] = sizes[line] - rest + ending_size
+            source += sizes[line]
+    return out
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_blocks(out: cython.p_char, text: cython.p_char, size: cython.Py_ssize_t) -> cython.p_char:
+    at: cython.Py_ssize_t = 0
+    while True:
+        memmove(out + at, text + at, 16)
+        memmove(out + at + 16, text + at + 16, 16)
+        at += 32
+        if at >= size:
+            return out + size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def put_name(out: cython.p_char, part: cython.pointer[Part], index: cython.size_t) -> cython.p_char:
+    """With the separator."""
+    if part.slots:
+        memcpy(out, part.slots + 16 * index, 16)
+        return out + part.slots[16 * index + 15]
+    name: cython.p_longlong = part.name_offsets + index
+    out = put_text(out, part.names + name[0], name[1] - name[0])
+    return put_text(out, part.text, part.text_size)
 
 
 @cython.cfunc

@@ -60,7 +60,7 @@ class AnswerLines:
         for key in self._sets:
             columns[key] = set_column(columns[key], self._names, self._to)
         figures = {key: columns.get(source, source) for key, source in self._written.items()}
-        return result_lines(len(batch[0]), figures, self._to), len(batch[0])
+        return result_lines(len(batch[0].offsets) - 1, figures, self._to), len(batch[0])
 
 
 class AnswerTable:

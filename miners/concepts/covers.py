@@ -17,11 +17,10 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.concepts.covers import prefetch
 from cython.cimports.orepipe.miners.concepts.extent_stack import Count, ExtentStack
 from cython.cimports.orepipe.miners.concepts.matrix import Matrix
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
-from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 
 from orepipe.miners.core.ragged import Ragged
 

@@ -55,3 +55,18 @@ class Ragged:
 
     def __iter__(self) -> Iterator[list[int]]:
         return map(self.__getitem__, range(len(self)))
+
+
+class Cubes:
+    """Rows like a `Ragged`'s, of which each stands for many sets.
+
+    An item with its sign bit set is optional, and a row has at least one that is not. The sets take
+    each choice of the optional items, in the order of binary counting with the first as the lowest
+    bit. There are `sets` of them, with `items` items in all.
+    """
+
+    def __init__(self, values: array[int], offsets: array[int], sets: int, items: int) -> None:
+        self.values, self.offsets, self.sets, self.items = values, offsets, sets, items
+
+    def __len__(self) -> int:
+        return self.sets

@@ -132,7 +132,7 @@ def keep_frequent(
     columns: cython.pointer[Column] = parent.columns.data()
     kept_bits: cython.pointer[Word] = child.bits.data()
     kept: cython.pointer[Column] = child.columns.data()
-    everywhere: cython.longlong = -1 if search.goal == ALL else child.support
+    everywhere: cython.longlong = child.support
     min_count: cython.longlong = search.min_count
     width: cython.Py_ssize_t = child.width
     index: cython.int
@@ -140,7 +140,7 @@ def keep_frequent(
         both: cython.pointer[Word] = kept_bits + width * words
         count: cython.int = intersect(cover, bits + columns[index].place * words, both, words)
         support: cython.longlong = weigh(search, parent, both, count)
-        if support == everywhere:
+        if support == everywhere and search.added.size() < search.most_added:
             search.added.push_back(columns[index].item)
         else:
             # Written in any case and kept by counting it, since a branch would be mispredicted.

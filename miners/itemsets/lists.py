@@ -12,7 +12,7 @@ from cython.cimports.libc.string import memcmp, memset
 from cython.cimports.libcpp.numeric import iota
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import ints, longs
-from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
 from cython.cimports.orepipe.miners.itemsets.node import (
@@ -30,6 +30,8 @@ CELL_COST = cython.declare(cython.double, 6)
 CHILD_COST = cython.declare(cython.double, 100)
 # This many counts are cleared in a block in the time that one is through its cell.
 COUNTS_PER_CELL = cython.declare(cython.int, 16)
+# The selected rows are scattered in memory, so each is fetched this many rows before it is read.
+ROWS_AHEAD = cython.declare(cython.int, 8)
 
 # The rows of a parent that pass to a child. Columns from `position` on cannot be its candidates.
 Selection: Any = cython.struct(
@@ -150,7 +152,15 @@ def count_columns(
     selection.length = 0
     index: cython.int
     at: cython.longlong
-    for index in range(selection.size):
+    for index in range(-2 * ROWS_AHEAD, selection.size):
+        if index + 2 * ROWS_AHEAD < selection.size:
+            prefetch(selection.row_starts + selection.rows[index + 2 * ROWS_AHEAD])
+        if 0 <= index + ROWS_AHEAD < selection.size:
+            ahead: cython.p_longlong = selection.row_starts + selection.rows[index + ROWS_AHEAD]
+            prefetch(cells + ahead[0])
+            prefetch(cells + ahead[1] - 1)
+        if index < 0:
+            continue
         row: cython.p_longlong = selection.row_starts + selection.rows[index]
         weight: Word = weight_of(search, selection, index)
         selection.length += row[1] - row[0]
@@ -216,9 +226,9 @@ def choose_columns(
         column.place = search.frequent[index]
         column.support = search.counts[column.place]
         column.item = selection.columns[column.place].item
-        is_everywhere: cython.bint = column.support == child.support and search.goal != ALL
+        is_everywhere: cython.bint = column.support == child.support
         if column.place < selection.position and column.item >= 0:
-            if is_everywhere:
+            if is_everywhere and search.added.size() < search.most_added:
                 search.added.push_back(column.item)
             else:
                 columns[candidates] = column

@@ -104,10 +104,8 @@ def descend_masks(
     select_rows(parent, columns[position].place, child)
     common: Word = merge_rows(child, mask_of(columns, position))
     search.work += 4 * parent.rows + position * child.rows
-    if search.goal == ALL:
-        common = 0
     # The guards are the bits below the added column's.
-    if common & ~parent.common & (bit(columns[position].place) - 1):
+    if search.goal != ALL and common & ~parent.common & (bit(columns[position].place) - 1):
         return False
     if child.columns.size() < 64:
         child.columns.resize(64)
@@ -115,7 +113,7 @@ def descend_masks(
     width: cython.int = 0
     index: cython.int
     for index in range(position):
-        if common & bit(columns[index].place):
+        if common & bit(columns[index].place) and search.added.size() < search.most_added:
             search.added.push_back(columns[index].item)
         else:
             kept[width] = columns[index]

@@ -51,6 +51,7 @@ cdef struct Search:
     bint only_counts  # the children of the new node are leaves, so it needs no rows
     long long work  # steps taken: a clock that reads the same on every machine
     vector[int] added  # what the newest node has that its parent lacks
+    size_t most_added  # past this many, an item that is in all of the rows stays a candidate
     # Scratch space
     vector[long long] counts
     vector[int] frequent

@@ -12,12 +12,16 @@ A candidate that is in all of a child's rows joins the child's itemset, which ke
 guard is in all of them, the child's closure belongs to another branch, and the child is dropped.
 So each closed set is reached exactly once, and nothing that was found has to be remembered.
 
+A search for all sets has no guards. There a candidate that is in all rows joins as an optional
+item, so that a node stands for a cube of sets with one support: LCM's hypercube decomposition.
+
 The vectors of a node are reused by its siblings and only grow: their sizes are capacities.
 """
 
 import cython
 from cython.cimports.libcpp.algorithm import sort, stable_sort
-from cython.cimports.orepipe.miners.itemsets.node import Column, Node, Search
+from cython.cimports.orepipe.miners.core.bits import ITEM_BITS
+from cython.cimports.orepipe.miners.itemsets.node import ALL, Column, Node, Search
 
 FEW = cython.declare(cython.int, 24)  # up to here, insertion beats the library's sorts
 
@@ -52,19 +56,23 @@ def extend_itemset(
     """The child's itemset is the parent's and `search.added`, in ascending order."""
     added: cython.p_int = search.added.data()
     waiting: cython.Py_ssize_t = search.added.size()
+    at: cython.Py_ssize_t
     if waiting > 1:
+        own: cython.int = added[0]
         sort(added, added + waiting)
+        if search.goal == ALL and search.most_added:
+            for at in range(waiting):
+                added[at] |= 0 if added[at] == own else ~ITEM_BITS
     inherited: cython.p_int = parent.itemset.data()
     left: cython.Py_ssize_t = parent.itemset.size()
     child.itemset.resize(left + waiting)
     items: cython.p_int = child.itemset.data()
     while waiting:
         waiting -= 1
-        while left and inherited[left - 1] > added[waiting]:
+        while left and inherited[left - 1] & ITEM_BITS > added[waiting] & ITEM_BITS:
             left -= 1
             items[left + waiting + 1] = inherited[left]
         items[left + waiting] = added[waiting]
-    at: cython.Py_ssize_t
     for at in range(left):
         items[at] = inherited[at]
     return 0

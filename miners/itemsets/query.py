@@ -24,19 +24,22 @@ from orepipe.miners.itemsets.defaults import (
 )
 
 _SIDES = {"if": "antecedent", "then": "consequent"}
+Batches = Callable[[Callable[[tuple[Any, ...]], Any]], Iterator[Any]]
 
 
 class Answer(NamedTuple):
     """Results in batches. A batch has a column for each field, as `Results.of` describes.
 
     `batches(finish)` runs the search. A worker applies `finish` to each batch, so that writing the
-    results as text is parallel too. `advice` says how to get fewer.
+    results as text is parallel too. `advice` says how to get fewer. `packed` is like `batches`,
+    but its sets may be `Cubes`, and then the other columns have a value for each cube.
     """
 
     noun: str
     advice: str
     fields: Mapping[str, Any]
-    batches: Callable[[Callable[[tuple[Any, ...]], Any]], Iterator[Any]]
+    batches: Batches
+    packed: Batches | None = None
 
     def results(self, kind: Any, like: object, limit: int) -> Results[Any]:
         """For a Python caller, whose input is `like`."""

@@ -137,7 +137,7 @@ def _measured(finish: Callable[[Arrays], Any], rows: int, found: Arrays) -> Any:
 def _refuse_countless_sets(root: Root, query: RuleQuery, runner: Runner) -> None:
     """Nothing prunes a listing of every split, which may take for ever and yet give few rules."""
     most = max(query.limit, DEFAULT_LIMIT)
-    counts = streamed(root, partial(Walk, root, range(1, query.sizes.stop)), _count, runner)
+    counts = streamed(root, partial(Walk, root, range(1, 2**31)), _count, runner)
     if any(count > most for count in accumulate(counts)):
         raise LimitError(
             f"more than {most:,} frequent itemsets to make rules from",

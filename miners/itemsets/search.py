@@ -14,7 +14,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners.core import checks
-from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.ragged import Cubes, Ragged
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import KINDS
 from orepipe.miners.itemsets.ranking import Ranking
@@ -109,9 +109,17 @@ def _root(transactions: Transactions, weights: Any, min_count: int, goal: str) -
 
 
 def _itemsets(index: RowIndex | None, finish: Finish | None, found: Arrays) -> Any:
-    items, supports = found
+    items, supports = as_sets(found)
     batch = Itemsets(items, supports, index.extents(items) if index else None)
     return finish(batch) if finish else batch
+
+
+def as_sets(found: Arrays) -> Arrays:
+    if not isinstance(found[0], Cubes):
+        return found
+    from orepipe.miners.itemsets.cubes import spread
+
+    return spread(*found)
 
 
 def batch_size(largest: int, runner: Runner) -> int:
@@ -140,8 +148,10 @@ class _Job(NamedTuple):
 
 def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     walk = job.walk(branch)
-    # On large data, a walk must be long enough to repay the rebuilding of its path.
-    walk.run(max(TASK_STEPS, 8 * walk.steps()), job.items, job.covered)
+    # The first task runs alone, so it is short. On large data, any other must be long enough to
+    # repay the rebuilding of its path.
+    steps = TASK_STEPS // 20 if branch.path == (0,) else max(TASK_STEPS, 8 * walk.steps())
+    walk.run(steps, job.items, job.covered)
     return job.finish(walk.found()), walk.remaining(branch)
 
 

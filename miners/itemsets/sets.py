@@ -11,7 +11,7 @@ from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.scope import Scope, check_items
-from orepipe.miners.itemsets.search import Arrays, best_first, streamed, walk_to_end
+from orepipe.miners.itemsets.search import Arrays, as_sets, best_first, streamed, walk_to_end
 from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.tasks import Runner
 
@@ -26,20 +26,21 @@ def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runne
     rows = len(transactions)
     scope = Scope(transactions, query, query.min_count(rows))
 
-    def batches(finish: Finish) -> Iterator[Any]:
+    def batches(finish: Finish, takes_cubes: bool = False) -> Iterator[Any]:
         root = scope.root(query.kind)
         walk = partial(Walk, root, query.sizes)
         if not query.is_ranked:
-            return streamed(root, walk, partial(_with_rows, finish, rows), runner)
+            return streamed(root, walk, partial(_with_rows, finish, takes_cubes, rows), runner)
         ranking = Ranking(query.places)
         walk_to_end(root, partial(walk, ranking=ranking))
         return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
 
-    return Answer("itemsets", _ADVICE, {"items": scope.names, **_FIGURES}, batches)
+    fields = {"items": scope.names, **_FIGURES}
+    return Answer("itemsets", _ADVICE, fields, batches, partial(batches, takes_cubes=True))
 
 
-def _with_rows(finish: Finish, rows: int, found: Arrays) -> Any:
-    return finish((*found, rows))
+def _with_rows(finish: Finish, takes_cubes: bool, rows: int, found: Arrays) -> Any:
+    return finish((*(found if takes_cubes else as_sets(found)), rows))
 
 
 def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -> Answer:

@@ -1,7 +1,6 @@
 cimport cython
 from libcpp.vector cimport vector
 
-from orepipe.miners.itemsets.cubes cimport Listing
 from orepipe.miners.itemsets.node cimport Node, Search
 from orepipe.miners.itemsets.ranking cimport Ranking, Result
 
@@ -25,8 +24,10 @@ cdef class Walk:
     cdef Ranking ranking
     cdef Result result
     cdef vector[int] others
-    cdef Listing listing
-    cdef bint lists_all
+    cdef bint makes_cubes
+    cdef vector[int] items  # of what is found; the size is a capacity
+    cdef vector[long long] ends_of_items, supports
+    cdef long long sets, items_of_sets
     cdef long long output, covered
 
     cdef int record(self, Node* node) except -1 nogil

@@ -11,10 +11,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
+from cython.cimports.orepipe.miners.core.bits import MOST_OPTIONAL
 from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets
-from cython.cimports.orepipe.miners.itemsets.cubes import list_cube, list_set, perfect_extensions
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
 from cython.cimports.orepipe.miners.itemsets.masks import (
     descend_masks,
@@ -33,7 +34,7 @@ from cython.cimports.orepipe.miners.itemsets.node import (
 )
 from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio
 
-from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.ragged import Cubes, Ragged
 from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.parallel.branches import Branch
 
@@ -64,6 +65,7 @@ class Root:
         search: cython.pointer[Search] = cython.address(self.search)
         node: cython.pointer[Node] = cython.address(self.node)
         search.goal, search.min_count, search.added = GOALS[goal], min_count, start
+        search.most_added = 0 if goal == "all" else len(labels) + 1
         if weights is None:
             rows, weights = without_repeats(rows)
         search.is_weighted = weights is not None
@@ -100,8 +102,9 @@ class Walk:
         self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
         self.search.is_weighted = root.search.is_weighted
         self.search.lightest = root.search.lightest
-        self.listing.offsets.push_back(0)
-        self.lists_all = type(self) is Walk and ranking is None and self.search.goal == ALL
+        self.search.most_added = root.search.most_added
+        self.ends_of_items.push_back(0)
+        self.makes_cubes = type(self) is Walk and ranking is None and self.search.goal == ALL
         self.trail = root.node.itemset
         self.positions.push_back(branch.path[0])
         self.ends.push_back(0)
@@ -143,9 +146,11 @@ class Walk:
         return self.search.work
 
     def found(self: Any) -> tuple[Any, ...]:
-        self.listing.items.resize(self.listing.offsets.back())
-        sets = Ragged(int_array(self.listing.items), long_array(self.listing.offsets))
-        return sets, long_array(self.listing.supports)
+        """The sets and their supports. If all sets are listed, they come as `Cubes`."""
+        self.items.resize(self.ends_of_items.back())
+        rows = int_array(self.items), long_array(self.ends_of_items)
+        sets = Cubes(*rows, self.sets, self.items_of_sets) if self.makes_cubes else Ragged(*rows)
+        return sets, long_array(self.supports)
 
     def remaining(self: Any, branch: Branch) -> list[Branch]:
         """What is left of the branch. Above its deepest level, the walk is in the child before."""
@@ -161,9 +166,7 @@ class Walk:
         if self.search.goal == MAXIMAL and node.width:
             return 0
         if self.ranking is None:
-            self.output += node.itemset.size() + ITEMS_PER_SET
-            self.covered += node.support
-            return list_set(cython.address(self.listing), node)
+            return list_set(self, node)
         self.result.score, self.result.support = Ratio(node.support, 1), node.support
         self.result.items = node.itemset
         if self.ranking.admits(cython.address(self.result)):
@@ -207,7 +210,7 @@ def visit(walk: Walk) -> cython.int:
     next_child(walk)
     node: cython.pointer[Node] = walk.below.data() + walk.positions.size() - 1
     # Without closure, a set is known before its rows are, and may turn out not to need them.
-    is_closing: cython.bint = walk.search.goal != ALL
+    is_closing: cython.bint = walk.search.most_added > 0
     if node.support < walk.least or (is_closing and not descend(walk, node)):
         return 0
     extend_itemset(cython.address(walk.search), walk.parent, node)
@@ -217,15 +220,8 @@ def visit(walk: Walk) -> cython.int:
     most: cython.int = node.candidates if is_closing else walk.position
     if not most or size >= walk.max_size or size + most < walk.min_size:
         return 0
-    has_cubes: cython.bint = walk.lists_all and walk.min_size <= size + 1
-    has_cubes &= size + most <= walk.max_size
-    if has_cubes and most <= walk.parent.first_child:  # all of its candidates are perfect
-        return add_cube(walk, node, walk.parent, most)
     if not walk.is_promising(node) or not (is_closing or descend(walk, node)):
         return 0
-    if has_cubes and not walk.search.only_counts:
-        node.first_child = perfect_extensions(node)
-        add_cube(walk, node, node, node.first_child)
     if node.first_child < node.candidates:
         walk.positions.push_back(node.first_child)
         walk.ends.push_back(node.candidates)
@@ -235,12 +231,20 @@ def visit(walk: Walk) -> cython.int:
 @cython.cfunc
 @cython.inline
 @cython.nogil
-def add_cube(
-    walk: Walk, node: cython.pointer[Node], owner: cython.pointer[Node], count: cython.int
-) -> cython.int:
-    if count:
-        list_cube(cython.address(walk.listing), node, owner.columns.data(), count)
-        walk.output += (node.itemset.size() + count // 2 + ITEMS_PER_SET) << count
+def list_set(walk: Walk, node: cython.pointer[Node]) -> cython.int:
+    size: cython.size_t = node.itemset.size()
+    start: cython.size_t = walk.ends_of_items.back()
+    if walk.items.size() <= start + size:
+        walk.items.resize(start + size + 4096)
+    memcpy(walk.items.data() + start, node.itemset.data(), 4 * size)
+    walk.ends_of_items.push_back(start + size)
+    walk.supports.push_back(node.support)
+    optional: cython.size_t = size - walk.trail.size() if walk.makes_cubes else 0
+    walk.sets += 1 << optional
+    walk.items_of_sets += (2 * size - optional) << optional >> 1
+    # A cube's sets cost less to write, so that a task of the same size would not repay its start.
+    walk.output = (walk.items_of_sets + ITEMS_PER_SET * walk.sets) >> walk.makes_cubes
+    walk.covered += node.support
     return 0
 
 
@@ -266,6 +270,11 @@ def next_child(walk: Walk) -> cython.int:
     walk.search.added.push_back(item)
     walk.trail.resize(walk.root.node.itemset.size() + depth)
     walk.trail.push_back(item)
+    if walk.makes_cubes:  # but only where every set below has a size that is asked for
+        size: cython.size_t = walk.parent.itemset.size() + 1
+        fits: cython.bint = walk.min_size <= walk.trail.size()
+        fits &= size < size + walk.position <= walk.max_size
+        walk.search.most_added = 1 + MOST_OPTIONAL - (size - walk.trail.size()) if fits else 0
     return 0
 
 

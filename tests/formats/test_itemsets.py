@@ -2,6 +2,7 @@ import csv
 import json
 import re
 from array import array
+from random import Random
 
 import pytest
 
@@ -9,6 +10,11 @@ from orepipe.formats.output.layouts import Flags
 from orepipe.formats.sets.answers import AnswerLines
 from orepipe.formats.sets.itemsets import ItemsetWriter
 from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.query import ItemsetQuery
+from orepipe.miners.itemsets.sets import find_itemsets
+from orepipe.miners.parallel.tasks import Runner
 
 AWKWARD = ["=1+1", "-2", "a, b", 'say "hi"', "two\nlines", " pad", "", "(3)", "=>", "東京", "a b"]
 
@@ -63,3 +69,15 @@ def test_rules(to, expected):
     sides = Ragged.from_rows([[0, 1]]), Ragged.from_rows([[2]])
     lines, _ = writer((*sides, array("q", [4]), array("d", [0.8])))
     assert (writer.header() + lines).decode() == expected
+
+
+@pytest.mark.parametrize("to", ["jsonl", "csv", "fimi"])
+@pytest.mark.parametrize("names", ["abcdefghijklm", [*AWKWARD, "long" * 30, "z" * 17]])
+def test_cubes_are_written_as_their_sets_are(to, names):
+    for seed in range(20):
+        random = Random(seed)
+        rows = [random.sample(names, random.randint(1, len(names))) for _ in range(4)]
+        query = ItemsetQuery(Threshold(count=1), min_size=random.randint(1, 3), kind="all")
+        answer = find_itemsets(Transactions.from_sets(rows), query, Runner(1))
+        writer = AnswerLines(answer.fields, to, extra={"support_max": "support"})
+        assert list(answer.packed(writer)) == list(answer.batches(writer))

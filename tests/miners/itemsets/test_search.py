@@ -147,7 +147,7 @@ def test_long_rows_do_not_blow_up(length, goal):
 
 def test_an_explosion_streams_in_small_batches():
     batches = itemsets(transactions([range(1000)]), 1, "all")
-    assert all(len(batch.items.values) < 2 * search.TASK_ITEMS for batch in islice(batches, 20))
+    assert all(len(batch.items.values) < 3 * search.TASK_ITEMS for batch in islice(batches, 20))
 
 
 def test_few_maximal_sets_are_found_among_a_billion_closed_ones():

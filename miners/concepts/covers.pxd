@@ -1,2 +1,0 @@
-cdef extern from *:
-    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
