@@ -14,7 +14,7 @@ from orepipe.cli.run import Run
 from orepipe.cli.usage import Rule, StrictCommand, check_usage, never
 from orepipe.formats.io.discovery import Formats
 from orepipe.miners.core import checks
-from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.errors import ArgumentError, DataError
 from orepipe.miners.parallel.tasks import Runner
 
 _SHARED_USAGE = [never("--jobs", "--cluster", "the cluster's workers set the number of jobs")]
@@ -51,7 +51,9 @@ def subcommand(
                     function(run, **options)
                 except ArgumentError as error:
                     raise usage_error(error) from None
-                except Exception:
+                except Exception as error:
+                    if isinstance(error, DataError):
+                        run.reworded(error)
                     with suppress(OSError):
                         run.out.flush()
                     raise

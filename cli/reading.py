@@ -74,5 +74,5 @@ def report_columns(run: Run, reading: Reading) -> None:
     if reading.fitted and run.progress.is_shown:
         from orepipe.miners.tables.fitting import summary
 
-        for line in summary(dict(reading.fitted)):
+        for line in [*summary(dict(reading.fitted)), *reading.notes.values()]:
             run.note(line)

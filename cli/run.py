@@ -8,7 +8,7 @@ from typing import Any, BinaryIO, TypeVar
 
 from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.progress import Progress
-from orepipe.formats.io.discovery import Formats
+from orepipe.formats.io.discovery import NAME_THE_FORMAT, Formats
 from orepipe.formats.io.source import Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.output.terminal import printable
@@ -84,7 +84,13 @@ class Run:
     def skip(self, reason: DataError) -> None:
         """Report input that is left out."""
         self.count("skipped")
-        self.note(f"skipped {reason}")
+        self.note(f"skipped {self.reworded(reason)}")
+
+    def reworded(self, error: DataError) -> DataError:
+        """Without the advice to name a format, if the user has done so."""
+        if self.from_format:
+            error.fix = error.fix.replace(NAME_THE_FORMAT, "check that the file is in that format")
+        return error
 
     def reject(self, error: DataError) -> None:
         """Fail on a bad record, or with --skip-bad report it and return."""

@@ -47,6 +47,7 @@ class ResumedRun(StreamRun):
 
     def _summarise_or_save(self) -> None:
         try:
+            self._saved.choose_scales(self.find_sources())
             self.settle()
             for unread in self._logs.unread(self.find_sources, self.feed.interruptible):
                 self.position += unread.passed

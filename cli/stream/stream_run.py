@@ -9,7 +9,7 @@ from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
 from orepipe.cli.stream.snapshots import SnapshotWriter
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import read_all, read_stream
+from orepipe.formats.sets.reader import fit_ahead, read_all, read_stream
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.recent import RecentRows
 from orepipe.miners.stream.settings import most_candidates
@@ -50,6 +50,7 @@ class StreamRun:
         if are_files and isinstance(self.summary, Summary) and self.summary.settings.is_one_block:
             self.accept(read_all(self.sources, self.reading))
         else:
+            fit_ahead(self.sources, self.reading)
             for source in self.sources:
                 self.count_batches(self.read(source))
         if not self.is_written:
@@ -57,7 +58,8 @@ class StreamRun:
 
     def summarise_exactly(self) -> None:
         sizes = []
-        for source in self.find_sources():
+        fit_ahead(self.find_sources(), self.reading)
+        for source in self.sources:
             before = self.position
             self.count_batches(self.read(source))
             sizes.append(self.position - before)

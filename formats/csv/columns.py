@@ -4,6 +4,7 @@
 from typing import Any
 
 import cython
+from cython.cimports.libc.string import memchr
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.csv.scan import Rows
 from cython.cimports.orepipe.formats.json.scan import Text
@@ -76,3 +77,37 @@ class ColumnBuilder:
         self.lines.clear()
         self.present = 0
         return columns, lines
+
+
+def unusual_rows(
+    rows: Rows, first: int, words: set[str], key: cython.Py_ssize_t, stub: cython.Py_ssize_t
+) -> list[int]:
+    """A quick sieve for the rows that may not be data, from `first` on.
+
+    Their cell at `key` is empty, or they end within `stub` cells and do not start with a digit
+    alone, or the first or last word of their first filled cell is among the `words`.
+    """
+    known: Vocabulary = Vocabulary()
+    for word in words:
+        known.add(word)
+    found = cython.declare(vector[cython.longlong])
+    row: cython.Py_ssize_t
+    cell: cython.pointer[Text]
+    for row in range(first, len(rows)):
+        cell = rows.cells.data() + rows.starts[row]
+        while not cell.size:
+            cell += 1
+        end: cython.Py_ssize_t = cell.size - (cell.start[cell.size - 1] == b":")
+        space = cython.cast(cython.p_const_char, memchr(cell.start, 32, end))
+        last: cython.Py_ssize_t = end if space else 0
+        while last and cell.start[last - 1] != b" ":
+            last -= 1
+        is_number: cython.bint = not space and b"0" <= cell.start[0] <= b"9"
+        if (
+            (key >= 0 and not rows.cell(row, key).size)
+            or (not is_number and rows.filled_width(row) <= stub)
+            or (not is_number and known.find(cell.start + last, end - last) >= 0)
+            or (space and known.find(cell.start, space - cell.start) >= 0)
+        ):
+            found.push_back(row)
+    return found

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, zip_longest
 
 from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.discovery import extension
@@ -42,7 +42,12 @@ def title_rows(sample: Sequence[list[str]]) -> int:
     if not sample:
         return 0
     usual = max(Counter(map(len, sample)).items(), key=lambda entry: entry[::-1])[0]
-    wide = (row for row, cells in enumerate(sample) if 2 * filled_width(cells) > usual)
+    wide = (
+        row
+        for row, cells in enumerate(sample)
+        if 2 * filled_width(cells) > usual
+        and not (cells[0].endswith(":") and filled_width(cells) < usual)  # as in "Date:,May"
+    )
     first = next(wide, 0)
     return first if first <= _MAX_TITLE_ROWS else 0
 
@@ -50,6 +55,12 @@ def title_rows(sample: Sequence[list[str]]) -> int:
 def filled_width(cells: list[str]) -> int:
     """The number of cells up to the last that holds something."""
     return next((width for width in range(len(cells), 0, -1) if cells[width - 1]), 0)
+
+
+def columns_of(rows: Sequence[Sequence[str]], width: int = 0) -> list[tuple[str, ...]]:
+    """At least `width` columns. Short rows are filled up with empty cells."""
+    columns = list(zip_longest(*rows, fillvalue=""))
+    return columns + [("",) * len(rows)] * (width - len(columns))
 
 
 def read_batches(

@@ -9,6 +9,8 @@ from orepipe.formats.io.rotation import oldest_first, unrotated
 from orepipe.miners.core.errors import DataError
 
 JSONL_EXTENSIONS = (".jsonl", ".ndjson", ".json")
+# The command words this otherwise if --from was given.
+NAME_THE_FORMAT = "if this is another format, name it with --from"
 
 
 def extension(path: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 
 from lxml import etree
 
+from orepipe.formats.io.discovery import NAME_THE_FORMAT
 from orepipe.miners.core.errors import DataError
 
 _DECLARED = re.compile(rb"""<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
@@ -32,7 +33,7 @@ def parse_xml(content: bytes, file: str, encoding: str | None = None) -> Any:
     except etree.XMLSyntaxError as error:
         raise DataError(
             f"not readable as XML ({error.msg})",
-            "mend it, or name its format with --from",
+            f"mend it, or {NAME_THE_FORMAT}",
             file=file,
             line=error.lineno,
         ) from None

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import orjson
 
+from orepipe.formats.io.discovery import NAME_THE_FORMAT
 from orepipe.formats.io.source import Chunk, Source
 from orepipe.miners.core.errors import DataError
 
@@ -88,7 +89,7 @@ def _advice(line: bytes) -> str:
         return "if a record spans several lines, join them with jq -c ."
     if line.startswith((b"{", b"[")):
         return "mend the line (is it cut short?), or pass over it with --skip-bad"
-    return "if the input is not JSONL, name its format with --from"
+    return NAME_THE_FORMAT
 
 
 def as_text(value: Any, what: str) -> str:

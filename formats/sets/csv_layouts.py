@@ -1,19 +1,22 @@
 """What the first rows of a CSV file say about its header and its layout."""
 
 from collections import Counter
-from itertools import zip_longest
+from itertools import islice, takewhile
 from typing import NamedTuple
 
-from orepipe.formats.csv.csv_input import SAMPLE_ROWS, filled_width, title_rows
+from orepipe.formats.csv.csv_input import SAMPLE_ROWS, columns_of, filled_width, title_rows
 from orepipe.formats.csv.scan import Rows
+from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
+from orepipe.formats.tables.margins import Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
+from orepipe.formats.tables.second_header import joined_header
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.cells import is_mark, readings, truth
+from orepipe.miners.tables.cells import is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, plan_of
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.table import Table, column_of
+from orepipe.miners.tables.table import Table, text_column
 
 Sample = list[list[str]]
 
@@ -32,30 +35,38 @@ class Header(NamedTuple):
     first_row: int
     fewest_cells: int
     may_have_decimal_commas: bool
+    margins: Margins | None
 
 
 def planned(
-    source: Source, sample: Sample, may_have_decimal_commas: bool, reading: Reading
+    source: Source, batches: list[Rows], may_have_decimal_commas: bool, reading: Reading
 ) -> tuple[Header, Plan] | None:
-    """None if the rows are baskets."""
+    """From the first batches. None if the rows are baskets."""
+    sample = first_rows(batches)
     first_row = title_rows(sample) + 1
     first, *rest = sample[first_row - 1 :]
     names, body = first, rest
     layout = reading.layout
     is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
+    margins = joined = None
     if _lacks_header(sample, names, body, reading):
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
-    elif set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
+    elif not reading.is_old:
+        if joined := joined_header(names, body):
+            names, body, first_row = joined, body[1:], first_row + 1
+        margins = Margins(first, body)
+        body = _without_margins(batches, first_row, margins)[: len(body)]
+    if set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
         names = ["", *names]  # R writes no name above its row names
     # Some writers drop a row's last empty cells. Without that habit, a stub is a note or a fault.
     is_trimmed = any(len(row) < len(names) for row in body[:-1]) or len(body) < 3
     fewest = 0 if is_trimmed else (filled_width(names) + 1) // 2
     width = len(names) if reading.items_key or layout == "long" else filled_width(names)
     names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
-    cells = zip_longest(*(row for row in body if len(row) >= fewest), fillvalue="")
-    columns = [column_of(name, [it or None for it in next(cells, ())]) for name in names]
-    table = Table(columns, range(len(columns[0].codes)), FileOrigin(source))
+    cells = columns_of([row for row in body if len(row) >= fewest], len(names))
+    columns = list(map(text_column, names, cells))
+    table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
     is_baskets = is_open and is_numbered and _looks_like_baskets(first, rest)
@@ -72,11 +83,26 @@ def planned(
             return None
         if any(filled_width(row) > width for row in body[:3]) or not _looks_like_table(names, body):
             raise _ambiguous(source, names)
-    return Header(names, first_row, fewest, may_have_decimal_commas), plan
+    if joined:
+        reading.notes["header"] = f"{source.name}: the header has two rows"
+    return Header(names, first_row, fewest, may_have_decimal_commas, margins), plan
+
+
+def first_rows(batches: list[Rows]) -> Sample:
+    return list(islice((it.row(row) for it in batches for row in range(len(it))), SAMPLE_ROWS))
+
+
+def _without_margins(batches: list[Rows], first: int, margins: Margins) -> Sample:
+    body: Sample = []
+    for rows, start, found in with_margins(batches, first, margins):
+        places = range(start, len(rows))[: SAMPLE_ROWS - len(body)]
+        body += (rows.row(row) for row in places if row not in found)
+    return body
 
 
 def _ambiguous(source: Source, names: list[str]) -> DataError:
-    cause = f"this CSV, which starts {brief(names)}, can be read in several ways"
+    kind = "sheet" if extension(source.path) == ".xlsx" else "CSV"
+    cause = f"this {kind}, which starts {brief(names)}, can be read in several ways"
     return source.error(cause, _CHOICES)
 
 
@@ -104,11 +130,10 @@ def _has_row_names(body: Sample, layout: str | None) -> bool:
 
 def _looks_like_table(names: list[str], body: Sample) -> bool:
     """The first row is a header, and the columns hold different things."""
-    columns = [set(each) - {""} for each in zip_longest(*body, fillvalue="")][: len(names)]
+    columns = [set(each) - {""} for each in columns_of(body)][: len(names)]
     values = set().union(*columns)
-    is_number = [readings(name) != (None, None) for name in names]
     recurs = any(name in column for name, column in zip(names, columns, strict=False))
-    if len(body) < 2 or recurs or 2 * sum(is_number) > len(names) or len(names) < 2:
+    if len(body) < 2 or recurs or 2 * sum(map(is_number, names)) > len(names) or len(names) < 2:
         return False
     if 2 * len(values.intersection(names)) > len(names) or len(set(names)) < len(names):
         return False
@@ -138,7 +163,13 @@ def _looks_like_baskets(header: list[str], body: Sample) -> bool:
     return recurs or (len(widths) > 1 and longer > len(body) / 4)
 
 
-def looks_like_heading(rows: Rows) -> bool:
+def heading_rows(rows: Rows) -> int:
+    """Above baskets: comments such as `# Exported in May`, or one row that looks like a heading."""
+    is_comment = (rows.row(row)[0].startswith("# ") for row in range(len(rows)))
+    return sum(takewhile(bool, is_comment)) or _looks_like_heading(rows)
+
+
+def _looks_like_heading(rows: Rows) -> bool:
     """Of baskets: words set apart by an empty row, or `Item 1,Item 2,...`, that no row repeats."""
     first, *body = map(rows.row, range(min(len(rows), SAMPLE_ROWS)))
     names = first[: filled_width(first)]

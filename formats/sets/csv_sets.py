@@ -10,7 +10,7 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.baskets_scan import add_baskets
 from orepipe.formats.sets.builder import SetBuilder
-from orepipe.formats.sets.csv_layouts import Sample, looks_like_heading, planned
+from orepipe.formats.sets.csv_layouts import first_rows, heading_rows, planned
 from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.formats.tables.csv_table import csv_parts
 from orepipe.miners.tables.reading import Reading
@@ -18,13 +18,14 @@ from orepipe.miners.tables.reading import Reading
 
 def read_csv(source: Source, reading: Reading, streams: bool) -> Opened:
     separators: list[bytes] = []
-    batches = read_batches(source, streams, separators.append)
+    batches: Iterator[Rows] = read_batches(source, streams, separators.append)
     if source.format != "baskets":
-        sample, batches = _look_ahead(batches, source.format)
-        if not sample:
+        seen = _look_ahead(batches, source.format)
+        if not seen:
             return no_sets, None
-        if found := planned(source, sample, bool(separators) and separators[0] != b",", reading):
-            return no_sets, csv_parts(source, batches, *found, streams)
+        batches = chain(iter(seen), batches)
+        if found := planned(source, seen, bool(separators) and separators[0] != b",", reading):
+            return no_sets, csv_parts(source, batches, *found, streams, reading.notes)
     return partial(_read_baskets, source, filter(len, batches), reading), None
 
 
@@ -37,27 +38,25 @@ def _read_baskets(
     if not all(key.isdecimal() and len(key) < 5 and int(key) for key in reading.id_key):
         raise source.error("baskets have no header", "give --id-key a column's number, such as 1")
     for number, rows in enumerate(batches):
-        is_heading = not number and looks_like_heading(rows)
-        if is_heading:
+        headings = 0 if number else heading_rows(rows)
+        for row in range(headings):
             source.reject(
-                f"{brief(rows.row(0))} looks like a title or a header, which baskets lack",
+                f"{brief(rows.row(row))} looks like a title or a header, which baskets lack",
                 "use --skip-bad or delete it; if it is a basket, move it down",
-                rows.line(0),
+                rows.line(row),
             )
-        add_baskets(builder, rows, is_heading, [int(key) - 1 for key in reading.id_key])
+        add_baskets(builder, rows, headings, [int(key) - 1 for key in reading.id_key])
         yield
 
 
-def _look_ahead(batches: Iterator[Rows], layout: str) -> tuple[Sample, Iterator[Rows]]:
-    """The first rows, and all batches. A layout that streams waits only for a header and a row."""
-    sample: Sample = []
-    seen = []
-    for rows in batches:
-        if not len(rows):
-            continue
+def _look_ahead(batches: Iterator[Rows], layout: str) -> list[Rows]:
+    """Those of the first rows. A layout that streams waits only for a header and a row."""
+    seen: list[Rows] = []
+    for rows in filter(len, batches):
         seen.append(rows)
-        sample += map(rows.row, range(min(len(rows), SAMPLE_ROWS - len(sample))))
-        streams = layout in ("table", "cross") and len(sample) - title_rows(sample) > 1
-        if streams or len(sample) == SAMPLE_ROWS:
+        size = sum(map(len, seen))
+        if size >= SAMPLE_ROWS:
             break
-    return sample, chain(seen, batches)
+        if layout in ("table", "cross") and size - title_rows(first_rows(seen)) > 1:
+            break
+    return seen

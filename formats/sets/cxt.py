@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import compress, count
 
+from orepipe.formats.io.discovery import NAME_THE_FORMAT
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
@@ -71,7 +72,7 @@ def _counts_places(source: Source, lines: list[str], filled: list[int]) -> list[
     if lines[first].upper() != "B":
         raise source.error(
             f"a .cxt file starts with B, not {brief(lines[first])}",
-            "if this is another format, name it with --from",
+            NAME_THE_FORMAT,
             first,
         )
     is_count = [bool(_COUNT.fullmatch(lines[number])) for number in filled[:4]]

@@ -28,12 +28,15 @@ def open_jsonl(
     if first is None:
         return no_sets, None
     lines = chain([first], chunks)
-    if _is_table(_first_record(first), reading):
+    record = _first_record(first)
+    if _is_table(record, reading):
         from orepipe.formats.tables.jsonl_table import jsonl_parts
 
-        if not (reading.items_key or reading.layout) and _has_items(first, reading):
+        items = record.get("items")
+        has_items = isinstance(items, list | dict) or (isinstance(items, str) and reading.split)
+        if has_items and not (reading.items_key or reading.layout):
             reading = replace(reading, items_key=("items",))
-        return no_sets, jsonl_parts(source, lines, reading)
+        return no_sets, jsonl_parts(source, lines, record, reading)
     keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
     return partial(_read_jsonl, source, lines, *keys, titles), None
 
@@ -47,21 +50,28 @@ def _first_record(chunk: Chunk) -> dict[str, Any]:
     return {}
 
 
-def _has_items(chunk: Chunk, reading: Reading) -> bool:
-    items = _first_record(chunk).get("items")
-    return isinstance(items, list | dict) or (isinstance(items, str) and bool(reading.split))
-
-
 def _is_table(record: dict[str, Any], reading: Reading) -> bool:
     if set(reading.given()) - {"id_key", "items_key"}:
         return True
     if len(reading.id_key) > 1 or len(reading.items_key) > 1:
         return True
     if reading.items_key:
-        has_id = bool(reading.id_key) or "id" in record
-        return has_id and type(record.get(reading.items_key[0])) in (str, int)
-    is_flat = not any(isinstance(value, list | dict) for value in record.values())
-    return bool(record) and is_flat and kind_of(record) is None
+        key = reading.items_key[0]
+        if key not in record:
+            return isinstance(record.get(key.partition(".")[0]), list | dict)
+        if isinstance(record[key], list):
+            return dict in map(type, record[key])
+        return (bool(reading.id_key) or "id" in record) and type(record[key]) in (str, int)
+    if type(record.get("items")) in (int, float) and len(record) > 2:
+        return True
+    # With little beside it, a list or an object of weights is a set under another key.
+    is_set = len(record) <= 2 and any(map(_may_be_items, record.values()))
+    return bool(record) and not is_set and kind_of(record) is None
+
+
+def _may_be_items(value: Any) -> bool:
+    is_weights = isinstance(value, dict) and set(map(type, value.values())) <= {int, float}
+    return is_weights or isinstance(value, list)
 
 
 def _read_jsonl(
@@ -78,13 +88,20 @@ def _read_jsonl(
     scanner = JsonlScanner(builder, next(keys), next(keys), needs_id)
 
     def add(record: Any, line: int) -> None:
+        if is_optional and isinstance(record, dict) and record.get(items_key) is None:
+            record = record | {items_key: []}
         names, weights = _items(record, items_key, builder.keeps_weights)
         id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
         if id is None and needs_id:
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
         builder.add_set(names, None if id is None else jsonl.as_text(id, "the id"), weights)
 
+    is_optional = False
     for chunk in chunks:
+        # In records that were not made for us, a list that is empty is often left out.
+        is_optional |= (
+            items_key != "items" and f'"{items_key}"'.encode(errors="replace") in chunk.data
+        )
         if titles is not None:
             titles.update(titles_in(chunk.data))
         for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
@@ -118,6 +135,8 @@ def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float
             'it must be a list, or an object of weights such as {"a":3}',
         )
     weights = list(items.values())
+    if key != "items" and not weighted:  # such as packages with their versions
+        return list(items), None
     if not set(map(type, weights)) <= {int, float} or (weighted and min(weights, default=0) < 0):
         name = next(name for name, it in items.items() if type(it) not in (int, float) or it < 0)
         raise DataError(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain, groupby
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from orepipe.formats.csv.csv_input import CSV_EXTENSIONS
 from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
-from orepipe.formats.io.source import Source
+from orepipe.formats.io.source import READ_SIZE, Source
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.fimi import read_fimi
 from orepipe.formats.sets.jsonl_sets import open_jsonl
@@ -91,6 +92,27 @@ def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
         if len(builder):
             yield builder.take()
         raise
+
+
+def fit_ahead(sources: Sequence[Source], reading: Reading) -> None:
+    """Where a stream's first file is too short to choose scales from, take the next ones too."""
+    if reading.fitted or len(sources) < 2 or not all(os.path.isfile(it.path) for it in sources):
+        return
+    is_short = os.path.getsize(sources[0].path) < READ_SIZE
+    if is_short and (first := fitted_to(sources[:1], reading)):
+        from orepipe.miners.tables.fitting import undecided
+
+        if undecided(first):
+            reading.fitted.update(fitted_to(sources, reading))
+
+
+def fitted_to(files: Iterable[Source], reading: Reading) -> dict[str, str]:
+    """The scales of a new stream of these files. Faults are left for the real reading to report."""
+    reading = replace(reading, fitted={})
+    parts = (_open(replace(it, skip=lambda error: None), reading, True)[1] or () for it in files)
+    with suppress(OrepipeError):
+        next(_scaler(reading).streamed(chain.from_iterable(parts), may_grow=True), None)
+    return reading.fitted
 
 
 def _sources(given: Any) -> Iterator[Source]:

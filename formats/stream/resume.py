@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import replace
 from decimal import Decimal, localcontext
 from typing import Any, Protocol
 
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import read_stream
+from orepipe.formats.sets.reader import fit_ahead, fitted_to, read_stream
 from orepipe.formats.stream import LOG_FORMATS, state
 from orepipe.formats.stream.logs import Logs
 from orepipe.miners.core import checks
@@ -20,6 +22,7 @@ from orepipe.miners.core.errors import ArgumentError, DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.read_rows import ReadRows
 from orepipe.miners.stream.recent import RecentRows
+from orepipe.miners.stream.summary import Summary
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import Scale
 
@@ -35,6 +38,10 @@ def _to_stderr(message: object) -> None:
     sys.stderr.write(f"{message}\n")
 
 
+def _ignore(message: object) -> None:
+    pass
+
+
 class SavedStream:
     """Puts the summary that is saved at `path` into `counter`. The caller holds the lock."""
 
@@ -44,7 +51,7 @@ class SavedStream:
         if os.path.exists(path):
             self._state = state.read(path)
             _check(path, self._state.summary, counter.summary)
-            _check_reading(path, self._state.reading, counter.reading.spelt())
+            _check_reading(path, self._state, counter.reading.spelt())
             counter.reading.fitted.update(self._state.fitted)
         marks = self._state.bookmarks if self._state.reading is not None else []
         self._formats = {it.path: it.format for it in marks if it.rows and not it.is_replaced}
@@ -74,18 +81,52 @@ class SavedStream:
                 for path, found in LOG_FORMATS.find(os.fspath(named), format, without=own):
                     yield Source(path, found, encoding, skip, is_log=True)
 
+        self.choose_scales(list(self.checked(find())))
         for unread in self.logs.unread(lambda: self.checked(find())):
             for batch in map(self.logs.advance, unread.batches):
                 self._due = max(self._due, self._counter.summary.seen) + len(batch)
                 yield ReadRows(**vars(batch), reading=self._counter.reading)
 
     def checked(self, sources: Iterable[Source]) -> Iterator[Source]:
-        """Refuses a file that was counted in another format, where its rows had other items."""
+        """Refuses another format or encoding, in which the rows would have other items."""
         for source in sources:
             format = self._formats.get(os.path.realpath(source.path), source.format)
             if format != source.format:
                 raise _made_with(self.path, f"--from {format} for {source.name}")
+            old, new = self._state.encoding, codecs.lookup(source.encoding or "utf-8").name
+            if old not in (None, new) and not "".join(self._names()).isascii():
+                raise _made_with(self.path, f"--encoding {old}")
+            self._state.encoding = new
             yield source
+
+    def choose_scales(self, sources: list[Source]) -> None:
+        """Starts again if the first few rows misled about a column, and are all still there."""
+        reading, kept = self._reading(), self._counter.summary
+        if not self._state.tables_are_nominal:
+            fit_ahead(sources, reading)
+        if not (reading.fitted and self.logs.bookmarks and all(it.is_file for it in sources)):
+            return
+        from orepipe.miners.tables.fitting import undecided
+
+        if not (names := undecided(reading.fitted)):
+            return
+        fresh = fitted_to(sources, reading)
+        found = (fresh.get(name, "nominal") for name in names)
+        if all(how.startswith("nominal") for how in found):
+            return
+        reading = replace(reading, fitted=reading.fitted | dict.fromkeys(names, "nominal"))
+        logs = Logs(deepcopy(self.logs.bookmarks), lambda it: self._read(it, reading), _ignore)
+        quiet = [replace(source, skip=_ignore) for source in sources]
+        with suppress(OrepipeError):
+            passed = sum(unread.passed for unread in logs.unread(lambda: quiet))
+            if passed == kept.seen:
+                is_window = isinstance(kept, RecentRows)
+                self._counter.summary = (
+                    RecentRows(kept.span) if is_window else Summary(kept.settings)
+                )
+                self._due = 0
+                self.logs.bookmarks.clear()
+                self._counter.reading.fitted.update(fresh)
 
     def save(self) -> None:
         if self._counter.summary.seen < self._due:
@@ -97,8 +138,19 @@ class SavedStream:
         fitted = dict(self._counter.reading.fitted)
         state.write(self.path, replace(self._state, summary=self._counter.summary, fitted=fitted))
 
-    def _read(self, source: Source) -> Iterator[Transactions]:
-        reading = self._counter.reading
+    def _names(self) -> Iterator[str]:
+        kept = self._counter.summary
+        yield from self.logs.open_rows().names
+        if isinstance(kept, RecentRows):
+            yield from kept.numbers
+        else:
+            yield from (*kept.item_bounds.listed, *kept.waiting_rows().names)
+
+    def _reading(self) -> Reading:
+        return replace(self._counter.reading, is_old=self._state.is_old)
+
+    def _read(self, source: Source, reading: Reading | None = None) -> Iterator[Transactions]:
+        reading = reading or self._reading()
         if self._state.tables_are_nominal and source.format == "table" and not reading.scale:
             reading = replace(reading, scale={None: Scale("nominal")})
         return read_stream(source, reading)
@@ -128,9 +180,16 @@ def _check(path: str, saved: state.Kept, wanted: state.Kept) -> None:
         raise _made_with(path, made_with or (old[0] if len(old) == 1 else "no --window"))
 
 
-def _check_reading(path: str, old: dict[str, list[str]] | None, new: dict[str, list[str]]) -> None:
+def _check_reading(path: str, saved: state.State, new: dict[str, list[str]]) -> None:
     """Rows that are read in another way have other items, and so would seem to be new."""
-    if old is None or old == new:
+    old = saved.reading
+    if old is None:
+        return
+    # A column that is nominal already may be named as such.
+    kept = {f"{name}=nominal" for name, how in saved.fitted.items() if how.startswith("nominal")}
+    scales = [it for it in new.get("scale", ()) if it in old.get("scale", ()) or it not in kept]
+    new = {name: values for name, values in (new | {"scale": scales}).items() if values}
+    if old == new:
         return
     differences = []
     for name in old | new:

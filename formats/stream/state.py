@@ -1,9 +1,9 @@
 """The state file of `streamcompress`.
 
-It is the line `orepipe stream state 2`, a line of JSON, the little-endian arrays whose sizes that
+It is the line `orepipe stream state 3`, a line of JSON, the little-endian arrays whose sizes that
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
-less in each bookmark. Every later release must go on reading both.
+less in each bookmark. Version 2 has no encoding. Every later release must go on reading them.
 """
 
 from __future__ import annotations
@@ -35,12 +35,13 @@ from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
 
 _MAGIC = b"orepipe stream state "
-_VERSION = 2
+_VERSION = 3
 # Tracked items, their offsets, the three bounds; then the waiting rows' items and offsets.
 _SUMMARY_ARRAYS = "iqqqqiq"
 # The rows' items, offsets and times.
 _WINDOW_ARRAYS = "iqd"
 _FIGURES = ("ceiling", "merged", "seen", "put_off", "compressed")
+_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "is_old")
 _KEEP = "it was left as it is: restore a copy, or name a new state file"
 
 Kept = Summary | RecentRows
@@ -50,7 +51,8 @@ Kept = Summary | RecentRows
 class State:
     """`fitted` has the scales of a table's columns. Version 1 read every column as nominal.
 
-    `reading` has the options that the rows were read with, or None if they are not known.
+    `reading` has the options that the rows were read with, or None if they are not known, and
+    likewise `encoding`. Before version 3, a table's totals, units and notes were counted as rows.
     """
 
     summary: Kept
@@ -58,6 +60,8 @@ class State:
     fitted: dict[str, str] = field(default_factory=dict)
     tables_are_nominal: bool = False
     reading: dict[str, list[str]] | None = None
+    encoding: str | None = None
+    is_old: bool = False
 
 
 def lock_of(path: str) -> str:
@@ -99,9 +103,7 @@ def write(path: str, state: State) -> None:
     header |= {
         "sizes": [len(each) for each in arrays],
         "files": [mark.to_json() for mark in state.bookmarks],
-        "fitted": state.fitted,
-        "tables_are_nominal": state.tables_are_nominal,
-        "reading": state.reading,
+        **{key: getattr(state, key) for key in _READING},
     }
     # The standard library's JSON keeps a path that is not valid Unicode.
     lines = b"%s%d\n%s\n" % (_MAGIC, _VERSION, json.dumps(header, separators=(",", ":")).encode())
@@ -172,8 +174,10 @@ def _parsed(data: bytes, version: int) -> State:
     kept = _window(header, arrays) if is_window else _summary(header, arrays)
     bookmarks = [Bookmark.from_json(mark, version) for mark in header["files"]]
     if version == 1:
-        return State(kept, bookmarks, tables_are_nominal=True)
-    return State(kept, bookmarks, header["fitted"], header["tables_are_nominal"], header["reading"])
+        return State(kept, bookmarks, tables_are_nominal=True, is_old=True)
+    if version == 2:
+        header |= {"encoding": None, "is_old": bool(header["fitted"])}
+    return State(kept, bookmarks, **{key: header[key] for key in _READING})
 
 
 def _window(header: dict[str, Any], arrays: list[Any]) -> RecentRows:

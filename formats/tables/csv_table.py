@@ -6,7 +6,9 @@ from orepipe.formats.csv.columns import ColumnBuilder
 from orepipe.formats.csv.csv_input import filled_width
 from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.csv_layouts import Header
+from orepipe.formats.tables.margins import Margin, with_margins
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.tables.layouts import Part, Plan
@@ -17,7 +19,12 @@ CELLS_AT_A_TIME = 1 << 21
 
 
 def csv_parts(
-    source: Source, batches: Iterable[Rows], header: Header, plan: Plan, streams: bool
+    source: Source,
+    batches: Iterable[Rows],
+    header: Header,
+    plan: Plan,
+    streams: bool,
+    notes: dict[str, str],
 ) -> Iterator[Part | None]:
     """A long file is one table, since a set's rows may stand anywhere."""
     used = {place: name for place, name in enumerate(header.names) if plan.uses(name)}
@@ -28,21 +35,26 @@ def csv_parts(
     def taken() -> Part:
         return Table(*builder.take(), origin, header.may_have_decimal_commas), plan
 
-    first, absent, present = header.first_row, 0, 0
+    absent = present = 0
     try:
-        for rows in batches:
-            row, first = min(first, len(rows)), max(0, first - len(rows))
-            while row < len(rows):
-                stop, before = min(len(rows), row + step), builder.present
-                end = builder.add(rows, row, stop)
-                present += builder.present - before
-                absent += (end - row) * len(used) - (builder.present - before)
-                check_density(absent, present, source.name)
-                if end < stop:
-                    source.reject(*_fault(header, rows.row(end)), rows.line(end))
-                row = end + (end < stop)
-                if not is_long and len(builder) >= (1 if streams and row == len(rows) else step):
-                    yield taken()
+        for rows, row, margins in with_margins(batches, header.first_row, header.margins):
+            for margin in (*margins, len(rows)):
+                while row < margin:
+                    stop, before = min(margin, row + step), builder.present
+                    end = builder.add(rows, row, stop)
+                    present += builder.present - before
+                    absent += (end - row) * len(used) - (builder.present - before)
+                    check_density(absent, present, source.name)
+                    if end < stop:
+                        source.reject(*_fault(header, rows.row(end)), rows.line(end))
+                    row = end + (end < stop)
+                    if not is_long and len(builder) >= step:
+                        yield taken()
+                if margin in margins:
+                    _pass_over(source, rows, margin, margins[margin], notes)
+                    row += 1
+            if streams and not is_long and len(builder):
+                yield taken()
             if not len(rows):
                 yield None
     except OrepipeError:
@@ -52,8 +64,21 @@ def csv_parts(
     yield taken()
 
 
+def _pass_over(source: Source, rows: Rows, row: int, margin: Margin, notes: dict[str, str]) -> None:
+    if margin.is_sure:
+        notes.setdefault(margin.noun, f"{source.name}:{rows.line(row)}: {margin.noun} is left out")
+        return
+    keep = "write NA in its last cell" if margin.noun == "a note" else "move it up"
+    source.reject(
+        f"the row that starts {brief(next(filter(None, rows.row(row))))} may be {margin.noun}",
+        f"delete it or use --skip-bad; if it is data, {keep}",
+        rows.line(row),
+    )
+
+
 def _fault(header: Header, cells: list[str]) -> tuple[str, str]:
     expected = f"but the header has {len(header.names)}"
     if (filled := filled_width(cells)) > len(header.names):
-        return f"the row has {filled} cells, {expected}", "quote a cell that holds the separator"
+        fix = "delete the stray cells, or quote a cell that holds the separator"
+        return f"the row has {filled} cells, {expected}", fix
     return f"the row ends after cell {len(cells)}, {expected}", "complete it, or use --skip-bad"

@@ -1,44 +1,70 @@
-"""JSONL of flat objects, such as the lines of a log, as tables."""
+"""JSONL of objects, such as the lines of a log, as tables."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
+
+import orjson
 
 from orepipe.formats.io.source import Chunk, Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.json.kinds import wrong_kind
 from orepipe.formats.tables.origin import FileOrigin
+from orepipe.formats.tables.record_scan import RecordScanner
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.layouts import Part
+from orepipe.miners.tables.layouts import Part, Plan
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.records import Records, record_parts
+from orepipe.miners.tables.records import flattened, record_column, record_parts, set_keys
+from orepipe.miners.tables.table import Table, check_density, repeated
 
 
-def jsonl_parts(source: Source, chunks: Iterable[Chunk], reading: Reading) -> Iterator[Part | None]:
-    return record_parts(_batches(source, chunks, reading), FileOrigin(source), reading, _spelt)
+def jsonl_parts(
+    source: Source, chunks: Iterable[Chunk], first: Mapping[str, Any], reading: Reading
+) -> Iterator[Part | None]:
+    whole = set_keys(reading)
+    scanner = RecordScanner(whole)
+
+    def add(record: Any, line: int) -> None:
+        if type(record) is not dict:
+            raise _no_object(record, reading)
+        scanner.add({key: _written(it) for key, it in flattened(record, whole).items()}, line)
+
+    def fill() -> Iterator[int | None]:
+        for chunk in chunks:
+            for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
+                pass
+            yield len(scanner) if chunk.data else None
+
+    def take(plan: Plan | None) -> Table:
+        nonlocal scanner
+        held, scanner = scanner, RecordScanner(whole)
+        names = held.names()
+        check_density(len(names) * len(held) - held.present, held.present, source.name)
+        columns = []
+        for key, texts, codes in held.columns():
+            if plan is None or plan.uses(names[key]):
+                cells = orjson.loads(f"[{','.join(texts.names())}]")
+                columns.append(repeated(record_column(names[key], cells, whole, _spelt), codes))
+        return Table(columns, held.line_numbers(), FileOrigin(source))
+
+    return record_parts(fill(), take, flattened(first, whole), reading)
 
 
-def _batches(source: Source, chunks: Iterable[Chunk], reading: Reading) -> Iterator[Records | None]:
-    def numbered(record: Any, line: int) -> tuple[int, dict[str, Any]]:
-        if type(record) is dict:
-            return line, record
-        if reading.time_key and type(record) is list:
-            raise DataError(
-                f"the row is a list, so it has no {jsonl.brief(reading.time_key)}",
-                'write it as an object, with its time beside "items"',
-            )
-        if type(record) is list and not any(isinstance(each, dict) for each in record):
-            raise DataError("expected an object, as a table's row is", "a list has no columns")
-        raise wrong_kind(record, "set")
+def _no_object(record: Any, reading: Reading) -> DataError:
+    if reading.time_key and type(record) is list:
+        return DataError(
+            f"the row is a list, so it has no {jsonl.brief(reading.time_key)}",
+            'write it as an object, with its time beside "items"',
+        )
+    if type(record) is list and not any(isinstance(each, dict) for each in record):
+        return DataError("expected an object, as a table's row is", "a list has no columns")
+    return wrong_kind(record, "set")
 
-    for data, first_line in chunks:
-        records: list[tuple[int, dict[str, Any]]] = []
-        try:
-            lines = enumerate(data[:-1].split(b"\n"), first_line)
-            records.extend(jsonl.parse_lines(source, lines, numbered))
-        except DataError:
-            yield records
-            raise
-        yield records if data else None
+
+def _written(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except orjson.JSONEncodeError:  # it is nested too deeply, and so gives no item anyway
+        return b"[[]]"
 
 
 def _spelt(value: Any) -> str:

@@ -1,7 +1,10 @@
 """Parquet files as tables, through Arrow."""
 
+import io
 import os
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from orepipe.formats.io.discovery import extension
@@ -9,11 +12,23 @@ from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
+from orepipe.miners.parallel.tasks import grouped
 from orepipe.miners.tables.layouts import SAMPLE_ROWS, Part, plan_of
 from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.table import Table
 
 MAX_PIPED_BYTES = 1024 * MIB
 ROWS_AT_A_TIME = 1 << 18
+# What a member of a list takes while it is unpacked.
+BYTES_PER_MEMBER = 16
+
+_COUNT_VALUES = """
+import resource, sys, pyarrow, pyarrow.parquet
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+metadata = pyarrow.parquet.read_metadata(pyarrow.BufferReader(sys.stdin.buffer.read()))
+groups = map(metadata.row_group, range(metadata.num_row_groups))
+print(sum(abs(it.column(at).num_values) for it in groups for at in range(it.num_columns)))
+"""
 
 
 def parquet_parts(source: Source, reading: Reading) -> Iterator[Part]:
@@ -28,12 +43,22 @@ def parquet_parts(source: Source, reading: Reading) -> Iterator[Part]:
         file = pa.OSFile(os.fsencode(source.path)) if data is None else pa.BufferReader(data)
         return parquet.ParquetFile(file, **options)
 
+    most, done = max(BOMB_BYTES, BOMB_RATIO * size), 0
     try:
         file = opened()
-        _refuse_bomb(source, file.metadata, size)
+        if _declared_bytes(file) > most:
+            raise _bomb(source)
         # As a dictionary, a long text that many rows share is not copied for each.
         texts = [each.path for each in file.schema if each.physical_type == "BYTE_ARRAY"]
-        yield from _parts(opened(read_dictionary=texts), FileOrigin(source), reading)
+        try:
+            for part in _parts(file, opened(read_dictionary=texts).iter_batches, source, reading):
+                yield part
+                done += len(part[0])
+        except (pa.ArrowNotImplementedError, OSError) as error:
+            if "DictAccumulator" not in str(error):  # Arrow lacks that for the delta encodings
+                raise
+            read = partial(_plain_batches, file, source, most)
+            yield from _parts(file, read, source, reading, done)
     except MemoryError:
         raise
     except (pa.ArrowException, OSError, UnicodeDecodeError) as error:
@@ -41,28 +66,71 @@ def parquet_parts(source: Source, reading: Reading) -> Iterator[Part]:
         raise source.error(cause, "it is damaged, cut short or misnamed") from None
 
 
-def _parts(file: Any, origin: FileOrigin, reading: Reading) -> Iterator[Part]:
-    from orepipe.miners.tables.frames import arrow_table
+def _parts(
+    file: Any, read: Callable[..., Iterator[Any]], source: Source, reading: Reading, done: int = 0
+) -> Iterator[Part]:
+    """Of the rows after the first `done`."""
+    from orepipe.miners.tables.frames import arrow_table, without_structs
+
+    def tabulated(cells: Any, line: int) -> Table:
+        return arrow_table(without_structs(cells), FileOrigin(source), line)
 
     names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
-    sample = next(file.iter_batches(SAMPLE_ROWS, columns=names), None)
-    if sample is None:
+    if (first := next(read(SAMPLE_ROWS, columns=names), None)) is None:
         return
-    plan = plan_of(arrow_table(sample, origin, 1), reading, reading.layout)
-    used, line = list(filter(plan.uses, names)), 1
-    is_long = plan.layout == "long"
-    for batch in [file.read(used)] if is_long else file.iter_batches(ROWS_AT_A_TIME, columns=used):
-        yield arrow_table(batch, origin, line), plan
+    sample = tabulated(first, 1)
+    plan, line = plan_of(sample, reading, reading.layout), 1
+    batches = read(ROWS_AT_A_TIME, columns=list(filter(plan.uses, sample.names)))
+    if plan.layout == "long":
+        batches = iter([_joined(batches)])
+    for batch in batches:
+        if (skipped := max(0, done + 1 - line)) < len(batch):
+            yield tabulated(batch.slice(skipped), line + skipped), plan
         line += len(batch)
 
 
-def _refuse_bomb(source: Source, metadata: Any, size: int) -> None:
-    groups = map(metadata.row_group, range(metadata.num_row_groups))
-    # Asking for a damaged column's own figures would abort the process.
-    unpacked = sum(max(it.total_byte_size, 4 * it.num_rows * it.num_columns) for it in groups)
-    if unpacked > max(BOMB_BYTES, BOMB_RATIO * size):
-        raise LimitError(
-            f"unpacks to over {BOMB_RATIO} times its size, as a compression bomb does",
-            "if you trust it, convert it to CSV",
-            file=source.name,
-        )
+def _plain_batches(
+    file: Any, source: Source, most: int, rows: int, columns: list[str]
+) -> Iterator[Any]:
+    """A few rows are unpacked at a time, since the file does not say how long their texts are."""
+
+    def counted() -> Iterator[Any]:
+        size = 0
+        for batch in file.iter_batches(SAMPLE_ROWS, columns=columns):
+            if (size := size + batch.nbytes) > most:
+                raise _bomb(source)
+            yield batch
+
+    return map(_joined, filter(None, grouped(counted(), len, rows)))
+
+
+def _joined(batches: Iterable[Any]) -> Any:
+    pa = import_extra("pyarrow", "tables")
+    return pa.concat_tables(list(map(pa.table, batches)) or [pa.table({})])
+
+
+def _bomb(source: Source) -> LimitError:
+    return LimitError(
+        f"unpacks to over {BOMB_RATIO} times its size, as a compression bomb does",
+        "if you trust it, convert it to CSV or JSONL",
+        file=source.name,
+    )
+
+
+def _declared_bytes(file: Any) -> int:
+    groups = map(file.metadata.row_group, range(file.metadata.num_row_groups))
+    size = sum(max(it.total_byte_size, 4 * it.num_rows * it.num_columns) for it in groups)
+    has_lists = any(column.max_repetition_level for column in file.schema)
+    return int(max(size, BYTES_PER_MEMBER * _values(file.metadata) if has_lists else 0))
+
+
+def _values(metadata: Any) -> int:
+    """Asking for a damaged column's own figures aborts the process, so another one asks."""
+    import subprocess
+
+    metadata.write_metadata_file(footer := io.BytesIO())
+    command = [sys.executable, "-P", "-c", _COUNT_VALUES]
+    done = subprocess.run(command, input=footer.getvalue(), capture_output=True)
+    if done.returncode:
+        raise OSError("the figures of its columns are wrong")
+    return int(done.stdout)

@@ -19,7 +19,6 @@ from typing import Any, BinaryIO
 from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
-from orepipe.miners.tables.scales import spelt
 from orepipe.miners.tables.table import quoted
 
 MAX_WORKBOOK_BYTES = 256 * MIB
@@ -82,7 +81,31 @@ def _rows(data: bytes, wanted: str | None) -> Iterator[list[Any]]:
     filled = [sheet for sheet in map(book.get_sheet_by_name, chosen) if sheet.height]
     if len(filled) > 1:
         _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
-    return filled[0].iter_rows() if filled else iter(())
+    return _unmerged(filled[0]) if filled else iter(())
+
+
+def _unmerged(sheet: Any) -> Iterator[list[Any]]:
+    """A cell that is merged with those below it, such as an order's number, is in each row."""
+    ends: dict[int, dict[int, int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
+            ends.setdefault(top, {})[left - sheet.start[1]] = bottom
+    running: dict[int, tuple[int, Any]] = {}
+    for number, row in enumerate(sheet.iter_rows()):
+        if row.count("") == len(row):
+            yield []
+            continue
+        if running:
+            running = {at: it for at, it in running.items() if it[0] >= number}
+            for at, (_, value) in running.items():
+                row[at] = value
+        running.update((at, (end, row[at])) for at, end in ends.get(number, {}).items())
+        yield row
+
+
+def _shown(row: list[Any]) -> list[Any]:
+    """A spreadsheet shows 15 digits, so the result of 0.1 + 0.2 is the same as 0.3."""
+    return [it if type(it) is not float else f"{it:.15g}" if it % 1 else int(it) for it in row]
 
 
 def _refuse(cause: str, fix: str) -> None:
@@ -99,7 +122,7 @@ def _main() -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     try:
-        writer.writerows(map(spelt, row) for row in _rows(data, next(iter(sys.argv[1:]), None)))
+        writer.writerows(map(_shown, _rows(data, next(iter(sys.argv[1:]), None))))
     except MemoryError:
         raise
     except BaseException as error:  # a panic in Rust is no Exception

@@ -8,6 +8,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from threading import Lock
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
@@ -41,7 +42,7 @@ class _Counter:
     summary: Any
 
     def __init__(self, reading: Reading, limit: int, jobs: int | None) -> None:
-        self.reading = reading
+        self.reading = replace(reading, is_stream=True)
         self._lock = Lock()
         self._limit = checks.LIMIT(limit, "limit")
         self._runner = Runner(jobs)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import cache
-from math import inf, isfinite
+from math import isfinite
 from unicodedata import normalize
 
 from orepipe.miners.tables.table import MISSING, Value, quoted
@@ -13,50 +13,77 @@ from orepipe.miners.tables.table import MISSING, Value, quoted
 YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", "✓", "✔"))
 NO = frozenset(("0", "false", "no", "0.0", "0,0", ".", "-", *map(str.lower, MISSING)))
 MARKS = YES | NO
-# Among numbers, these too are gaps.
-UNKNOWN = frozenset(("?", "-", ".", "–", "—", *MISSING))
+# Among numbers, these too are gaps: a spreadsheet's errors, and the dash that accountants write.
+UNKNOWN = MISSING.union(
+    "? - . .. – — n.a. #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! #ERROR! #NV #WERT! $-".split()
+)
+
+# What spreadsheets write before or after the name of a group, in their commonest languages.
+MEANS = frozenset("average mean mittelwert moyenne".split())
+TOTALS = MEANS.union(
+    "total totals subtotal sub-total sum count summe gesamt gesamtsumme gesamtergebnis ergebnis "
+    "zwischensumme insgesamt totaal eindtotaal totale totales sous-total somme suma soma summa "
+    "razem итого всего 合計 総計 小計 集計 合计 总计".split()
+)
 
 # These count in a column of flags, but do not make one: they may as well be codes.
 _OTHER_MARKS = {
     **dict.fromkeys(("y", "t", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "○"), True),
     **dict.fromkeys(("n", "f", "falsch", "nein", "faux", "non", "falso", "?"), False),
 }
-_UNIT = "$€£¥￥% \xa0\u202f"
+_UNIT = (
+    r"(?:[$€£¥₹₩₽₺₪%円]|[A-Z]{1,2}\$|kr\.?|zł|Kč"
+    "|EUR|USD|GBP|CHF|JPY|CAD|AUD|CNY|INR|SEK|NOK|DKK|PLN|CZK)"
+)
+# Accountants put a negative amount in brackets.
+_AMOUNT = re.compile(
+    rf"([(+-]?) ?(?:{_UNIT} *)?([(+-]?)([\d.,][\d.,'’ ]*+(?:[eE][+-]?\d+)?)(\)?) *{_UNIT}?(\)?)"
+)
+_SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
+_WITHOUT_GROUPS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
+# As pandas and JSON write a list into a cell.
+_MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
+_WRITTEN_LIST = rf"\[(?:(?:{_MEMBER})(?:, ?)?)*+\]"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
 
 
 @cache
 def _number_pattern(mark: str) -> re.Pattern[str]:
-    group = "[,'’ \xa0\u202f]" if mark == "." else "[.'’ \xa0\u202f]"
-    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+)"
-    return re.compile(rf"[+-]?(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)?", re.ASCII)
+    group = "[,'’ ]" if mark == "." else "[.'’ ]"
+    lakhs = r"|[1-9]\d?(?:,\d\d)+,\d{3}" * (mark == ".")
+    whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:{group}\d{{3}})+{lakhs})"
+    return re.compile(rf"(?:{whole}(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][+-]?\d+)? *")
 
 
 def readings(value: Value) -> tuple[float | None, float | None]:
     """The number with a decimal point, and with a decimal comma. None is no number.
 
-    >>> readings("1,5"), readings("1,500"), readings("$2,000.50"), readings("tea")
-    ((None, 1.5), (1500.0, 1.5), (2000.5, None), (None, None))
+    >>> readings("1,5"), readings("1,500"), readings("($2,000.50)"), readings("tea")
+    ((None, 1.5), (1500.0, 1.5), (-2000.5, None), (None, None))
     """
     if not isinstance(value, str):
         return value, value
-    whole, point, fraction = value.partition(".")
-    if whole.isdecimal() and (not point or (fraction.isdecimal() and len(fraction) != 3)):
-        number = float(value)  # the usual case, at a fifth of the cost
-        return number, None if point else number
-    text = normalize("NFKC", value).replace("−", "-").strip(_UNIT)
-    if text[:1] == "-":
-        text = "-" + text[1:].lstrip(_UNIT)
-    if text.lower() in ("inf", "-inf"):
-        return (-inf, -inf) if text[0] == "-" else (inf, inf)
-    return _number(text, "."), _number(text, ",")
+    if value.isdecimal():
+        return float(value), float(value)
+    text = normalize("NFKC", value).replace("−", "-").strip()
+    if not (match := _AMOUNT.fullmatch(text)):
+        infinite = float(text) if text.lower() in ("inf", "-inf") else None
+        return infinite, infinite
+    sign = _SIGNS.get(match[1] + match[2] + match[4] + match[5])
+    if not sign:
+        return None, None
+    return _number(match[3], ".", sign), _number(match[3], ",", sign)
 
 
-def _number(text: str, mark: str) -> float | None:
+def _number(text: str, mark: str, sign: int) -> float | None:
     if not _number_pattern(mark).fullmatch(text):
         return None
-    return float(re.sub(rf"[^\d{mark}eE+-]", "", text).replace(",", "."))
+    return sign * float(text.translate(_WITHOUT_GROUPS[mark]))
+
+
+def is_number(value: Value) -> bool:
+    return readings(value) != (None, None)
 
 
 def not_a_number(value: Value, column: str) -> tuple[str, str]:
@@ -66,15 +93,23 @@ def not_a_number(value: Value, column: str) -> tuple[str, str]:
     )
 
 
-def decimal_mark(pairs: Iterable[tuple[float | None, float | None]]) -> str | None:
-    """The one that some of these readings need, unless others need the other."""
-    marks = {".,"[point is None] for point, comma in pairs if (point is None) != (comma is None)}
-    return marks.pop() if len(marks) == 1 else None
-
-
 def is_code(value: Value) -> bool:
     """Whether it starts with a zero that a number would not have, as 007 does."""
     return isinstance(value, str) and value[:1] == "0" and value[1:2].isdecimal()
+
+
+def listed(cell: str, separator: str, gaps: frozenset[str] = MISSING) -> list[str]:
+    """
+    >>> listed("tea; NA; jam", ";"), listed("['tea', 'a, b']", ",")
+    (['tea', 'jam'], ['tea', 'a, b'])
+    """
+    members: Iterable[str] = map(str.strip, cell.split(separator))
+    if separator == "," and cell[:1] == "[" and re.fullmatch(_WRITTEN_LIST, cell):
+        members = (
+            re.sub(r"\\([\\'\"])", r"\1", it[1:-1]) if it[0] in "'\"" else it
+            for it in re.findall(_MEMBER, cell)
+        )
+    return [each for each in members if each not in gaps]
 
 
 def is_mark(value: Value) -> bool:
@@ -96,6 +131,8 @@ def seconds(value: Value) -> float | None:
 
     >>> seconds("1970-01-01T01:00:30+01:00"), seconds(1_700_000_000_500), seconds("1/2/2024")
     (30.0, 1700000000.5, None)
+    >>> seconds("01/Jan/1970:00:00:43 +0000"), seconds("1970/01/01 00:01:00")
+    (43.0, 60.0)
     """
     from datetime import UTC, datetime
 
@@ -104,8 +141,12 @@ def seconds(value: Value) -> float | None:
     except OverflowError:
         return None
     except ValueError:
+        text = str(value).upper().removesuffix(" UTC")
         try:
-            time = datetime.fromisoformat(str(value).upper().removesuffix(" UTC"))
+            if "/" in text[:4]:  # as web servers write it
+                time = datetime.strptime(text.strip("[]"), "%d/%b/%Y:%H:%M:%S %z")
+            else:
+                time = datetime.fromisoformat(text.replace("/", "-"))
         except ValueError:
             return None
         return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()

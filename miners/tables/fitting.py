@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from math import isfinite
-from typing import Any
+from math import isnan
 
 from orepipe.miners.tables import cells
-from orepipe.miners.tables.gather import value_counts
-from orepipe.miners.tables.layouts import Part, Plan, is_id_name
+from orepipe.miners.tables.gather import add_counts
+from orepipe.miners.tables.guessing import (
+    FEW_ROWS,
+    MAX_NOMINAL_NUMBERS,
+    NEARLY_ALL,
+    count_numbers,
+    guessed,
+    is_measure,
+)
+from orepipe.miners.tables.layouts import Part, Plan, is_id_name, refuse_baskets
+from orepipe.miners.tables.numbers import Numbers, tallied
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.scales import Scale, equal_count_cuts, spelt
-from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
-
-MAX_NOMINAL_NUMBERS = 10
-DEFAULT_BINS = 3
-# A column of numbers may have this many words, such as "?" and "unknown". They stay items.
-MAX_STRAY_WORDS = 2
-NEARLY_ALL = 0.9
-# In fewer rows, values may all differ by chance.
-ROWS_FOR_NAMES, ROWS_FOR_FIRST_NAMES, ROWS_FOR_NAMES_IN_A_STREAM = 6, 3, 100
-
-NOMINAL, FLAG, NAME = Scale("nominal"), Scale("flag"), Scale("name")
+from orepipe.miners.tables.scales import (
+    FLAG,
+    NAME,
+    NOMINAL,
+    SPLIT_AT,
+    WITH_NA,
+    Scale,
+    equal_count_cuts,
+    spelt,
+)
+from orepipe.miners.tables.table import Column, Table, Value, quoted
 
 # What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
 ROLES = {
@@ -34,6 +42,9 @@ ROLES = {
     "unused": "left out",
 }
 
+# A column that has had only few numbers in few rows. The number of rows and the numbers follow.
+SO_FAR = "nominal so far: "
+
 
 class Fitter:
     """Fills `reading.fitted`, and never changes a scale that is there."""
@@ -41,6 +52,7 @@ class Fitter:
     def __init__(self, reading: Reading) -> None:
         self._reading = reading
         self._decimal_marks: dict[str, str] = {}
+        self._last_table: tuple[Table | None, str | None] = None, None
 
     def scale(self, name: str, plan: Plan) -> Scale | None:
         """None while it is open, as it is for a column that has had no value yet."""
@@ -63,45 +75,76 @@ class Fitter:
         """To the first `rows` rows. `is_whole` says that no more will ever come."""
         fitted = self._reading.fitted
         counts: dict[str, dict[Value, int]] = {}
-        places: dict[str, Part] = {}
+        places: dict[str, tuple[Column, Table, Plan]] = {}
         seen = 0
         for table, plan in parts:
+            fitted |= {name: "unused" for name in table.names if name not in fitted}
             taken = min(len(table), rows - seen) or len(table) * (not counts)
             for column in plan.giving(table):
-                if self.scale(column.name, plan) is None and (taken or column.name not in counts):
-                    places.setdefault(column.name, (table, plan))
-                    merged = counts.setdefault(column.name, {})
-                    found = value_counts(column, taken or len(table))
-                    for value, count in zip(column.values, found, strict=True):
-                        if count and value not in self._reading.gaps:
-                            merged[value] = merged.get(value, 0) + count
+                name = column.name
+                is_open = self.scale(name, plan) is None or fitted.get(name, "").startswith(SO_FAR)
+                if is_open and (taken or name not in counts):
+                    places.setdefault(name, (column, table, plan))
+                    add_counts(counts.setdefault(name, {}), column, taken or len(table))
             seen += taken
-        chosen = {
-            name: self._chosen(name, counts[name], seen, *places[name], is_whole)
-            for name in counts
-            if counts[name]
-        }
-        for table, plan in parts:
-            giving = {column.name for column in plan.giving(table)}
-            for name in table.names:
-                scale = name in giving and (chosen.get(name) or self.scale(name, plan))
-                if scale and (name not in plan.items or name in plan.scales):
-                    self._check(name, scale, table, plan)
-                    fitted[name] = stored(scale)
-                else:
-                    roles = {plan.time or "\0": "time", **dict.fromkeys(plan.ids, "id")}
-                    fitted.setdefault(
-                        name, "items" if name in plan.items else roles.get(name, "unused")
-                    )
+        is_early = seen < FEW_ROWS and (self._reading.is_stream or not is_whole)
+        has_chosen = False
+        for name, found in counts.items():
+            column, table, plan = places[name]
+            if fitted.get(name, "unused") in ROLES and not found.keys() <= self._reading.gaps:
+                scale, has_chosen = self._chosen(found, seen, column, table, plan, is_whole), True
+                fitted[name] = stored(scale)
+                if is_early and scale.kind == "nominal" and is_measure(name):
+                    numbers = count_numbers(found, column)
+                    if numbers is not None and numbers <= MAX_NOMINAL_NUMBERS:
+                        fitted[name] = SO_FAR + "0"
+            if fitted.get(name, "").startswith(SO_FAR):
+                self._watch(list(found), seen, column, table, plan)
+        for part in {(*it.names, id(plan)): (it, plan) for it, plan in parts}.values():
+            self._note_roles(*part)
         asked = self._reading.scale.get(None, NOMINAL)
-        if chosen and asked.is_numeric and not any(":" in how for how in fitted.values()):
+        if has_chosen and asked.is_numeric and not any(":" in how for how in fitted.values()):
             cause = f"`scale` {asked} is for numbers, and no column holds only those"
             raise parts[0][0].origin.error(cause, "choose nominal or flag for text")
+
+    def _note_roles(self, table: Table, plan: Plan) -> None:
+        fitted, giving = self._reading.fitted, {column.name for column in plan.giving(table)}
+        roles = {**dict.fromkeys(plan.ids, "id"), **dict.fromkeys(plan.items, "items")}
+        for name in table.names:
+            scale = name in giving and self.scale(name, plan)
+            if scale and (name not in plan.items or name in plan.scales):
+                self._check(name, scale, table, plan)
+                fitted[name] = stored(scale) if fitted[name] in ROLES else fitted[name]
+            elif fitted[name] == "unused":
+                fitted[name] = roles.get(name, "time" if name == plan.time else "unused")
+
+    def _watch(
+        self, values: list[Value], rows: int, column: Column, table: Table, plan: Plan
+    ) -> None:
+        """The earlier rows cannot be scaled again, so it is an error if they misled us."""
+        fitted, name = self._reading.fitted, column.name
+        earlier, *known = fitted[name].removeprefix(SO_FAR).split()
+        numbers = {*known, *(repr(it) for it in Numbers(values).under(".") if not isnan(it))}
+        rows += int(earlier)
+        if plan.scales.get(name) == NOMINAL:
+            fitted[name] = "nominal"
+        elif len(numbers) > MAX_NOMINAL_NUMBERS:
+            raise table.origin.error(
+                f"the first rows had so few numbers under {quoted([name])} that each became an "
+                "item, but now there are many",
+                f"to go on so, give `scale` {name}=nominal; to bin them, start afresh with "
+                f"`scale` {name}=cuts:A,B or with more rows",
+            )
+        else:
+            fitted[name] = (
+                "nominal" if rows >= FEW_ROWS else f"{SO_FAR}{rows} {' '.join(sorted(numbers))}"
+            )
 
     def _check(self, name: str, scale: Scale, table: Table, plan: Plan) -> None:
         """A scale that is asked for now must be the one that the earlier rows had."""
         asked = plan.scales.get(name, plan.scales.get(None))
-        if asked is None or asked in (scale, Scale("bins", bins=scale.bins)):
+        is_open = self._reading.fitted.get(name, "").startswith(SO_FAR)
+        if asked is None or is_open or asked in (scale, Scale("bins", bins=scale.bins)):
             return
         if name in plan.scales or not asked.is_numeric or scale.cuts:
             raise table.origin.error(
@@ -111,70 +154,60 @@ class Fitter:
 
     def _chosen(
         self,
-        name: str,
         counts: dict[Value, int],
         rows: int,
+        column: Column,
         table: Table,
         plan: Plan,
         is_whole: bool,
     ) -> Scale:
-        values = [value for value in counts if value not in cells.UNKNOWN]
-        pairs = list(map(cells.readings, values))
-        words = pairs.count((None, None))
-        numbers = len(values) - words
-        asked = plan.scales.get(name)
-        if not asked:
-            is_listed = any(
-                each.name == name and each.offsets is not None for each in table.columns
-            )
-            if self._reading.split and any(self._reading.split in spelt(each) for each in values):
-                pieces = Counter(it for each in values for it in self._reading.listed(spelt(each)))
-                if len(pieces) < NEARLY_ALL * pieces.total() or len(counts) < NEARLY_ALL * rows:
-                    return NOMINAL
-            if is_listed or Nested in set(map(type, values)):
-                return NOMINAL
-            if words > min(MAX_STRAY_WORDS, numbers - 1) or any(map(cells.is_code, values)):
-                numbers = 0
-            is_first = name == table.names[0] and len(table.names) > 1
-            least = ROWS_FOR_FIRST_NAMES if is_first and not plan.ids else ROWS_FOR_NAMES
-            least = least if is_whole else ROWS_FOR_NAMES_IN_A_STREAM
-            may_name = not numbers or (is_first and is_id_name(name))
-            if may_name and rows >= least and len(counts) >= NEARLY_ALL * rows:
-                return NAME
-            asked = plan.scales.get(None) if numbers else None
-            if not asked and numbers <= MAX_NOMINAL_NUMBERS:
-                return NOMINAL
-        scale = asked or Scale("bins", bins=DEFAULT_BINS)
+        name = column.name
+        is_first = name == table.names[0] and len(table.names) > 1
+        if is_first and len(counts) < NEARLY_ALL * rows:
+            refuse_baskets(plan, table)
+        scale = plan.scales.get(name) or guessed(
+            counts,
+            column,
+            rows,
+            numeric=plan.scales.get(None),
+            split=self._reading.split,
+            is_first=is_first and (not plan.ids or is_id_name(name)),
+            is_whole=is_whole,
+        )
         if scale.kind != "bins":
             return scale
-        if words and name in plan.scales and not numbers:
-            raise table.origin.error(*cells.not_a_number(values[0], name))
-        found = self._resolved(name, values, pairs, table)
-        return with_cuts(scale, found, [counts[value] for value in values])
+        values = list(counts)
+        found, texts = Numbers(values), [it for it in values if it not in cells.UNKNOWN]
+        if texts and found.words == len(texts):
+            raise table.origin.error(*cells.not_a_number(texts[0], name))
+        tally = tallied(self.resolved(name, values, found, table), array("q", counts.values()))
+        # Where all numbers are equal, there is nothing to cut.
+        cuts = equal_count_cuts(*tally, scale.bins)
+        return Scale("cuts" if cuts else "nominal", cuts, scale.bins)
 
-    def numbers(self, name: str, values: Sequence[Value], table: Table) -> list[float | None]:
-        """None is no number."""
-        return self._resolved(name, values, list(map(cells.readings, values)), table)
-
-    def _resolved(
-        self, name: str, values: Sequence[Value], pairs: list[Any], table: Table
-    ) -> list[float | None]:
+    def resolved(
+        self, name: str, values: Sequence[Value], found: Numbers, table: Table
+    ) -> array[float]:
         """Such a cell as 1,500 is read with the decimal mark that the other cells show."""
-        mark = self._reading.decimal or cells.decimal_mark(pairs) or self._decimal_marks.get(name)
+        mark = self._reading.decimal or found.mark or self._decimal_marks.get(name)
         if mark:
             self._decimal_marks[name] = mark
-        for value, (point, comma) in () if mark else zip(values, pairs, strict=True):
-            if point != comma and None not in (point, comma):
-                mark = mark or _mark_of_table(table)
-                if not mark and ("," in spelt(value) or table.may_have_decimal_commas):
-                    raise table.origin.error(
-                        f"{quoted([value])} under {quoted([name])} could be "
-                        f"{spelt(point)} or {spelt(comma)}",
-                        "give `decimal` . or `decimal` , for the sign before a fraction",
-                    )
-                mark = mark or "."
-        first = mark == ","
-        return [pair[not first] if pair[first] is None else pair[first] for pair in pairs]
+        elif found.unclear >= 0 and not (mark := self._mark_of_table(table)):
+            value = values[found.unclear]
+            if "," in spelt(value) or table.may_have_decimal_commas:
+                raise table.origin.error(
+                    f"{quoted([value])} under {quoted([name])} could be "
+                    + " or ".join(map(spelt, cells.readings(value))),
+                    "give `decimal` . or `decimal` , for the sign before a fraction",
+                )
+        return found.under(mark or ".")
+
+    def _mark_of_table(self, table: Table) -> str | None:
+        if self._last_table[0] is not table:
+            columns = (Numbers(column.values, 0) for column in table.columns)
+            marks = {each.mark for each in columns if each.mark and not each.words}
+            self._last_table = table, marks.pop() if len(marks) == 1 else None
+        return self._last_table[1]
 
     def has_decimal_commas(self, column: Column, table: Table) -> bool:
         """Whether it holds numbers like 1,5, which are to give the same items as 1.5."""
@@ -190,22 +223,9 @@ class Fitter:
         )
 
 
-def _mark_of_table(table: Table) -> str | None:
-    columns = (
-        [cells.readings(value) for value in column.values if value not in cells.UNKNOWN]
-        for column in table.columns
-    )
-    return cells.decimal_mark(it for pairs in columns if (None, None) not in pairs for it in pairs)
-
-
-def with_cuts(scale: Scale, numbers: Sequence[float | None], counts: Sequence[int]) -> Scale:
-    """Bins as cuts, with `bins` kept. Where all numbers are equal, there is nothing to cut."""
-    merged: dict[float, int] = {}
-    for number, count in zip(numbers, counts, strict=True):
-        if number is not None and isfinite(number):
-            merged[number] = merged.get(number, 0) + count
-    cuts = equal_count_cuts(merged, scale.bins)
-    return Scale("cuts" if cuts else "nominal", cuts, scale.bins)
+def undecided(fitted: Mapping[str, str]) -> list[str]:
+    """The columns that later rows may show to be measures."""
+    return [name for name, how in fitted.items() if how.startswith(SO_FAR)]
 
 
 def stored(scale: Scale) -> str:
@@ -218,8 +238,10 @@ def stored(scale: Scale) -> str:
 
 @lru_cache
 def restored(text: str) -> Scale:
-    how, _, bins = text.partition(" from bins:")
-    return NAME if how == "name" else Scale.of(how, "scale")._replace(bins=int(bins or 0))
+    how, _, bins = ("nominal" if text.startswith(SO_FAR) else text).partition(" from bins:")
+    if how in (NAME.kind, WITH_NA.kind) or how.startswith(SPLIT_AT):
+        return Scale(how)
+    return Scale.of(how, "scale")._replace(bins=int(bins or 0))
 
 
 def summary(fitted: Mapping[str, str]) -> list[str]:

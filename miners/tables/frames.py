@@ -38,7 +38,7 @@ def frame_sets(frame: Any, name: str, reading: Reading, ids: bool) -> Iterator[T
             "this kind of frame is not supported", "give a pandas, Polars or Arrow one"
         )
     pa = import_extra("pyarrow", "tables")
-    table = frame.to_arrow() if hasattr(frame, "height") else pa.table(frame)
+    table = without_structs(frame.to_arrow() if hasattr(frame, "height") else pa.table(frame))
     if _is_plain(reading) and set(table.schema.types) == {pa.bool_()}:
         marks = (each.fill_null(False).to_numpy() for each in table.columns)
         return iter([_of_marks(table.column_names, marks, len(table))])
@@ -48,6 +48,14 @@ def frame_sets(frame: Any, name: str, reading: Reading, ids: bool) -> Iterator[T
         return arrow_table(table.select(used).slice(0, rows), origin, 0)
 
     return _scaled(tabulate, reading, ids)
+
+
+def without_structs(table: Any) -> Any:
+    """The field `b` of a column `a` becomes the column `a.b`."""
+    pa = import_extra("pyarrow", "tables")
+    while any(map(pa.types.is_struct, table.schema.types)):
+        table = pa.table(table).flatten()
+    return table
 
 
 def arrow_table(table: Any, origin: Origin, first_line: int) -> Table:

@@ -28,6 +28,24 @@ def value_counts(column: Any, rows: cython.Py_ssize_t) -> Any:
     return counts[1:]
 
 
+def add_counts(counts: dict[Any, int], column: Any, rows: int) -> None:
+    """Add `value_counts` to the counts by value."""
+    for value, count in zip(column.values, value_counts(column, rows), strict=True):
+        if count:
+            counts[value] = counts.get(value, 0) + count
+
+
+def looked_up(codes: Any, numbers: Any, empty: cython.int) -> Any:
+    """`numbers[code]` for each code, and `empty` for -1."""
+    result = codes[:]
+    code: cython.p_int = ints(result)
+    number: cython.p_int = ints(numbers)
+    at: cython.Py_ssize_t
+    for at in range(len(result)):
+        code[at] = number[code[at]] if code[at] >= 0 else empty
+    return result
+
+
 def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
     """The owners, and each set's first row. Rows whose codes agree in all `keys` are one set.
 

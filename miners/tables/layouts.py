@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from orepipe.miners.tables.cells import is_mark, readings, truth
+from orepipe.miners.tables.cells import TOTALS, is_mark, readings, truth
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import Scale
 from orepipe.miners.tables.table import MISSING, Column, Origin, Table, quoted
@@ -19,12 +20,16 @@ FITTED_ROWS = 100_000
 COULD_BE_LONG = "may be one basket, or each may be its own"
 
 _ID_WORDS = "id tid order invoice invoiceno transaction basket receipt session visit".split()
+_OWNER_WORDS = "member customer client user account card".split()
 _ITEM_WORDS = "item items product sku article".split()
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
 class Plan(NamedTuple):
-    """Columns by the names that the table has. With `only` None, every other column is scaled."""
+    """Columns by the names that the table has. With `only` None, every other column is scaled.
+
+    In `only` and `ignored`, a name that ends in `.*` stands for all columns of a nested object.
+    """
 
     layout: str
     ids: tuple[str, ...]
@@ -34,9 +39,12 @@ class Plan(NamedTuple):
     ignored: frozenset[str]
     scales: dict[str | None, Scale]
     is_guessed: bool
+    may_be_long: bool = False
 
     def is_scaled(self, name: str) -> bool:
-        return name not in self.ignored and (self.only is None or name in self.only)
+        return not _is_among(name, self.ignored) and (
+            self.only is None or _is_among(name, self.only)
+        )
 
     def uses(self, name: str) -> bool:
         return self.is_scaled(name) or name in (*self.ids, *self.items, self.time)
@@ -51,6 +59,11 @@ class Plan(NamedTuple):
                 taken.remove(column.name)
             elif self.is_scaled(column.name):
                 yield column
+
+
+def _is_among(name: str, names: frozenset[str]) -> bool:
+    parents = (name[:at] for at, letter in enumerate(name) if letter == ".")
+    return name in names or ("." in name and any(f"{each}.*" in names for each in parents))
 
 
 # What a reader yields, beside None for a pipe that has fallen silent.
@@ -69,7 +82,15 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
 
     def listed(keys: Sequence[str], keyword: str) -> frozenset[str]:
         parts = (part for key in keys for part in ([key] if key in names else key.split(",")))
-        return frozenset(named(filter(None, map(str.strip, parts)), keyword))
+        keys = list(filter(None, map(str.strip, parts)))
+        groups = {
+            key
+            for key in keys
+            if (has_keys and key in names)
+            or (key not in names and any(name.startswith(key + ".") for name in names))
+        }
+        columns = named((key for key in keys if key not in groups), keyword)
+        return frozenset((*columns, *groups, *(key + ".*" for key in groups)))
 
     plan = Plan(
         layout or "table",
@@ -81,32 +102,67 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
         {key and named([key], "scale")[0]: scale for key, scale in reading.scale.items()},
         not layout and None not in reading.scale,
     )
-    is_id_and_item = tuple(map(folded, sample.names)) in (("id", "item"), ("id", "items"))
+    is_id_and_item = sorted(map(folded, sample.names)) in (["id", "item"], ["id", "items"])
     has_items = any(each.name == "items" and each.offsets is not None for each in sample.columns)
     if has_items and not (plan.items or layout or reading.picks_columns):
         plan = plan._replace(items=("items",))
+    cross = plan if reading.is_old else _without_totals(plan, sample)
     if plan.items or layout == "long" or (is_id_and_item and not layout):
         plan = _with_items(plan, sample, reading, layout)
-    elif layout == "cross" or (not layout and _is_cross(plan, sample, reading)):
-        plan = _as_cross(plan, sample)
-    elif not (layout or reading.picks_columns or plan.time or has_keys) and (
-        id := basket_column(plan, sample)
-    ):
-        raise (
-            origin.error(
-                f"the rows that share their {quoted([id])} {COULD_BE_LONG}",
-                "name the columns of `layout` long with `id_key` and `items_key`, "
-                "or choose `layout` table",
+    elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
+        plan = _as_cross(cross, sample)
+    elif not (layout or reading.picks_columns or plan.time or has_keys):
+        if id := basket_column(plan, sample):
+            raise _could_be_long(id, origin)
+        if _is_quantities(cross, sample):
+            raise origin.error(
+                "most cells are 0 or empty, so the columns may be items with their quantities",
+                "choose `layout` cross if so, or else `layout` table",
             )
-        )
+        plan = plan._replace(may_be_long=not plan.ids)
     for name in plan.scales:
         if name is not None and (name in (*plan.ids, plan.time) or not plan.uses(name)):
             raise origin.error(f"{quoted([name])} has a `scale`, but gives no items", "drop one")
-    if plan.layout != "cross" and len(set(sample.names)) < len(sample.names):
-        for name in filter(plan.uses, sample.names):
-            if sample.names.count(name) > 1:
-                raise origin.error(f"two columns are named {quoted([name])}", "rename one of them")
+    for name, count in Counter(sample.names).items():
+        if count > 1 and plan.layout != "cross" and plan.uses(name):
+            raise origin.error(f"two columns are named {quoted([name])}", "rename one of them")
     return plan
+
+
+def refuse_baskets(plan: Plan, table: Table) -> None:
+    """For a first column whose cells repeat, though perhaps not within the first rows."""
+    if plan.may_be_long and is_id_name(table.names[0]) and any(map(_is_item_name, table.names[1:])):
+        raise _could_be_long(table.names[0], table.origin)
+
+
+def _could_be_long(id: str, origin: Origin) -> Exception:
+    return origin.error(
+        f"the rows that share their {quoted([id])} {COULD_BE_LONG}",
+        "name the columns of `layout` long with `id_key` and `items_key`, or choose `layout` table",
+    )
+
+
+def _is_quantities(plan: Plan, sample: Table) -> bool:
+    """Beside perhaps a first column of names, there are only quantities, and most are none."""
+    columns = _scaled(plan, sample)[1:]
+    rows, present = min(len(sample), SAMPLE_ROWS), 0
+    for column in columns:
+        numbers = (readings(it)[0] if it not in MISSING else 0 for it in column.values)
+        if column.offsets is not None or any(it is None or it < 0 or it % 1 for it in numbers):
+            return False
+        present += sum(bool(truth(column.text(row))) for row in range(rows))
+    counted = sum(not all(map(is_mark, column.values)) for column in columns)
+    return 2 * counted > len(columns) > 1 and present < 0.6 * rows * len(columns)
+
+
+def words_of(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def _is_item_name(name: str) -> bool:
+    """Such as `item` or `productName`, and unlike `item_count`."""
+    first, *rest = words_of(name) or [""]
+    return first in _ITEM_WORDS and set(rest) <= {"name", "description", "id", "code"}
 
 
 def folded(name: str) -> str:
@@ -131,10 +187,14 @@ def find_column(names: Sequence[str], key: str, keyword: str, origin: Origin) ->
 
 def is_id_name(name: str) -> bool:
     """Such as `order`, `PassengerId` or `Invoice No`, and unlike `order_status`."""
-    words = [word.lower() for word in _WORD.findall(name)]
+    words = words_of(name)
     if words[1:] and words[-1] in ("no", "nr", "num", "number"):
-        words.pop()
-    return not name or name == "Unnamed: 0" or (bool(words) and words[-1] in _ID_WORDS)
+        words[-2:] = ["id" if words[-2] in _OWNER_WORDS else words[-2]]
+    return (
+        name in ("", "index")
+        or name.startswith("Unnamed: 0")
+        or (bool(words) and words[-1] in _ID_WORDS)
+    )
 
 
 def _with_items(plan: Plan, sample: Table, reading: Reading, layout: str | None) -> Plan:
@@ -159,6 +219,19 @@ def _scaled(plan: Plan, sample: Table) -> list[Column]:
     """The columns that the options leave to us."""
     taken = {*plan.ids, plan.time, *plan.scales}
     return [each for each in sample.columns if plan.is_scaled(each.name) and each.name not in taken]
+
+
+def _without_totals(plan: Plan, sample: Table) -> Plan:
+    """A pivot table ends in a column with the sum of each row."""
+    columns = _scaled(plan, sample)
+    if not columns or plan.only or columns[-1].name.lower().removeprefix("grand ") not in TOTALS:
+        return plan
+    for row in range(min(len(sample), 20)):
+        cells = (column.text(row) for column in columns)
+        *parts, total = (readings(it)[0] or bool(truth(it)) for it in cells)
+        if total not in (sum(parts), sum(parts[1:])):
+            return plan
+    return plan._replace(ignored=plan.ignored | {columns[-1].name})
 
 
 def _holds_names(column: Column, rows: int) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypedDict
 
 from orepipe.miners.core import checks
@@ -35,6 +36,9 @@ class Reading:
 
     `fitted` gains what was decided for each column when it was first met, as text that can be
     stored. A column that is in it is not judged again, so the batches of a stream read alike.
+    `notes` gains what else the user may like to know, once for each kind, such as a row of totals
+    that was left out. A stream that an earlier release saved `is_old`: there such rows still count.
+    `is_stream` says that more tables may follow even one that is given whole.
 
     >>> Reading.of(id_key="order", scale="age=cuts:18").scale
     {'age': Scale(kind='cuts', cuts=(18.0,), bins=0)}
@@ -51,6 +55,9 @@ class Reading:
     sheet: str | None = None
     time_key: str | None = None
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
+    notes: dict[str, str] = field(default_factory=dict, compare=False)
+    is_old: bool = False
+    is_stream: bool = False
 
     @classmethod
     def of(cls, **options: Any) -> Reading:
@@ -84,7 +91,7 @@ class Reading:
     def picks_columns(self) -> bool:
         return bool(self.columns or self.ignore or self.scale)
 
-    @property
+    @cached_property
     def is_literal(self) -> bool:
         """Whether every cell is taken as it is written, even NA."""
         return self.scale.get(None) == Scale("nominal")
@@ -93,11 +100,6 @@ class Reading:
     def gaps(self) -> frozenset[str]:
         """The cells that give no item."""
         return frozenset(("",)) if self.is_literal else MISSING
-
-    def listed(self, cell: str) -> list[str]:
-        """The items in a cell, under `split`."""
-        gaps = self.gaps
-        return [each for each in map(str.strip, cell.split(self.split)) if each not in gaps]
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:

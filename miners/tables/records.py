@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any
@@ -11,70 +11,118 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError, OrepipeError
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan, plan_of
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.table import Origin, Table, check_density, column_of
+from orepipe.miners.tables.table import Column, Origin, Table, check_density, column_of
 
-# Each record with its line.
-Records = Sequence[tuple[int, Mapping[str, Any]]]
+# An object whose keys, joined, are longer than this is not looked into.
+LONGEST_NAME = 250
+
+
+def set_keys(reading: Reading) -> tuple[str, ...]:
+    """The keys under which an object is a set of items with their weights."""
+    return reading.items_key or ("items",)
+
+
+def flattened(record: Mapping[Any, Any], whole: Collection[str], path: str = "") -> dict[str, Any]:
+    """Nested objects give a column for each key, and lists of objects a list for each key.
+
+    >>> flattened({"a": {"b": 1}, "lines": [{"sku": "x"}, {"sku": "y"}]}, ())
+    {'a.b': 1, 'lines.sku': ['x', 'y']}
+    """
+    cells: dict[str, Any] = {}
+    for key, value in record.items():
+        name = f"{path}{key}"
+        if type(value) not in (dict, list) or len(name) >= LONGEST_NAME:
+            cells[name] = value
+        elif type(value) is dict and name not in whole:
+            cells |= flattened(value, whole, name + ".")
+        elif type(value) is list and set(map(type, value)) == {dict}:
+            lists: dict[str, list[Any]] = {}
+            for member in value:
+                for inner, cell in flattened(member, whole, name + ".").items():
+                    lists.setdefault(inner, []).extend(cell if type(cell) is list else [cell])
+            cells |= lists
+        else:
+            cells[name] = value
+    return cells
+
+
+def record_column(
+    name: str, cells: list[Any], whole: Collection[str], spell: Callable[[Any], str]
+) -> Column:
+    if name in whole and dict in set(map(type, cells)):
+        cells = [list(cell) if type(cell) is dict else cell for cell in cells]
+    return column_of(name, cells, spell)
 
 
 def record_parts(
-    batches: Iterable[Records | None],
-    origin: Origin,
+    fill: Iterable[int | None],
+    take: Callable[[Plan | None], Table],
+    first: Mapping[str, Any],
     reading: Reading,
-    spell: Callable[[Any], str] = str,
 ) -> Iterator[Part | None]:
-    """A batch is None where the input falls silent. The first rows settle the plan."""
-    held: list[tuple[int, Mapping[str, Any]]] = []
+    """`fill` collects rows, and yields how many wait, or None where the input falls silent.
+
+    `take` makes a table of those that wait. The first rows settle the plan.
+    """
     plan: Plan | None = None
+    streams = not _is_long(first, reading)
 
     def taken() -> Iterator[Part]:
         nonlocal plan
-        records = held.copy()
-        held.clear()
-        table = _table(records, origin, reading, plan, spell)
-        plan = plan or plan_of(table, reading, reading.layout, has_keys=True)
-        yield table, plan
+        if len(table := take(plan)):
+            plan = plan or plan_of(table, reading, reading.layout, has_keys=True)
+            yield table, plan
 
     try:
-        for batch in batches:
-            held += batch or ()
-            is_due = plan or batch is None or len(held) >= FITTED_ROWS
-            if held and is_due and not _is_long(held[0][1], reading):
+        for waiting in fill:
+            if streams and (plan or waiting is None or waiting >= FITTED_ROWS):
                 yield from taken()
-            if batch is None:
+            if waiting is None:
                 yield None
     except (OrepipeError, ArgumentError):
-        if held and not _is_long(held[0][1], reading):
+        if streams:
             yield from taken()
         raise
-    if held:
-        yield from taken()
+    yield from taken()
 
 
 def python_parts(rows: Any, name: str, reading: Reading) -> Iterator[Part | None]:
     records = iter(checks.collection(rows, name, "records"))
-    first = list(islice(records, 1))
-    if first and isinstance(first[0], Mapping) and not (reading.items_key or reading.layout):
-        is_set = isinstance(first[0].get("items"), list | tuple | set | frozenset | dict)
-        reading = replace(reading, items_key=("items",)) if is_set else reading
+    start = list(islice(records, 1))
+    first = start[0] if start and isinstance(start[0], Mapping) else {}
+    is_set = isinstance(first.get("items"), list | tuple | set | frozenset | dict)
+    if is_set and not (reading.items_key or reading.layout):
+        reading = replace(reading, items_key=("items",))
+    whole, taken = set_keys(reading), 0
+    held: list[Mapping[Any, Any]] = []
 
-    def batches() -> Iterator[Records]:
-        batch: list[tuple[int, Any]] = []
-        try:
-            for number, record in enumerate(chain(first, records)):
-                if type(record) is not dict and not isinstance(record, Mapping):
-                    wanted = f"a dictionary, since `{reading.given()[0]}` is given"
-                    raise checks.wrong(f"{name}[{number}]", wanted, record)
-                batch.append((number, record))
-                if len(batch) == FITTED_ROWS:
-                    yield batch
-                    batch = []
-        except ArgumentError:
-            yield batch
-            raise
-        yield batch
+    def fill() -> Iterator[int]:
+        for number, record in enumerate(chain(start, records)):
+            if type(record) is not dict and not isinstance(record, Mapping):
+                wanted = f"a dictionary, since `{reading.given()[0]}` is given"
+                raise checks.wrong(f"{name}[{number}]", wanted, record)
+            held.append(record)
+            if len(held) == FITTED_ROWS:
+                yield len(held)
 
-    return record_parts(batches(), Origin(name), reading)
+    def take(plan: Plan | None) -> Table:
+        nonlocal taken
+        records, lines = held.copy(), range(taken, taken := taken + len(held))
+        held.clear()
+        if not {dict, list}.isdisjoint(
+            map(type, chain.from_iterable(it.values() for it in records))
+        ):
+            records = [flattened(record, whole) for record in records]
+        keys = dict.fromkeys(chain.from_iterable(records))
+        present = sum(map(len, records))
+        check_density(len(keys) * len(records) - present, present)
+        used = (key for key in keys if plan is None or plan.uses(str(key)))
+        columns = [
+            record_column(str(key), [it.get(key) for it in records], whole, str) for key in used
+        ]
+        return Table(columns, lines, Origin(name))
+
+    return record_parts(fill(), take, flattened(first, whole), reading)
 
 
 def _is_long(record: Mapping[str, Any], reading: Reading) -> bool:
@@ -83,23 +131,6 @@ def _is_long(record: Mapping[str, Any], reading: Reading) -> bool:
         return reading.layout == "long"
     keys = reading.items_key or ("item", "items")
     has_lists = any(isinstance(record.get(key), list | tuple | set | dict) for key in keys)
-    is_id_and_item = sorted(map(str.lower, map(str, record))) in (["id", "item"], ["id", "items"])
-    has_id = bool(reading.id_key) or "id" in map(str.lower, map(str, record))
+    is_id_and_item = sorted(map(str.lower, record)) in (["id", "item"], ["id", "items"])
+    has_id = bool(reading.id_key) or "id" in map(str.lower, record)
     return not has_lists and has_id and (bool(reading.items_key) or is_id_and_item)
-
-
-def _table(
-    numbered: Records, origin: Origin, reading: Reading, plan: Plan | None, spell: Any
-) -> Table:
-    lines, records = zip(*numbered, strict=True)
-    keys = dict.fromkeys(chain.from_iterable(records))
-    present = sum(map(len, records))
-    check_density(len(keys) * len(records) - present, present)
-    columns = []
-    for key in keys:
-        if plan is None or plan.uses(str(key)):
-            cells = [record.get(key) for record in records]
-            if key in (reading.items_key or ("items",)) and dict in set(map(type, cells)):
-                cells = [list(cell) if type(cell) is dict else cell for cell in cells]
-            columns.append(column_of(str(key), cells, spell))
-    return Table(columns, lines, origin)

@@ -14,13 +14,15 @@ from typing import Any, NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
+from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables import cells
-from orepipe.miners.tables.fitting import NAME, Fitter
+from orepipe.miners.tables.fitting import Fitter
 from orepipe.miners.tables.gather import gathered, grouped, value_counts
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
+from orepipe.miners.tables.numbers import Numbers, ranks
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.scales import Scale, spelt
+from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, RowCells, Table, quoted
 
 _LIST_SEPARATORS = ",;|"
@@ -124,12 +126,12 @@ class Scaler:
             scale = self._fitter.scale(column.name, plan)
             if scale == NAME:
                 namers.append(column)
-            elif scale is None or scale.kind == "nominal":
-                scaled.append(self._nominal(column, table, plan))
-            elif scale.kind == "flag":
+            elif scale and scale.kind == "flag":
                 scaled.append(_flag(column, plan))
-            else:
+            elif scale and scale.cuts:
                 scaled.append(self._cut(column, scale, table, plan))
+            else:
+                scaled.append(self._nominal(column, scale or NOMINAL, table, plan))
         for each in scaled:
             if Nested in set(map(type, each.column.values)):
                 cause = f"{quoted([each.column.name])} is nested"
@@ -138,18 +140,25 @@ class Scaler:
                 each.faults.update((code, fault) for code, it in values if type(it) is Nested)
         return scaled, namers
 
-    def _nominal(self, column: Column, table: Table, plan: Plan) -> Scaled:
+    def _nominal(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
         is_bare = column.name in plan.items and column.name not in plan.scales
         prefix = "" if is_bare else f"{column.name or 1}="
         texts, gaps = list(map(spelt, column.values)), self.reading.gaps
+        if scale == WITH_NA or (
+            plan.scales.get(column.name) == NOMINAL and not self.reading.is_old
+        ):
+            gaps = gaps - {"NA"}
+        elif "NA" in gaps and "NA" in texts:
+            note = f"{column.name}: NA gives no item, unless the column's scale is named as nominal"
+            self.reading.notes.setdefault("NA", note)
         if not is_bare and self._fitter.has_decimal_commas(column, table):
             texts = [text if "." in text else text.replace(",", ".") for text in texts]
         if not (is_bare or self.reading.is_literal or column.name in plan.scales):
             texts = [it[:-2] if it.endswith(".0") and it[:-2].isdecimal() else it for it in texts]
-        if self.reading.split:
+        if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
             held = Ragged.from_rows(
-                [index.setdefault(each, len(index)) for each in self.reading.listed(text)]
+                [index.setdefault(each, len(index)) for each in cells.listed(text, split, gaps)]
                 for text in texts
             )
             return Scaled(column, [prefix + each for each in index], held, {})
@@ -159,25 +168,27 @@ class Scaler:
 
     def _cut(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
         names, of_rank = scale.items(column.name)
-        held: list[Sequence[int]] = []
         faults: Faults = {}
-        numbers = self._fitter.numbers(column.name, column.values, table)
-        for code, (value, number) in enumerate(zip(column.values, numbers, strict=True)):
-            if number is not None:
-                held.append(of_rank[bisect_right(scale.cuts, number)])
-                continue
-            held.append(())
-            if value in self.reading.gaps or value in cells.UNKNOWN:
+        numbers = self._fitter.resolved(column.name, column.values, Numbers(column.values), table)
+        places, others = ranks(numbers, scale.cuts)
+        for code in others:
+            value, places[code] = column.values[code], len(of_rank)
+            of_rank.append([])
+            if value in cells.UNKNOWN:
                 continue
             if column.name in plan.scales:
                 faults[code] = cells.not_a_number(value, column.name)
             else:
-                held[-1] = (len(names),)
+                of_rank[-1].append(len(names))
                 names.append(f"{column.name}={value}")
-        return Scaled(column, names, Ragged.from_rows(held), faults, keeps_empty=True)
+        held = picked(Ragged.from_rows(of_rank), places)
+        return Scaled(column, names, held, faults, keeps_empty=True)
 
     def _gaps(self, column: Column) -> Faults:
-        fault = f"the row has no {quoted([column.name])}", "fill it in, or leave the row out"
+        fault = (
+            f"the row has no {quoted([column.name])}",
+            "fill it in, or if it belongs nowhere, leave the row out",
+        )
         is_gap = map(self.reading.gaps.__contains__, column.values)
         return dict.fromkeys([-1, *compress(count(), is_gap)], fault)
 

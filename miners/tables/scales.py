@@ -6,8 +6,8 @@ Ganter and Wille, "Formal Concept Analysis: Mathematical Foundations", Springer 
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Mapping
-from itertools import accumulate, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -73,15 +73,20 @@ class Scale(NamedTuple):
         return f"{self.kind}:{details}" if details else self.kind
 
 
-def equal_count_cuts(counts: Mapping[float, int], bins: int) -> tuple[float, ...]:
+NOMINAL, FLAG = Scale("nominal"), Scale("flag")
+# These are only ever guessed. The separator follows SPLIT_AT.
+NAME, WITH_NA, SPLIT_AT = Scale("name"), Scale("nominal with NA"), "split at "
+
+
+def equal_count_cuts(values: Sequence[float], sums: Sequence[int], bins: int) -> tuple[float, ...]:
     """Values at which to cut, each as near to its quantile as ties allow. No bin is empty.
 
-    >>> equal_count_cuts(dict.fromkeys(range(9), 1), 3), equal_count_cuts({0: 90, 1: 5, 2: 5}, 2)
+    `values` ascend, and `sums[i]` rows have `values[i]` or less.
+
+    >>> equal_count_cuts(range(9), range(1, 10), 3), equal_count_cuts([0, 1, 2], [90, 95, 100], 2)
     ((3, 6), (1,))
     """
-    values = sorted(counts)
-    # `below[i]` rows lie under a cut at `values[i + 1]`.
-    *below, total = [*accumulate(map(counts.__getitem__, values))] or [0]
+    below, total = sums[:-1], sum(sums[-1:])
     places = set()
     for step in range(1, bins if below else 0):
         after = bisect_left(below, total * step / bins)

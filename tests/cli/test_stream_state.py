@@ -283,7 +283,7 @@ def test_a_state_of_version_1_adopts_the_options_of_its_next_run(state, log):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "not a state file"), (b"orepipe stream state 3\n", "from a later release")],
+    [(b"", "not a state file"), (b"orepipe stream state 4\n", "from a later release")],
 )
 def test_a_foreign_file_is_never_overwritten(state, content, message):
     state.write_bytes(content)
@@ -291,7 +291,7 @@ def test_a_foreign_file_is_never_overwritten(state, content, message):
     assert state.read_bytes() == content
 
 
-@pytest.mark.parametrize("name", ["stream-v1", "stream-v2", "window-v2"])
+@pytest.mark.parametrize("name", ["stream-v1", "stream-v2", "window-v2", "stream-v3", "window-v3"])
 def test_any_damage_is_noticed(state, name):
     whole = (FIXTURES / f"{name}.state").read_bytes()
     for at in range(0, len(whole), 23):
@@ -301,7 +301,7 @@ def test_any_damage_is_noticed(state, name):
                 stream_state.load(str(state))
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_opens_a_state_of_each_version(state, log, version):
     """The fixture has counted the first 100 rows, from a `log.jsonl` that is no longer there."""
     shutil.copy(FIXTURES / f"stream-v{version}.state", state)
@@ -320,9 +320,10 @@ def test_a_state_of_version_1_follows_its_log_through_a_rotation(state, log):
         assert ({each["seen"] for each in outcome.records}, outcome.stderr) == ({200}, "")
 
 
-def test_opens_a_window_of_version_2(state, log):
+@pytest.mark.parametrize("version", [2, 3])
+def test_opens_a_window_of_each_version(state, log, version):
     """The fixture is as the others, and row n has the time n."""
-    shutil.copy(FIXTURES / "window-v2.state", state)
+    shutil.copy(FIXTURES / f"window-v{version}.state", state)
     log.write_bytes(jsonl({"t": at, "items": row} for at, row in enumerate(ROWS[:110])))
     options = ["streamcompress", log, "--min-count", 5, "--window", "40s", "--time-key", "t"]
     records = orepipe(*options, "--changes", "--state", state).records

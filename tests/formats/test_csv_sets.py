@@ -132,7 +132,7 @@ def test_long_columns(tmp_path):
 
 
 def test_a_stub_below_full_rows_is_refused(tmp_path):
-    content = "a,b,c\n1,2,3\n4,5,\nPrinted on Monday\n"
+    content = "a,b,c\n1,2,3\n4,5,\n7\n"
     assert ":4: the row ends after cell 1" in refusal(tmp_path, "a.csv", content, "table")
     assert sets_of(tmp_path, "a.csv", content.replace("5,", "5"), "table")[1] == ["a=4", "b=5"]
 

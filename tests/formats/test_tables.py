@@ -12,6 +12,8 @@ from orepipe.formats.io import source as source_module
 from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets, stream_sets
 from orepipe.miners.core.errors import DataError, LimitError, OrepipeError
+from orepipe.miners.core.rows import as_transactions
+from orepipe.miners.tables.reading import Reading
 from tests.formats.reading import read, refusal, saved, sets_of
 
 HEADER = ["boat", "hull", "metres"]
@@ -88,6 +90,21 @@ def test_damaged_files_get_a_message(files):
         ("a.csv", "a;b\nz;1,500\n", None, {"scale": "b=cuts:2", "decimal": ","}, [["a=z", "b<2"]]),
         ("a.csv", "a,b\n4.0,z\n4,z\n", "table", {}, [["a=4", "b=z"]] * 2),
         ("a.csv", "a\n２.５\n", None, {"scale": "cuts:2"}, [["a>=2"]]),
+        ("a.csv", "r\nEU\nNA\nAPAC\n", "table", {}, [["r=EU"], ["r=NA"], ["r=APAC"]]),
+        ("a.csv", "r\nlow\nNA\n", "table", {}, [["r=low"], []]),
+        ("a.csv", "r\nlow\nNA\n", None, {"scale": "r=nominal"}, [["r=low"], ["r=NA"]]),
+        ("a.csv", 'u\n"a, b"\n"b, a"\n', "table", {}, [["u=a", "u=b"], ["u=b", "u=a"]]),
+        ("a.csv", 'u\n"Ely, UK"\n"Rye, UK"\n', "table", {}, [["u=Ely, UK"], ["u=Rye, UK"]]),
+        ("a.csv", "id,items\n1,\"['a', 'b']\"\n2,[]\n", None, {"split": ","}, [["a", "b"], []]),
+        (
+            "a.jsonl",
+            '{}\n{"k":null}\n{"k":{"a":"1.2"}}\n',
+            None,
+            {"items_key": "k"},
+            [[], [], ["a"]],
+        ),
+        ("a.jsonl", '{"l":[{"s":"a"},{"s":7}]}\n', None, {"items_key": "l.s"}, [["a", "7"]]),
+        ("a.jsonl", '{"a":"x","b":"y","items":2}\n', None, {}, [["a=x", "b=y", "items=2"]]),
         ("a.ctx", "B\n\n1\n1\n\nelm\ntall\nX\n", None, {}, [["tall"]]),
         (
             "a.jsonl",
@@ -115,6 +132,12 @@ def test_files_as_people_have_them(tmp_path, name, content, format, options, exp
         ('id,items\n1,"a,b"\n2,"a,c"\n', {}, "--split ','"),
         ("a;b\nx;1,500\n", {"scale": "b=cuts:2"}, "could be 1500 or 1.5; give --decimal"),
         ("a,b\nx,1\ny,big\n", {"scale": "b=ordinal:2"}, ':3: "big" under "b" is text'),
+        ("who,a,b\nx,0,2\ny,3,0\nz,0,0\n", {}, "choose --from cross if so"),
+        (
+            "Member No,day,itemName\n" + "".join(f"{at % 250},d,i{at % 7}\n" for at in range(500)),
+            {},
+            'share their "Member No" may be one basket',
+        ),
         ("a,b\nx,y\n", {"scale": "bins:2"}, "is for numbers"),
         ("hull,b\nx,1\n", {"columns": "hul"}, 'no column is named "hul"; give --columns one of'),
         ("t,b\n5,x\nsoon,y\n", {"time_key": "t"}, ':3: "soon" is not a time'),
@@ -123,6 +146,11 @@ def test_files_as_people_have_them(tmp_path, name, content, format, options, exp
 )
 def test_messages(tmp_path, content, options, said):
     assert said in refusal(tmp_path, "a.csv", content, **options)
+
+
+def test_numbers_under_the_name_of_a_code_are_not_binned(tmp_path):
+    content = "ms,httpStatus\n" + "".join(f"{at % 12},{200 + at % 12}\n" for at in range(24))
+    assert sets_of(tmp_path, "a.csv", content, "table")[0] == ["ms<4", "httpStatus=200"]
 
 
 def test_times_and_skipped_rows(tmp_path):
@@ -147,6 +175,63 @@ def test_workbooks_with_several_sheets_and_bombs(tmp_path):
         archive.filelist[0].file_size = 2**31 - 2
     with pytest.raises(LimitError):
         read_sets(path)
+
+
+def test_a_cell_that_is_merged_downwards_is_in_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [[], [None, "id", "item"], [None, 7, "a"], [None, None, 0.1 + 0.2], [None, 8, 0.3]]:
+        book.active.append(row)
+    book.active.merge_cells("B3:B4")
+    book.save(path := tmp_path / "a.xlsx")
+    assert list(read_sets(path, id_key="id", items_key="item").sets()) == [["a", "0.3"], ["0.3"]]
+
+
+@pytest.mark.parametrize("encoding", ["DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"])
+def test_parquet_with_delta_encodings(tmp_path, encoding):
+    options = {"use_dictionary": False, "column_encoding": {"hull": encoding}}
+    parquet.write_table(pa.Table.from_pylist(RECORDS), path := tmp_path / "a.parquet", **options)
+    assert list(read_sets(path).sets()) == EXPECTED
+
+
+def test_parquet_whose_lists_expand_hugely(tmp_path):
+    table = pa.table(
+        {"items": pa.ListArray.from_arrays([0, 2_000_000], pa.repeat(True, 2_000_000))}
+    )
+    with parquet.ParquetWriter(path := tmp_path / "a.parquet", table.schema) as writer:
+        for _ in range(10):
+            writer.write_table(table)
+    with pytest.raises(LimitError, match="bomb"):
+        read_sets(path)
+
+
+@pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
+def test_nested_objects_give_columns(tmp_path, suffix):
+    records = [{"code": 5, "to": {"path": "/", "by": {"os": os}}} for os in ("bsd", "qnx")]
+    (path := tmp_path / f"a.{suffix}").write_text("\n".join(map(json.dumps, records)))
+    if suffix == "parquet":
+        parquet.write_table(pa.Table.from_pylist(records), path)
+    assert next(read_sets(path).sets()) == ["code=5", "to.path=/", "to.by.os=bsd"]
+    assert next(read_sets(path, ignore="to.by").sets()) == ["code=5", "to.path=/"]
+    assert next(read_sets(path, columns="to").sets()) == ["to.path=/", "to.by.os=bsd"]
+    assert list(read_sets(path, id_key="code", items_key="to.by.os").sets()) == [["bsd", "qnx"]]
+
+
+def test_the_scanner_of_records_agrees_with_python(tmp_path):
+    rng = random.Random(4)
+    plain = [None, 1, 1.0, -2.5, 1e-9, "", "1", "é", 'a"b', "😀", {}, [], ["p", 2], [{"k": "q"}]]
+
+    def record(depth):
+        keys = rng.sample(["a", "b", "é", 'c"'], rng.randint(1, 3))
+        return {
+            it: record(depth - 1) if rng.random() < depth / 4 else rng.choice(plain) for it in keys
+        }
+
+    for _ in range(60):
+        records = [record(2) for _ in range(rng.randint(1, 30))]
+        lines = (json.dumps(it, ensure_ascii=rng.random() < 0.5) for it in records)
+        found = sets_of(tmp_path, "a.jsonl", "\n".join(lines), "table")
+        wanted = as_transactions(records, "rows", Reading.of(layout="table")).sets()
+        assert list(map(sorted, found)) == list(map(sorted, wanted))
 
 
 def test_records_that_share_no_keys_are_refused(tmp_path):

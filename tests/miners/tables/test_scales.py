@@ -1,11 +1,13 @@
 import random
-from collections import Counter
+from array import array
 from itertools import pairwise
 
 import pytest
 
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.rows import as_transactions, in_batches
+from orepipe.miners.tables.cells import readings
+from orepipe.miners.tables.numbers import Numbers, tallied
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import equal_count_cuts
 
@@ -40,7 +42,8 @@ def test_scales_equal_their_definitions(kind):
         how = kind if kind in ("nominal", "flag") else f"{kind}:{','.join(map(str, cuts))}"
         expected = [by_definition(kind, cuts, value) for value in values]
         assert scaled(values, how) == expected
-        assert scaled(["NA" if it is None else str(it) for it in values], how) == expected
+        gap = "N/A" if kind == "nominal" else "NA"
+        assert scaled([gap if it is None else str(it) for it in values], how) == expected
 
 
 def test_each_cut_is_as_near_to_its_quantile_as_ties_allow():
@@ -52,7 +55,37 @@ def test_each_cut_is_as_near_to_its_quantile_as_ties_allow():
             min((abs(below[cut] * bins - len(values) * step), cut) for cut in below)[1]
             for step in range(1, bins)
         }
-        assert equal_count_cuts(Counter(values), bins) == tuple(sorted(expected))
+        tally = tallied(array("d", values), array("q", [1]) * len(values))
+        assert equal_count_cuts(*tally, bins) == tuple(sorted(expected))
+
+
+def test_plain_numbers_are_read_as_all_others():
+    rng = random.Random(3)
+    for _ in range(5000):
+        text = "".join(rng.choices("00123.,-", k=rng.randint(1, 7)))
+        point, comma = readings(text)
+        found = [Numbers([text]).under(mark)[0] for mark in ".,"]
+        wanted = [comma if point is None else point, point if comma is None else comma]
+        assert [it if it == it else None for it in found] == wanted, text
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("($1,200.50)", -1200.5),
+        ("$ (7.25)", -7.25),
+        ("-€3", -3),
+        ("CHF 1'200.50", 1200.5),
+        ("₹1,00,000.50", 100_000.5),
+        ("12.5 %", 12.5),
+        ("5 EUR", 5),
+        ("(5", None),
+        ("1-2", None),
+        ("5 apples", None),
+    ],
+)
+def test_amounts(text, number):
+    assert readings(text)[0] == number
 
 
 def test_bins_stay_between_batches_and_runs():

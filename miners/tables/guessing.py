@@ -1,0 +1,93 @@
+"""The scale of a column that the user has given none, from its name and its values."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from orepipe.miners.tables.cells import UNKNOWN, is_code, listed
+from orepipe.miners.tables.layouts import is_id_name, words_of
+from orepipe.miners.tables.numbers import Numbers
+from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
+from orepipe.miners.tables.table import MISSING, Column, Nested, Value
+
+MAX_NOMINAL_NUMBERS = 10
+BINS = Scale("bins", bins=3)
+# A column of numbers may have so many words, such as "unknown", or one for so many of its values.
+# They stay items.
+MAX_STRAY_WORDS, VALUES_PER_STRAY_WORD = 2, 20
+NEARLY_ALL = 0.9
+# In fewer rows, values may all differ by chance.
+ROWS_FOR_NAMES, ROWS_FOR_FIRST_NAMES = 6, 3
+# Fewer rows than this say little about a stream that goes on.
+FEW_ROWS = 100
+# So many of a column's values are looked at for lists.
+_VALUES_FOR_LISTS = 500
+
+_CODE_WORDS = frozenset("id code status statuscode zip zipcode postcode port sku".split())
+# Among these, NA is North America or Namibia.
+_PLACE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|ASIA|ANZ|MEA")
+
+
+def count_numbers(counts: Mapping[Value, int], column: Column) -> int | None:
+    """How many of the values are numbers, or None for a column of text, codes or lists."""
+    values = [value for value in counts if value not in UNKNOWN]
+    allowed = max(MAX_STRAY_WORDS, len(values) // VALUES_PER_STRAY_WORD)
+    words = Numbers(values, allowed).words
+    is_text = words > min(allowed, max(0, len(values) - words - 1)) or any(map(is_code, values))
+    return None if is_text or column.offsets is not None else len(values) - words
+
+
+def guessed(
+    counts: Mapping[Value, int],
+    column: Column,
+    rows: int,
+    *,
+    numeric: Scale | None,
+    split: str | None,
+    is_first: bool,
+    is_whole: bool,
+) -> Scale:
+    """`counts` are those in `rows` rows. `numeric` is the scale that is asked for all numbers."""
+    name, distinct = column.name, len(counts) - len(MISSING & counts.keys())
+    if column.offsets is not None or Nested in set(map(type, counts)):
+        return NOMINAL
+    if split and any(split in spelt(each) for each in counts):
+        pieces = Counter(it for each in counts for it in listed(spelt(each), split))
+        if len(pieces) < NEARLY_ALL * pieces.total() or distinct < NEARLY_ALL * rows:
+            return NOMINAL
+    numbers = count_numbers(counts, column)
+    if not (numbers or split) and (separator := _list_separator(counts)):
+        return Scale(SPLIT_AT + separator)
+    is_id = is_id_name(name) and (is_first or name.startswith("Unnamed: "))
+    holds_codes = not is_measure(name)
+    least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
+    if not is_whole and name:
+        least = MAX_NOMINAL_NUMBERS + 1 if is_id else FEW_ROWS
+    if (is_id or holds_codes or not numbers) and rows >= least and distinct >= NEARLY_ALL * rows:
+        return NAME
+    if not numbers:
+        places = [each for each in counts if each not in MISSING]
+        is_places = len(places) > 1 and all(_PLACE.fullmatch(spelt(each)) for each in places)
+        return WITH_NA if is_places and "NA" in counts else NOMINAL
+    return numeric or (NOMINAL if is_id or holds_codes or numbers <= MAX_NOMINAL_NUMBERS else BINS)
+
+
+def is_measure(name: str) -> bool:
+    """Whether many numbers under this name would be binned."""
+    return _CODE_WORDS.isdisjoint(words_of(name)[-1:])
+
+
+def _list_separator(counts: Mapping[Value, int]) -> str | None:
+    """Unlike the parts of `Lyon, France`, the members of lists stand now first and now later."""
+    texts = [spelt(value) for value, _ in zip(counts, range(_VALUES_FOR_LISTS), strict=False)]
+    for separator in ",;|":
+        if 3 * sum(separator in text for text in texts) > len(texts):
+            lists = [listed(text, separator) for text in texts]
+            firsts = {it for each in lists for it in each[:1]}
+            later = Counter(it for each in lists for it in each[1:])
+            is_mixed = 2 * sum(later[it] for it in firsts) > later.total()
+            if is_mixed and len(firsts & later.keys()) > 1:
+                return separator
+    return None
