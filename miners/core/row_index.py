@@ -52,11 +52,11 @@ class RowIndex:
     ([[2], [0, 2], [0, 1, 2]], [1, 2, 3])
     """
 
-    def __init__(self, rows: Ragged, items: int) -> None:
+    def __init__(self, rows: Ragged, items: int, common: int = COMMON) -> None:
         counts = item_counts(rows, items)
         rarest_first = ranking(counts, descending=False)
         self.numbers = inverse(rarest_first)
-        self.first_common = bisect_left(take(counts, rarest_first), len(rows) // COMMON + 1)
+        self.first_common = bisect_left(take(counts, rarest_first), len(rows) // common + 1)
         self._hold(Ragged(take(self.numbers, rows.values), rows.offsets))
 
     def extents(self, sets: Ragged) -> Ragged:

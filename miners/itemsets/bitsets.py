@@ -39,7 +39,7 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
         bit: Word = cython.cast(Word, 1) << (row & 63)
         for at in range(node.row_starts[row], node.row_starts[row + 1]):
             word[cells[at] * words] |= bit
-    drop_dominated(node)
+    drop_dominated(node, search.least)
     if search.is_weighted:
         mark_heavy_rows(search, node)
     guards: cython.int = node.candidates
@@ -79,7 +79,7 @@ def descend_bitsets(
         return True
     if child.candidates and search.goal != ALL:
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
-        drop_dominated(child)
+        drop_dominated(child, search.least)
     if search.only_counts:
         return True
     if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:

@@ -7,8 +7,10 @@ The walk is over all rows together. A set is counted once more in the first body
 its support is in the second. No superset differs by more than the greater of the set's two shares.
 """
 
+from typing import Any
+
 import cython
-from cython.cimports.orepipe.miners.itemsets.extents import Columns, Extents
+from cython.cimports.orepipe.miners.itemsets.extents import Extents
 from cython.cimports.orepipe.miners.itemsets.node import Node
 from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio, Result
 from cython.cimports.orepipe.miners.itemsets.walk import Root, Walk
@@ -36,11 +38,11 @@ class ContrastWalk(Walk):  # type: ignore[misc]
         self,
         root: Root,
         sizes: range,
-        ranking: Ranking,
-        now: tuple[Columns, int],
-        before: tuple[Columns, int],
+        now: tuple[Any, int],
+        before: tuple[Any, int],
         only_maximal: bool,
         branch: Branch,
+        ranking: Ranking,
     ) -> None:
         self.now, self.least_now = Extents(now[0]), now[1]
         self.before, self.least_before = Extents(before[0]), before[1]
@@ -71,7 +73,9 @@ class ContrastWalk(Walk):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def is_promising(self, node: cython.pointer[Node]) -> cython.int:
-        if node.itemset.size() >= self.min_size:  # just counted for `record`
+        if (
+            node.itemset.size() >= self.min_size and node.support <= self.most
+        ):  # just counted for `record`
             is_frequent: cython.bint = self.is_frequent()
         else:
             is_frequent = self.count(node)
@@ -107,7 +111,7 @@ class ContrastWalk(Walk):  # type: ignore[misc]
         items: cython.p_int = self.others.data()
         size: cython.size_t = self.others.size()
         held: cython.size_t = 0
-        every_item: cython.int = self.now.columns.supports.size()
+        every_item: cython.int = self.now.items
         item: cython.int
         for item in range(every_item):
             if held < node.itemset.size() and node.itemset[held] == item:

@@ -1,3 +1,3 @@
 from orepipe.miners.itemsets.node cimport Node
 
-cdef void drop_dominated(Node* node) noexcept nogil
+cdef void drop_dominated(Node* node, long long least) noexcept nogil

@@ -7,23 +7,35 @@ below the node. With few rows, that is true of most columns.
 """
 
 import cython
+from cython.cimports.libc.string import memmove
 from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.node import Column, Node
 
 # In a smaller or narrower node, the comparisons cost more than they save.
 LEAST_CANDIDATES = cython.declare(cython.int, 8)
 COLUMNS_PER_ROW = cython.declare(cython.int, 8)
+TRIAL_GUARDS = cython.declare(cython.int, 128)
 
 
-def drop_dominated(node: cython.pointer[Node]) -> cython.void:
+def drop_dominated(node: cython.pointer[Node], least: cython.longlong) -> cython.void:
     if node.candidates < LEAST_CANDIDATES or node.width // COLUMNS_PER_ROW < node.rows + 8:
         return
     columns: cython.pointer[Column] = node.columns.data()
+    if columns[LEAST_CANDIDATES - 1].support < least:
+        return
     guards: cython.pointer[Column] = columns + node.candidates
     kept: cython.int = 0  # none of the first `kept` guards dominates another
     index: cython.int
     for index in range(node.width - node.candidates):
         guard: Column = guards[index]
+        if kept >= TRIAL_GUARDS and 2 * kept > index:  # the comparisons would not pay
+            memmove(
+                guards + kept,
+                guards + index,
+                (node.width - node.candidates - index) * cython.sizeof(Column),
+            )
+            node.width -= index - kept
+            return
         if not is_dominated(node, guard, guards, kept):
             kept = drop_those_within(node, guard, guards, kept)
             guards[kept] = guard

@@ -13,17 +13,16 @@ cdef struct Extent:
     long long support
 
 @cython.final
-cdef class Columns:
-    cdef tuple arguments
-    cdef readonly long long rows
-    cdef Py_ssize_t words
-    cdef vector[long long] supports, starts, bitset_starts
-    cdef vector[Block] blocks
-    cdef vector[Word] bitsets
-
-@cython.final
 cdef class Extents:
-    cdef Columns columns
+    cdef object columns
+    cdef long long rows
+    cdef Py_ssize_t words
+    cdef int items, first_common
+    cdef long long* supports
+    cdef int* numbers
+    cdef int* holders
+    cdef long long* starts
+    cdef Word* bitsets
     cdef vector[Extent] recent
     cdef long long work
 

@@ -1,6 +1,6 @@
 # cython: language_level=3
 # mypy: disable-error-code=attr-defined
-"""The rows of any itemset, for the figures that a walk does not meet on its way.
+"""Asks a `RowIndex` about one set at a time, for the figures that a walk does not meet on its way.
 
 A set of rows is a bitset of which only the words that are not zero are kept, as `Block`s in
 ascending order. So it costs no more than a list on sparse data, and little more than a bitset on
@@ -8,7 +8,6 @@ dense data. An extent is that of its prefix, cut down by the last item. The sets
 for in a row have prefixes in common, so the recent ones are remembered.
 """
 
-from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -20,69 +19,26 @@ from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.core.hashing import MIXER
 from cython.cimports.orepipe.miners.itemsets.extents import Block, Extent
 
-from orepipe.miners.core.ragged import Ragged
-
-# A column also gets a whole bitset if that has at most this many words for each of its blocks.
-WORDS_PER_BLOCK = cython.declare(cython.int, 8)
 RECENT_BITS = cython.declare(cython.int, 4)  # 16 extents of each size are remembered
-NO_BITSET = cython.declare(cython.int, -1)
-
-
-class Columns:
-    """From the rows that hold each item, ascending. Any number of threads may read it at once.
-
-    Where only single items will be asked about, their `supports` do in place of the `holders`.
-    """
-
-    def __init__(self: Any, holders: Ragged, rows: int, supports: Sequence[int] = ()) -> None:
-        self.arguments, self.supports = (holders, rows, supports), supports
-        self.rows, self.words = rows, (rows + 63) // 64
-        values: cython.p_int = ints(holders.values)
-        offsets: cython.p_longlong = longs(holders.offsets)
-        self.starts.push_back(0)
-        item: cython.Py_ssize_t
-        for item in range(len(holders)):
-            add_column(self, values + offsets[item], offsets[item + 1] - offsets[item])
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        return Columns, self.arguments
-
-
-@cython.cfunc
-@cython.exceptval(-1)
-def add_column(columns: Columns, rows: cython.p_int, size: cython.Py_ssize_t) -> cython.int:
-    first: cython.Py_ssize_t = columns.blocks.size()
-    at: cython.Py_ssize_t
-    for at in range(size):
-        if not at or rows[at] >> 6 != rows[at - 1] >> 6:
-            columns.blocks.push_back(Block(0, rows[at] >> 6))
-        columns.blocks[columns.blocks.size() - 1].bits |= cython.cast(Word, 1) << (rows[at] & 63)
-    end: cython.Py_ssize_t = columns.blocks.size()
-    columns.starts.push_back(end)
-    columns.supports.push_back(size)
-    if (end - first) * WORDS_PER_BLOCK < columns.words:
-        columns.bitset_starts.push_back(NO_BITSET)
-        return 0
-    start: cython.size_t = columns.bitsets.size()
-    columns.bitset_starts.push_back(start)
-    columns.bitsets.resize(start + columns.words)
-    for at in range(first, end):
-        columns.bitsets[start + columns.blocks[at].word] = columns.blocks[at].bits
-    return 0
 
 
 class Extents:
     """Answers one thread. It is fastest if the rarest item of a set comes first."""
 
-    def __init__(self: Any, columns: Columns) -> None:
-        self.columns = columns
+    def __init__(self: Any, columns: Any) -> None:
+        self.columns, self.rows, self.supports = columns, columns.rows, longs(columns.supports)
+        self.items, self.words = len(columns.supports), (columns.rows + 63) // 64
+        if (index := columns.index) is not None:
+            self.numbers, self.first_common = ints(columns.numbers), index.first_common
+            self.holders, self.starts = ints(index.holders.values), longs(index.holders.offsets)
+            self.bitsets = cython.cast(cython.pointer[Word], longs(index.common_bits))
 
     def support(
         self: Any, items: cython.p_int, size: cython.size_t, most: cython.longlong
     ) -> cython.Py_ssize_t:
         """The number of rows that hold the items, or any number above `most` if it is above."""
         if size < 2:
-            return self.columns.supports[items[0]] if size else self.columns.rows
+            return self.supports[items[0]] if size else self.rows
         prefix: cython.int = self.find(items, size - 1)
         return intersect(self, self.recent.data() + prefix, items[size - 1], most, cython.NULL)
 
@@ -100,16 +56,39 @@ class Extents:
             return slot
         item: cython.int = items[size - 1]
         if size == 1:
-            blocks: cython.pointer[Block] = self.columns.blocks.data()
-            starts: cython.p_longlong = self.columns.starts.data() + item
-            extent.blocks.assign(blocks + starts[0], blocks + starts[1])
-            extent.support = self.columns.supports[item]
+            fill(self, extent, item)
         else:
             prefix: cython.int = self.find(items, size - 1)
             parent: cython.pointer[Extent] = self.recent.data() + prefix
-            extent.support = intersect(self, parent, item, self.columns.rows, extent)
+            extent.support = intersect(self, parent, item, self.rows, extent)
         extent.items.assign(items, items + size)
         return slot
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+def fill(extents: Extents, extent: cython.pointer[Extent], item: cython.int) -> cython.int:
+    number: cython.int = extents.numbers[item]
+    extent.support = extents.supports[item]
+    extent.blocks.assign(min(extent.support, extents.words) + 1, Block(0, 0))
+    blocks: cython.pointer[Block] = extent.blocks.data()
+    size: cython.Py_ssize_t = 0
+    at: cython.Py_ssize_t
+    if number >= extents.first_common:
+        for at in range(extents.words):
+            blocks[size] = Block(
+                extents.bitsets[(number - extents.first_common) * extents.words + at], at
+            )
+            size += blocks[size].bits != 0
+    else:
+        for at in range(extents.starts[number], extents.starts[number + 1]):
+            row: cython.int = extents.holders[at]
+            size += not size or blocks[size - 1].word != row >> 6
+            blocks[size - 1].bits |= cython.cast(Word, 1) << (row & 63)
+            blocks[size - 1].word = row >> 6
+    extent.blocks.resize(size)
+    return 0
 
 
 @cython.cfunc
@@ -124,10 +103,15 @@ def intersect(
     both: cython.pointer[Extent],
 ) -> cython.longlong:
     """Count the extent's rows that hold the item, until past `most`. `both` gets them, if given."""
-    bitset_start: cython.longlong = extents.columns.bitset_starts[item]
-    bitsets: cython.pointer[Word] = extents.columns.bitsets.data()
-    other: cython.pointer[Block] = extents.columns.blocks.data() + extents.columns.starts[item]
-    end: cython.pointer[Block] = extents.columns.blocks.data() + extents.columns.starts[item + 1]
+    number: cython.int = extents.numbers[item]
+    bitset: cython.pointer[Word] = cython.NULL
+    row: cython.p_int = cython.NULL
+    end: cython.p_int = cython.NULL
+    if number >= extents.first_common:
+        bitset = extents.bitsets + (number - extents.first_common) * extents.words
+    else:
+        row = extents.holders + extents.starts[number]
+        end = extents.holders + extents.starts[number + 1]
     blocks: cython.pointer[Block] = extent.blocks.data()
     size: cython.size_t = extent.blocks.size()
     if both:
@@ -138,12 +122,14 @@ def intersect(
     while index < size and count <= most:
         block: Block = blocks[index]
         index += 1
-        if bitset_start != NO_BITSET:
-            block.bits &= bitsets[bitset_start + block.word]
+        if bitset:
+            block.bits &= bitset[block.word]
         else:
-            while other < end and other.word < block.word:
-                other += 1
-            block.bits &= other.bits if other < end and other.word == block.word else 0
+            held: Word = 0
+            while row < end and row[0] >> 6 <= block.word:
+                held |= cython.cast(Word, row[0] >> 6 == block.word) << (row[0] & 63)
+                row += 1
+            block.bits &= held
         count += popcount(block.bits)
         if both:
             both.blocks[kept] = block
@@ -157,13 +143,13 @@ def intersect(
 class Families:
     """Itemsets whose rows differ: no two overlap by a Jaccard index of a half or more."""
 
-    def __init__(self: Any, columns: Columns) -> None:
+    def __init__(self: Any, columns: Any) -> None:
         self.extents = Extents(columns)
-        self.bitset.resize(columns.words)
+        self.bitset.resize(self.extents.words)
 
     def add_if_new(self: Any, items: list[int]) -> bool:
         listed: vector[cython.int] = items
-        if self.has_one_like(listed.data(), listed.size(), self.extents.columns.rows):
+        if self.has_one_like(listed.data(), listed.size(), self.extents.rows):
             return False
         self.kept.push_back(self.extents.recent[self.extents.find(listed.data(), listed.size())])
         return True

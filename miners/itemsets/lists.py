@@ -34,6 +34,7 @@ COUNTS_PER_CELL = cython.declare(cython.int, 16)
 ROWS_AHEAD = cython.declare(cython.int, 8)
 
 # The rows of a parent that pass to a child. Columns from `position` on cannot be its candidates.
+# A row is read up to its first column that is `stop` or more.
 Selection: Any = cython.struct(
     cells=cython.p_int,
     row_starts=cython.p_longlong,
@@ -44,6 +45,7 @@ Selection: Any = cython.struct(
     columns=cython.pointer[Column],
     width=cython.int,
     position=cython.int,
+    stop=cython.int,
 )
 
 
@@ -57,7 +59,7 @@ def make_root(
     selection = cython.declare(Selection)
     selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
     selection.weights, selection.size = ints(weights), len(rows)
-    selection.width = selection.position = len(labels)
+    selection.width = selection.position = selection.stop = len(labels)
     every_row = cython.declare(vector[cython.int])
     every_row.resize(selection.size)
     iota(every_row.begin(), every_row.end(), 0)
@@ -90,6 +92,7 @@ def descend_lists(
     selection.rows, selection.size = parent.occurrences.data() + starts[0], starts[1] - starts[0]
     selection.columns, selection.width = parent.columns.data(), parent.width
     selection.position = position
+    selection.stop = position if search.goal == ALL else parent.width
     child.support = parent.columns[position].support
     # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
     if (
@@ -134,6 +137,8 @@ def project(
         bitsets_from_lists(search, child)
     else:
         deliver_occurrences(child)
+        if search.goal == ALL:
+            sort_rows(search, child)
     return True
 
 
@@ -149,7 +154,8 @@ def count_columns(
     too_few: cython.longlong = search.min_count - 1
     cells: cython.p_int = selection.cells
     found: cython.Py_ssize_t = 0
-    selection.length = 0
+    stop: cython.int = selection.stop
+    length: cython.longlong = 0
     index: cython.int
     at: cython.longlong
     for index in range(-2 * ROWS_AHEAD, selection.size):
@@ -163,14 +169,17 @@ def count_columns(
             continue
         row: cython.p_longlong = selection.row_starts + selection.rows[index]
         weight: Word = weight_of(search, selection, index)
-        selection.length += row[1] - row[0]
         for at in range(row[0], row[1]):
             column: cython.int = cells[at]
+            if column >= stop:
+                break
+            length += 1
             count: cython.longlong = counts[column]
             counts[column] = count + weight
             frequent[found] = column
             found += cython.cast(Word, too_few - count) < weight  # only as it becomes frequent
-    search.work += 4 * selection.length
+    selection.length = length
+    search.work += 4 * length
     return found
 
 
@@ -181,14 +190,16 @@ def clear_counts(
     search: cython.pointer[Search], selection: cython.pointer[Selection]
 ) -> cython.void:
     counts: cython.p_longlong = search.counts.data()
-    if selection.width // COUNTS_PER_CELL <= selection.length:
-        memset(counts, 0, selection.width * cython.sizeof(cython.longlong))
+    if selection.stop // COUNTS_PER_CELL <= selection.length:
+        memset(counts, 0, selection.stop * cython.sizeof(cython.longlong))
         return
     index: cython.int
     at: cython.longlong
     for index in range(selection.size):
         row: cython.p_longlong = selection.row_starts + selection.rows[index]
         for at in range(row[0], row[1]):
+            if selection.cells[at] >= selection.stop:
+                break
             counts[selection.cells[at]] = 0
 
 
@@ -268,6 +279,7 @@ def copy_rows(
     copied: cython.p_int = child.cells.data()
     starts: cython.p_longlong = child.row_starts.data()
     candidates: cython.uint = child.candidates
+    stop: cython.int = selection.stop
     pairs: cython.double = 0
     rows: cython.int = 0
     at: cython.longlong
@@ -276,6 +288,8 @@ def copy_rows(
         end: cython.longlong = starts[rows]
         lowest: cython.uint = candidates
         for at in range(row[0], row[1]):
+            if cells[at] >= stop:
+                break
             place: cython.int = places[cells[at]] - 1
             copied[end] = place
             end += place >= 0
@@ -313,4 +327,19 @@ def deliver_occurrences(node: cython.pointer[Node]) -> cython.int:
         for at in range(node.row_starts[index], node.row_starts[index + 1]):
             starts[cells[at]] -= 1
             occurrences[starts[cells[at]]] = index
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+def sort_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    """Where there are no guards, a child then reads only the start of each row."""
+    search.spare.assign(node.row_starts.begin(), node.row_starts.begin() + node.rows)
+    ends: cython.pointer[Word] = search.spare.data()
+    column: cython.int
+    at: cython.longlong
+    for column in range(node.width):
+        for at in range(node.occurrence_starts[column], node.occurrence_starts[column + 1]):
+            node.cells[ends[node.occurrences[at]]] = column
+            ends[node.occurrences[at]] += 1
     return 0

@@ -38,7 +38,8 @@ def suits_masks(search: cython.pointer[Search], node: cython.pointer[Node]) -> c
     is_dense: cython.bint = (
         node.columns[LEAST_CANDIDATES - 1].support >= LEAST_DENSITY * node.support
     )
-    return is_dense or search.is_weighted  # weights slow bitsets down, and cost nothing here
+    is_deep: cython.bint = search.largest >= cython.cast(cython.size_t, LEAST_CANDIDATES)
+    return (is_dense and is_deep) or search.is_weighted  # weights slow bitsets down, but not masks
 
 
 def masks_from_lists(node: cython.pointer[Node]) -> cython.int:

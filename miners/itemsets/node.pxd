@@ -46,8 +46,10 @@ cdef struct Node:
 cdef struct Search:
     Goal goal
     bint is_weighted
+    size_t largest  # the most items that a result may have
     long long lightest  # the least weight of a row
     long long min_count
+    long long least  # rarer nodes are passed over; above `min_count` only for the best maximal sets
     bint only_counts  # the children of the new node are leaves, so it needs no rows
     long long work  # steps taken: a clock that reads the same on every machine
     vector[int] added  # what the newest node has that its parent lacks

@@ -52,7 +52,7 @@ def _items(value: Any, name: str) -> tuple[str, ...]:
     return () if value is None else tuple(dict.fromkeys(checks.texts(value, name)))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Query:
     threshold: Threshold | None = None
     top: int | None = None
@@ -103,7 +103,7 @@ class Query:
         return MIN_COUNT if rows >= FEW_ROWS else MIN_COUNT_OF_FEW
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class ItemsetQuery(Query):
     kind: str = KINDS[0]
 
@@ -112,7 +112,7 @@ class ItemsetQuery(Query):
         checks.fields(self, kind=lambda value, name: checks.choice(value, name, KINDS))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class RuleQuery(Query):
     max_size: int | None = RULE_SIZE
     sort: str | None = None

@@ -27,8 +27,10 @@ cdef bint is_better(Result& one, Result& other) noexcept nogil
 @cython.final
 cdef class Ranking:
     cdef vector[Result] heap
-    cdef size_t room
-    cdef vector[int] least
+    cdef readonly size_t room
+    cdef readonly long long least
+    cdef public long long floor, ceiling
+    cdef vector[int] earliest
 
     cdef Result* last(self) noexcept nogil
     cdef int against_last(self, Ratio score, long long support) noexcept nogil

@@ -18,13 +18,21 @@ from orepipe.miners.core.ragged import Ragged
 
 
 class Ranking:
-    """Keeps the best `room` results. Once it is full, they are a heap with the worst on top."""
+    """Keeps the best `room` results. Once it is full, they are a heap with the worst on top.
+
+    No result with a support below `least` can enter any more. The walks that fill it look only at
+    supports from `floor` to `ceiling`.
+    """
 
     def __init__(self: Any, room: int) -> None:
-        self.room = room
+        self.room, self.ceiling = room, 2**62
 
     def __len__(self: Any) -> int:
         return self.heap.size()
+
+    def forget(self: Any) -> None:
+        """Drop the results, but not what they showed about `least`."""
+        self.heap.clear()
 
     def finish(self: Any) -> None:
         """Put the best first."""
@@ -73,13 +81,13 @@ class Ranking:
         """Whether `items`, with up to `room` of the `others`, can sort before the last result."""
         room = min(room, others.size())
         partial_sort(others.begin(), others.begin() + room, others.end())
-        self.least = items[0]
+        self.earliest = items[0]
         index: cython.size_t
         for index in range(room):
-            if self.least.empty() or (not items.empty() and others[0][index] < items.back()):
-                self.least.push_back(others[0][index])
-        sort(self.least.begin(), self.least.end())
-        return self.least < self.heap[0].items
+            if self.earliest.empty() or (not items.empty() and others[0][index] < items.back()):
+                self.earliest.push_back(others[0][index])
+        sort(self.earliest.begin(), self.earliest.end())
+        return self.earliest < self.heap[0].items
 
 
 def is_better(one: Any, other: Any) -> cython.bint:

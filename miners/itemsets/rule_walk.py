@@ -203,6 +203,13 @@ class RuleWalk(Walk):  # type: ignore[misc]
         self.rarest[self.positions.size()].clear()
         if self.standard.prospect(node.support, self.least_then) < 0:
             return False
+        if self.max_size <= 3 or self.max_then == 1:  # one side is a single item
+            rarest: cython.longlong = self.rarest_candidate()
+            item: cython.int
+            for item in node.itemset:
+                rarest = min(rarest, self.subsets.singles[item])
+            if self.standard.prospect(node.support, rarest) < 0:
+                return False
         self.turn_to(node)
         free: Word = self.every & ~self.on_if & ~self.on_then
         moved: Word = 0
@@ -218,7 +225,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
     def may_extend(self, node: cython.pointer[Node], then: Word) -> cython.int:
         """Whether more items can turn this split into a result."""
         is_full: cython.bint = popcount(then) == self.max_then
-        least_then: cython.longlong = max(self.least_then, self.least)
+        least_then: cython.longlong = max(self.least_then, self.search.least)
         if is_full:
             least_then = self.subsets.support(then, self.subsets.rows)
         elif self.max_then == 1:

@@ -16,21 +16,21 @@ from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.core.vectors import take
 from orepipe.miners.itemsets.defaults import SORTS
-from orepipe.miners.itemsets.extents import Columns, Families
+from orepipe.miners.itemsets.extents import Families
 from orepipe.miners.itemsets.measures import measures
 from orepipe.miners.itemsets.query import Answer, RuleQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.rule_walk import RuleWalk
-from orepipe.miners.itemsets.scope import Scope
-from orepipe.miners.itemsets.search import Arrays, best_first, streamed, walk_to_end
+from orepipe.miners.itemsets.scope import Columns, Scope
+from orepipe.miners.itemsets.search import Arrays, best_first, fill, streamed
 from orepipe.miners.itemsets.subsets import Subsets
 from orepipe.miners.itemsets.walk import Root, Walk
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
 
-# The search for distinct rules first ranks this many for each that is wanted, and each further
-# round this many times more.
-RANKED_PER_DISTINCT = 4
+# The search for distinct rules first ranks this many for each that is wanted, and then twice as
+# many as each has taken in the round before.
+RANKED_PER_DISTINCT = 16
 MOST_RANKED_IN_A_ROUND = 1_000_000
 
 _FIGURES = {
@@ -49,7 +49,7 @@ def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> 
         if root.is_empty:
             return iter(())
         has_single_sides = query.max_size == 2 and len(query.then_items) < 2 and not query.distinct
-        columns = scope.single_columns() if has_single_sides else scope.columns()
+        columns = scope.columns(indexed=not has_single_sides)
         walks = _Walks(root, columns, _shape(scope, query))
         measured = partial(_measured, finish, rows)
         if query.distinct:
@@ -98,11 +98,11 @@ class _Walks:
         return RuleWalk(self.root, sizes, branch, self.shape, self._thread.subsets, **ranked)
 
     def ranked(self, sizes: range, places: int, families: Families | None = None) -> Ranking:
-        ranking = Ranking(places)
-        # Support does not lead to a high lift. So the few short rules set the bar first.
-        passes = [sizes[:1], sizes[1:2], sizes[2:]] if self.shape.sort == "lift" else [sizes]
-        for part in filter(None, passes):
-            walk_to_end(self.root, partial(self.of, part, ranking=ranking, families=families))
+        ranking, shape = Ranking(places), self.shape
+        # Support does not lead to rare `then` sides. So the few short rules set the bar first.
+        seeks_rare = shape.sort == "lift" and len(shape.then_items) < shape.max_then
+        for part in filter(None, [sizes[:1], sizes[1:2], sizes[2:]] if seeks_rare else [sizes]):
+            fill(ranking, self.root, partial(self.of, part, families=families), not seeks_rare)
         return ranking
 
 
@@ -112,9 +112,9 @@ def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
     A rule that an earlier round ranked was either kept or like one that was, so none comes twice.
     """
     families, wanted = Families(walks.columns), query.places
-    places = wanted
-    while wanted:
-        places = min(RANKED_PER_DISTINCT * places, MOST_RANKED_IN_A_ROUND)
+    per_distinct = RANKED_PER_DISTINCT
+    while missing := wanted:
+        places = min(per_distinct * wanted, MOST_RANKED_IN_A_ROUND)
         ranking = walks.ranked(query.sizes, places, families)
         for ifs, thens, *counts in best_first(ranking):
             kept = array("i")
@@ -126,6 +126,7 @@ def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
                 break
         if len(ranking) < places:
             break
+        per_distinct = 2 * places // (missing - wanted)
 
 
 def _measured(finish: Callable[[Arrays], Any], rows: int, found: Arrays) -> Any:

@@ -4,19 +4,29 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import item_counts, picked, transposed
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.query import Query
 from orepipe.miners.itemsets.walk import Root
 
 if TYPE_CHECKING:
-    from orepipe.miners.itemsets.extents import Columns
+    from orepipe.miners.core.row_index import RowIndex
 
 NAMES_OFFERED = 3
+# An item that is in one row of this many gets a bitset.
+COMMON = 256
+
+
+class Columns(NamedTuple):
+    """What `Extents` reads: for each label, its support and its number in the index."""
+
+    rows: int
+    supports: array[int]
+    index: RowIndex | None = None  # type: ignore[assignment]
+    numbers: array[int] | None = None
 
 
 class Scope:
@@ -44,31 +54,28 @@ class Scope:
             labels[item] = -1 if self.names[label] in hidden else label
         rows = self._rows
         if required:
-            holders = self._holders(rows)
-            first, *others = (holders[label] for label in required)
+            holders = transposed(rows, len(self._all_names))
+            first, *others = (holders[self._items[label]] for label in required)
             rows = picked(rows, array("i", sorted(set(first).intersection(*others))))
             if kind != "all":  # closure adds them
                 for label in required:
                     labels[self._items[label]] = label
                 required = []
-        return Root(rows, None, labels, self._min_count, kind, required)
+        largest = self._query.sizes.stop - 1
+        return Root(rows, None, labels, self._min_count, kind, required, largest)
 
-    def columns(self, start: int = 0, stop: int | None = None) -> Columns:
-        """For each label, which of these rows hold it."""
-        from orepipe.miners.itemsets.extents import Columns
-
+    def columns(self, start: int = 0, stop: int | None = None, *, indexed: bool = True) -> Columns:
+        """Of these rows. Where only single items will be asked about, they need no index."""
         rows = self._rows if stop is None else self._rows.slice(start, stop)
-        return Columns(self._holders(rows), len(rows))
+        counts = self._counts if stop is None else item_counts(rows, len(self._all_names))
+        supports = array("q", map(counts.__getitem__, self._items))
+        if not indexed:
+            return Columns(len(rows), supports)
+        from orepipe.miners.core.row_index import RowIndex
 
-    def single_columns(self) -> Columns:
-        """Columns that know only each label's support."""
-        from orepipe.miners.itemsets.extents import Columns
-
-        supports = [self._counts[item] for item in self._items]
-        return Columns(Ragged.from_rows(()), len(self._rows), supports)
-
-    def _holders(self, rows: Ragged) -> Ragged:
-        return picked(transposed(rows, len(self._all_names)), self._items)
+        index = RowIndex(rows, len(self._all_names), COMMON)
+        numbers = array("i", map(index.numbers.__getitem__, self._items))
+        return Columns(len(rows), supports, index, numbers)
 
 
 def check_items(names: Sequence[str], items: Iterable[str]) -> None:

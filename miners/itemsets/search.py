@@ -30,11 +30,17 @@ TASK_STEPS = 50_000_000
 TASK_ITEMS = 300_000
 TASK_EXTENT_ROWS = 500_000
 
+# A walk counts as lost if it takes this many times the steps that the root's children do, and the
+# bar still lets in sets that are this many times rarer than the commonest item.
+DEEP_STEPS_PER_TOP_STEP = 4
+LOW_BAR = 16
+
+REUSED_BYTES = 16 << 20
 RESULTS_AT_A_TIME = 20_000
 NO_BOUND = 2**62
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False)
 class Itemsets:
     """A batch of sets. Both the items of a set and the rows of an extent ascend."""
 
@@ -135,6 +141,8 @@ def streamed(
     covered: int = NO_BOUND,
 ) -> Iterator[Any]:
     """All that the walks below the root find, in their order."""
+    # Once a block this large has been freed, glibc keeps the batches' memory for the next ones.
+    bytes(REUSED_BYTES)
     job = _Job(walk, finish, batch_size(TASK_ITEMS, runner), covered)
     return runner.search(_walk, job, root.whole())
 
@@ -155,11 +163,31 @@ def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     return job.finish(walk.found()), walk.remaining(branch)
 
 
-def walk_to_end(root: Root, walk: Callable[[Branch], Walk]) -> None:
-    """For a ranking. One thread does it, since each result raises the bar for all that follow."""
-    for whole in map(walk, root.whole()):
-        while whole.run(TASK_STEPS, NO_BOUND, NO_BOUND):  # Python sees a signal between the runs
-            pass
+def fill(ranking: Ranking, root: Root, walk: Callable[..., Walk], in_bands: bool = True) -> None:
+    """Offer the ranking all that can enter it. One thread does, since each result raises the bar.
+
+    A walk can be lost among rare sets while the bar is low. With `in_bands`, such a walk is given
+    up for several that take ever lower bands of support, and end once the bar is above the band.
+    """
+
+    def is_lost(whole: Walk) -> bool:
+        is_deep = whole.steps() > DEEP_STEPS_PER_TOP_STEP * whole.top_steps
+        return is_deep and ranking.least * LOW_BAR < root.commonest
+
+    def completes(may_give_up: bool) -> bool:
+        for branch in root.whole():
+            whole = walk(branch, ranking=ranking)
+            while whole.run(TASK_STEPS, NO_BOUND, NO_BOUND):  # Python sees a signal between runs
+                if may_give_up and is_lost(whole):
+                    return False
+        return True
+
+    if completes(in_bands):
+        return
+    ranking.forget()
+    ranking.floor = root.commonest // LOW_BAR
+    while completes(False) and ranking.floor > max(ranking.least, root.min_count):
+        ranking.floor, ranking.ceiling = ranking.floor // 2, ranking.floor - 1
 
 
 def best_first(ranking: Ranking) -> Iterator[Arrays]:

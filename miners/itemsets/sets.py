@@ -11,7 +11,7 @@ from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.scope import Scope, check_items
-from orepipe.miners.itemsets.search import Arrays, as_sets, best_first, streamed, walk_to_end
+from orepipe.miners.itemsets.search import Arrays, as_sets, best_first, fill, streamed
 from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.tasks import Runner
 
@@ -32,7 +32,7 @@ def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runne
         if not query.is_ranked:
             return streamed(root, walk, partial(_with_rows, finish, takes_cubes, rows), runner)
         ranking = Ranking(query.places)
-        walk_to_end(root, partial(walk, ranking=ranking))
+        fill(ranking, root, walk)
         return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
 
     fields = {"items": scope.names, **_FIGURES}
@@ -59,10 +59,10 @@ def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -
         root = scope.root("all" if query.kind == "all" else "closed")
         sides = (
             (scope.columns(0, len(now)), least_now),
-            (scope.columns(len(now), len(both)), least_before),
+            (scope.columns(len(now), len(both), indexed=query.kind == "maximal"), least_before),
         )
         ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
-        walk_to_end(root, partial(ContrastWalk, root, query.sizes, ranking, *sides, is_maximal))
+        fill(ranking, root, partial(ContrastWalk, root, query.sizes, *sides, is_maximal))
         for items, _, supports, earlier, _ in best_first(ranking):
             yield finish((items, supports, len(now), earlier, len(before)))
 
@@ -93,7 +93,7 @@ def count_itemsets(
     items = over_names(sets)
     supports = [RowIndex(over_names(body), len(names)).supports(items, runner) for body in bodies]
     sizes = list(map(len, bodies))
-    if query != ItemsetQuery(limit=query.limit, kind=query.kind):
+    if vars(query) != vars(ItemsetQuery(limit=query.limit, kind=query.kind)):
         chosen = _chosen([[names[item] for item in row] for row in items], supports, sizes, query)
         items, supports = picked(items, chosen), [take(column, chosen) for column in supports]
     batch = (items, *(column for pair in zip(supports, sizes, strict=True) for column in pair))

@@ -15,7 +15,7 @@ from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.core.hashing import MIXER
-from cython.cimports.orepipe.miners.itemsets.extents import Columns, Extents
+from cython.cimports.orepipe.miners.itemsets.extents import Extents
 from cython.cimports.orepipe.miners.itemsets.subsets import Known
 
 MOST_SLOTS = cython.declare(cython.size_t, 2**23)  # 128 MB; then the table starts again
@@ -24,9 +24,9 @@ MOST_SLOTS = cython.declare(cython.size_t, 2**23)  # 128 MB; then the table star
 class Subsets:
     """Answers one thread, about sets of fewer than 64 items."""
 
-    def __init__(self: Any, columns: Columns) -> None:
+    def __init__(self: Any, columns: Any) -> None:
         self.extents = Extents(columns)
-        self.singles, self.rows = columns.supports.data(), columns.rows
+        self.singles, self.rows = self.extents.supports, columns.rows
         self.table.resize(1024)
 
     def of(

@@ -9,14 +9,16 @@ cdef class Root:
     cdef Node node
     cdef Search search
     cdef tuple arguments
+    cdef readonly long long min_count, commonest
     cdef readonly bint is_empty
 
 cdef class Walk:
     cdef Root root
     cdef Search search
     cdef size_t min_size, max_size
-    cdef long long least
+    cdef long long most
     cdef bint rarest_first
+    cdef readonly long long top_steps  # those spent on the children of the root
     cdef vector[Node] below
     cdef vector[int] positions, ends, trail
     cdef Node* parent

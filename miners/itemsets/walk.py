@@ -60,11 +60,13 @@ class Root:
         min_count: int,
         goal: str,
         start: Sequence[int] = (),
+        largest: int = 2**31,
     ) -> None:
-        self.arguments = rows, weights, labels, min_count, goal, start
+        self.arguments = rows, weights, labels, min_count, goal, start, largest
         search: cython.pointer[Search] = cython.address(self.search)
         node: cython.pointer[Node] = cython.address(self.node)
         search.goal, search.min_count, search.added = GOALS[goal], min_count, start
+        search.largest = largest
         search.most_added = 0 if goal == "all" else len(labels) + 1
         if weights is None:
             rows, weights = without_repeats(rows)
@@ -77,6 +79,14 @@ class Root:
             nothing = cython.declare(Node)
             settle(search, node)
             extend_itemset(search, cython.address(nothing), node)
+        self.min_count = min_count
+        self.commonest = max([node.columns[at].support for at in range(node.candidates)], default=0)
+        # A walk starts from a copy of these settings.
+        search.work = 0
+        search.counts.clear()
+        search.frequent.clear()
+        search.places.clear()
+        search.spare.clear()
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
         return Root, self.arguments
@@ -99,12 +109,13 @@ class Walk:
     ) -> None:
         self.root, self.ranking = root, ranking
         self.min_size, self.max_size = sizes.start, sizes.stop - 1
-        self.search.goal, self.search.min_count = root.search.goal, root.search.min_count
-        self.search.is_weighted = root.search.is_weighted
-        self.search.lightest = root.search.lightest
-        self.search.most_added = root.search.most_added
+        self.search = root.search
         self.ends_of_items.push_back(0)
         self.makes_cubes = type(self) is Walk and ranking is None and self.search.goal == ALL
+        self.most = 2**62
+        if ranking is not None:
+            self.most = ranking.ceiling
+            self.require(0)
         self.trail = root.node.itemset
         self.positions.push_back(branch.path[0])
         self.ends.push_back(0)
@@ -120,7 +131,7 @@ class Walk:
         for depth in range(branch.floor):
             self.ends[depth] = 0
         self.ends[branch.floor] = branch.stop if root.node.itemset.size() < self.max_size else 0
-        if branch.path == (0,) and self.min_size <= root.node.itemset.size() <= self.max_size:
+        if branch.path == (0,) and is_wanted(self, cython.address(root.node)):
             self.record(cython.address(root.node))
 
     def run(
@@ -137,7 +148,10 @@ class Walk:
                     self.positions.pop_back()
                     self.ends.pop_back()
                     continue
+                before: cython.longlong = self.search.work
+                is_at_top: cython.bint = self.positions.size() == 1
                 visit(self)
+                self.top_steps += self.search.work - before if is_at_top else 0
                 if self.search.work >= work or self.output >= output or self.covered >= covered:
                     break
         return not self.positions.empty()
@@ -179,7 +193,16 @@ class Walk:
         """Whether there may be a result below the newest node."""
         if self.ranking is None:
             return True
-        order: cython.int = self.ranking.against_last(Ratio(node.support, 1), node.support)
+        most: cython.longlong = node.support
+        index: cython.int
+        if self.search.goal == MAXIMAL:  # too few of such a set's rows hold any one guard
+            for index in range(node.candidates, node.width):
+                most = min(
+                    most, node.support - node.columns[index].support + self.search.min_count - 1
+                )
+        if most < self.search.least:
+            return False
+        order: cython.int = self.ranking.against_last(Ratio(most, 1), most)
         return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
 
     def may_win_tie(
@@ -195,9 +218,10 @@ class Walk:
 
     def require(self: Any, support: cython.longlong) -> cython.int:
         """From now on, nothing rarer is of interest. Maximality keeps its own threshold."""
-        self.least = max(self.least, support)
+        self.ranking.least = max(self.ranking.least, support)
+        self.search.least = max(self.ranking.least, self.ranking.floor)
         if self.search.goal != MAXIMAL:
-            self.search.min_count = max(self.search.min_count, support)
+            self.search.min_count = max(self.search.min_count, self.search.least)
         return 0
 
 
@@ -211,11 +235,11 @@ def visit(walk: Walk) -> cython.int:
     node: cython.pointer[Node] = walk.below.data() + walk.positions.size() - 1
     # Without closure, a set is known before its rows are, and may turn out not to need them.
     is_closing: cython.bint = walk.search.most_added > 0
-    if node.support < walk.least or (is_closing and not descend(walk, node)):
+    if node.support < walk.search.least or (is_closing and not descend(walk, node)):
         return 0
     extend_itemset(cython.address(walk.search), walk.parent, node)
     size: cython.size_t = node.itemset.size()
-    if walk.min_size <= size <= walk.max_size:
+    if is_wanted(walk, node):
         walk.record(node)
     most: cython.int = node.candidates if is_closing else walk.position
     if not most or size >= walk.max_size or size + most < walk.min_size:
@@ -226,6 +250,15 @@ def visit(walk: Walk) -> cython.int:
         walk.positions.push_back(node.first_child)
         walk.ends.push_back(node.candidates)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_wanted(walk: Walk, node: cython.pointer[Node]) -> cython.bint:
+    has_size: cython.bint = walk.min_size <= node.itemset.size() <= walk.max_size
+    return has_size and walk.search.least <= node.support <= walk.most
 
 
 @cython.cfunc

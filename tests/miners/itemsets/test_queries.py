@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from orepipe.miners.core.errors import DataError, LimitError
-from orepipe.miners.itemsets import association_rules, frequent_itemsets, rules, search
+from orepipe.miners.itemsets import association_rules, frequent_itemsets, rules, scope, search
 from tests.miners.itemsets import oracle
 
 SORTS = ["leverage", "lift", "confidence", "support"]
@@ -113,12 +113,20 @@ def expected_rules(rows, options):
     return best(kept, options)
 
 
-@pytest.mark.parametrize("seeds", [range(400), range(400, 800)])
-def test_rules(seeds, monkeypatch):
-    if seeds.start:
+@pytest.fixture(params=[range(400), range(400, 800)])
+def seeds(request, monkeypatch):
+    """The second half takes the ways of large searches: many tasks, bands and rounds."""
+    if request.param.start:
         monkeypatch.setattr(search, "TASK_ITEMS", 60)
-        monkeypatch.setattr(search, "TASK_STEPS", 500)
+        monkeypatch.setattr(search, "TASK_STEPS", 100)
+        monkeypatch.setattr(search, "DEEP_STEPS_PER_TOP_STEP", 0)
+        monkeypatch.setattr(search, "LOW_BAR", 1)
         monkeypatch.setattr(rules, "RANKED_PER_DISTINCT", 1)
+        monkeypatch.setattr(scope, "COMMON", 2)
+    return request.param
+
+
+def test_rules(seeds):
     results = 0
     for seed in seeds:
         random = Random(seed)
@@ -152,8 +160,8 @@ def test_rules(seeds, monkeypatch):
 
 
 @pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
-def test_itemsets(kind):
-    for seed in range(400):
+def test_itemsets(kind, seeds):
+    for seed in seeds:
         random = Random(seed)
         rows = drawn(random)
         options, _ = shared_options(random, sorted({item for row in rows for item in row}))
@@ -168,8 +176,8 @@ def test_itemsets(kind):
 
 
 @pytest.mark.parametrize("kind", ["all", "closed", "maximal"])
-def test_changes(kind):
-    for seed in range(250):
+def test_changes(kind, seeds):
+    for seed in seeds[:150]:
         random = Random(seed)
         now, before = drawn(random), drawn(random)
         items = sorted({item for row in now + before for item in row})
