@@ -9,7 +9,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from itertools import chain
 from math import ceil
 from typing import NamedTuple
 
@@ -67,6 +67,7 @@ class SlotFinder:
 
     def slots(self) -> Iterator[Slot]:
         occurrences = [each for part in range(len(self._parts)) for each in self._occurrences(part)]
+        fixed = []
         for by_path in _grouped(
             (each, (each.unit.path, each.label, each.unit.is_piece)) for each in occurrences
         ):
@@ -82,10 +83,11 @@ class SlotFinder:
                 if most > 1 and not is_fixed:
                     yield from self._numbers(found)
                 if 1 < most <= FEW_REPEATS and is_fixed:
-                    places = (
-                        (each, self._places.get((each.part, each.unit.node))) for each in found
-                    )
-                    yield from map(_slot, _grouped(each for each in places if each[1] is not None))
+                    fixed.append(found)
+        places = self._places(list(chain(*fixed))) if fixed else {}
+        for found in fixed:
+            keyed = ((each, places.get((each.part, each.unit.node))) for each in found)
+            yield from map(_slot, _grouped(each for each in keyed if each[1] is not None))
 
     def _numbers(self, found: list[_Occurrence]) -> Iterator[Slot]:
         """Among mixed texts, numbers of one shape, such as a telephone's, belong together."""
@@ -126,10 +128,10 @@ class SlotFinder:
             yield _Occurrence(part, unit, label, context, hint)
             hint = ""
 
-    @cached_property
-    def _places(self) -> dict[tuple[int, int], int]:
+    def _places(self, wanted: list[_Occurrence]) -> dict[tuple[int, int], int]:
         """For a part's unit, the node of the mined template that it matches."""
-        trees, nodes = zip(*map(self._outline, self._parts), strict=True)
+        units = [[each.unit for each in wanted if each.part == at] for at in range(len(self._parts))]
+        trees, nodes = zip(*map(self._outline, self._parts, units), strict=True)
         mined = frequent_subtrees(
             trees, min_support=TEMPLATE_SHARE, greedy=1, induced=True, by_root=True, jobs=1
         )
@@ -140,12 +142,17 @@ class SlotFinder:
             for position, image in enumerate(place.nodes)
         }
 
-    def _outline(self, part: Part) -> tuple[Tree, list[int]]:
-        """The part's units and what lies above them. The template's own texts are labels."""
+    def _outline(self, part: Part, wanted: list[Unit]) -> tuple[Tree, list[int]]:
+        """The wanted units, the template's own texts as landmarks, and what lies above them.
+
+        All the units of a page with a thousand comments would take minutes to mine.
+        """
         page, root = part.page, part.root
         top = page.tree.parents[root] if root else 0
         labels = {top: ""}
-        for unit in (each for each in part.units if not each.is_piece):
+        unique = self.constants - self._repeated
+        landmarks = (each for each in part.units if (each.path, each.text) in unique)
+        for unit in (each for each in chain(wanted, landmarks) if not each.is_piece):
             node = unit.node
             labels[node] = unit.text if (unit.path, unit.text) in self.constants else ""
             while (node := page.tree.parents[node]) not in labels and node > top:
