@@ -100,3 +100,42 @@ def test_the_table_shows_samples_of_the_best_fields():
 def test_odd_pages_give_no_error(html):
     orepipe("wrapper-suggest", stdin=[{"id": str(n), "html": f"{html}{n}"} for n in range(2)])
     orepipe("wrapper-suggest", stdin=[{"id": "a", "html": html}])
+
+
+def suggested(*bodies):
+    pages = [page(f"{at}.html", f"Page {at}", body) for at, body in enumerate(bodies)]
+    return [each["fields"] for each in orepipe("wrapper-suggest", stdin=pages).records]
+
+
+def test_a_list_stays_whole_across_headings_and_markup():
+    plain = "<div class=tools><ul><li>a spade<li>a rake<li>two pots</ul></div>"
+    parted = (
+        "<div class=tools><p>To sow:<ul><li><b>Fine:</b> a sieve<li>a <i>tray</i></ul>"
+        "<p>To cut:<ul><li><span>shears</span></ul></div>"
+    )
+    assert [each["tools"] for each in suggested(plain, parted)] == [
+        ["a spade", "a rake", "two pots"],
+        ["Fine: a sieve", "a tray", "shears"],
+    ]
+
+
+def test_a_struck_price_is_a_field_of_its_own():
+    usual = "<p class=price><span class=amount>${}</span>"
+    sale = "<p class=price><del><span class=amount>$9</span></del><ins><span class=amount>${}"
+    found = suggested(usual.format(5), sale.format(7), sale.format(8).replace("$9", "$10"))
+    assert [each["amount"] for each in found] == [["$5"], ["$7"], ["$8"]]
+    assert [each.get("former_amount") for each in found] == [None, ["$9"], ["$10"]]
+
+
+def test_the_options_of_a_select_are_a_list():
+    sizes = "<select class=sizes><option>{}<option>{}</select>"
+    found = suggested(sizes.format("2 l", "5 l"), sizes.format("1 l", "3 l"))
+    assert [each["sizes"] for each in found] == [["2 l", "5 l"], ["1 l", "3 l"]]
+
+
+def test_pages_with_thousands_of_comments_are_suggested_for():
+    def body(number):
+        posts = (f"<div><b>user {at}</b><p>post {number} {at}</div>" for at in range(3000 + number))
+        return f"<address><p>{number} Elm Row<p>Town {number}</address><aside>{''.join(posts)}"
+
+    assert ["1 Elm Row"] in suggested(body(1), body(2))[0].values()

@@ -13,7 +13,7 @@ from statistics import fmean, median
 from orepipe.miners.wrappers.learn.matching import letters
 from orepipe.miners.wrappers.suggest import tuned
 from orepipe.miners.wrappers.suggest.slots import Part, Slot
-from orepipe.miners.wrappers.suggest.units import Layout
+from orepipe.miners.wrappers.suggest.units import HEADINGS, STRUCK, Layout
 
 LONGEST_NAME = 4  # in words
 LONGEST_VALUE = 2000
@@ -24,7 +24,7 @@ _TAG_NAMES = {
     "title": "page_title",
     "time": "date",
     "address": "address",
-    **dict.fromkeys(("h2", "h3", "h4", "h5", "h6"), "heading"),
+    **dict.fromkeys(HEADINGS[1:], "heading"),
 }
 # Words of classes that say how a thing looks, and not what it is.
 _LOOKS = frozenset(
@@ -89,9 +89,12 @@ def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]
             "in title": fmean(letters(own[0]) in titles[part] for part, own in values.items()),
             "nearness": 1 / (1 + log2(1 + distance / 8)),
             "links": float("a" in tags[:2] and not slot.label),
+            "list": slot.is_list * min(1, median(map(len, values.values())) / 5),
             "frame": fmean(part.page.is_frame[unit.node] for part, _, unit in places),
         }
         name = field_name(slot.label) or _name_at(page, first.node, slot.hint)
+        if not set(tags).isdisjoint(STRUCK):
+            name = f"former_{name or 'text'}"
         trimmed = _trimmed(values)
         if trimmed and trimmed != values:
             shown = fmean(letters(own[0]) in titles[part] for part, own in trimmed.items())
@@ -114,7 +117,8 @@ def _trimmed(values: dict[int, list[str]]) -> dict[int, list[str]] | None:
     if all(map(_REMARK.search, texts)):
         texts = [_REMARK.sub("", text) for text in texts]
     # A number needs its unit.
-    if not all(map(letters, texts)) or any(text[-1].isdigit() for text in texts if end):
+    has_numbers = any(text[:1].isdigit() or text[-1:].isdigit() for text in texts)
+    if not all(map(letters, texts)) or (end and has_numbers):
         return None
     return {part: [text] for part, text in zip(values, texts, strict=True)}
 
@@ -129,7 +133,6 @@ def usable(fields: Iterable[Field], parts: int) -> list[Field]:
     stated = Counter(fact for each in kept for fact in each.facts)
     for each in kept:
         each.traits["coverage"] = len(each.facts) / parts
-        each.traits["variety"] = len({values for _, values in each.facts}) / len(each.facts)
         each.traits["stated twice"] = fmean(stated[fact] > 1 for fact in each.facts)
     return kept
 

@@ -11,10 +11,11 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from math import ceil
+from statistics import fmean
 from typing import NamedTuple
 
 from orepipe.miners.trees import Tree, frequent_subtrees, locate_subtrees
-from orepipe.miners.wrappers.suggest.units import Layout, Path, Unit
+from orepipe.miners.wrappers.suggest.units import INNER_LABEL, Layout, Path, Unit
 
 # A text is the template's own if this share of the pages have it at the same path.
 CONSTANT_SHARE = 0.9
@@ -41,6 +42,7 @@ class Slot:
     label: str = ""
     hint: str = ""
     values: dict[int, list[Unit]] = field(default_factory=dict)
+    is_list: bool = False
 
 
 class _Occurrence(NamedTuple):
@@ -130,7 +132,9 @@ class SlotFinder:
 
     def _places(self, wanted: list[_Occurrence]) -> dict[tuple[int, int], int]:
         """For a part's unit, the node of the mined template that it matches."""
-        units = [[each.unit for each in wanted if each.part == at] for at in range(len(self._parts))]
+        units: list[list[Unit]] = [[] for _ in self._parts]
+        for each in wanted:
+            units[each.part].append(each.unit)
         trees, nodes = zip(*map(self._outline, self._parts, units), strict=True)
         mined = frequent_subtrees(
             trees, min_support=TEMPLATE_SHARE, greedy=1, induced=True, by_root=True, jobs=1
@@ -161,6 +165,29 @@ class SlotFinder:
         position = {node: at for at, node in enumerate(nodes)}
         parents = [position.get(page.tree.parents[node], -1) for node in nodes]
         return Tree([labels[node] for node in nodes], parents), nodes
+
+
+def list_slots(parts: Sequence[Part]) -> Iterable[Slot]:
+    """The whole items of alike lists, whatever headings stand between them or markup in them."""
+    slots: dict[tuple[Path, str], Slot] = {}
+    for number, (page, units, root) in enumerate(parts):
+        items = dict.fromkeys(page.items[unit.node] for unit in units)
+        outer = {page.items[page.tree.parents[each]] for each in items}
+        # One with a heading is a card, whose texts are several values.
+        outer |= {page.items[unit.node] for unit in units if page.is_heading(unit.node)}
+        for item in (each for each in items if each > root and each not in outer):
+            holder = page.tree.parents[item]
+            while holder > root and "." not in page.names[holder]:
+                holder = page.tree.parents[holder]
+            path = page.path(item, root)
+            slot = slots.setdefault((path, page.names[holder]), Slot(path, is_list=True))
+            slot.values.setdefault(number, []).append(Unit(item, path, page.text(item), False, ""))
+    # Items such as "Weight: 85 g" are fields of their own.
+    return (
+        slot
+        for slot in slots.values()
+        if fmean(bool(INNER_LABEL.match(e.text)) for e in chain(*slot.values.values())) < 0.5
+    )
 
 
 def _grouped(keyed: Iterable[tuple[_Occurrence, Hashable]]) -> Iterable[list[_Occurrence]]:

@@ -55,9 +55,12 @@ def page_fields(parts: Sequence[Part]) -> Iterator[Field]:
         }
         if len(parts) == 1 and (is_shown or not script):
             traits["heading"] = traits["heading"] or is_shown / 2
-        yield Field(
-            _key_name(keys), dict(values), traits, is_only_json=bool(script) and is_shown < 1
-        )
+        name, is_only_json = _key_name(keys), bool(script) and is_shown < 1
+        # As in [8, "8 servings"], a list may only spell one value in several ways.
+        fullest = {part: max(own, key=len) for part, own in values.items()}
+        if all(each in fullest[part] for part, own in values.items() for each in own):
+            values = {part: [each] for part, each in fullest.items()}
+        yield Field(name, dict(values), traits, is_only_json)
 
 
 def item_fields(items: Sequence[Part], ends: Sequence[int]) -> Iterator[Field]:

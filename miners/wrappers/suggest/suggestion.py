@@ -8,7 +8,7 @@ from typing import NamedTuple
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.suggest.fields import Field, ranked, slot_fields, usable
 from orepipe.miners.wrappers.suggest.records import Item, find_records
-from orepipe.miners.wrappers.suggest.slots import Part, SlotFinder
+from orepipe.miners.wrappers.suggest.slots import Part, SlotFinder, list_slots
 from orepipe.miners.wrappers.suggest.stated import item_fields, json_of, page_fields
 from orepipe.miners.wrappers.suggest.units import Layout, units_of
 
@@ -60,7 +60,7 @@ def candidates_of(trees: Sequence[Tree]) -> tuple[list[Item], list[Field], list[
     columns = _record_fields(items[:MAX_ITEMS]) if items else []
     if columns:
         parts = [_without(part, number, items) for number, part in enumerate(parts)]
-    found = slot_fields(SlotFinder(parts).slots(), parts)
+    found = slot_fields(chain(SlotFinder(parts).slots(), list_slots(parts)), parts)
     return items[:MAX_ITEMS], columns, usable(chain(found, page_fields(parts)), len(parts))
 
 

@@ -18,11 +18,11 @@ PROMISE = {
     "labelled": 1.0,
     "heading": 1.0,
     "in title": 1.0,
-    "variety": 0.0,
     "nearness": 1.5,
     "stated twice": 1.0,
     "declared": 3.5,  # in Open Graph
+    "list": 2.5,
     "links": -0.7,
-    "frame": -1.5,
+    "frame": -2.5,
     "hidden": -1.0,
 }

@@ -7,16 +7,20 @@ from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
-from orepipe.miners.trees.tree import TEXT, Tree, fold
+from orepipe.miners.trees.tree import CODE_TAGS, TEXT, Tree, fold
 from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN
 from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
 
 PATH_LENGTH = 3
-_NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "select", "svg", "textarea"}
-_FRAME_TAGS = ("nav", "footer", "aside")
+_NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "svg", "textarea"}
+# Without a class, these say nothing of what they hold, and editors add them at will.
+_TRANSPARENT = ("span", "font", "ins")
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+STRUCK = ("del", "s", "strike")
+_FRAME_TAGS = ("nav", "footer", "aside", *STRUCK)
 # The web's usual names for what surrounds a page's own content.
 _FRAME_NAME = re.compile(r"\b(nav|menu|footer|sidebar|comment|related|share|social|cookie)", re.I)
-_INNER_LABEL = re.compile(rf"([^\W\d][\w ./'-]{{1,{LONGEST_LABEL}}}?)\s*(?::\s|：)\s*(?=\S)")
+INNER_LABEL = re.compile(rf"([^\W\d][\w ./'-]{{1,{LONGEST_LABEL}}}?)\s*(?::\s|：)\s*(?=\S)")
 _WORD = re.compile(r"[^\W\d]{2}")
 _SEPARATORS = " :：|•·"
 
@@ -44,6 +48,7 @@ class Layout:
         self.colons: set[int] = set()  # the texts that a colon follows
         # For each node: its tag with its first class, and the nearest block at or above it.
         self.names, self.blocks = list(tree.labels), [0] * len(tree)
+        self.items = [0] * len(tree)  # the nearest item of a list at or above it
         self.is_frame = [False] * len(tree)
         node = last = 0
         while node < len(tree):
@@ -52,6 +57,7 @@ class Layout:
                 node = self.ends[node]
                 continue
             self.blocks[node] = node if tag in BLOCKS or tag == "title" else self.blocks[parent]
+            self.items[node] = node if tag in ("li", "option") else self.items[parent]
             self.is_frame[node] = self.is_frame[parent] or self._looks_like_frame(node)
             if tag != TEXT:
                 classes = self.attrs[node].get("class", "").split()
@@ -69,9 +75,16 @@ class Layout:
         node = self.tree.parents[node] if self.tree.labels[node] == TEXT else node
         names: list[str] = []
         while len(names) < PATH_LENGTH and node > root:
-            names.append(self.names[node])
+            if self.names[node] not in _TRANSPARENT:
+                names.append(self.names[node])
             node = self.tree.parents[node]
         return tuple(names)
+
+    def text(self, node: int) -> str:
+        """All the text at or below a node, but for code."""
+        labels, parents, texts = self.tree.labels, self.tree.parents, self.tree.texts or []
+        shown = (at for at in range(node, self.ends[node]) if labels[parents[at]] not in CODE_TAGS)
+        return fold("".join(texts[at] or "" for at in shown))
 
     def children(self, node: int) -> Iterator[int]:
         child = node + 1
@@ -98,6 +111,9 @@ class Layout:
         text = self.texts[node]
         return len(text) <= LONGEST_LABEL and (text.endswith(COLONS) or node in self.colons)
 
+    def is_heading(self, node: int) -> bool:
+        return self.tree.labels[self.blocks[node]] in HEADINGS
+
     def is_header(self, node: int) -> bool:
         """Whether it stands where labels do. So does the first column of some tables."""
         labels, parents, block = self.tree.labels, self.tree.parents, self.blocks[node]
@@ -117,7 +133,7 @@ class Layout:
     def _looks_like_frame(self, node: int) -> bool:
         tag, attrs = self.tree.labels[node], self.attrs[node]
         # The classes of the outer elements describe the whole page, as `has-sidebar` does.
-        is_part = 2 * (self.ends[node] - node) < len(self.tree)
+        is_part = 4 * (self.ends[node] - node) < 3 * len(self.tree)
         names = f"{attrs.get('class', '')} {attrs.get('id', '')}" if attrs else ""
         return tag in _FRAME_TAGS or (is_part and bool(_FRAME_NAME.search(names)))
 
@@ -155,12 +171,11 @@ def _units(page: Layout, whole: set[Path]) -> Iterator[Unit]:
         is_whole = page.path(block) in whole
         if is_whole and len(nodes) > 1:
             if node == nodes[0]:
-                pieces = (page.tree.texts or [])[block : page.ends[block]]
-                yield Unit(block, page.path(block), fold("".join(filter(None, pieces))), False, "")
+                yield Unit(block, page.path(block), page.text(block), False, "")
             if page.tree.parents[node] != block and "." in path[0]:
                 yield Unit(node, path, text, False, "", is_piece=True)
             continue
         if is_whole and page.tree.labels[block] == "li" and not page.is_label(node):
             path = page.path(block)
-        label = _INNER_LABEL.match(text := text.strip(_SEPARATORS))
+        label = INNER_LABEL.match(text := text.strip(_SEPARATORS))
         yield Unit(node, path, text, page.is_label(node), label[0] if label else "")
