@@ -163,14 +163,14 @@ def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     return job.finish(walk.found()), walk.remaining(branch)
 
 
-def fill(ranking: Ranking, root: Root, walk: Callable[..., Walk], in_bands: bool = True) -> None:
+def fill(ranking: Any, root: Root, walk: Callable[..., Walk], in_bands: bool = True) -> None:
     """Offer the ranking all that can enter it. One thread does, since each result raises the bar.
 
     A walk can be lost among rare sets while the bar is low. With `in_bands`, such a walk is given
     up for several that take ever lower bands of support, and end once the bar is above the band.
     """
 
-    def is_lost(whole: Walk) -> bool:
+    def is_lost(whole: Any) -> bool:
         is_deep = whole.steps() > DEEP_STEPS_PER_TOP_STEP * whole.top_steps
         return is_deep and ranking.least * LOW_BAR < root.commonest
 

@@ -32,7 +32,7 @@ def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runne
         if not query.is_ranked:
             return streamed(root, walk, partial(_with_rows, finish, takes_cubes, rows), runner)
         ranking = Ranking(query.places)
-        fill(ranking, root, walk)
+        fill(ranking, root, walk, query.kind != "maximal")  # those lie in the lowest band
         return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
 
     fields = {"items": scope.names, **_FIGURES}
