@@ -19,6 +19,13 @@ from orepipe.miners.core.errors import LimitError
 from orepipe.miners.itemsets.defaults import MIN_COUNT, TOP
 from orepipe.miners.itemsets.query import Answer
 
+top_option = click.option(
+    "--top",
+    type=COUNT,
+    metavar="K",
+    help=f"The K best, best first; 0 for all.  [default: {TOP} if there is no threshold]",
+)
+
 
 def item_option(name: str, help: str) -> Any:
     return click.option(
@@ -29,12 +36,7 @@ def item_option(name: str, help: str) -> Any:
 def query_options(max_size: int | None = None) -> Any:
     """The options that are the fields of a `Query`."""
     options = [
-        click.option(
-            "--top",
-            type=COUNT,
-            metavar="K",
-            help=f"The K best, best first; 0 for all.  [default: {TOP} if there is no threshold]",
-        ),
+        top_option,
         threshold_options(required=False, rows=f"rows (by default {MIN_COUNT})"),
         click.option(
             "--min-size", type=COUNT, default=1, metavar="N", help="Least number of items."

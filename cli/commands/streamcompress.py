@@ -2,10 +2,12 @@
 
 import os
 from fractions import Fraction
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from orepipe.cli.baskets import top_option
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import (
     COUNT,
@@ -19,7 +21,6 @@ from orepipe.cli.outputs import KEPT_FILE
 from orepipe.cli.reading import READING_USAGE, reading_options, report_columns
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
-from orepipe.formats.sets.itemsets import ITEMSET_OUTPUTS
 from orepipe.formats.stream import LOG_FORMATS
 from orepipe.miners.core import checks
 from orepipe.miners.core.threshold import Threshold
@@ -30,7 +31,7 @@ from orepipe.miners.tables.reading import Reading
 
 @subcommand(
     reads=LOG_FORMATS,
-    writes=ITEMSET_OUTPUTS,
+    writes=("jsonl", "table", "csv", "fimi"),
     usage=[
         *READING_USAGE,
         only("--min-confidence", "--emit rules"),
@@ -42,10 +43,12 @@ from orepipe.miners.tables.reading import Reading
         never("--changes", "--to fimi", "that format has only one support"),
     ],
     results=rb'\{"(items|if)":.*"support":\d|(items|if,then),support\b|'
+    rb"After [\d,]+ rows:| +support +(share|support max|confidence) |"
     rb"(.* \(\d+(, [^()]+)?\)\n)++.*\Z",
     example="orepipe streamcompress samples/orders.jsonl --min-support 10% --delta 0.2",
 )
-@threshold_options(required=True)
+@threshold_options(required=False)
+@top_option
 @click.option(
     "--delta",
     type=Checked(checks.DELTA),
@@ -106,7 +109,8 @@ from orepipe.miners.tables.reading import Reading
 @reading_options()
 def streamcompress(
     run: Run,
-    threshold: Threshold,
+    threshold: Threshold | None,
+    top: int | None,
     delta: Fraction | None,
     emit: str | None,
     min_confidence: Fraction | None,
@@ -129,18 +133,22 @@ def streamcompress(
     A block and a half of rows and the tracked patterns are in memory. With --emit or --min-count
     the whole input is one block. With --window, the rows of two windows are in memory.
     """
-    from orepipe.cli.stream.snapshots import SnapshotWriter
+    from orepipe.cli.stream.snapshots import Question, SnapshotWriter
     from orepipe.cli.stream.stream_run import StreamRun
-    from orepipe.miners.stream.recent import RecentRows, Span
     from orepipe.miners.stream.summary import Summary
 
     _check(click.get_current_context())
     if exact and not all(source.is_file for source in run.sources()):
         raise click.UsageError("--exact reads its input twice, so it needs files and not a pipe")
-    size = ONE_BLOCK if emit or threshold.count else block_size
-    settings = Settings(threshold, DELTA if delta is None else delta, size, budget)
-    kept = Summary(settings) if window is None else RecentRows(Span.of(window, reading.time_key))
-    writer = SnapshotWriter(run, settings, limit, emit, min_confidence, changes)
+    size = ONE_BLOCK if emit or not (threshold and threshold.share) else block_size
+    settings = Settings(threshold or Threshold(), DELTA if delta is None else delta, size, budget)
+    kept: Any = Summary(settings)
+    if window is not None:
+        from orepipe.miners.stream.recent import RecentRows, Span
+
+        kept = RecentRows(Span.of(window, reading.time_key))
+    question = Question(threshold, top, emit, min_confidence, changes, limit)
+    writer = SnapshotWriter(run, settings, question)
     plan = run, kept, writer, reading, every and every * block_size, skip_rows
     if state is not None:
         from orepipe.cli.stream.resumed_run import ResumedRun
@@ -156,6 +164,17 @@ def streamcompress(
 def _check(ctx: click.Context) -> None:
     """The rules that `usage` cannot say."""
     given = ctx.params
+    if given["min_support"] is None and given["min_count"] is None:
+        if given["top"] is None and not (given["emit"] or given["changes"]):
+            ctx.fail(
+                "give either --min-support (such as 5%) or --min-count, or ask for the --top K"
+            )
+        for name in ("delta", "exact", "budget") + ("state", "every", "block_size") * (
+            given["window"] is None
+        ):
+            if ctx.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+                offer = " or --window" * (name in ("state", "every"))
+                ctx.fail(f"--{name.replace('_', '-')} needs --min-support{offer}")
     for whole in ("min_count", "emit", "exact") if given["window"] is None else ():
         for ongoing in ("state", "every"):
             if given[whole] and given[ongoing]:

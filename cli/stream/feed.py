@@ -4,7 +4,7 @@ import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, TypeVar
 
 from orepipe.cli.interrupts import Interrupted
@@ -12,19 +12,20 @@ from orepipe.cli.interrupts import Interrupted
 Batch = TypeVar("Batch")
 
 BATCHES_AHEAD = 2
+PAUSE_SECONDS = 0.02
 
 _REQUEST, _WAKE, _END = object(), object(), object()
 
 
 class Feed(Generic[Batch]):
-    """SIGUSR1 calls `on_request` between two batches.
+    """SIGUSR1 calls `on_request` between two batches. `on_pause` is called when none is waiting.
 
     After `hold_sigterm`, SIGTERM raises `Interrupted` only between batches or within
     `interruptible`, so that what the caller has counted is in order when it does.
     """
 
-    def __init__(self, on_request: Callable[[], None]) -> None:
-        self._on_request = on_request
+    def __init__(self, on_request: Callable[[], None], on_pause: Callable[[], None]) -> None:
+        self._on_request, self._on_pause = on_request, on_pause
         self._events: SimpleQueue[Any] = SimpleQueue()  # the one queue that a handler may use
         self._is_interruptible = False
         self._is_terminated = False
@@ -46,7 +47,7 @@ class Feed(Generic[Batch]):
     def batches(self, source: Iterable[Batch]) -> Iterator[Batch]:
         room = threading.Semaphore(BATCHES_AHEAD)
         threading.Thread(target=self._read, args=(source, room), daemon=True).start()
-        while (event := self._events.get()) is not _END:
+        while (event := self._next_event()) is not _END:
             if isinstance(event, BaseException):
                 raise event
             if event is _REQUEST:
@@ -62,6 +63,16 @@ class Feed(Generic[Batch]):
             event = self._events.get()
             if type(event) is not object and not isinstance(event, BaseException):
                 yield event
+
+    def _next_event(self) -> Any:
+        try:
+            event = self._events.get(timeout=PAUSE_SECONDS)
+        except Empty:
+            self._on_pause()
+            return self._events.get()
+        if event is _END or isinstance(event, BaseException):
+            self._on_pause()
+        return event
 
     def _read(self, source: Iterable[Batch], room: threading.Semaphore) -> None:
         try:

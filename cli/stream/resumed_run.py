@@ -40,6 +40,9 @@ class ResumedRun(StreamRun):
         self.position += len(batch) - len(new)
         return super().accept(new)
 
+    def periodic_snapshot(self) -> None:
+        self.snapshot()  # at once, since the state must not run ahead of the results
+
     def snapshot(self, is_last: bool = False) -> None:
         self._save()
         self._written_open_rows = open_rows = self._logs.open_rows()

@@ -2,35 +2,63 @@
 
 from __future__ import annotations
 
-from array import array
+from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain, islice
+from typing import TYPE_CHECKING, NamedTuple
 
 from orepipe.cli.baskets import write_answer
-from orepipe.cli.run import LimitedWriter, Run
-from orepipe.cli.stream.exact_itemsets import write_exact
-from orepipe.formats.output.layouts import Flags
-from orepipe.formats.sets.itemsets import ItemsetWriter
+from orepipe.cli.run import Run
+from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.stream.patterns import Patterns
-from orepipe.miners.stream.recent import RecentRows
-from orepipe.miners.stream.recount import exact_representatives
+from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
+from orepipe.miners.itemsets.query import Answer, ItemsetQuery, RuleQuery
 from orepipe.miners.stream.settings import Settings, most_candidates
 from orepipe.miners.stream.summary import Summary
 
-PATTERNS_AT_A_TIME = 20_000
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from orepipe.miners.stream.recent import RecentRows
+
+# So many windows are mined at once if their rows are there, each for so many batches of results.
+MOST_AT_ONCE, BATCHES_AHEAD = 4, 8
+
+_RAISE = "raise --min-support or --min-count"
+_ADVICE = {
+    "all": f"{_RAISE}, use --emit closed or --emit maximal",
+    "closed": f"{_RAISE}, use --emit maximal or a --delta above 0",
+    "maximal": _RAISE,
+}
 
 
-@dataclass
-class SnapshotWriter:
-    run: Run
-    settings: Settings
+class Question(NamedTuple):
+    """The options that say which results are wanted."""
+
+    threshold: Threshold | None
+    top: int | None
+    emit: str | None
+    min_confidence: Fraction | None
+    changes: bool
     limit: int
-    emit: str | None = None
-    min_confidence: Fraction | None = None
-    changes: bool = False
-    _has_started: bool = False
+
+
+class _Snapshot(NamedTuple):
+    """`keys` and `extra` are those of `write_answer`."""
+
+    answer: Answer
+    keys: list[str]
+    extra: dict[str, int | str]
+    seen: int
+
+
+class SnapshotWriter:
+    def __init__(self, run: Run, settings: Settings, question: Question) -> None:
+        self._run, self._settings, self.question = run, settings, question
+        self._has_started = False
+        self._pool: ThreadPoolExecutor | None = None
+        self._pending: deque[Future[_Snapshot]] = deque()
 
     def write(
         self,
@@ -40,63 +68,93 @@ class SnapshotWriter:
         again: Iterable[Transactions] | None = None,
     ) -> None:
         """With `again`, the summary's rows once more, the supports are exact."""
+        self.catch_up()
+        needs_all_rows = self.question.emit or not self.question.threshold
+        if is_last or not (needs_all_rows and isinstance(kept, Summary)):
+            is_only = is_last and not self._has_started
+            self._write(self._snapshot(kept, is_only, again), is_only)
+
+    def write_soon(self, kept: Summary | RecentRows) -> None:
+        """A window is mined in a thread, so that the next one can be mined beside it."""
+        jobs = min(self._run.runner.jobs, MOST_AT_ONCE)
+        if isinstance(kept, Summary) or jobs == 1 or not self._run.runner.is_local:
+            self.write(kept, is_last=False)
+            return
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._pool = self._pool or ThreadPoolExecutor(jobs)
+        self._pending.append(self._pool.submit(self._mined, kept))
+        self.catch_up(jobs)
+
+    def catch_up(self, spared: int = 0) -> None:
+        """Write the snapshots that are ready, and wait until at most `spared` are left."""
+        while self._pending and (len(self._pending) > spared or self._pending[0].done()):
+            self._write(self._pending.popleft().result(), is_only=False)
+
+    def _mined(self, kept: RecentRows) -> _Snapshot:
+        snapshot = self._snapshot(kept, is_only=False)
+        rest = snapshot.answer.batches(tuple)
+        batches = chain(list(islice(rest, BATCHES_AHEAD)), rest)
+        answer = Answer(*snapshot.answer[:3], lambda finish: map(finish, batches))
+        return snapshot._replace(answer=answer)
+
+    def _snapshot(
+        self, kept: Summary | RecentRows, is_only: bool, again: Iterable[Transactions] | None = None
+    ) -> _Snapshot:
+        threshold, top, emit, _, changes, limit = self.question
+        extra: dict[str, int | str] = {"seen": kept.seen}
         if isinstance(kept, Summary):
-            if is_last or not self.emit:
-                self._write_summary(kept, is_last, again, {})
-        elif self.changes:
-            self._write_changes(kept)
+            summary = kept
+        elif changes:
+            answer = kept.changes(threshold, top, emit or "closed", limit)
+            return _Snapshot(answer, list(answer.fields), extra, kept.seen)
         else:
-            window = Summary.of_one_block(self.settings, kept.window())
-            self._write_summary(window, is_last, None, {"seen": kept.seen, "rows": window.seen})
-        self.run.flush()
-
-    def _write_summary(
-        self,
-        summary: Summary,
-        is_last: bool,
-        again: Iterable[Transactions] | None,
-        extra: dict[str, int],
-    ) -> None:
-        is_only, most = is_last and not self._has_started, most_candidates(self.limit)
-        if self.emit or (is_only and not summary.merged and not summary.settings.delta):
+            summary = Summary.of_one_block(self._settings, kept.window())
+            extra["rows"] = summary.seen
+        if emit:
+            counts = {} if summary is kept else extra
+            return _Snapshot(*self._exact(summary.waiting_rows(), emit), counts, kept.seen)
+        if not threshold or (is_only and not summary.merged and not summary.settings.delta):
             # Nothing has to be chosen, so the sets go out as they are found.
-            write_exact(
-                self.run,
-                summary.waiting_rows(),
-                summary.least,
-                self.emit or "closed",
-                limit=self.limit,
-                min_confidence=self.min_confidence,
-                summary_keys=not self.emit,
-                extra=extra,
-                header=self._starts(),
-            )
-        elif again is None:
-            self._write(summary, summary.representatives(self.run.runner, most), extra)
+            extra = {"support_max": "support", **extra}
+            return _Snapshot(*self._exact(summary.waiting_rows(), "closed"), extra, kept.seen)
+        most, runner = most_candidates(limit), self._run.runner
+        if again is None:
+            patterns = summary.representatives(runner, most)
         else:
-            self._write(summary, exact_representatives(summary, again, self.run.runner, most), {})
+            from orepipe.miners.stream.recount import exact_representatives
 
-    def _write_changes(self, recent: RecentRows) -> None:
-        answer = recent.changes(self.settings.threshold, self.emit or "closed", self.limit)
-        extra = {"seen": recent.seen}
-        write_answer(self.run, answer, self.limit, extra=extra, header=self._starts())
+            patterns = exact_representatives(summary, again, runner, most)
+        if summary.settings.delta:
+            extra["below_threshold"] = "below_threshold"
+        answer = patterns.best(top).answer(summary.least, summary.seen)
+        return _Snapshot(answer, ["items", "support", "support_max"], extra, kept.seen)
 
-    def _write(self, summary: Summary, patterns: Patterns, extra: dict[str, int]) -> None:
-        writer = ItemsetWriter(patterns.names, self.run.to)
-        flag = ["below_threshold"] if summary.settings.delta else []
-        counts = {"seen": summary.seen} | extra
-        if self._starts():
-            self.run.write(writer.header(["support", "support_max", *counts, *flag]))
-        advice = "raise --delta, --min-support or --min-count"
-        output = LimitedWriter(self.run, "patterns", self.limit, advice)
-        for start in range(0, len(patterns), PATTERNS_AT_A_TIME):
-            places = range(len(patterns))[start : start + PATTERNS_AT_A_TIME]
-            part = patterns.select(array("i", places))
-            below = Flags(array("i", map(summary.least.__gt__, part.upper)))
-            figures = {"support": part.lower, "support_max": part.upper, **counts}
-            output.write(writer.lines(part.items, figures | dict.fromkeys(flag, below)), len(part))
+    def _exact(self, rows: Transactions, emit: str) -> tuple[Answer, list[str]]:
+        threshold, top, _, confidence, _, limit = self.question
+        if emit != "rules":
+            from orepipe.miners.itemsets.sets import find_itemsets
 
-    def _starts(self) -> bool:
-        """True once, for the one header of a CSV file."""
-        is_first, self._has_started = not self._has_started, True
-        return is_first
+            query = ItemsetQuery(threshold, top, kind=emit, limit=limit)
+            answer = find_itemsets(rows, query, self._run.runner)
+            return answer._replace(advice=_ADVICE[emit]), ["items", "support"]
+        from orepipe.miners.itemsets.rules import find_rules
+
+        if threshold:
+            confidence = MIN_CONFIDENCE if confidence is None else confidence
+            rules = RuleQuery.every_split(
+                threshold, top=top, min_confidence=confidence, limit=limit
+            )
+        else:
+            rules = RuleQuery(top=top, min_confidence=confidence or Fraction(0), limit=limit)
+        keys = ["if", "then", "support", "confidence", "lift"]
+        return find_rules(rows, rules, self._run.runner), keys
+
+    def _write(self, snapshot: _Snapshot, is_only: bool) -> None:
+        run, (answer, keys, extra, seen) = self._run, snapshot
+        if run.to == "table" and not is_only:
+            run.write(b"\n" * self._has_started + f"After {seen:,} rows:\n".encode())
+        header = run.to == "table" or not self._has_started
+        self._has_started = True
+        write_answer(run, answer, self.question.limit, keys=keys, extra=extra, header=header)
+        run.flush()

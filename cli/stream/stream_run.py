@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
-from orepipe.cli.stream.snapshots import SnapshotWriter
+from orepipe.cli.stream.snapshots import MOST_AT_ONCE, SnapshotWriter
 from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import fit_ahead, read_all, read_stream
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.stream.recent import RecentRows
 from orepipe.miners.stream.settings import most_candidates
 from orepipe.miners.stream.summary import Summary
 from orepipe.miners.tables.reading import Reading
+
+if TYPE_CHECKING:
+    from orepipe.miners.stream.recent import RecentRows
 
 
 class StreamRun:
@@ -30,7 +33,7 @@ class StreamRun:
         skip_rows: int,
     ) -> None:
         self.run, self.summary, self.reading = run, summary, reading
-        self.feed: Feed[Transactions] = Feed(self.snapshot)
+        self.feed: Feed[Transactions] = Feed(self.snapshot, writer.catch_up)
         self.sources: list[Source] = []
         # The rows of this run's input that are behind us, counted or skipped.
         self.position = 0
@@ -67,6 +70,7 @@ class StreamRun:
 
     def count_batches(self, batches: Iterable[Transactions]) -> None:
         for arrived in self.feed.batches(batches):
+            self._writer.catch_up(MOST_AT_ONCE)
             self.uncounted = arrived
             while batch := self.uncounted:
                 size = self._rows_to_next_stop() or len(batch)
@@ -74,7 +78,11 @@ class StreamRun:
                 is_counted = self.accept(batch.slice(0, size) if self.uncounted else batch)
                 self.settle()
                 if is_counted and self._period and self.summary.seen % self._period == 0:
-                    self.snapshot()
+                    self.periodic_snapshot()
+
+    def periodic_snapshot(self) -> None:
+        self._writer.write_soon(self.summary)
+        self.is_written = True
 
     def accept(self, batch: Transactions) -> bool:
         """Add the rows, but for those to be skipped. Returns whether there were any."""
@@ -88,7 +96,7 @@ class StreamRun:
 
     def settle(self) -> None:
         if isinstance(self.summary, Summary):
-            most = most_candidates(self._writer.limit)
+            most = most_candidates(self._writer.question.limit)
             with self.feed.interruptible():
                 self.summary = self.summary.settled(self.run.runner, most)
 

@@ -14,6 +14,8 @@ from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 from orepipe.miners.tables.table import Column
 
 ROWS_IN_CACHE = cython.declare(cython.Py_ssize_t, 32)
+# A wide file is mostly 0 and 1, so their codes are kept at hand.
+MARKS = cython.declare(cython.int, 2)
 
 
 @cython.cclass
@@ -26,6 +28,7 @@ class ColumnBuilder:
     most: cython.Py_ssize_t
     values: list[Any]
     codes: vector[vector[cython.int]]
+    marks: vector[cython.int]
     lines: vector[cython.longlong]
     present = cython.declare(cython.longlong, visibility="readonly")
 
@@ -34,6 +37,7 @@ class ColumnBuilder:
         self.values = [Vocabulary() for _ in names]
         self.places = list(names)
         self.codes.resize(len(names))
+        self.marks.assign(MARKS * len(names), -1)
 
     def __len__(self) -> int:
         return self.lines.size()
@@ -54,16 +58,27 @@ class ColumnBuilder:
             self.lines.push_back(rows.lines[end])
             end += 1
         self.present += rows.starts[end] - rows.starts[first]
+        held: cython.Py_ssize_t = self.lines.size() - (end - first)
+        for kept in range(self.places.size()):
+            self.codes[kept].resize(self.lines.size())
         # A few rows at a time, so that their cells stay in the cache from one column to the next.
         for block in range(first, end, ROWS_IN_CACHE):
             last = min(block + ROWS_IN_CACHE, end)
             for kept in range(self.places.size()):
                 values, place = self.values[kept], self.places[kept]
+                code: cython.p_int = self.codes[kept].data() + (held + block - first)
+                of_digit: cython.p_int = self.marks.data() + MARKS * kept
                 for row in range(block, last):
-                    cell = rows.cell(row, place)
-                    self.codes[kept].push_back(
-                        values.intern(cell.start, cell.size) if cell.size else -1
-                    )
+                    at: cython.Py_ssize_t = rows.starts[row] + place
+                    cell = rows.cells[at] if at < rows.starts[row + 1] else Text(cython.NULL, 0)
+                    if not cell.size:
+                        code[row - block] = -1
+                    elif cell.size > 1 or not 48 <= cell.start[0] < 48 + MARKS:
+                        code[row - block] = values.intern(cell.start, cell.size)
+                    else:
+                        if of_digit[cell.start[0] - 48] < 0:
+                            of_digit[cell.start[0] - 48] = values.intern(cell.start, 1)
+                        code[row - block] = of_digit[cell.start[0] - 48]
         return end
 
     def take(self) -> tuple[list[Column], Any]:
@@ -75,6 +90,7 @@ class ColumnBuilder:
             self.codes[kept].clear()
         lines = long_array(self.lines)
         self.lines.clear()
+        self.marks.assign(self.marks.size(), -1)
         self.present = 0
         return columns, lines
 

@@ -34,6 +34,7 @@ class Rows:
         self.text = PyByteArray_FromStringAndSize(cython.NULL, len(data) - position)
         self.unquoted = self.text
         self.starts.push_back(0)
+        self.cells.reserve(min(len(data) - position, 1 << 21) // 2 + 1)
         start: cython.p_const_char = data
         end: cython.p_const_char = start + len(data)
         at: cython.p_const_char = start + position

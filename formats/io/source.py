@@ -18,6 +18,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from orepipe.formats.io.compression import split_compression, through_codec
 from orepipe.miners.core import checks
+from orepipe.miners.core.arrays import line_feeds
 from orepipe.miners.core.errors import DataError, LimitError
 
 MIB = 1 << 20
@@ -205,7 +206,7 @@ class Source:
                 line += 1
         if data := text[start:]:
             yield Chunk(data, line)
-        return line + data.count(b"\n")
+        return line + line_feeds(data)
 
 
 def _is_hole(data: bytes) -> bool:

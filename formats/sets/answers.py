@@ -8,7 +8,7 @@ from math import isnan
 from typing import Any
 
 from orepipe.formats.csv import csv_output
-from orepipe.formats.output.layouts import result_lines, set_column, spelling, spelt_names
+from orepipe.formats.output.layouts import Flags, result_lines, set_column, spelling, spelt_names
 from orepipe.formats.output.terminal import printable
 from orepipe.miners.core.results import named
 
@@ -20,7 +20,7 @@ _RULE_HEADINGS = ("support", "confidence", "lift", "leverage", "conviction")
 
 
 def _is_set(type: Any) -> bool:
-    return type not in (int, float)
+    return type not in (int, float, bool)
 
 
 class AnswerLines:
@@ -46,6 +46,7 @@ class AnswerLines:
     ) -> None:
         self._to, self._fields = to, list(fields)
         self._sets = [key for key, type in fields.items() if _is_set(type)]
+        self._flags = [key for key, type in fields.items() if type is bool]
         self._names = spelt_names(fields[self._sets[0]], to)
         self._written = {**{key: key for key in keys or fields}, **(extra or {})}
         if to == "fimi":
@@ -59,6 +60,7 @@ class AnswerLines:
         columns: dict[Any, Any] = dict(zip(self._fields, batch, strict=True))
         for key in self._sets:
             columns[key] = set_column(columns[key], self._names, self._to)
+        columns |= {key: Flags(columns[key]) for key in self._flags}
         figures = {key: columns.get(source, source) for key, source in self._written.items()}
         return result_lines(len(batch[0].offsets) - 1, figures, self._to), len(batch[0])
 
@@ -76,6 +78,8 @@ class AnswerTable:
             self._headings = [key for key in self._fields if key in _RULE_HEADINGS]
         elif "support_before" in fields:
             self._headings += ["support before", "share before", "change"]
+        elif "support_max" in fields:
+            self._headings.insert(1, "support max")
 
     def header(self) -> bytes:
         return self._line(self._headings, self._sets).encode()

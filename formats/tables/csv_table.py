@@ -15,7 +15,7 @@ from orepipe.miners.tables.layouts import Part, Plan
 from orepipe.miners.tables.table import Table, check_density
 
 # Past this, the rows so far make a table, so that a wide file of marks is not held whole.
-CELLS_AT_A_TIME = 1 << 21
+CELLS_AT_A_TIME = 1 << 22
 
 
 def csv_parts(

@@ -13,8 +13,8 @@ from orepipe.formats.tables.record_scan import RecordScanner
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.layouts import Part, Plan
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.records import flattened, record_column, record_parts, set_keys
-from orepipe.miners.tables.table import Table, check_density, repeated
+from orepipe.miners.tables.records import flattened, record_column, record_parts, repeated, set_keys
+from orepipe.miners.tables.table import Table, check_density
 
 
 def jsonl_parts(

@@ -150,7 +150,7 @@ def with_margins(
             foot = len(rows)  # no ordinary row stands from here on
             for row in reversed(unusual):
                 foot -= row == foot - 1
-            if foot == len(rows):
+            if foot == len(rows) and above.size + len(rows) <= _ROWS_ADDED:
                 unusual.append(foot := foot - 1)
             for row in unusual:
                 above.add(rows, range(added, row))

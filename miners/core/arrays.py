@@ -29,6 +29,16 @@ def address(buffer: Any, typecodes: str, itemsize: cython.Py_ssize_t) -> cython.
     return start
 
 
+def line_feeds(data: bytes) -> int:
+    """The compiler makes this several times as fast as `bytes.count`."""
+    start: cython.p_const_char = data
+    count: cython.uint = 0
+    at: cython.Py_ssize_t
+    for at in range(len(data)):
+        count += start[at] == 10
+    return count
+
+
 def ints(buffer: Any) -> cython.p_int:
     return cython.cast(cython.p_int, address(buffer, "il", 4))
 

@@ -147,8 +147,11 @@ def inverse(order: Any) -> Any:
     return result
 
 
-def relabelled(rows: Ragged, numbers: Any) -> Ragged:
-    """Each row with its items' new numbers, ascending and once each. An item numbered -1 goes."""
+def relabelled(rows: Ragged, numbers: Any, sorts: cython.bint = True) -> Ragged:
+    """Each row with its items' new numbers, if it `sorts` ascending and once each.
+
+    An item numbered -1 goes.
+    """
     size: cython.Py_ssize_t = len(rows)
     number: cython.p_int = ints(numbers)
     source: cython.p_int = ints(rows.values)
@@ -165,7 +168,9 @@ def relabelled(rows: Ragged, numbers: Any) -> Ragged:
             for at in range(old[row], old[row + 1]):
                 target[end] = number[source[at]]
                 end += target[end] >= 0
-            new[row + 1] = new[row] + sort_distinct(target + new[row], end - new[row])
+            if sorts:
+                end = new[row] + sort_distinct(target + new[row], end - new[row])
+            new[row + 1] = end
     del values[new[size] :]
     return Ragged(values, offsets)
 

@@ -65,10 +65,11 @@ class _Counter:
     def _settle(self) -> None:
         pass
 
-    def _patterns(self, summary: Summary) -> list[Pattern]:
+    def _patterns(self, summary: Summary, top: int | None) -> list[Pattern]:
         from orepipe.miners.core.results import limited
 
-        found = summary.representatives(self._runner, most_candidates(self._limit))
+        top = checks.optional(checks.LIMIT)(top, "top")
+        found = summary.representatives(self._runner, most_candidates(self._limit)).best(top)
         name, least = found.names.__getitem__, summary.least
         patterns = (
             Pattern(tuple(map(name, items)), lower, upper, upper < least)
@@ -112,9 +113,9 @@ class Stream(_Counter):
         super().__init__(Reading.of(**reading), limit, jobs)
         self.summary = Summary(settings)
 
-    def patterns(self) -> list[Pattern]:
+    def patterns(self, top: int | None = None) -> list[Pattern]:
         """The representatives of all rows so far, the highest support first."""
-        return self._patterns(self.summary)
+        return self._patterns(self.summary, top)
 
     def _settle(self) -> None:
         self.summary = self.summary.settled(self._runner, most_candidates(self._limit))
@@ -145,9 +146,9 @@ class Window(_Counter):
     ) -> None:
         from orepipe.miners.stream.recent import RecentRows, Span
 
-        self._settings = Settings(
-            Threshold.of(min_support, min_count), checks.DELTA(delta, "delta")
-        )
+        is_given = min_support is not None or min_count is not None
+        self._threshold = Threshold.of(min_support, min_count) if is_given else None
+        self._delta = checks.DELTA(delta, "delta")
         super().__init__(Reading.of(time_key=time_key, **reading), limit, jobs)
         self.summary = RecentRows(Span.of(window, time_key))
 
@@ -155,17 +156,18 @@ class Window(_Counter):
         """The window's rows, which `frequent_itemsets` and `association_rules` take."""
         return self.summary.window()
 
-    def patterns(self) -> list[Pattern]:
+    def patterns(self, top: int | None = None) -> list[Pattern]:
         """The representatives of the window, with exact supports, the highest first."""
         from orepipe.miners.stream.summary import Summary
 
-        return self._patterns(Summary.of_one_block(self._settings, self.rows()))
+        settings = Settings(self._threshold or Threshold.of(), self._delta)
+        return self._patterns(Summary.of_one_block(settings, self.rows()), top)
 
-    def changes(self, kind: str = "closed") -> Results[Change]:
+    def changes(self, kind: str = "closed", top: int | None = None) -> Results[Change]:
         """The sets that are frequent in this window or the one before, the largest shift first."""
         from orepipe.miners.core.results import Limit, Results
         from orepipe.miners.itemsets import Change
 
-        answer = self.summary.changes(self._settings.threshold, kind, self._limit)
+        answer = self.summary.changes(self._threshold, top, kind, self._limit)
         limit = Limit(self._limit, answer.noun, answer.advice)
         return Results.of(Change, answer.fields, answer.batches(tuple), limit=limit)

@@ -34,7 +34,7 @@ class Choice(NamedTuple):
     found: Candidates
 
 
-@dataclass(frozen=True)
+@dataclass
 class CeilingSearch:
     """`frequent` is how many of the tracked patterns reach σ."""
 

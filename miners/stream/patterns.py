@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from heapq import nsmallest
+from typing import Any
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import item_counts, picked
@@ -16,7 +18,10 @@ from orepipe.miners.core.vectors import (
     ranking,
     take,
 )
+from orepipe.miners.itemsets.query import Answer
 from orepipe.miners.parallel.tasks import Runner
+
+PATTERNS_AT_A_TIME = 20_000
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,26 @@ class Patterns:
         by_length = ranking(lengths(self.items), descending=longest_first)
         return take(by_length, ranking(take(bound, by_length)))
 
+    def best(self, top: int | None) -> Patterns:
+        """Ranked as `itemsets` ranks its sets. 0 takes all, and None leaves them as they are."""
+        if top is None:
+            return self
+        ranks = ((-lower, self.items[at], at) for at, lower in enumerate(self.lower))
+        return self.select(array("i", (at for *_, at in nsmallest(top or len(self), ranks))))
+
+    def answer(self, least: int, rows: int) -> Answer:
+        """A pattern is frequent from `least` of the `rows` on."""
+
+        def batches(finish: Callable[[tuple[Any, ...]], Any]) -> Iterator[Any]:
+            for start in range(0, len(self), PATTERNS_AT_A_TIME):
+                part = self.select(array("i", range(len(self))[start:][:PATTERNS_AT_A_TIME]))
+                below = array("i", map(least.__gt__, part.upper))
+                yield finish((part.items, part.lower, part.upper, below, rows))
+
+        figures = {"support": int, "support_max": int, "below_threshold": bool, "rows": int}
+        advice = "raise `delta`, `min_support` or `min_count`"
+        return Answer("patterns", advice, {"items": self.names, **figures}, batches)
+
     def index(self) -> RowIndex:
         return RowIndex(self.items, len(self.names))
 
@@ -80,7 +105,13 @@ class Patterns:
 def used_names(names: Sequence[str], rows: Ragged) -> tuple[list[str], Ragged]:
     """The names that stand in some row, in their old order, and the rows over those."""
     used = places_between(item_counts(rows, len(names)), 1)
-    numbers = filled("i", len(names))
-    for number, old in enumerate(used):
-        numbers[old] = number
+    numbers = places_among(used, len(names))
     return [names[old] for old in used], Ragged(take(numbers, rows.values), rows.offsets)
+
+
+def places_among(items: Iterable[int], size: int) -> array[int]:
+    """For each number below `size`, its place among the items, or -1."""
+    places = filled("i", size, -1)
+    for place, item in enumerate(items):
+        places[item] = place
+    return places

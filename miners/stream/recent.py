@@ -10,7 +10,7 @@ import re
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import compress, count
+from itertools import compress, count, starmap
 from math import inf
 from typing import Any, NamedTuple
 
@@ -18,12 +18,12 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
-from orepipe.miners.core.reshape import picked
+from orepipe.miners.core.reshape import item_counts, picked
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import places_between, relabelled
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
-from orepipe.miners.itemsets.sets import find_changes
-from orepipe.miners.stream.patterns import used_names
+from orepipe.miners.stream.patterns import places_among, used_names
 
 _SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 # Parts are joined while they are small. Only those at a window's ends are gone through row by row.
@@ -126,11 +126,22 @@ class RecentRows:
     def before(self) -> Transactions:
         return self._between(2, 1)
 
-    def changes(self, threshold: Threshold, kind: str, limit: int) -> Answer:
+    def changes(
+        self, threshold: Threshold | None, top: int | None, kind: str, limit: int
+    ) -> Answer:
         """There are none while the window before is empty."""
-        now, before = self.window(), self.before()
-        query = ItemsetQuery(threshold, kind=kind, limit=limit)
-        return find_changes(now if before else before, before, query)
+        from orepipe.miners.itemsets.sets import find_changes
+
+        query = ItemsetQuery(threshold, top, kind=kind, limit=limit)
+        before, now = self.before(), self.window()
+        sides = now if before else before, before
+        # An item that is rare on both sides is in no result, and most items are.
+        size = len(before.names)
+        counts = ((item_counts(it.rows, size), query.min_count(len(it))) for it in sides)
+        items = sorted(set().union(*starmap(places_between, counts)))
+        names, numbers = [before.names[item] for item in items], places_among(items, size)
+        now, before = (Transactions(names, relabelled(it.rows, numbers, False)) for it in sides)
+        return find_changes(now, before, query)
 
     def _between(self, start: int, end: int) -> Transactions:
         """The rows from `start` spans ago to `end` spans ago."""

@@ -8,7 +8,8 @@ from functools import cache
 from math import isfinite
 from unicodedata import normalize
 
-from orepipe.miners.tables.table import MISSING, Value, quoted
+from orepipe.miners.tables.scales import MISSING
+from orepipe.miners.tables.table import Value, quoted
 
 YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", "✓", "✔"))
 NO = frozenset(("0", "false", "no", "0.0", "0,0", ".", "-", *map(str.lower, MISSING)))

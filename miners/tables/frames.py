@@ -13,6 +13,7 @@ from orepipe.miners.core.extras import import_extra
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import transposed
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables.gather import coded
 from orepipe.miners.tables.layouts import SAMPLE_ROWS, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scaler import Scaler
@@ -111,6 +112,9 @@ def _pandas_sets(frame: Any, origin: Origin, reading: Reading, ids: bool) -> Ite
 def _pandas_column(name: str, series: Any) -> Column:
     if hasattr(series.dtype, "pyarrow_dtype"):
         return _arrow_column(name, series.array.__arrow_array__())
+    is_integer = isinstance(series.dtype, np.dtype) and series.dtype.kind == "i"
+    if is_integer and (column := _close_integers(name, series.to_numpy())):
+        return column
     try:
         codes, values = series.factorize()
     except TypeError:  # the cells are lists
@@ -118,6 +122,16 @@ def _pandas_column(name: str, series: Any) -> Column:
     if values.dtype.kind == "f" and getattr(values.dtype, "itemsize", 8) < 8:
         values = np.asarray(values).astype(str).astype(float)  # 0.1 stays 0.1
     return _encoded(name, values.tolist(), codes, series.tolist)
+
+
+def _close_integers(name: str, numbers: Any) -> Column | None:
+    """Ids and item numbers mostly lie close together, and then need no hashing."""
+    if not len(numbers) or (span := int(numbers.max()) - (least := int(numbers.min()))) > len(
+        numbers
+    ):
+        return None
+    codes, values = coded(np.ascontiguousarray(numbers, np.int64), least, span + 1)
+    return Column(name, values.tolist(), codes)
 
 
 def _encoded(

@@ -10,10 +10,12 @@ from typing import Any
 
 import cython
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 from cython.cimports.orepipe.miners.core.hashing import Key, KeyTable
 
 from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.vectors import firsts as first_items
+from orepipe.miners.core.vectors import lengths, places_between
 
 
 def value_counts(column: Any, rows: cython.Py_ssize_t) -> Any:
@@ -46,6 +48,27 @@ def looked_up(codes: Any, numbers: Any, empty: cython.int) -> Any:
     return result
 
 
+def coded(numbers: Any, least: cython.longlong, span: cython.size_t) -> tuple[Any, Any]:
+    """The codes and the values of 64-bit integers that are less than `span` above `least`.
+
+    >>> [each.tolist() for each in coded(array("q", [7, 5, 7]), 5, 3)]
+    [[0, 1, 0], [7, 5]]
+    """
+    number: cython.p_longlong = longs(numbers)
+    codes = array("i", [0]) * len(numbers)
+    code: cython.p_int = ints(codes)
+    values = cython.declare(vector[cython.longlong])
+    known = cython.declare(vector[cython.int])
+    known.assign(span, -1)
+    at: cython.Py_ssize_t
+    for at in range(len(codes)):
+        if known[number[at] - least] < 0:
+            known[number[at] - least] = values.size()
+            values.push_back(number[at])
+        code[at] = known[number[at] - least]
+    return codes, long_array(values)
+
+
 def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
     """The owners, and each set's first row. Rows whose codes agree in all `keys` are one set.
 
@@ -59,11 +82,23 @@ def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
     owners = array("i", [0]) * rows
     owner: cython.p_int = ints(owners)
     firsts = cython.declare(vector[cython.int])
+    of_code = cython.declare(vector[cython.int])
     groups: KeyTable = KeyTable()
     code: cython.p_int
     row: cython.int
     key: Key
-    for codes in keys:
+    for codes in keys[:1]:
+        code = ints(codes)
+        # The first key's codes are few enough to be looked up directly.
+        count: cython.int = 0
+        for row in range(rows):
+            if is_kept[row]:
+                if cython.cast(cython.size_t, code[row] + 1) >= of_code.size():
+                    of_code.resize(2 * code[row] + 4, -1)
+                if of_code[code[row] + 1] < 0:
+                    of_code[code[row] + 1], count = count, count + 1
+                owner[row] = of_code[code[row] + 1]
+    for codes in keys[1:]:
         code = ints(codes)
         groups.clear(0)
         for row in range(rows):
@@ -115,6 +150,8 @@ def spread(
     row: cython.longlong
     cell: cython.longlong
     at: cython.longlong
+    if not cells and not places_between(lengths(held), 2):
+        return spread_single(code, held, owner, rows, ends, out)
     with cython.nogil:
         for row in range(rows):
             for cell in range(cells[row] if cells else row, cells[row + 1] if cells else row + 1):
@@ -123,6 +160,29 @@ def spread(
                         if out:
                             out[ends[owner[row]]] = item[at]
                         ends[owner[row]] += 1
+    return 0
+
+
+@cython.cfunc
+@cython.exceptval(-1)
+def spread_single(
+    code: cython.p_int,
+    held: Any,
+    owner: cython.p_int,
+    rows: cython.longlong,
+    ends: cython.p_longlong,
+    out: cython.p_int,
+) -> cython.int:
+    """The same for the usual column, where a cell gives one item at most."""
+    items = array("i", [-1]) + first_items(held, -1)
+    item: cython.p_int = ints(items) + 1
+    row: cython.longlong
+    with cython.nogil:
+        for row in range(rows):
+            if item[code[row]] >= 0 and owner[row] >= 0:
+                if out:
+                    out[ends[owner[row]]] = item[code[row]]
+                ends[owner[row]] += 1
     return 0
 
 

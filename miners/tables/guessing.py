@@ -9,8 +9,8 @@ from collections.abc import Mapping
 from orepipe.miners.tables.cells import UNKNOWN, is_code, listed
 from orepipe.miners.tables.layouts import is_id_name, words_of
 from orepipe.miners.tables.numbers import Numbers
-from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
-from orepipe.miners.tables.table import MISSING, Column, Nested, Value
+from orepipe.miners.tables.scales import MISSING, NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
+from orepipe.miners.tables.table import Column, Nested, Value
 
 MAX_NOMINAL_NUMBERS = 10
 BINS = Scale("bins", bins=3)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 from orepipe.miners.tables.cells import TOTALS, is_mark, readings, truth
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.scales import Scale
-from orepipe.miners.tables.table import MISSING, Column, Origin, Table, quoted
+from orepipe.miners.tables.scales import MISSING, Scale
+from orepipe.miners.tables.table import Column, Origin, Table, quoted
 
 SAMPLE_ROWS = 200
 # A stream's scales are fitted to this many rows, which are held back until then.
@@ -42,6 +42,8 @@ class Plan(NamedTuple):
     may_be_long: bool = False
 
     def is_scaled(self, name: str) -> bool:
+        if not self.ignored and self.only is None:
+            return True
         return not _is_among(name, self.ignored) and (
             self.only is None or _is_among(name, self.only)
         )

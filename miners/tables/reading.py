@@ -9,8 +9,7 @@ from typing import Any, TypedDict
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
-from orepipe.miners.tables.scales import Scale
-from orepipe.miners.tables.table import MISSING
+from orepipe.miners.tables.scales import MISSING, Scale
 
 LAYOUTS = ("long", "cross", "table")
 
@@ -30,7 +29,7 @@ class ReadingOptions(TypedDict, total=False):
     decimal: str | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reading:
     """`scale` has None for the scale of all columns that are not named.
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import chain, islice
@@ -9,6 +10,9 @@ from typing import Any
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError, OrepipeError
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.reshape import picked
+from orepipe.miners.tables.gather import looked_up
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.table import Column, Origin, Table, check_density, column_of
@@ -52,6 +56,19 @@ def record_column(
     if name in whole and dict in set(map(type, cells)):
         cells = [list(cell) if type(cell) is dict else cell for cell in cells]
     return column_of(name, cells, spell)
+
+
+def repeated(distinct: Column, places: array[int]) -> Column:
+    """The column whose rows are those of `distinct` at these places. -1 is an empty cell.
+
+    >>> repeated(column_of("a", [1, 1.0, 2]), array("i", [2, -1, 1]))[1:]
+    ([1, 2], array('i', [1, -1, 0]), None)
+    """
+    if distinct.offsets is None:
+        return distinct._replace(codes=looked_up(places, distinct.codes, -1))
+    lists = Ragged(distinct.codes, distinct.offsets + distinct.offsets[-1:])
+    rows = picked(lists, looked_up(places, array("i", range(len(lists))), len(lists) - 1))
+    return distinct._replace(codes=rows.values, offsets=rows.offsets)
 
 
 def record_parts(

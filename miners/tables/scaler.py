@@ -143,7 +143,8 @@ class Scaler:
     def _nominal(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
         is_bare = column.name in plan.items and column.name not in plan.scales
         prefix = "" if is_bare else f"{column.name or 1}="
-        texts, gaps = list(map(spelt, column.values)), self.reading.gaps
+        spell = spelt if float in set(map(type, column.values)) else str
+        texts, gaps = list(map(spell, column.values)), self.reading.gaps
         if scale == WITH_NA or (
             plan.scales.get(column.name) == NOMINAL and not self.reading.is_old
         ):
@@ -189,7 +190,8 @@ class Scaler:
             f"the row has no {quoted([column.name])}",
             "fill it in, or if it belongs nowhere, leave the row out",
         )
-        is_gap = map(self.reading.gaps.__contains__, column.values)
+        is_text = isinstance(next(iter(column.values), None), str)
+        is_gap = map(self.reading.gaps.__contains__, column.values if is_text else ())
         return dict.fromkeys([-1, *compress(count(), is_gap)], fault)
 
     def _bad_times(self, column: Column, times: list[float | None], table: Table) -> Faults:

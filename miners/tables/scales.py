@@ -13,6 +13,9 @@ from typing import Any, NamedTuple
 
 from orepipe.miners.core import checks
 
+# As R, pandas, spreadsheets and databases write a gap. "None" and "?" are often real answers.
+MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null"))
+
 MAX_BINS = 1000
 WITH_CUTS = ("cuts", "ordinal", "interordinal")
 

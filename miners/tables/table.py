@@ -12,13 +12,7 @@ from itertools import accumulate, chain, count
 from typing import Any, NamedTuple
 
 from orepipe.miners.core.errors import ArgumentError, LimitError
-from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.reshape import picked
-from orepipe.miners.tables.gather import looked_up
 from orepipe.miners.tables.scales import spelt
-
-# As R, pandas, spreadsheets and databases write a gap. "None" and "?" are often real answers.
-MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null"))
 
 # Absent cells cost memory but take no room in a file.
 MAX_ABSENT_CELLS = 20_000_000
@@ -123,19 +117,6 @@ def column_of(name: str, cells: Sequence[Any], spell: Callable[[Any], str] = spe
     index: dict[Any, int] = defaultdict(count().__next__, {None: -1})
     codes = array("i", map(index.__getitem__, cells))
     return Column(name, list(index)[1:], codes, offsets)
-
-
-def repeated(distinct: Column, places: array[int]) -> Column:
-    """The column whose rows are those of `distinct` at these places. -1 is an empty cell.
-
-    >>> repeated(column_of("a", [1, 1.0, 2]), array("i", [2, -1, 1]))[1:]
-    ([1, 2], array('i', [1, -1, 0]), None)
-    """
-    if distinct.offsets is None:
-        return distinct._replace(codes=looked_up(places, distinct.codes, -1))
-    lists = Ragged(distinct.codes, distinct.offsets + distinct.offsets[-1:])
-    rows = picked(lists, looked_up(places, array("i", range(len(lists))), len(lists) - 1))
-    return distinct._replace(codes=rows.values, offsets=rows.offsets)
 
 
 def text_column(name: str, cells: Sequence[str]) -> Column:

@@ -162,3 +162,50 @@ def test_a_stream_takes_the_options_for_tables():
     stream = Stream("50%", scale="ms=cuts:100")
     stream.update([{"ms": 5}, {"ms": 7}, {"ms": 500}])
     assert stream.patterns() == [(("ms<100",), 2, 2, False)]
+
+
+def test_changes_need_no_threshold(tmp_path):
+    (before := tmp_path / "before.jsonl").write_bytes(jsonl(ROWS[-100:-50]))
+    for top in ([], ["--top", 3], ["--top", 3, "--min-count", 9]):
+        wanted = orepipe("itemsets", "--against", before, *top, stdin=ROWS[-50:]).records
+        found = windowed(50, "--changes", *top, stdin=ROWS).records
+        assert found == [each | {"seen": len(ROWS)} for each in wanted] != []
+    window = Window(50)
+    window.update(ROWS)
+    assert [list(it.items) for it in window.changes(top=3)] == [it["items"] for it in wanted]
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [
+        ("--top 4", "itemsets --top 4"),
+        ("--top 4 --delta 0 --min-count 3", "itemsets --top 4"),
+        ("--emit all", "itemsets --kind all"),
+        ("--emit rules --top 4", "rules --top 4"),
+    ],
+)
+def test_top_means_what_it_does_elsewhere(ours, theirs):
+    def keys(outcome):
+        return [[each.get(key) for key in ("items", "if", "support")] for each in outcome.records]
+
+    wanted = keys(orepipe(*theirs.split(), stdin=ROWS[-60:]))
+    assert keys(windowed(60, *ours.split(), stdin=ROWS)) == wanted != []
+    assert keys(orepipe("streamcompress", *ours.split(), stdin=ROWS[-60:])) == wanted
+
+
+def test_a_table_for_each_snapshot():
+    options = ["--min-count", 2, "--every", 1, "--block-size", 2, "--to", "table", "--top", 1]
+    text = windowed(3, *options, stdin=[["a"], ["a", "b"], ["b"], ["b"]]).stdout
+    header = " support  support max     share  items\n"
+    assert text.decode() == (
+        f"After 2 rows:\n{header}       2            2   100.00%  a\n\n"
+        f"After 4 rows:\n{header}       3            3   100.00%  b\n"
+    )
+
+
+def test_snapshots_that_are_mined_at_once_come_in_order_and_before_an_error():
+    options = [30, "--min-count", 3, "--every", 1, "--block-size", 7]
+    rows = jsonl(ROWS) + b"{\n"
+    one, four = (windowed(*options, "-j", jobs, stdin=rows, status=1).records for jobs in (1, 4))
+    assert one == four
+    assert one[-1]["seen"] == len(ROWS) // 7 * 7

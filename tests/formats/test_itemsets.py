@@ -6,9 +6,7 @@ from random import Random
 
 import pytest
 
-from orepipe.formats.output.layouts import Flags
 from orepipe.formats.sets.answers import AnswerLines
-from orepipe.formats.sets.itemsets import ItemsetWriter
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
@@ -28,8 +26,8 @@ def items_of(text, separator):
 @pytest.mark.parametrize("to", ["jsonl", "csv", "fimi"])
 def test_awkward_names_can_be_read_back(to):
     sets = [[index] for index in range(len(AWKWARD))] + [range(len(AWKWARD))]
-    text = ItemsetWriter(AWKWARD, to).lines(Ragged.from_rows(sets), {"support": 4}).decode()
-    lines = text.splitlines()
+    text, _ = AnswerLines({"items": AWKWARD, "support": int}, to)((Ragged.from_rows(sets), 4))
+    lines = text.decode().splitlines()
     if to == "jsonl":
         read = [json.loads(line)["items"] for line in lines]
     elif to == "csv":
@@ -50,10 +48,9 @@ def test_awkward_names_can_be_read_back(to):
     ],
 )
 def test_flags(to, expected):
-    writer = ItemsetWriter("ab", to)
-    figures = {"support": array("q", [5, 2]), "low": Flags(array("i", [0, 1]))}
-    lines = writer.lines(Ragged.from_rows([[0], [1]]), figures)
-    assert (writer.header(list(figures)) + lines).decode() == expected
+    writer = AnswerLines({"items": "ab", "support": int, "low": bool}, to)
+    lines, _ = writer((Ragged.from_rows([[0], [1]]), array("q", [5, 2]), array("i", [0, 1])))
+    assert (writer.header() + lines).decode() == expected
 
 
 @pytest.mark.parametrize(
