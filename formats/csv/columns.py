@@ -11,16 +11,20 @@ from cython.cimports.orepipe.formats.json.scan import Text
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.core.hashing import Vocabulary
 
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.tables.cells import NO, YES
 from orepipe.miners.tables.table import Column
 
 ROWS_IN_CACHE = cython.declare(cython.Py_ssize_t, 32)
-# A wide file is mostly 0 and 1, so their codes are kept at hand.
-MARKS = cython.declare(cython.int, 2)
 
 
 @cython.cclass
 class ColumnBuilder:
-    """Keeps the columns that `names` has by their places. A row has `fewest` to `most` cells."""
+    """Keeps the columns that `names` has by their places. A row has `fewest` to `most` cells.
+
+    Of the columns at the places `marked`, it keeps only which are set in each row. It `is_stuck`
+    once one of them holds something other than a plain mark.
+    """
 
     names: dict[int, str]
     places: vector[cython.Py_ssize_t]
@@ -28,22 +32,32 @@ class ColumnBuilder:
     most: cython.Py_ssize_t
     values: list[Any]
     codes: vector[vector[cython.int]]
-    marks: vector[cython.int]
     lines: vector[cython.longlong]
+    marked: vector[cython.Py_ssize_t]
+    spellings: Vocabulary
+    ways_to_say_yes: cython.int
+    marks: vector[cython.int]
+    mark_ends: vector[cython.longlong]
     present = cython.declare(cython.longlong, visibility="readonly")
+    is_stuck = cython.declare(cython.bint, visibility="readonly")
 
-    def __init__(self, names: dict[int, str], fewest: int, most: int) -> None:
-        self.names, self.fewest, self.most = names, fewest, most
+    def __init__(self, names: dict[int, str], marked: list[int], fewest: int, most: int) -> None:
+        self.names, self.marked, self.fewest, self.most = names, marked, fewest, most
         self.values = [Vocabulary() for _ in names]
         self.places = list(names)
         self.codes.resize(len(names))
-        self.marks.assign(MARKS * len(names), -1)
+        self.mark_ends.push_back(0)
+        self.spellings = Vocabulary()
+        for words in (YES, NO):
+            self.ways_to_say_yes = len(self.spellings)
+            for word in (*words, *map(str.upper, words), *map(str.title, words)):
+                self.spellings.add(word)
 
     def __len__(self) -> int:
         return self.lines.size()
 
     def add(self, rows: Rows, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> int:
-        """Returns the first row of the wrong length, or else `stop`."""
+        """Returns the first row that has the wrong length or that it is stuck at, or `stop`."""
         end: cython.Py_ssize_t = first
         row: cython.Py_ssize_t
         place: cython.Py_ssize_t
@@ -55,44 +69,58 @@ class ColumnBuilder:
         while end < stop and rows.starts[end + 1] - rows.starts[end] >= self.fewest:
             if rows.filled_width(end) > self.most:
                 break
+            if self.marked.size() and not self.add_marks(rows, end):
+                break
             self.lines.push_back(rows.lines[end])
             end += 1
         self.present += rows.starts[end] - rows.starts[first]
-        held: cython.Py_ssize_t = self.lines.size() - (end - first)
-        for kept in range(self.places.size()):
-            self.codes[kept].resize(self.lines.size())
         # A few rows at a time, so that their cells stay in the cache from one column to the next.
         for block in range(first, end, ROWS_IN_CACHE):
             last = min(block + ROWS_IN_CACHE, end)
             for kept in range(self.places.size()):
                 values, place = self.values[kept], self.places[kept]
-                code: cython.p_int = self.codes[kept].data() + (held + block - first)
-                of_digit: cython.p_int = self.marks.data() + MARKS * kept
                 for row in range(block, last):
-                    at: cython.Py_ssize_t = rows.starts[row] + place
-                    cell = rows.cells[at] if at < rows.starts[row + 1] else Text(cython.NULL, 0)
-                    if not cell.size:
-                        code[row - block] = -1
-                    elif cell.size > 1 or not 48 <= cell.start[0] < 48 + MARKS:
-                        code[row - block] = values.intern(cell.start, cell.size)
-                    else:
-                        if of_digit[cell.start[0] - 48] < 0:
-                            of_digit[cell.start[0] - 48] = values.intern(cell.start, 1)
-                        code[row - block] = of_digit[cell.start[0] - 48]
+                    cell = rows.cell(row, place)
+                    self.codes[kept].push_back(
+                        values.intern(cell.start, cell.size) if cell.size else -1
+                    )
         return end
 
-    def take(self) -> tuple[list[Column], Any]:
-        """The columns and each row's line. The builder forgets them."""
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_marks(self, rows: Rows, row: cython.Py_ssize_t) -> cython.int:
+        cells: cython.pointer[Text] = rows.cells.data() + rows.starts[row]
+        width: cython.Py_ssize_t = rows.starts[row + 1] - rows.starts[row]
+        item: cython.size_t
+        for item in range(self.marked.size()):
+            if self.marked[item] >= width:
+                break
+            cell: Text = cells[self.marked[item]]
+            if cell.size > 1 or (cell.size and cell.start[0] != b"0"):
+                spelling: cython.int = self.spellings.find(cell.start, cell.size)
+                if spelling < 0:
+                    self.marks.resize(self.mark_ends.back())
+                    self.is_stuck = True
+                    return False
+                if spelling < self.ways_to_say_yes:
+                    self.marks.push_back(item)
+        self.mark_ends.push_back(self.marks.size())
+        return True
+
+    def take(self) -> tuple[list[Column], Any, Ragged]:
+        """The columns, each row's line, and its marks. The builder forgets them."""
         columns = []
         for kept, name in enumerate(self.names.values()):
             columns.append(Column(name, self.values[kept].names(), int_array(self.codes[kept])))
             self.values[kept] = Vocabulary()
             self.codes[kept].clear()
         lines = long_array(self.lines)
+        marks = Ragged(int_array(self.marks), long_array(self.mark_ends))
         self.lines.clear()
-        self.marks.assign(self.marks.size(), -1)
+        self.marks.clear()
+        self.mark_ends.resize(1)
         self.present = 0
-        return columns, lines
+        return columns, lines, marks
 
 
 def unusual_rows(

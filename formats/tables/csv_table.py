@@ -15,7 +15,9 @@ from orepipe.miners.tables.layouts import Part, Plan
 from orepipe.miners.tables.table import Table, check_density
 
 # Past this, the rows so far make a table, so that a wide file of marks is not held whole.
-CELLS_AT_A_TIME = 1 << 22
+CELLS_AT_A_TIME = 1 << 21
+# From so many columns on, it pays not to keep the cells of a cross table.
+WIDE = 30
 
 
 def csv_parts(
@@ -28,12 +30,16 @@ def csv_parts(
 ) -> Iterator[Part | None]:
     """A long file is one table, since a set's rows may stand anywhere."""
     used = {place: name for place, name in enumerate(header.names) if plan.uses(name)}
-    builder = ColumnBuilder(used, header.fewest_cells, len(header.names))
+    marked = _plain_marks(used, plan)
+    others = {place: name for place, name in used.items() if place not in marked}
+    builder = ColumnBuilder(others, list(marked), header.fewest_cells, len(header.names))
     is_long, origin = plan.layout == "long", FileOrigin(source)
     step = max(1, CELLS_AT_A_TIME // max(len(used), 1))
 
     def taken() -> Part:
-        return Table(*builder.take(), origin, header.may_have_decimal_commas), plan
+        columns, lines, rows = builder.take()
+        marks = (list(marked.values()), rows) if marked else None
+        return Table(columns, lines, origin, header.may_have_decimal_commas, marks), plan
 
     absent = present = 0
     try:
@@ -45,9 +51,14 @@ def csv_parts(
                     present += builder.present - before
                     absent += (end - row) * len(used) - (builder.present - before)
                     check_density(absent, present, source.name)
-                    if end < stop:
+                    row = end
+                    if builder.is_stuck:
+                        yield taken()
+                        marked = {}
+                        builder = ColumnBuilder(used, [], header.fewest_cells, len(header.names))
+                    elif end < stop:
                         source.reject(*_fault(header, rows.row(end)), rows.line(end))
-                    row = end + (end < stop)
+                        row += 1
                     if not is_long and len(builder) >= step:
                         yield taken()
                 if margin in margins:
@@ -62,6 +73,17 @@ def csv_parts(
             yield taken()
         raise
     yield taken()
+
+
+def _plain_marks(used: dict[int, str], plan: Plan) -> dict[int, str]:
+    """The columns of a wide cross table that can go straight to sets."""
+    if plan.layout != "cross" or plan.scales or plan.time or len(used) < WIDE:
+        return {}
+    first_places = {name: place for place, name in reversed(used.items())}
+    ids = {first_places[name] for name in plan.ids}
+    return {
+        place: name for place, name in used.items() if place not in ids and plan.is_scaled(name)
+    }
 
 
 def _pass_over(source: Source, rows: Rows, row: int, margin: Margin, notes: dict[str, str]) -> None:

@@ -27,11 +27,11 @@ def joined_header(names: list[str], body: Sequence[list[str]]) -> list[str] | No
         set(body[0]) & set(row) - {""} for row in body[1:]
     ):
         return names  # a rule under the header, or dashes for no unit
+    if any(map(is_number, body[0])):
+        return None
     upper, second = zip(*columns_of([names, body[0]]), strict=True)
     lower = ["" if it in UNKNOWN or it == upper[at] else it for at, it in enumerate(second)]
     filled = [at for at, cell in enumerate(lower) if cell]
-    if any(is_number(lower[at]) for at in filled):
-        return None
     columns = columns_of(body[1:], len(lower))
     if any(lower[at] in columns[at] for at in filled):
         return None

@@ -109,6 +109,12 @@ class Fitter:
 
     def _note_roles(self, table: Table, plan: Plan) -> None:
         fitted, giving = self._reading.fitted, {column.name for column in plan.giving(table)}
+        for name in table.marks[0] if table.marks else ():
+            if fitted.get(name, "unused") == "unused":
+                fitted[name] = "flag"
+            elif fitted[name] not in ("flag", "id"):
+                cause = f"{quoted([name])} holds only marks here, but other values elsewhere"
+                raise table.origin.error(cause, "choose `layout` table or `layout` cross")
         roles = {**dict.fromkeys(plan.ids, "id"), **dict.fromkeys(plan.items, "items")}
         for name in table.names:
             scale = name in giving and self.scale(name, plan)

@@ -87,6 +87,12 @@ class Scaler:
         by_name = {column.name: column for column in reversed(table.columns)}
         absent = Column("", [], array("i", [-1]) * len(table))
         ids = [by_name.get(name, absent._replace(name=name)) for name in plan.ids]
+        if table.marks:
+            names = [name or "1" for name in table.marks[0]]
+            named = self._ids(ids, range(len(table))) if self._keeps_ids else None
+            self.rows += len(table)
+            yield Transactions(names, table.marks[1], named, columns=table.marks[0])
+            return
         scaled, namers = self._scaled(table, plan)
         faults = [(each.column, each.faults) for each in scaled]
         for column in ids:

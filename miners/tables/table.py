@@ -12,6 +12,7 @@ from itertools import accumulate, chain, count
 from typing import Any, NamedTuple
 
 from orepipe.miners.core.errors import ArgumentError, LimitError
+from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.tables.scales import spelt
 
 # Absent cells cost memory but take no room in a file.
@@ -67,12 +68,14 @@ class Table:
     """`lines` has each row's place in the origin.
 
     `may_have_decimal_commas` is for the files that such countries save, with semicolons.
+    `marks` may stand for the columns of a cross table: their names, and which each row has set.
     """
 
     columns: list[Column]
     lines: Sequence[int]
     origin: Origin
     may_have_decimal_commas: bool = False
+    marks: tuple[list[str], Ragged] | None = None
     names: list[str] = field(init=False)
 
     def __post_init__(self) -> None:

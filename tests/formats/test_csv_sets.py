@@ -7,6 +7,7 @@ import pytest
 from orepipe.formats.csv.csv_input import below_title, read_rows
 from orepipe.formats.io import source as source_module
 from orepipe.formats.sets.reader import read_sets
+from orepipe.formats.tables import csv_table
 from tests.formats.reading import read, refusal, saved, sets_of
 
 
@@ -102,6 +103,23 @@ def test_cross(tmp_path, content):
 def test_cross_without_ids_and_with_a_bad_mark(tmp_path):
     assert sets_of(tmp_path, "a.csv", "a,b\n1,0\n1,1\n") == [["a"], ["a", "b"]]
     assert ':3: "so" under "b"' in refusal(tmp_path, "a.csv", "a,b\n1,0\n1,so\n", "cross")
+
+
+@pytest.mark.parametrize("odd", ["1", "tRUE", "7", "so"])
+def test_wide_cross_tables_equal_narrow_ones(tmp_path, monkeypatch, odd):
+    monkeypatch.setattr(source_module, "READ_SIZE", 200)
+    rng = random.Random(5)
+    marks = ["", "0", "1", "X", "no", "TRUE", "NA", "0.0"]
+    rows = [[f"r{at}", *rng.choices(marks, k=rng.randint(3, 5))] for at in range(60)]
+    rows[40][2] = odd
+    content = "\n".join(map(",".join, [["", "a", "b", "a", "c", "d"], *rows]))
+
+    def found(wide):
+        monkeypatch.setattr(csv_table, "WIDE", wide)
+        sets = read_sets([saved(tmp_path, "a.csv", content, "cross", skip=[].append)], ids=True)
+        return sets.names, sets.columns, sets.ids, list(sets.rows)
+
+    assert found(2) == found(99)
 
 
 def test_table(tmp_path):
