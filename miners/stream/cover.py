@@ -17,10 +17,10 @@ from fractions import Fraction
 from math import ceil
 from operator import neg
 
-from orepipe.miners.core.intersect import lexicographic_order
+from orepipe.miners.core.intersect import count_holders, lexicographic_order, list_holders
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
-from orepipe.miners.core.row_index import EVERY, Queries, RowIndex
+from orepipe.miners.core.row_index import EVERY, SETS_PER_TASK, RowIndex
 from orepipe.miners.core.vectors import (
     counts_below,
     filled,
@@ -39,13 +39,11 @@ from orepipe.miners.stream.patterns import Patterns
 
 # The pairs of one round: this many, or this many for each candidate if that is more.
 PAIRS = 4_000_000
-PAIRS_PER_CANDIDATE = 8
+PAIRS_PER_CANDIDATE = 5
 # The number of pairs is estimated from this many patterns.
 PROBES = 2048
 # A representative is dropped if the first this many of every pattern's own make it needless.
 SPARES = 16
-# The sets of this many targets are copied out of the index at a time.
-TARGETS_AT_A_TIME = 1 << 17
 
 
 def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Patterns:
@@ -125,9 +123,7 @@ class _SetCover:
     def _stride(self, targets: array[int]) -> int:
         """The spacing of a sample whose pairs fit one round."""
         probes = targets[:: len(targets) // PROBES + 1]
-        counts = (
-            self._index.count(sets, self._runner, limits) for sets, limits in self._ask(probes)
-        )
+        counts = self._runner.map(count_holders, self._index, self._tasks(probes))
         pairs = sum(map(sum, counts)) * len(targets) // len(probes)
         return pairs // max(PAIRS, PAIRS_PER_CANDIDATE * len(self._reach)) + 1
 
@@ -140,16 +136,17 @@ class _SetCover:
     ) -> Ragged:
         """Each target's first options: among all candidates, or as places in `chosen`."""
         index = self._index if chosen is None else self._index.narrowed(chosen)
-        options = Ragged.from_rows(())
-        for sets, limits in self._ask(targets):
-            among = limits if chosen is None else counts_below(chosen, limits)
-            options.extend(index.find(sets, self._runner, among, most))
-        return options
+        tasks = (
+            (sets, limits if chosen is None else counts_below(chosen, limits), most)
+            for sets, limits in self._tasks(targets)
+        )
+        return Ragged.concat(self._runner.map(list_holders, index, tasks))
 
-    def _ask(self, targets: array[int]) -> Iterator[tuple[Queries, array[int]]]:
-        for start in range(0, len(targets), TARGETS_AT_A_TIME):
-            places = targets[start : start + TARGETS_AT_A_TIME]
-            yield Queries(picked(self._index.rows, places), places), take(self._limits, places)
+    def _tasks(self, targets: array[int]) -> Iterator[tuple[Ragged, array[int]]]:
+        """The sets are copied out of the index only as the workers come to need them."""
+        for start in range(0, len(targets), SETS_PER_TASK):
+            places = targets[start : start + SETS_PER_TASK]
+            yield picked(self._index.rows, places), take(self._limits, places)
 
     def _ascending(self, places: array[int]) -> array[int]:
         marks = greatest_by_place(places, filled("q", len(places), 1), len(self._reach))
