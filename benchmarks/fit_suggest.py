@@ -50,13 +50,15 @@ def fit_ranking(cases: list[tuple]) -> None:
             ]
         return fmean(gains)
 
-    best = merit()
-    for step, name in product((1.0, -1.0, 0.5, -0.5), tuned.PROMISE):
-        tuned.PROMISE[name] += step
-        if (found := merit()) > best + 0.001:
-            best = found
-        else:
-            tuned.PROMISE[name] -= step
+    best, before = merit(), 0.0
+    while best > before:
+        before = best
+        for step, name in product((1.0, -1.0, 0.5, -0.5), tuned.PROMISE):
+            tuned.PROMISE[name] += step
+            if (found := merit()) > best + 0.001:
+                best = found
+            else:
+                tuned.PROMISE[name] -= step
     print("PROMISE =", tuned.PROMISE, f"discounted F1 {best:.3f}")
 
 

@@ -21,8 +21,8 @@ PROMISE = {
     "nearness": 1.5,
     "stated twice": 1.0,
     "declared": 3.5,  # in Open Graph
-    "list": 2.5,
+    "list": 3.5,
     "links": -0.7,
-    "frame": -2.5,
+    "frame": -1.5,
     "hidden": -1.0,
 }
