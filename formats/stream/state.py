@@ -3,7 +3,8 @@
 It is the line `orepipe stream state 3`, a line of JSON, the little-endian arrays whose sizes that
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
-less in each bookmark. Version 2 has no encoding. Every later release must go on reading them.
+less in each bookmark. Version 2 has no encoding and no bounds for pairs. Later releases must go on
+reading them all.
 """
 
 from __future__ import annotations
@@ -17,6 +18,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import comb
 from operator import le
 from typing import Any
 from zlib import crc32
@@ -29,6 +31,7 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.item_bounds import ItemBounds
+from orepipe.miners.stream.pair_bounds import PairBounds
 from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.recent import RecentRows, Span
 from orepipe.miners.stream.settings import Settings
@@ -144,6 +147,7 @@ def _summary_parts(summary: Summary) -> tuple[dict[str, Any], list[Any]]:
         "budget": settings.budget,
         **{figure: getattr(summary, figure) for figure in _FIGURES},
         "item_bounds": vars(summary.item_bounds),
+        "pair_bounds": list(map(list, summary.pair_bounds)),
         "tracked_names": list(tracked.names),
         "waiting_names": list(waiting.names),
     }
@@ -200,6 +204,8 @@ def _summary(header: dict[str, Any], arrays: list[Any]) -> Summary:
         item_bounds = ItemBounds(**header["item_bounds"])
     else:  # version 1 kept none
         item_bounds = ItemBounds.implied_by(tracked, header["ceiling"])
+    figures["pair_bounds"] = pairs = PairBounds(*header.get("pair_bounds", ()))
+    _require(len(pairs.bounds) == comb(len(pairs.names), 2))
     summary = Summary(settings, tracked, waiting=(waiting,), item_bounds=item_bounds, **figures)
     _require(len(tracked) == len(lower) == len(upper) == len(reach))
     _require(summary.seen == summary.merged + len(waiting))

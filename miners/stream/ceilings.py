@@ -7,10 +7,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from orepipe.miners.core.reshape import item_counts
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import places_between
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import Candidates, Merge
+from orepipe.miners.stream.pair_bounds import PairBounds
 from orepipe.miners.stream.patterns import Patterns
 
 # The number of steps from the lowest support that is worth tracking up to σ.
@@ -74,6 +77,24 @@ class CeilingSearch:
             if choice := _tried(merge, ceiling, cap):
                 return choice
         return least
+
+    def within_cliques(self, pairs: PairBounds, ceiling: int, cap: int) -> Choice | None:
+        """The fewest sets, and at most `cap`, that come of lowering the old ceiling.
+
+        An untracked set that was above the lower one lies within a clique of pairs that were. So
+        the cliques are added as patterns that reach the old ceiling. They need only the items that
+        are common enough in the block to pass the new `ceiling` from there.
+        """
+        counts, best = item_counts(self.block.rows, len(self.block.names)), None
+        risen = [self.block.names[at] for at in places_between(counts, ceiling - self.ceiling + 1)]
+        bounds = dict(zip(risen, self.item_bounds.of(risen), strict=True))
+        for lowered in sorted({self.ceiling * step // STEPS for step in range(1, STEPS)}):
+            cliques = pairs.cliques([item for item in risen if bounds[item] > lowered], lowered)
+            if cliques is not None:
+                merge = self._merge(self.tracked.with_sets(cliques, self.ceiling), lowered, ceiling)
+                if choice := _tried(merge, ceiling, cap):
+                    best, cap = choice, len(choice.found) - 1
+        return best
 
     def _without_the_weakest(self, ceiling: int, cap: int) -> Choice | None:
         """In the search, the head starts of overlapping patterns add up, so a crowd of weak ones

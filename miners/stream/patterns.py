@@ -58,6 +58,16 @@ class Patterns:
         )
         return Patterns(self.names, picked(self.items, places), lower, upper, reach)
 
+    def with_sets(self, sets: Sequence[Sequence[str]], reach: int) -> Patterns:
+        """These patterns and some more, of which nothing is known but their reach."""
+        names = sorted(set(self.names).union(*sets))
+        number = {name: place for place, name in enumerate(names)}
+        numbers = array("i", [number[name] for name in self.names])
+        ours = replace(self, items=Ragged(take(numbers, self.items.values), self.items.offsets))
+        items = Ragged.from_rows(sorted(map(number.__getitem__, each)) for each in sets)
+        bounds = (filled("q", len(sets), bound) for bound in (0, reach, reach))
+        return Patterns.concat(names, [ours, Patterns(names, items, *bounds)])
+
     def reaching(self, support: int) -> Patterns:
         places = places_between(self.reach, support)
         return self if len(places) == len(self) else self.select(places)

@@ -8,7 +8,7 @@ have been merged, with σn as `threshold.rows_needed`:
    sup(X) ≤ reach(P).
 2. lower(P) ≤ sup(P) ≤ upper(P), and upper(P) ≥ (1 - δ) reach(P).
 3. Until the budget forces compression, reach(P) - lower(P) ≤ ceiling.
-4. No item is in more rows than `item_bounds` gives for it.
+4. No item is in more rows than `item_bounds` gives for it, and likewise with `pair_bounds`.
 
 A summary depends only on its settings and the sequence of rows, not on how they were handed in.
 """
@@ -29,6 +29,7 @@ from orepipe.miners.stream.ceilings import CeilingSearch, Choice, shares_from
 from orepipe.miners.stream.cover import cover
 from orepipe.miners.stream.item_bounds import ItemBounds
 from orepipe.miners.stream.merge import too_many
+from orepipe.miners.stream.pair_bounds import PairBounds
 from orepipe.miners.stream.patterns import Patterns, used_names
 from orepipe.miners.stream.settings import Settings
 
@@ -57,6 +58,7 @@ class Summary:
     put_off: int = 0
     compressed: bool = False
     item_bounds: ItemBounds = field(default_factory=lambda: ItemBounds({}, 0))
+    pair_bounds: PairBounds = field(default_factory=PairBounds)
 
     @classmethod
     def of_one_block(cls, settings: Settings, rows: Transactions) -> Summary:
@@ -95,7 +97,14 @@ class Summary:
         """The patterns over all rows seen, as far below σ as a representative may be."""
         shares = shares_from(1 - self.settings.delta)
         ceilings = [max(self.ceiling, ceil(share * self.least) - 1) for share in shares]
-        choice = self._ceiling_search(self.waiting_rows(), runner).choose(ceilings, MANY_NEW, most)
+        search, choice = self._ceiling_search(self.waiting_rows(), runner), None
+        if self.ceiling and not self.compressed:
+            modest = min(most, MANY_NEW + 2 * len(self.tracked))
+            choice = search.choose(ceilings, MANY_NEW, modest)
+            if not choice or len(choice.found) > SOME_NEW + 2 * len(self.tracked):
+                cap = len(choice.found) // 2 if choice else modest
+                choice = search.within_cliques(self.pair_bounds, max(ceilings), cap) or choice
+        choice = choice or search.choose(ceilings, MANY_NEW, most)
         if choice is None:
             raise too_many(most)
         return self._bounded(choice, runner)
@@ -116,6 +125,8 @@ class Summary:
         if not self.merged and len(self.waiting) == 1:
             waiting = Transactions.concat([waiting])  # joins the columns that share a name
         block = waiting.slice(0, size)
+        if size < len(block.names):  # each step of a merge goes through all names
+            block = Transactions(*used_names(block.names, block.rows))
         search = self._ceiling_search(block, runner)
         new = (SOME_NEW if self.merged else MANY_NEW) + NEW_PER_ROW * size
         ceilings = self._ceilings_at(rows)
@@ -136,11 +147,13 @@ class Summary:
         if len(rest) <= 2 * size or len(rest.names) > len(rest.rows.values):
             rest = Transactions(*used_names(rest.names, rest.rows))
         room = LISTED_ITEMS + LISTED_PER_TRACKED_ITEM * len(self.tracked.names)
+        item_bounds = self.item_bounds.after(block, room)
         return replace(
             self,
             tracked=tracked.without_unused_names(),
             ceiling=ceiling,
-            item_bounds=self.item_bounds.after(block, room),
+            item_bounds=item_bounds,
+            pair_bounds=self.pair_bounds.after(block, self.item_bounds, item_bounds),
             merged=rows,
             waiting=(rest,),
             put_off=0,

@@ -1,15 +1,17 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 
 from orepipe.formats.stream import state
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.stream import BUDGET, Stream, summary
+from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.stream import BUDGET, Stream, pair_bounds, summary
 from orepipe.miners.stream.item_bounds import ItemBounds
-from tests.miners.stream.oracle import KINDS, check_promises, newcomers
+from tests.miners.stream.oracle import ITEMS, KINDS, check_promises, newcomers
 from tests.support import FIXTURES
 
 NEW = [f"new{item}" for item in range(18)]
@@ -52,6 +54,43 @@ def test_a_burst_of_new_items_that_is_frequent_is_counted_exactly():
     ours, exact = ({p for p in each.patterns() if p.items[0] in NEW} for each in (blocks, whole))
     assert len(exact) > len(NEW)
     assert ours == exact
+
+
+def test_a_late_burst_of_common_items_adds_few_patterns():
+    rng = random.Random(0)
+    burst = [[f"i{item}" for item in range(17) if rng.random() < 0.85] for _ in range(330)]
+    rows = usual_rows(rng, 13_000) + burst
+    whole, blocks = Stream("3%"), Stream("3%", block_size=2000)
+    whole.update(rows)
+    blocks.update(rows)
+    assert len(blocks.patterns()) < 10 * len(whole.patterns())
+    blocks.summary = replace(blocks.summary, pair_bounds=pair_bounds.PairBounds())
+    assert len(blocks.patterns()) > 50 * len(whole.patterns())
+
+
+@pytest.mark.parametrize("most_items", [2, 4, 128])
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_promises_hold_within_cliques(kind, most_items, monkeypatch):
+    monkeypatch.setattr(summary, "SMALL_BLOCK", 1)
+    monkeypatch.setattr(pair_bounds, "MOST_ITEMS", most_items)
+    for seed in range(25):
+        rng = random.Random(seed)
+        rows = kind(rng, 170) + [rng.sample(ITEMS, 5) for _ in range(rng.randint(0, 25))]
+        sigma, delta = rng.choice(["0.1", "0.3", "0.5"]), rng.choice(["0", "0.1", "0.4"])
+        stream = Stream(sigma, delta, block_size=rng.choice([20, 45]), jobs=1)
+        stream.update(rows)
+        kept, runner = stream.summary, Runner(1)
+        for pair, bound in zip(
+            combinations(kept.pair_bounds.names, 2), kept.pair_bounds.bounds, strict=True
+        ):
+            assert sum(set(pair) <= set(row) for row in rows[: kept.merged]) <= bound
+        search = kept._ceiling_search(kept.waiting_rows(), runner)
+        choice = search.within_cliques(kept.pair_bounds, kept.least - 1, 1000)
+        with monkeypatch.context() as patch:
+            patch.setattr(
+                summary.Summary, "candidates", lambda it, *_, c=choice, r=runner: it._bounded(c, r)
+            )
+            check_promises(rows, stream.patterns(), sigma, delta, tight=True)
 
 
 def test_a_trend_is_merged_without_waiting():
