@@ -1,6 +1,7 @@
 """What `itemsets`, `rules` and `streamcompress --emit` share: options, and the output."""
 
 import re
+import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,7 +18,9 @@ from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.sets.answers import AnswerLines, AnswerTable
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.itemsets.defaults import MIN_COUNT, TOP
-from orepipe.miners.itemsets.query import Answer
+from orepipe.miners.itemsets.query import Answer, Query
+
+SLOW_SECONDS = 5
 
 top_option = click.option(
     "--top",
@@ -60,6 +63,22 @@ def query_options(max_size: int | None = None) -> Any:
         return function
 
     return decorate
+
+
+def advise_if_slow(run: Run, query: Query) -> None:
+    """A ranking writes nothing until its end, which on some data is out of reach."""
+
+    def advise() -> None:
+        if not run.progress.counts["itemsets"] + run.progress.counts["rules"]:
+            run.note(
+                "still searching among rare sets; for a quick answer, give --top with a higher "
+                "--min-support or --min-count, or lower --max-size"
+            )
+
+    if query.is_ranked and run.progress.is_shown:
+        timer = threading.Timer(SLOW_SECONDS, advise)
+        timer.daemon = True
+        timer.start()
 
 
 def write_answer(

@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from orepipe.cli.baskets import query_options, write_answer
+from orepipe.cli.baskets import advise_if_slow, query_options, write_answer
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE
 from orepipe.cli.reading import READING_USAGE, read_input, reading_options
@@ -62,6 +62,7 @@ def itemsets(
     rows = read_input(run, reading)
     run.count("rows", len(rows))
     before = None if against is None else read_all(replace(run, paths=[against]).sources(), reading)
+    advise_if_slow(run, query)
     if count is not None:
         sets = read_listed(run.side_source(count, SET_FORMATS))
         answer = count_itemsets(rows, sets, query, run.runner, before)

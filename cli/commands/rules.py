@@ -4,7 +4,7 @@ from typing import Any
 
 import click
 
-from orepipe.cli.baskets import item_option, query_options, write_answer
+from orepipe.cli.baskets import advise_if_slow, item_option, query_options, write_answer
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import POSITIVE_COUNT, SHARE
 from orepipe.cli.reading import READING_USAGE, read_input, reading_options
@@ -63,4 +63,5 @@ def rules(run: Run, reading: Reading, **options: Any) -> None:
     query = RuleQuery(**options)
     rows = read_input(run, reading)
     run.count("rows", len(rows))
+    advise_if_slow(run, query)
     write_answer(run, find_rules(rows, query, run.runner), query.limit)

@@ -1,3 +1,8 @@
+import os
+import pty
+import subprocess
+import sys
+
 import pytest
 
 from orepipe.miners.itemsets import frequent_itemsets
@@ -73,3 +78,22 @@ def test_the_sets_to_count_may_come_from_a_spreadsheet(tmp_path, text):
 def test_a_table_keeps_each_result_on_one_line_of_plain_text():
     table = orepipe("itemsets", "--to", "table", stdin=[["a\nb", "\x1b[31m", "c\u202e"]] * 2).text
     assert table.splitlines()[1].endswith(r'"\u001b[31m", "a\nb", c\u202e')
+
+
+def test_a_ranking_that_is_out_of_reach_tells_a_terminal_the_way_out(tmp_path):
+    (tmp_path / "dense").write_bytes(jsonl(oracle.random_rows(1, 2000, 200, 0.5)))
+    script = "from orepipe.cli import baskets, main; baskets.SLOW_SECONDS = 0; main.main()"
+    command = [sys.executable, "-c", script, "itemsets", "--kind", "maximal"]
+    screen, terminal = pty.openpty()
+    with (tmp_path / "dense").open() as rows:
+        process = subprocess.Popen(command, stdin=rows, stderr=terminal)
+    os.close(terminal)
+    try:
+        shown = b""
+        while b"a higher --min-support or --min-count" not in shown:
+            shown += os.read(screen, 4096)  # fails once the process has ended
+        assert process.poll() is None
+    finally:
+        process.kill()
+        process.wait()
+        os.close(screen)
