@@ -1,15 +1,20 @@
 # cython: language_level=3
-"""Ragged rows counted, turned on their side, picked out or grouped by equality, in linear time."""
+"""Ragged rows counted, turned on their side, picked out, sorted or grouped by equality."""
 
 from array import array
 from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcpy
+from cython.cimports.libcpp.algorithm import sort
+from cython.cimports.libcpp.utility import pair
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.core.arrays import ints, long_array, longs
+from cython.cimports.orepipe.miners.core.arrays import int_array, ints, long_array, longs
 
 from orepipe.miners.core.ragged import Ragged
+
+ONE = cython.declare(cython.ulonglong, 1)
+Tie: Any = cython.struct(start=cython.int, stop=cython.int, depth=cython.int)
 
 
 def item_counts(rows: Ragged, items: int) -> Any:
@@ -75,6 +80,73 @@ def picked(rows: Ragged, indexes: Any) -> Ragged:
         for at in range(size):
             memcpy(out + places[at], values + starts[wanted[at]], 4 * (places[at + 1] - places[at]))
     return result
+
+
+def bitsets(rows: Ragged, first_item: cython.int, items: cython.int) -> Any:
+    """One bitset over the rows for each item from `first_item` on, end to end."""
+    size: cython.Py_ssize_t = len(rows)
+    words: cython.Py_ssize_t = (size + 63) // 64
+    result = array("q", [0]) * (words * (items - first_item))
+    bits: cython.p_ulonglong = cython.cast(cython.p_ulonglong, longs(result))
+    values: cython.p_int = ints(rows.values)
+    offsets: cython.p_longlong = longs(rows.offsets)
+    row: cython.Py_ssize_t
+    at: cython.Py_ssize_t
+    with cython.nogil:
+        for row in range(size):
+            for at in range(offsets[row], offsets[row + 1]):
+                if values[at] >= first_item:
+                    bits[(values[at] - first_item) * words + (row >> 6)] |= ONE << (row & 63)
+    return result
+
+
+def lexicographic_order(sets: Ragged, items: int) -> Any:
+    """Sorts by as many items as fit in one word, and then each run of ties by the next ones."""
+    values: cython.p_int = ints(sets.values)
+    offsets: cython.p_longlong = longs(sets.offsets)
+    width: cython.int = max(1, items.bit_length())
+    step: cython.int = 64 // width
+    size: cython.int = len(sets)
+    keyed = cython.declare(vector[pair[cython.ulonglong, cython.int]])
+    order = cython.declare(vector[cython.int])
+    ties = cython.declare(vector[Tie])
+    tie = cython.declare(Tie)
+    at: cython.int
+    first: cython.int
+    with cython.nogil:
+        keyed.resize(size)
+        for at in range(size):
+            keyed[at].second = at
+        ties.push_back(Tie(0, size, 0))
+        while not ties.empty():
+            tie = ties.back()
+            ties.pop_back()
+            for at in range(tie.start, tie.stop):
+                keyed[at].first = key_of(values, offsets + keyed[at].second, tie.depth, width)
+            sort(keyed.begin() + tie.start, keyed.begin() + tie.stop)
+            first = tie.start
+            for at in range(tie.start + 1, tie.stop + 1):
+                if at == tie.stop or keyed[at].first != keyed[first].first:
+                    if at - first > 1 and keyed[first].first & ((ONE << width) - 1):
+                        ties.push_back(Tie(first, at, tie.depth + step))
+                    first = at
+        for at in range(size):
+            order.push_back(keyed[at].second)
+    return int_array(order)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def key_of(
+    values: cython.p_int, span: cython.p_longlong, depth: cython.int, width: cython.int
+) -> cython.ulonglong:
+    key: cython.ulonglong = 0
+    at: cython.Py_ssize_t
+    for at in range(span[0] + depth, span[0] + depth + 64 // width):
+        key = key << width | (values[at] + 1 if at < span[1] else 0)
+    return key
 
 
 # The rows at `start` to `end` of the order agree so far. The first `moved` hold the current column.

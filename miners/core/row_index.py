@@ -10,7 +10,13 @@ from dataclasses import dataclass
 
 from orepipe.miners.core import intersect
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.reshape import item_counts, picked, transposed
+from orepipe.miners.core.reshape import (
+    bitsets,
+    item_counts,
+    lexicographic_order,
+    picked,
+    transposed,
+)
 from orepipe.miners.core.vectors import (
     filled,
     inverse,
@@ -77,7 +83,7 @@ class RowIndex:
 
     def queries(self, sets: Ragged) -> Queries:
         ranked = relabelled(sets, self.numbers)
-        order = intersect.lexicographic_order(ranked, len(self.numbers))
+        order = lexicographic_order(ranked, len(self.numbers))
         return Queries(picked(ranked, order), order)
 
     def count(
@@ -98,7 +104,7 @@ class RowIndex:
 
     def _hold(self, rows: Ragged) -> None:
         self.rows = rows
-        self.common_bits = intersect.bitsets(rows, self.first_common, len(self.numbers))
+        self.common_bits = bitsets(rows, self.first_common, len(self.numbers))
         self.holders = transposed(rows, self.first_common)
 
     def _tasks(

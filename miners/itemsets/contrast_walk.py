@@ -13,7 +13,8 @@ import cython
 from cython.cimports.orepipe.miners.itemsets.extents import Extents
 from cython.cimports.orepipe.miners.itemsets.node import Node
 from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio, Result
-from cython.cimports.orepipe.miners.itemsets.walk import Root, Walk
+from cython.cimports.orepipe.miners.itemsets.root import Root
+from cython.cimports.orepipe.miners.itemsets.walk import Walk
 
 from orepipe.miners.parallel.branches import Branch
 

@@ -6,6 +6,10 @@ A set of rows is a bitset of which only the words that are not zero are kept, as
 ascending order. So it costs no more than a list on sparse data, and little more than a bitset on
 dense data. An extent is that of its prefix, cut down by the last item. The sets that a walk asks
 for in a row have prefixes in common, so the recent ones are remembered.
+
+`core/intersect.py` reads the same index, but needs all of its sets beforehand, sorted. It cannot be
+replaced by this either: `itemsets --count` would take 1.7 times as long to count on sparse data,
+and a δ-cover, which asks only for the first few rows, would take over a quarter longer in all.
 """
 
 from typing import Any

@@ -5,15 +5,11 @@ This is the occurrence deliver of LCM (see `node.py`). A child costs as much as 
 however many columns there are. Between calls, `search.counts` and `search.places` are zeros.
 """
 
-from typing import Any
-
 import cython
 from cython.cimports.libc.string import memcmp, memset
-from cython.cimports.libcpp.numeric import iota
-from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.core.arrays import ints, longs
 from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
+from cython.cimports.orepipe.miners.itemsets.lists import Selection
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
@@ -32,50 +28,6 @@ CHILD_COST = cython.declare(cython.double, 100)
 COUNTS_PER_CELL = cython.declare(cython.int, 16)
 # The selected rows are scattered in memory, so each is fetched this many rows before it is read.
 ROWS_AHEAD = cython.declare(cython.int, 8)
-
-# The rows of a parent that pass to a child. Columns from `position` on cannot be its candidates.
-# A row is read up to its first column that is `stop` or more.
-Selection: Any = cython.struct(
-    cells=cython.p_int,
-    row_starts=cython.p_longlong,
-    weights=cython.p_int,
-    rows=cython.p_int,
-    size=cython.int,
-    length=cython.longlong,  # of those rows together, once they are counted
-    columns=cython.pointer[Column],
-    width=cython.int,
-    position=cython.int,
-    stop=cython.int,
-)
-
-
-def make_root(
-    search: cython.pointer[Search], rows: Any, weights: Any, labels: Any, root: cython.pointer[Node]
-) -> cython.int:
-    """The child that selects every row, and may add every column whose label is not negative.
-
-    Returns whether it can lead to a result.
-    """
-    selection = cython.declare(Selection)
-    selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
-    selection.weights, selection.size = ints(weights), len(rows)
-    selection.width = selection.position = selection.stop = len(labels)
-    every_row = cython.declare(vector[cython.int])
-    every_row.resize(selection.size)
-    iota(every_row.begin(), every_row.end(), 0)
-    columns = cython.declare(vector[Column])
-    columns.resize(selection.width)
-    items: cython.p_int = ints(labels)
-    index: cython.int
-    for index in range(selection.width):
-        columns[index].item = items[index]
-    selection.rows, selection.columns = every_row.data(), columns.data()
-    root.support, search.lightest = 0, 2**31
-    for index in range(selection.size):
-        root.support += selection.weights[index]
-        search.lightest = min(search.lightest, selection.weights[index])
-    with cython.nogil:
-        return project(search, cython.address(selection), root)
 
 
 def descend_lists(
@@ -109,8 +61,6 @@ def descend_lists(
     return project(search, cython.address(selection), child)
 
 
-@cython.cfunc
-@cython.nogil
 def project(
     search: cython.pointer[Search],
     selection: cython.pointer[Selection],

@@ -18,8 +18,9 @@ from cython.cimports.orepipe.miners.itemsets.extents import Families
 from cython.cimports.orepipe.miners.itemsets.measures import Standard
 from cython.cimports.orepipe.miners.itemsets.node import Node
 from cython.cimports.orepipe.miners.itemsets.ranking import BETWEEN_SIDES, Batch, Ranking, Result
+from cython.cimports.orepipe.miners.itemsets.root import Root
 from cython.cimports.orepipe.miners.itemsets.subsets import Subsets
-from cython.cimports.orepipe.miners.itemsets.walk import Root, Walk
+from cython.cimports.orepipe.miners.itemsets.walk import Walk
 
 from orepipe.miners.parallel.branches import Branch
 

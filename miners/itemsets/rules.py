@@ -20,11 +20,12 @@ from orepipe.miners.itemsets.extents import Families
 from orepipe.miners.itemsets.measures import measures
 from orepipe.miners.itemsets.query import Answer, RuleQuery
 from orepipe.miners.itemsets.ranking import Ranking
+from orepipe.miners.itemsets.root import Root
 from orepipe.miners.itemsets.rule_walk import RuleWalk
 from orepipe.miners.itemsets.scope import Columns, Scope
 from orepipe.miners.itemsets.search import Arrays, best_first, fill, streamed
 from orepipe.miners.itemsets.subsets import Subsets
-from orepipe.miners.itemsets.walk import Root, Walk
+from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
 

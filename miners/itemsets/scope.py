@@ -10,7 +10,7 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.reshape import item_counts, picked, transposed
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.query import Query
-from orepipe.miners.itemsets.walk import Root
+from orepipe.miners.itemsets.root import Root
 
 if TYPE_CHECKING:
     from orepipe.miners.core.row_index import RowIndex

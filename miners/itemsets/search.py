@@ -18,7 +18,8 @@ from orepipe.miners.core.ragged import Cubes, Ragged
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import KINDS
 from orepipe.miners.itemsets.ranking import Ranking
-from orepipe.miners.itemsets.walk import Root, Walk
+from orepipe.miners.itemsets.root import Root
+from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.branches import Branch
 from orepipe.miners.parallel.tasks import Runner
 

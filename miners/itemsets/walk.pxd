@@ -1,16 +1,8 @@
-cimport cython
 from libcpp.vector cimport vector
 
 from orepipe.miners.itemsets.node cimport Node, Search
 from orepipe.miners.itemsets.ranking cimport Ranking, Result
-
-@cython.final
-cdef class Root:
-    cdef Node node
-    cdef Search search
-    cdef tuple arguments
-    cdef readonly long long min_count, commonest
-    cdef readonly bint is_empty
+from orepipe.miners.itemsets.root cimport Root
 
 cdef class Walk:
     cdef Root root

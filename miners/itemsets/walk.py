@@ -6,8 +6,6 @@ The root is only read, so any number of threads can walk below it. A place in th
 child positions, and a walk rebuilds the nodes on its path. So a task is a few integers.
 """
 
-from array import array
-from collections.abc import Sequence
 from typing import Any
 
 import cython
@@ -16,7 +14,7 @@ from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.core.bits import MOST_OPTIONAL
 from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets
-from cython.cimports.orepipe.miners.itemsets.lists import descend_lists, make_root
+from cython.cimports.orepipe.miners.itemsets.lists import descend_lists
 from cython.cimports.orepipe.miners.itemsets.masks import (
     descend_masks,
     masks_from_bitsets,
@@ -25,7 +23,6 @@ from cython.cimports.orepipe.miners.itemsets.masks import (
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     BITSETS,
-    CLOSED,
     LISTS,
     MAXIMAL,
     Node,
@@ -33,66 +30,14 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     extend_itemset,
 )
 from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio
+from cython.cimports.orepipe.miners.itemsets.root import Root
 
 from orepipe.miners.core.ragged import Cubes, Ragged
-from orepipe.miners.itemsets.repeats import without_repeats
 from orepipe.miners.parallel.branches import Branch
 
-GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
 # In a line of output, the keys and figures take about as much room as this many items.
 ITEMS_PER_SET = cython.declare(cython.int, 8)
 STEPS_PER_NODE = cython.declare(cython.int, 16)
-
-
-class Root:
-    """The top of the search tree. In the results, item `i` of `rows` is called `labels[i]`.
-
-    An item with a negative label is in no result, but counts for closure and maximality. Every
-    result starts from the labels in `start`. `weights` is an `array("i")` with a number of at
-    least 1 for each row, or None.
-    """
-
-    def __init__(
-        self: Any,
-        rows: Ragged,
-        weights: Any,
-        labels: Any,
-        min_count: int,
-        goal: str,
-        start: Sequence[int] = (),
-        largest: int = 2**31,
-    ) -> None:
-        self.arguments = rows, weights, labels, min_count, goal, start, largest
-        search: cython.pointer[Search] = cython.address(self.search)
-        node: cython.pointer[Node] = cython.address(self.node)
-        search.goal, search.min_count, search.added = GOALS[goal], min_count, start
-        search.largest = largest
-        search.most_added = 0 if goal == "all" else len(labels) + 1
-        if weights is None:
-            rows, weights = without_repeats(rows)
-        search.is_weighted = weights is not None
-        if weights is None:
-            weights = array("i", [1]) * len(rows)
-        is_ours: cython.bint = make_root(search, rows, weights, labels, node)
-        self.is_empty = not is_ours or node.support < min_count
-        if not self.is_empty:
-            nothing = cython.declare(Node)
-            settle(search, node)
-            extend_itemset(search, cython.address(nothing), node)
-        self.min_count = min_count
-        self.commonest = max([node.columns[at].support for at in range(node.candidates)], default=0)
-        # A walk starts from a copy of these settings.
-        search.work = 0
-        search.counts.clear()
-        search.frequent.clear()
-        search.places.clear()
-        search.spare.clear()
-
-    def __reduce__(self: Any) -> tuple[Any, ...]:
-        return Root, self.arguments
-
-    def whole(self: Any) -> list[Branch]:
-        return [] if self.is_empty else [Branch((0,), 0, self.node.candidates)]
 
 
 class Walk:
@@ -327,16 +272,6 @@ def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
         is_ours = descend_bitsets(search, walk.parent, walk.position, child)
     else:
         is_ours = descend_masks(search, walk.parent, walk.position, child)
-    if is_ours and not search.only_counts:
-        settle(search, child)
+    if is_ours and not search.only_counts and child.form == BITSETS and suits_masks(search, child):
+        masks_from_bitsets(child)
     return is_ours
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-def settle(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
-    """A new node's last change of form."""
-    if node.candidates and node.form == BITSETS and suits_masks(search, node):
-        masks_from_bitsets(node)
-    return 0

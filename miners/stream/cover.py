@@ -17,9 +17,9 @@ from fractions import Fraction
 from math import ceil
 from operator import neg
 
-from orepipe.miners.core.intersect import count_holders, lexicographic_order, list_holders
+from orepipe.miners.core.intersect import count_holders, list_holders
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.reshape import picked
+from orepipe.miners.core.reshape import lexicographic_order, picked
 from orepipe.miners.core.row_index import EVERY, SETS_PER_TASK, RowIndex
 from orepipe.miners.core.vectors import (
     counts_below,

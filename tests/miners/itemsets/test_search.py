@@ -8,7 +8,7 @@ import pytest
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets import search
-from orepipe.miners.itemsets.repeats import without_repeats
+from orepipe.miners.itemsets.root import without_repeats
 from orepipe.miners.itemsets.search import Itemsets, closed_itemsets, itemsets
 from orepipe.miners.parallel.tasks import Runner
 from tests.miners.itemsets import oracle
