@@ -19,6 +19,7 @@ READING_USAGE = [
     only("--id-key", f"--from {_TABLES}|baskets"),
     only("--columns, --ignore, --scale, --split, --decimal", f"--from {_TABLES}"),
     only("--items-key", "--from jsonl|csv|long|parquet|xlsx"),
+    only("--all-rows", "--from csv|baskets|long|cross|table|parquet|xlsx"),
     only("--sheet", "--from xlsx|baskets|long|cross|table"),
 ]
 
@@ -45,11 +46,17 @@ def reading_options(
 
     def decorate(function: Function) -> Function:
         @functools.wraps(function)
-        def invoke(*args: Any, **options: Any) -> None:
-            given = {name: options.pop(name) for name in _OPTIONS}
+        def invoke(run: Run, **options: Any) -> None:
+            given = {name: options.pop(name) for name in (*_OPTIONS, "all_rows")}
             reading = Reading.of(**given, time_key=options.pop("time_key", None))
-            function(*args, reading=reading, **options)
+            try:
+                function(run, reading=reading, **options)
+            finally:
+                for line in list(reading.left_out.values()):
+                    run.note(line)
 
+        help = "Count the rows of a table that look like totals, units or notes."
+        click.option("--all-rows", is_flag=True, help=help)(invoke)
         for name, (metavar, help) in reversed(_OPTIONS.items()):
             click.option(
                 "--" + name.replace("_", "-"),

@@ -20,7 +20,7 @@ class ResumedRun(StreamRun):
             self._saved = SavedStream(path, self, self.run.note)
             self._logs = self._saved.logs
             self._seen_at_start = self._saved_seen = self._seen()
-            self._saved_position = 0
+            self._seen_before, self._saved_position = self.summary.seen, 0
             self.feed.hold_sigterm()
             try:
                 self._summarise_or_save()
@@ -41,7 +41,8 @@ class ResumedRun(StreamRun):
         return super().accept(new)
 
     def periodic_snapshot(self) -> None:
-        self.snapshot()  # at once, since the state must not run ahead of the results
+        if self.summary.seen > self._seen_before:  # a table's first rows may be counted again
+            self.snapshot()  # at once, since the state must not run ahead of the results
 
     def snapshot(self, is_last: bool = False) -> None:
         self._save()
@@ -50,7 +51,7 @@ class ResumedRun(StreamRun):
 
     def _summarise_or_save(self) -> None:
         try:
-            self._saved.choose_scales(self.find_sources())
+            self._saved.prepare(self.find_sources())
             self.settle()
             for unread in self._logs.unread(self.find_sources, self.feed.interruptible):
                 self.position += unread.passed

@@ -33,8 +33,10 @@ def below_title(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
     return chain(sample[title_rows([cells for _, cells in sample]) :], rows)
 
 
-def title_rows(sample: Sequence[list[str]]) -> int:
+def title_rows(sample: Sequence[list[str]], labels: bool = True) -> int:
     """How many rows stand above the table: those that reach at most half way across it.
+
+    With `labels`, so does a narrower row such as `Date:,May`.
 
     >>> title_rows([["Sales", "", ""], ["day", "shop", "sum"], ["1", "a", "5"]])
     1
@@ -42,11 +44,12 @@ def title_rows(sample: Sequence[list[str]]) -> int:
     if not sample:
         return 0
     usual = max(Counter(map(len, sample)).items(), key=lambda entry: entry[::-1])[0]
+    widest = min(usual, max(map(filled_width, sample))) if labels else 0
     wide = (
         row
         for row, cells in enumerate(sample)
         if 2 * filled_width(cells) > usual
-        and not (cells[0].endswith(":") and filled_width(cells) < usual)  # as in "Date:,May"
+        and not (filled_width(cells) < widest and cells[0][-1:] == ":" != cells[1][-1:])
     )
     first = next(wide, 0)
     return first if first <= _MAX_TITLE_ROWS else 0

@@ -11,15 +11,17 @@ from cython.cimports.orepipe.formats.sets.builder import SetBuilder
 
 def add_baskets(builder: SetBuilder, rows: Rows, first: cython.size_t, ids: list[int]) -> None:
     """From row `first` on. The cells at the places `ids` name a set, and give no item."""
-    is_id: vector[cython.char] = [place in ids for place in range(max(ids, default=-1) + 1)]
+    is_id: vector[cython.char] = [each in ids for each in range(max(ids, default=-1) + 1)]
     id = cython.declare(string)
     cell = cython.declare(Text)
     row: cython.size_t
     place: cython.size_t
+    width: cython.size_t
     with cython.nogil:
         for row in range(first, rows.lines.size()):
             id.clear()
-            for place in range(rows.starts[row + 1] - rows.starts[row]):
+            width = rows.starts[row + 1] - rows.starts[row]
+            for place in range(width):
                 cell = rows.cells[rows.starts[row] + place]
                 if place < is_id.size() and is_id[place]:
                     if id.size():

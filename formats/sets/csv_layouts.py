@@ -1,6 +1,7 @@
 """What the first rows of a CSV file say about its header and its layout."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import islice, takewhile
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
-from orepipe.formats.tables.margins import Margins, with_margins
+from orepipe.formats.tables.margins import Margin, Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
-from orepipe.formats.tables.second_header import joined_header
+from orepipe.formats.tables.second_header import second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, plan_of
@@ -29,13 +30,17 @@ If one cell holds a list of items, give --items-key and --split."""
 
 
 class Header(NamedTuple):
-    """`first_row` counts the title and the header. Only the first name may be empty."""
+    """`first_row` counts the title and the header. Only the first name may be empty.
+
+    `second` has the line and the cells of the header's second row, if it has one.
+    """
 
     names: list[str]
     first_row: int
     fewest_cells: int
     may_have_decimal_commas: bool
     margins: Margins | None
+    second: tuple[int, list[str], Margin] | None
 
 
 def planned(
@@ -43,18 +48,21 @@ def planned(
 ) -> tuple[Header, Plan] | None:
     """From the first batches. None if the rows are baskets."""
     sample = first_rows(batches)
-    first_row = title_rows(sample) + 1
+    first_row = title_rows(sample, labels=not reading.is_old) + 1
     first, *rest = sample[first_row - 1 :]
     names, body = first, rest
     layout = reading.layout
     is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
-    margins = joined = None
+    margins = second = None
     if _lacks_header(sample, names, body, reading):
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
-    elif not reading.is_old:
-        if joined := joined_header(names, body):
-            names, body, first_row = joined, body[1:], first_row + 1
+    elif not reading.keeps_all_rows:
+        if joined := second_row(names, body):
+            lines = (rows.line(row) for rows in batches for row in range(len(rows)))
+            line = next(islice(lines, first_row, None))
+            second = line, body[0], Margin("a second row of the header", joined.is_sure)
+            names, body, first_row = joined.names, body[1:], first_row + 1
         margins = Margins(first, body)
         body = _without_margins(batches, first_row, margins)[: len(body)]
     if set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
@@ -68,6 +76,8 @@ def planned(
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
+    if is_open and not reading.is_old and (slots := _slots(names, body)):
+        reading, is_open = replace(reading, items_key=slots), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
     is_baskets = is_open and is_numbered and _looks_like_baskets(first, rest)
     try:
@@ -83,9 +93,7 @@ def planned(
             return None
         if any(filled_width(row) > width for row in body[:3]) or not _looks_like_table(names, body):
             raise _ambiguous(source, names)
-    if joined:
-        reading.notes["header"] = f"{source.name}: the header has two rows"
-    return Header(names, first_row, fewest, may_have_decimal_commas, margins), plan
+    return Header(names, first_row, fewest, may_have_decimal_commas, margins, second), plan
 
 
 def first_rows(batches: list[Rows]) -> Sample:
@@ -163,13 +171,30 @@ def _looks_like_baskets(header: list[str], body: Sample) -> bool:
     return recurs or (len(widths) > 1 and longer > len(body) / 4)
 
 
-def heading_rows(rows: Rows) -> int:
+def _slots(names: list[str], body: Sample) -> tuple[str, ...]:
+    """Columns such as `Item 1,Item 2,...` that baskets fill from the left. One may precede."""
+    for first in (0, 1):
+        stem, rows = names[-1].rstrip("0123456789"), [row[first:] for row in body]
+        numbers = range(start := int(f"{stem}0" not in names), start + len(names) - first)
+        if len(numbers) > 2 and names[first:] == [f"{stem}{number}" for number in numbers]:
+            baskets = [row[: filled_width(row)] for row in rows]
+            items = {item for basket in baskets for item in basket}
+            is_packed = all(map(all, baskets)) and len(set(map(len, baskets))) > 1
+            is_shared = sum(len(set(it) - {""}) for it in columns_of(baskets)) > len(items)
+            repeats = sum(len(set(basket)) < len(basket) for basket in baskets)
+            is_words = 2 * sum(map(is_number, items)) < len(items) and items.isdisjoint(names)
+            if is_packed and is_shared and is_words and 10 * repeats < len(baskets):
+                return tuple(names[first:])
+    return ()
+
+
+def heading_rows(rows: Rows, is_new: bool) -> int:
     """Above baskets: comments such as `# Exported in May`, or one row that looks like a heading."""
-    is_comment = (rows.row(row)[0].startswith("# ") for row in range(len(rows)))
-    return sum(takewhile(bool, is_comment)) or _looks_like_heading(rows)
+    is_comment = (is_new and rows.row(row)[0].startswith("# ") for row in range(len(rows)))
+    return sum(takewhile(bool, is_comment)) or _looks_like_heading(rows, is_new)
 
 
-def _looks_like_heading(rows: Rows) -> bool:
+def _looks_like_heading(rows: Rows, is_new: bool) -> bool:
     """Of baskets: words set apart by an empty row, or `Item 1,Item 2,...`, that no row repeats."""
     first, *body = map(rows.row, range(min(len(rows), SAMPLE_ROWS)))
     names = first[: filled_width(first)]
@@ -181,4 +206,6 @@ def _looks_like_heading(rows: Rows) -> bool:
     stem = names[0].removesuffix("1")
     is_numbered = names == [f"{stem}{number}" for number in range(1, len(names) + 1)]
     has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
-    return is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body))
+    if is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body)):
+        return True
+    return is_new and bool(_slots(names, body))

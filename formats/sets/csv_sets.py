@@ -25,7 +25,7 @@ def read_csv(source: Source, reading: Reading, streams: bool) -> Opened:
             return no_sets, None
         batches = chain(iter(seen), batches)
         if found := planned(source, seen, bool(separators) and separators[0] != b",", reading):
-            return no_sets, csv_parts(source, batches, *found, streams, reading.notes)
+            return no_sets, csv_parts(source, batches, *found, streams, reading.left_out)
     return partial(_read_baskets, source, filter(len, batches), reading), None
 
 
@@ -38,11 +38,11 @@ def _read_baskets(
     if not all(key.isdecimal() and len(key) < 5 and int(key) for key in reading.id_key):
         raise source.error("baskets have no header", "give --id-key a column's number, such as 1")
     for number, rows in enumerate(batches):
-        headings = 0 if number else heading_rows(rows)
+        headings = 0 if number or reading.all_rows else heading_rows(rows, not reading.is_old)
         for row in range(headings):
             source.reject(
                 f"{brief(rows.row(row))} looks like a title or a header, which baskets lack",
-                "use --skip-bad or delete it; if it is a basket, move it down",
+                "leave out --from, delete it or use --skip-bad; if it is a basket, give --all-rows",
                 rows.line(row),
             )
         add_baskets(builder, rows, headings, [int(key) - 1 for key in reading.id_key])

@@ -51,7 +51,7 @@ def _first_record(chunk: Chunk) -> dict[str, Any]:
 
 
 def _is_table(record: dict[str, Any], reading: Reading) -> bool:
-    if set(reading.given()) - {"id_key", "items_key"}:
+    if set(reading.given()) - {"id_key", "items_key", "all_rows"}:
         return True
     if len(reading.id_key) > 1 or len(reading.items_key) > 1:
         return True

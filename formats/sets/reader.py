@@ -99,14 +99,14 @@ def fit_ahead(sources: Sequence[Source], reading: Reading) -> None:
     if reading.fitted or len(sources) < 2 or not all(os.path.isfile(it.path) for it in sources):
         return
     is_short = os.path.getsize(sources[0].path) < READ_SIZE
-    if is_short and (first := fitted_to(sources[:1], reading)):
+    if is_short and (first := _fitted_to(sources[:1], reading)):
         from orepipe.miners.tables.fitting import undecided
 
         if undecided(first):
-            reading.fitted.update(fitted_to(sources, reading))
+            reading.fitted.update(_fitted_to(sources, reading))
 
 
-def fitted_to(files: Iterable[Source], reading: Reading) -> dict[str, str]:
+def _fitted_to(files: Iterable[Source], reading: Reading) -> dict[str, str]:
     """The scales of a new stream of these files. Faults are left for the real reading to report."""
     reading = replace(reading, fitted={})
     parts = (_open(replace(it, skip=lambda error: None), reading, True)[1] or () for it in files)
@@ -156,7 +156,7 @@ def _open(
         if format == "xlsx":
             from orepipe.formats.tables.xlsx import sheet_as_csv
 
-            source = sheet_as_csv(source, reading.sheet)
+            source = sheet_as_csv(source, reading.sheet, as_shown=not reading.is_old)
         return read_csv(source, reading, streams)
     if reading.time_key:
         raise source.error(f"{format} has no time for --time-key to name", "use JSONL or a table")

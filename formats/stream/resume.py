@@ -7,15 +7,16 @@ import os
 import shlex
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from copy import deepcopy
+from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal, localcontext
 from typing import Any, Protocol
 
+from orepipe.formats.csv.csv_input import SAMPLE_ROWS
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import fit_ahead, fitted_to, read_stream
+from orepipe.formats.sets.reader import fit_ahead, read_stream
 from orepipe.formats.stream import LOG_FORMATS, state
+from orepipe.formats.stream.first_bytes import FirstBytes
 from orepipe.formats.stream.logs import Logs
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError, DataError, OrepipeError
@@ -36,10 +37,6 @@ class Counter(Protocol):
 
 def _to_stderr(message: object) -> None:
     sys.stderr.write(f"{message}\n")
-
-
-def _ignore(message: object) -> None:
-    pass
 
 
 class SavedStream:
@@ -81,7 +78,7 @@ class SavedStream:
                 for path, found in LOG_FORMATS.find(os.fspath(named), format, without=own):
                     yield Source(path, found, encoding, skip, is_log=True)
 
-        self.choose_scales(list(self.checked(find())))
+        self.prepare(list(self.checked(find())))
         for unread in self.logs.unread(lambda: self.checked(find())):
             for batch in map(self.logs.advance, unread.batches):
                 self._due = max(self._due, self._counter.summary.seen) + len(batch)
@@ -99,34 +96,29 @@ class SavedStream:
             self._state.encoding = new
             yield source
 
-    def choose_scales(self, sources: list[Source]) -> None:
-        """Starts again if the first few rows misled about a column, and are all still there."""
-        reading, kept = self._reading(), self._counter.summary
+    def prepare(self, sources: list[Source]) -> None:
+        """A few rows say little about a table, so while they are all there, it starts afresh."""
+        kept, reading = self._counter.summary, self._counter.reading
+        seen = kept.seen + len(self.logs.open_rows())
+        starts, self._state.starts = self._state.starts, None
+        if not (kept.seen or self.logs.bookmarks or reading.fitted or self._state.is_old):
+            starts = []
+        if starts is not None and seen == sum(mark.rows for mark in self.logs.bookmarks):
+            files = FirstBytes(sources)
+            if files.hold(starts):
+                self._state.starts = files.starts()
+                if starts and self._state.starts != starts:
+                    self._start_afresh()
         if not self._state.tables_are_nominal:
-            fit_ahead(sources, reading)
-        if not (reading.fitted and self.logs.bookmarks and all(it.is_file for it in sources)):
-            return
-        from orepipe.miners.tables.fitting import undecided
+            fit_ahead(sources, self._reading())
 
-        if not (names := undecided(reading.fitted)):
-            return
-        fresh = fitted_to(sources, reading)
-        found = (fresh.get(name, "nominal") for name in names)
-        if all(how.startswith("nominal") for how in found):
-            return
-        reading = replace(reading, fitted=reading.fitted | dict.fromkeys(names, "nominal"))
-        logs = Logs(deepcopy(self.logs.bookmarks), lambda it: self._read(it, reading), _ignore)
-        quiet = [replace(source, skip=_ignore) for source in sources]
-        with suppress(OrepipeError):
-            passed = sum(unread.passed for unread in logs.unread(lambda: quiet))
-            if passed == kept.seen:
-                is_window = isinstance(kept, RecentRows)
-                self._counter.summary = (
-                    RecentRows(kept.span) if is_window else Summary(kept.settings)
-                )
-                self._due = 0
-                self.logs.bookmarks.clear()
-                self._counter.reading.fitted.update(fresh)
+    def _start_afresh(self) -> None:
+        kept = self._counter.summary
+        is_window = isinstance(kept, RecentRows)
+        self._counter.summary = RecentRows(kept.span) if is_window else Summary(kept.settings)
+        self._due = 0
+        self.logs.bookmarks.clear()
+        self._counter.reading.fitted.clear()
 
     def save(self) -> None:
         if self._counter.summary.seen < self._due:
@@ -136,7 +128,10 @@ class SavedStream:
                 file=self.path,
             )
         fitted = dict(self._counter.reading.fitted)
-        state.write(self.path, replace(self._state, summary=self._counter.summary, fitted=fitted))
+        kept, marks = self._counter.summary, self.logs.bookmarks
+        is_guessed = bool(fitted) or any(mark.format == "csv" for mark in marks)
+        starts = self._state.starts if is_guessed and kept.seen < SAMPLE_ROWS else None
+        state.write(self.path, replace(self._state, summary=kept, fitted=fitted, starts=starts))
 
     def _names(self) -> Iterator[str]:
         kept = self._counter.summary
@@ -149,8 +144,8 @@ class SavedStream:
     def _reading(self) -> Reading:
         return replace(self._counter.reading, is_old=self._state.is_old)
 
-    def _read(self, source: Source, reading: Reading | None = None) -> Iterator[Transactions]:
-        reading = reading or self._reading()
+    def _read(self, source: Source) -> Iterator[Transactions]:
+        reading = self._reading()
         if self._state.tables_are_nominal and source.format == "table" and not reading.scale:
             reading = replace(reading, scale={None: Scale("nominal")})
         return read_stream(source, reading)
@@ -188,7 +183,7 @@ def _check_reading(path: str, saved: state.State, new: dict[str, list[str]]) -> 
     # A column that is nominal already may be named as such.
     kept = {f"{name}=nominal" for name, how in saved.fitted.items() if how.startswith("nominal")}
     scales = [it for it in new.get("scale", ()) if it in old.get("scale", ()) or it not in kept]
-    new = {name: values for name, values in (new | {"scale": scales}).items() if values}
+    new = {name: it for name, it in (new | {"scale": scales}).items() if it or name != "scale"}
     if old == new:
         return
     differences = []
@@ -196,7 +191,7 @@ def _check_reading(path: str, saved: state.State, new: dict[str, list[str]]) -> 
         if old.get(name) != new.get(name):
             option = name if name == "layout" else "--" + name.replace("_", "-")
             given = " ".join(f"{option} {shlex.quote(value)}" for value in old.get(name, ()))
-            differences.append(given or f"no {option}")
+            differences.append(given or (option if name in old else f"no {option}"))
     raise _made_with(path, " and ".join(differences))
 
 

@@ -26,6 +26,7 @@ from zlib import crc32
 from orepipe.formats.io.atomic import atomic_file, discard_abandoned_drafts
 from orepipe.formats.io.source import Source
 from orepipe.formats.stream.bookmarks import Bookmark
+from orepipe.formats.stream.first_bytes import Starts
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.threshold import Threshold
@@ -44,7 +45,7 @@ _SUMMARY_ARRAYS = "iqqqqiq"
 # The rows' items, offsets and times.
 _WINDOW_ARRAYS = "iqd"
 _FIGURES = ("ceiling", "merged", "seen", "put_off", "compressed")
-_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "is_old")
+_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "is_old", "starts")
 _KEEP = "it was left as it is: restore a copy, or name a new state file"
 
 Kept = Summary | RecentRows
@@ -56,6 +57,7 @@ class State:
 
     `reading` has the options that the rows were read with, or None if they are not known, and
     likewise `encoding`. Before version 3, a table's totals, units and notes were counted as rows.
+    While a table has few rows, `starts` stands for the files that hold them all.
     """
 
     summary: Kept
@@ -65,6 +67,7 @@ class State:
     reading: dict[str, list[str]] | None = None
     encoding: str | None = None
     is_old: bool = False
+    starts: Starts | None = None
 
 
 def lock_of(path: str) -> str:
@@ -181,6 +184,7 @@ def _parsed(data: bytes, version: int) -> State:
         return State(kept, bookmarks, tables_are_nominal=True, is_old=True)
     if version == 2:
         header |= {"encoding": None, "is_old": bool(header["fitted"])}
+    header["starts"] = header.get("starts") and list(map(tuple, header["starts"]))
     return State(kept, bookmarks, **{key: header[key] for key in _READING})
 
 

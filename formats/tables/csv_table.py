@@ -41,6 +41,8 @@ def csv_parts(
         marks = (list(marked.values()), rows) if marked else None
         return Table(columns, lines, origin, header.may_have_decimal_commas, marks), plan
 
+    if header.second:
+        _pass_over(source, *header.second, notes)
     absent = present = 0
     try:
         for rows, row, margins in with_margins(batches, header.first_row, header.margins):
@@ -62,7 +64,7 @@ def csv_parts(
                     if not is_long and len(builder) >= step:
                         yield taken()
                 if margin in margins:
-                    _pass_over(source, rows, margin, margins[margin], notes)
+                    _pass_over(source, rows.line(row), rows.row(row), margins[row], notes)
                     row += 1
             if streams and not is_long and len(builder):
                 yield taken()
@@ -86,16 +88,16 @@ def _plain_marks(used: dict[int, str], plan: Plan) -> dict[int, str]:
     }
 
 
-def _pass_over(source: Source, rows: Rows, row: int, margin: Margin, notes: dict[str, str]) -> None:
+def _pass_over(
+    source: Source, line: int, cells: list[str], margin: Margin, notes: dict[str, str]
+) -> None:
+    row = f"the row that starts {brief(next(filter(None, cells)))}"
     if margin.is_sure:
-        notes.setdefault(margin.noun, f"{source.name}:{rows.line(row)}: {margin.noun} is left out")
-        return
-    keep = "write NA in its last cell" if margin.noun == "a note" else "move it up"
-    source.reject(
-        f"the row that starts {brief(next(filter(None, rows.row(row))))} may be {margin.noun}",
-        f"delete it or use --skip-bad; if it is data, {keep}",
-        rows.line(row),
-    )
+        said = f"{source.name}:{line}: {row} is taken for {margin.noun}, and such rows do not count"
+        notes.setdefault(margin.noun, f"{said}; if it is data, give --all-rows")
+    else:
+        fix = "if so, delete it or use --skip-bad; if it is data, give --all-rows"
+        source.reject(f"{row} may be {margin.noun}", fix, line)
 
 
 def _fault(header: Header, cells: list[str]) -> tuple[str, str]:

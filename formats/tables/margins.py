@@ -1,8 +1,13 @@
-"""The rows among a spreadsheet's data that are not data: totals, notes and repeated headers."""
+"""The rows among a spreadsheet's data that are not data: totals, notes and repeated headers.
+
+No single sign is trusted, since a firm may be named Total and a film may have no attributes. A row
+is left out only where two signs agree. With one strong sign it is unclear, and the user is asked.
+"""
 
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import repeat
 from math import isclose
 from typing import NamedTuple
@@ -10,19 +15,39 @@ from typing import NamedTuple
 from orepipe.formats.csv.columns import unusual_rows
 from orepipe.formats.csv.csv_input import columns_of, filled_width
 from orepipe.formats.csv.scan import Rows
-from orepipe.miners.tables.cells import MEANS, TOTALS, UNKNOWN, is_mark, is_number, readings, truth
+from orepipe.miners.core.errors import OrepipeError
+from orepipe.miners.tables.cells import MEANS, TOTALS, UNKNOWN, is_number, readings, truth
 
 _PLAIN = TOTALS.union("grand sub overall général general geral complessivo".split())
-_NOTE = re.compile(
-    r"[*†‡©※]|[(\[]?\d[)\]] |\D{2,25}:$|(?i:sources?|notes?|quelle|hinweis|注|出典|資料) ?[:：]"
-)
+# These are as often an answer in a survey, or the name of a function.
+_STATISTICS = MEANS | {"count", "sum"}
+_CAPTION = re.compile(r"(?i:sources?|notes?|quelle|hinweis|注|出典|資料) ?[:：]|[*†‡]+ |[©※]")
+_NOTE = re.compile(rf"{_CAPTION.pattern}|[*†‡]|[(\[]?\d[)\]] |\D{{2,25}}:$")
 # At most this many rows above a total are added up.
 _ROWS_ADDED = 500
+# A figure may be the sum of fewer numbers by chance.
+_MANY_TERMS = 8
+
+# Whether no ordinary row follows. To answer, the next rows may have to be read.
+AtFoot = Callable[[], bool]
 
 
 class Margin(NamedTuple):
     noun: str
     is_sure: bool
+
+
+class _Sums(NamedTuple):
+    """Of a row's `figures`, how many are the sums of the cells above, from how many `terms` in all.
+
+    `largest` are above each of those cells, and `beyond` are above the sum of the last of many.
+    """
+
+    figures: int = 0
+    equal: int = 0
+    terms: int = 0
+    largest: int = 0
+    beyond: int = 0
 
 
 class _Above:
@@ -40,8 +65,23 @@ class _Above:
         self.size += len(places)
         self._rows.extend(zip(repeat(rows), places[-_ROWS_ADDED:]))
 
-    def last_rows(self) -> list[list[str]]:
-        return [rows.row(row) for rows, row in self._rows]
+    def compared(self, cells: list[str], is_mean: bool) -> _Sums:
+        columns = columns_of([rows.row(row) for rows, row in self._rows], len(cells))
+        found = [_Sums()]
+        for cell, column in zip(cells, columns, strict=False):
+            ways = [
+                self._compared(total, [_amount(it, mark) for it in column], is_mean)
+                for mark, total in enumerate(readings(cell))
+                if total
+            ]
+            found += [max(ways)] if ways else []
+        return _Sums(*map(sum, zip(*found, strict=True)))
+
+    def _compared(self, total: float, amounts: list[float], is_mean: bool) -> _Sums:
+        is_equal = isclose(total * (len(amounts) if is_mean else 1), sum(amounts), rel_tol=0.005)
+        terms = sum(map(bool, amounts)) if is_equal and not is_mean else 0
+        is_beyond = self.size > _ROWS_ADDED and total > sum(amounts) > 0
+        return _Sums(1, is_equal, terms, total > max(amounts, default=total), is_beyond)
 
 
 class Margins:
@@ -56,7 +96,7 @@ class Margins:
         ordinary = unlabelled[: full[-1] + (len(full) < 3)] if full else []
         self._has_stubs = any(filled_width(row) == 1 for row in ordinary)
         firsts = [row[0] for row in ordinary if row[0] and filled_width(row) > 1]
-        self._starts_with_digits = bool(firsts) and all(it[0].isdigit() for it in firsts)
+        self._starts_with_digits = bool(firsts) and all((it[0] + it[-1]).isdigit() for it in firsts)
         self._may_start_like_notes = any(map(_NOTE.match, firsts))
         self._most_spaces = max((it.count(" ") for it in firsts), default=0)
         columns = columns_of([row for row in ordinary if filled_width(row) > 1])
@@ -71,68 +111,91 @@ class Margins:
         """The rows from `first` on that may be margins."""
         return unusual_rows(rows, first, self._words, self._key, self._stub)
 
-    def is_total(self, cells: list[str], above: _Above, is_at_foot: bool) -> bool | None:
+    def is_total(self, cells: list[str], above: _Above, at_foot: AtFoot) -> bool | None:
         """None for data, and False where it is unclear."""
         label = _label(cells)
-        figures = {at: it for at, it in enumerate(cells) if is_number(it)}
-        texts = {at for at, it in enumerate(cells) if it not in UNKNOWN and at not in figures}
+        texts = {at for at, it in enumerate(cells) if it not in UNKNOWN and not is_number(it)}
         is_plain = bool(label) and _PLAIN.issuperset(_words(label))
+        # It has no more than its label, where all other rows have an id or some text.
         lacks_number = self._starts_with_digits and not cells[0][:1].isdigit()
         is_bare = len(texts) <= 1 and (lacks_number or not texts.issuperset(self._texts))
-        if is_plain and (is_bare or (is_at_foot and above.is_after_total and len(texts) == 1)):
+        if is_plain and len(texts) == 1 and above.is_after_total and (is_bare or at_foot()):
             return True
-        # The less a row stands out, the more it takes to rule out chance.
-        if above.size < (4 if not label else 1 if is_plain or is_bare else 2):
-            return None
-        is_weak = (
-            len(figures) < 2 or above.size > _ROWS_ADDED or all(map(is_mark, figures.values()))
-        )
-        if is_weak and not (label or is_bare):
-            return None
-        columns = columns_of(above.last_rows(), len(cells))
-        share = len(columns[0]) if label.lower() in MEANS else 1
-        may_lack_rows = above.size > _ROWS_ADDED and (is_plain or is_bare)
-        sums = largest = 0
-        for at, figure in figures.items():
-            readable = [(it, mark) for mark, it in enumerate(readings(figure)) if it is not None]
-            pairs = [(it, [_amount(cell, mark) for cell in columns[at]]) for it, mark in readable]
-            is_sum = any(
-                isclose(total * share, sum(amounts), rel_tol=0.005)
-                or (may_lack_rows and total > sum(amounts) > 0)
-                for total, amounts in pairs
-            )
-            if not (is_sum or label or is_bare):
-                return None
-            sums += is_sum and any(total for total, _ in pairs)
-            largest += any(total > max(amounts) for total, amounts in pairs)
-        if sums and 2 * sums >= len(figures):
+        sums = above.compared(cells, is_mean=label.lower() in MEANS)
+        adds_up = 2 * sums.equal >= sums.figures > 0
+        is_proof = sums.terms >= _MANY_TERMS
+        if not label:
+            if sums.figures and sums.equal == sums.figures:
+                if is_proof and (is_bare or sums.figures > 1):
+                    return at_foot() or None
+                return False if (is_proof or not cells[0]) and sums.largest and at_foot() else None
+            is_beyond = is_bare and not cells[0] and sums.beyond == sums.figures > 0
+            return False if is_beyond and at_foot() else None
+        is_statistic = label.lower() in _STATISTICS
+        if adds_up and (is_proof or (is_bare and (not is_statistic or at_foot()))):
             return True
-        is_unclear = is_plain and is_at_foot and len(texts) == 1 and 2 * largest > len(figures)
-        return False if is_unclear else None
+        if not is_plain:
+            return None
+        if len(texts) == 1 and 2 * sums.beyond > sums.figures and (is_bare or at_foot()):
+            return True
+        if is_statistic:
+            return False if is_bare and at_foot() else None
+        if is_bare:
+            return (sums.largest > 0 or not sums.figures) and at_foot()
+        is_large = len(texts) == 1 and 2 * sums.largest > sums.figures
+        return adds_up if is_large and at_foot() else None
 
     def _may_be_note(self, cells: list[str]) -> bool:
         width = filled_width(cells)
         return width <= self._stub and (width == 1 or bool(_NOTE.match(cells[0])))
 
     def is_note(
-        self, cells: list[str], is_at_foot: bool, is_apart: bool, follows_margin: bool
+        self, cells: list[str], at_foot: AtFoot, is_apart: bool, follows_margin: bool
     ) -> bool | None:
         """None for data, and False where it is unclear. A row `is_apart` below an empty one."""
         text = cells[0]
         if not self._may_be_note(cells):
             return None
-        if self._starts_with_digits and not text[0].isdigit() and " " in text:
-            return True
-        if not is_at_foot:
+        is_marked = bool(_NOTE.match(text)) and not self._may_start_like_notes
+        if not is_marked and (filled_width(cells) > 1 or not (" " in text or text.isalpha())):
             return None
-        if _NOTE.match(text) and not self._may_start_like_notes:
-            return True
-        if filled_width(cells) > 1 or not (" " in text or text.isalpha()):
-            return None
-        is_long = text.count(" ") > self._most_spaces + 1
-        signs = is_apart + is_long + (": " in text or (is_long and text.endswith(".")))
-        signs += 2 * follows_margin - self._has_stubs
-        return signs > 1 if signs > 0 else None
+        is_no_id = self._starts_with_digits and not text[0].isdigit() and " " in text
+        is_worded = is_marked or is_no_id or text.count(" ") > self._most_spaces + 1
+        signs = is_apart + is_worded + 2 * follows_margin - self._has_stubs
+        signs += 2 * bool(is_marked and _CAPTION.match(text))
+        if signs > 0 and at_foot():
+            return signs > 1
+        return False if is_no_id and not self._has_stubs else None
+
+
+class _Batches:
+    """Reads ahead when asked, so that a row is not taken for the last because its batch ends."""
+
+    def __init__(self, batches: Iterable[Rows]) -> None:
+        self._rest = iter(batches)
+        self._ahead: deque[Rows | OrepipeError] = deque()
+
+    def __iter__(self) -> Iterator[Rows]:
+        while self._ahead or self._read():
+            if isinstance(rows := self._ahead.popleft(), OrepipeError):
+                raise rows
+            yield rows
+
+    def at_foot(self, margins: Margins, ends_batch: bool) -> bool:
+        """A pipe that has fallen silent may go on."""
+        if not (ends_batch and (self._ahead or self._read())):
+            return ends_batch
+        rows = self._ahead[0]
+        return isinstance(rows, Rows) and len(margins.unusual(rows, 0)) == len(rows) > 0
+
+    def _read(self) -> bool:
+        try:
+            self._ahead.append(next(self._rest))
+        except OrepipeError as error:
+            self._ahead.append(error)
+        except StopIteration:
+            return False
+        return True
 
 
 def with_margins(
@@ -141,7 +204,7 @@ def with_margins(
     """Each batch, its first row below the `first` rows of the file, and its margins by place."""
     above, labels_of_data = _Above(), set[str]()
     last_line = last_margin = 0
-    for rows in batches:
+    for rows in (source := _Batches(batches)):
         start = added = min(first, len(rows))
         first -= start
         found: dict[int, Margin] = {}
@@ -155,18 +218,18 @@ def with_margins(
             for row in unusual:
                 above.add(rows, range(added, row))
                 cells, added = rows.row(row), row
-                label = _label(cells)
+                label, at_foot = _label(cells), partial(source.at_foot, margins, row >= foot)
                 before = rows.line(row - 1) if row else last_line
-                if cells[: filled_width(cells)] == margins.header:
+                if len(margins.header) > 1 and cells[: filled_width(cells)] == margins.header:
                     found[row], above = Margin("a repeated header", True), _Above()
                 elif (label or row >= foot) and label not in labels_of_data:
-                    if (is_sure := margins.is_total(cells, above, row >= foot)) is not None:
+                    if (is_sure := margins.is_total(cells, above, at_foot)) is not None:
                         found[row], above = Margin("a row of totals", is_sure), _Above(True)
                     elif label:
                         labels_of_data.add(label)
                 if row not in found:
                     is_apart = rows.line(row) > before + 1
-                    is_sure = margins.is_note(cells, row >= foot, is_apart, before == last_margin)
+                    is_sure = margins.is_note(cells, at_foot, is_apart, before == last_margin)
                     if is_sure is not None:
                         found[row] = Margin("a note", is_sure)
                 if row in found:

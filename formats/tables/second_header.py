@@ -3,49 +3,62 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import columns_of, filled_width
-from orepipe.miners.tables.cells import UNKNOWN, is_number
+from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in \S+|[%‰$€£¥]|°[CF]?|EUR|USD|GBP|CHF|JPY|pcs|units?|years?|days?|min|ppm"
     r"|[kcmµMG]?(?:[mgslLtWVAJNBh]|Pa|Hz|Wh|mol|cal|bar)[23²³]?(?:/\w{1,3})?"
 )
+_RULE = re.compile("--+|==+|")
 
 
-def joined_header(names: list[str], body: Sequence[list[str]]) -> list[str] | None:
-    """The columns' names if the first row of the body is part of the header, or else None.
+class SecondRow(NamedTuple):
+    """`names` are those of the columns, given that the row is part of the header."""
 
-    >>> joined_header(["boat", "size", ""], [["", "long", "wide"], ["Ada", "6", "2"]])
-    ['boat', 'long', 'wide']
-    >>> joined_header(["boat", "size"], [["", "m"], ["Ada", "6"]])
-    ['boat', 'size']
+    names: list[str]
+    is_sure: bool
+
+
+def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
+    """None if the first row of the body is data.
+
+    >>> second_row(["boat", "size", ""], [["", "long", "wide"], ["Ada", "6", "2"]])
+    SecondRow(names=['boat', 'long', 'wide'], is_sure=True)
+    >>> second_row(["boat", "size"], [["", "m"], ["Ada", "6"]])
+    SecondRow(names=['boat', 'size'], is_sure=True)
+    >>> second_row(["boat", "size"], [["Bee", "L"], ["Ada", "6"]])
     """
-    if len(body) < 2:
-        return None
-    if not "".join(body[0]).strip("-=") and not any(
-        set(body[0]) & set(row) - {""} for row in body[1:]
-    ):
-        return names  # a rule under the header, or dashes for no unit
-    if any(map(is_number, body[0])):
+    if len(body) < 2 or any(map(is_number, body[0])):
         return None
     upper, second = zip(*columns_of([names, body[0]]), strict=True)
     lower = ["" if it in UNKNOWN or it == upper[at] else it for at, it in enumerate(second)]
     filled = [at for at, cell in enumerate(lower) if cell]
     columns = columns_of(body[1:], len(lower))
-    if any(lower[at] in columns[at] for at in filled):
+    if not filled or any(lower[at] in columns[at] for at in filled):
         return None
-    over_numbers = [lower[at] for at in filled if _holds_numbers(columns[at])]
-    if any(map(_UNIT.fullmatch, over_numbers)) and all(upper[at] for at in filled if at):
-        return names
+    if all(map(_RULE.fullmatch, second)):
+        return SecondRow(names, True)
+    # Neither "yes" nor "<0.5" is a name, though they are not numbers.
+    named = [at for at in filled if not is_mark(lower[at]) and not lower[at].startswith(("<", ">"))]
+    over_numbers = [lower[at] for at in named if _holds_numbers(columns[at])]
+    units = list(filter(_UNIT.fullmatch, over_numbers))
+    # Data would have something where all other rows have text, such as a name.
+    texts = [at for at, it in enumerate(columns) if all(it) and not _holds_numbers(it)]
+    is_bare = len(over_numbers) == len(filled) < len(lower) or not all(lower[at] for at in texts)
+    only_units = all(_UNIT.fullmatch(lower[at]) for at in filled if at or not is_bare)
+    if units and (only_units or len(set(units)) > 1) and all(upper[at] for at in filled if at):
+        return SecondRow(names, True)
     is_grouped = any(at and upper[at] in ("", upper[at - 1]) for at in filled)
     repetitive = sum(2 * len(set(columns[at]) - {""}) <= len(body) for at in filled)
     is_inside = filled_width(body[0]) <= max(map(filled_width, body[1:]))
     if is_grouped and is_inside and (over_numbers or (repetitive > 1 and len(names) == len(lower))):
-        return _merged(upper, lower, over_numbers)
+        return SecondRow(_merged(upper, lower, over_numbers), is_bare or len(set(over_numbers)) > 1)
     # One word among numbers, in a row that has other text, is an answer such as "unknown".
-    is_units = len(set(over_numbers)) > 1 or 0 < len(over_numbers) == len(filled) < len(lower)
-    return names if is_units else None
+    words = {it for it in over_numbers if not any(map(str.isdigit, it))}
+    return SecondRow(names, False) if len(words) > 1 or (words and is_bare) else None
 
 
 def _holds_numbers(column: Sequence[str]) -> bool:

@@ -11,7 +11,7 @@ import resource
 import subprocess
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, BinaryIO
@@ -19,6 +19,7 @@ from typing import Any, BinaryIO
 from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
+from orepipe.miners.tables.scales import spelt
 from orepipe.miners.tables.table import quoted
 
 MAX_WORKBOOK_BYTES = 256 * MIB
@@ -38,14 +39,15 @@ class _Converted(Source):
         yield io.BytesIO(self.text)
 
 
-def sheet_as_csv(source: Source, sheet: str | None) -> Source:
+def sheet_as_csv(source: Source, sheet: str | None, as_shown: bool) -> Source:
+    """Unless `as_shown`, merged cells and numbers are as the file stores them."""
     import_extra("python_calamine", "tables")
     data = source.read_bytes(MAX_WORKBOOK_BYTES)
-    text = _converted(source, data, sheet) if data else b""
+    text = _converted(source, data, sheet, as_shown) if data else b""
     return _Converted(source.path, source.format, skip=source.skip, text=text)
 
 
-def _converted(source: Source, data: bytes, sheet: str | None) -> bytes:
+def _converted(source: Source, data: bytes, sheet: str | None, as_shown: bool) -> bytes:
     try:
         unpacked = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -57,7 +59,7 @@ def _converted(source: Source, data: bytes, sheet: str | None) -> bytes:
     )
     if unpacked > max(BOMB_BYTES, BOMB_RATIO * len(data)):
         raise too_large
-    command = [sys.executable, "-P", "-m", __name__, *([sheet] if sheet else [])]
+    command = [sys.executable, "-P", "-m", __name__, sheet or "", "shown" * as_shown]
     done = subprocess.run(command, input=data, capture_output=True)
     if done.returncode == _REFUSED:
         raise source.error(*done.stdout.decode(errors="replace").rsplit("\0", 2)[-2:])  # type: ignore[arg-type]
@@ -66,7 +68,7 @@ def _converted(source: Source, data: bytes, sheet: str | None) -> bytes:
     return done.stdout
 
 
-def _rows(data: bytes, wanted: str | None) -> Iterator[list[Any]]:
+def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
     calamine = import_extra("python_calamine", "tables")
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = [
@@ -81,7 +83,9 @@ def _rows(data: bytes, wanted: str | None) -> Iterator[list[Any]]:
     filled = [sheet for sheet in map(book.get_sheet_by_name, chosen) if sheet.height]
     if len(filled) > 1:
         _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
-    return _unmerged(filled[0]) if filled else iter(())
+    if filled and not as_shown:
+        return (map(spelt, row) for row in filled[0].iter_rows())
+    return map(_shown, _unmerged(filled[0])) if filled else ()
 
 
 def _unmerged(sheet: Any) -> Iterator[list[Any]]:
@@ -122,7 +126,7 @@ def _main() -> None:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     try:
-        writer.writerows(map(_shown, _rows(data, next(iter(sys.argv[1:]), None))))
+        writer.writerows(_rows(data, *sys.argv[1:]))
     except MemoryError:
         raise
     except BaseException as error:  # a panic in Rust is no Exception

@@ -45,6 +45,8 @@ _WITHOUT_GROUPS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",",
 # As pandas and JSON write a list into a cell.
 _MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
 _WRITTEN_LIST = rf"\[(?:(?:{_MEMBER})(?:, ?)?)*+\]"
+# Such as `(5)`, `5 EUR`, `1,00,000` and `#REF!`.
+_FORMER_WORD = r"(?i)(?!-?inf$).*(?:[^-+−–—?$€£¥%\d.,'’\se]|\.\.|\$-$|,\d\d,)"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
 
@@ -87,6 +89,12 @@ def is_number(value: Value) -> bool:
     return readings(value) != (None, None)
 
 
+def was_word(value: Value) -> bool:
+    """Whether a stream state before version 3 has it as an item, even among numbers."""
+    is_text = isinstance(value, str) and value not in MISSING
+    return is_text and bool(re.match(_FORMER_WORD, normalize("NFKC", str(value))))
+
+
 def not_a_number(value: Value, column: str) -> tuple[str, str]:
     return (
         f"{quoted([value])} under {quoted([column])} is text, and its `scale` is for numbers",
@@ -99,13 +107,15 @@ def is_code(value: Value) -> bool:
     return isinstance(value, str) and value[:1] == "0" and value[1:2].isdecimal()
 
 
-def listed(cell: str, separator: str, gaps: frozenset[str] = MISSING) -> list[str]:
+def listed(
+    cell: str, separator: str, gaps: frozenset[str] = MISSING, brackets: bool = True
+) -> list[str]:
     """
     >>> listed("tea; NA; jam", ";"), listed("['tea', 'a, b']", ",")
     (['tea', 'jam'], ['tea', 'a, b'])
     """
     members: Iterable[str] = map(str.strip, cell.split(separator))
-    if separator == "," and cell[:1] == "[" and re.fullmatch(_WRITTEN_LIST, cell):
+    if brackets and separator == "," and cell[:1] == "[" and re.fullmatch(_WRITTEN_LIST, cell):
         members = (
             re.sub(r"\\([\\'\"])", r"\1", it[1:-1]) if it[0] in "'\"" else it
             for it in re.findall(_MEMBER, cell)

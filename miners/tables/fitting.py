@@ -222,6 +222,7 @@ class Fitter:
         return (
             expected
             and not (reading.is_literal or reading.split)
+            and not (reading.is_old and any(map(cells.was_word, column.values)))
             and all(
                 value in cells.UNKNOWN or cells.readings(value)[1] is not None
                 for value in column.values

@@ -26,8 +26,9 @@ FEW_ROWS = 100
 _VALUES_FOR_LISTS = 500
 
 _CODE_WORDS = frozenset("id code status statuscode zip zipcode postcode port sku".split())
-# Among these, NA is North America or Namibia.
-_PLACE = re.compile("[A-Z]{2}|EMEA|APAC|APJ|LATAM|ASIA|ANZ|MEA")
+_HTTP_STATUS = re.compile(r"(?:[123]0|22|4\d|5[0-3])\d")
+# Beside one of these, NA is North America.
+_REGIONS = frozenset("EU EMEA APAC APJ LATAM".split())
 
 
 def count_numbers(counts: Mapping[Value, int], column: Column) -> int | None:
@@ -61,26 +62,30 @@ def guessed(
     if not (numbers or split) and (separator := _list_separator(counts)):
         return Scale(SPLIT_AT + separator)
     is_id = is_id_name(name) and (is_first or name.startswith("Unnamed: "))
-    holds_codes = not is_measure(name)
+    holds_codes = not is_measure(name) or _are_http_statuses(counts)
     least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
     if not is_whole and name:
         least = MAX_NOMINAL_NUMBERS + 1 if is_id else FEW_ROWS
     if (is_id or holds_codes or not numbers) and rows >= least and distinct >= NEARLY_ALL * rows:
         return NAME
     if not numbers:
-        places = [each for each in counts if each not in MISSING]
-        is_places = len(places) > 1 and all(_PLACE.fullmatch(spelt(each)) for each in places)
-        return WITH_NA if is_places and "NA" in counts else NOMINAL
+        return WITH_NA if "NA" in counts and not _REGIONS.isdisjoint(counts) else NOMINAL
     return numeric or (NOMINAL if is_id or holds_codes or numbers <= MAX_NOMINAL_NUMBERS else BINS)
 
 
 def is_measure(name: str) -> bool:
     """Whether many numbers under this name would be binned."""
-    return _CODE_WORDS.isdisjoint(words_of(name)[-1:])
+    words = words_of(name)
+    return _CODE_WORDS.isdisjoint(words[-1:]) or words[-2:-1] == ["of"]  # as in lines of code
+
+
+def _are_http_statuses(counts: Mapping[Value, int]) -> bool:
+    texts = (spelt(value) for value in counts if value not in UNKNOWN)
+    return all(map(_HTTP_STATUS.fullmatch, texts)) and {"200", "404"} <= set(map(spelt, counts))
 
 
 def _list_separator(counts: Mapping[Value, int]) -> str | None:
-    """Unlike the parts of `Lyon, France`, the members of lists stand now first and now later."""
+    """Unlike `Lyon, France`, lists differ in length, and a member stands now first, now later."""
     texts = [spelt(value) for value, _ in zip(counts, range(_VALUES_FOR_LISTS), strict=False)]
     for separator in ",;|":
         if 3 * sum(separator in text for text in texts) > len(texts):
@@ -88,6 +93,6 @@ def _list_separator(counts: Mapping[Value, int]) -> str | None:
             firsts = {it for each in lists for it in each[:1]}
             later = Counter(it for each in lists for it in each[1:])
             is_mixed = 2 * sum(later[it] for it in firsts) > later.total()
-            if is_mixed and len(firsts & later.keys()) > 1:
+            if is_mixed and len(firsts & later.keys()) > 1 and len(set(map(len, lists))) > 1:
                 return separator
     return None

@@ -108,12 +108,12 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     has_items = any(each.name == "items" and each.offsets is not None for each in sample.columns)
     if has_items and not (plan.items or layout or reading.picks_columns):
         plan = plan._replace(items=("items",))
-    cross = plan if reading.is_old else _without_totals(plan, sample)
+    cross = plan if reading.keeps_all_rows else _without_totals(plan, sample)
     if plan.items or layout == "long" or (is_id_and_item and not layout):
         plan = _with_items(plan, sample, reading, layout)
     elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
         plan = _as_cross(cross, sample)
-    elif not (layout or reading.picks_columns or plan.time or has_keys):
+    elif not (layout or reading.picks_columns or plan.time or has_keys or reading.is_old):
         if id := basket_column(plan, sample):
             raise _could_be_long(id, origin)
         if _is_quantities(cross, sample):
@@ -226,14 +226,17 @@ def _scaled(plan: Plan, sample: Table) -> list[Column]:
 def _without_totals(plan: Plan, sample: Table) -> Plan:
     """A pivot table ends in a column with the sum of each row."""
     columns = _scaled(plan, sample)
-    if not columns or plan.only or columns[-1].name.lower().removeprefix("grand ") not in TOTALS:
+    name = columns[-1].name if len(columns) > 2 and not plan.only else ""
+    if name.lower().removeprefix("grand ") not in TOTALS:
         return plan
-    for row in range(min(len(sample), 20)):
+    if " " not in name and all(map(is_mark, columns[-1].values)):
+        return plan  # such sums may be chance
+    for row in range(min(len(sample), SAMPLE_ROWS)):
         cells = (column.text(row) for column in columns)
         *parts, total = (readings(it)[0] or bool(truth(it)) for it in cells)
         if total not in (sum(parts), sum(parts[1:])):
             return plan
-    return plan._replace(ignored=plan.ignored | {columns[-1].name})
+    return plan._replace(ignored=plan.ignored | {name})
 
 
 def _holds_names(column: Column, rows: int) -> bool:

@@ -27,6 +27,7 @@ class ReadingOptions(TypedDict, total=False):
     scale: str | Iterable[str] | Mapping[Any, str] | None
     layout: str | None
     decimal: str | None
+    all_rows: bool
 
 
 @dataclass
@@ -35,8 +36,9 @@ class Reading:
 
     `fitted` gains what was decided for each column when it was first met, as text that can be
     stored. A column that is in it is not judged again, so the batches of a stream read alike.
-    `notes` gains what else the user may like to know, once for each kind, such as a row of totals
-    that was left out. A stream that an earlier release saved `is_old`: there such rows still count.
+    `notes` gains what else the user may like to know, and `left_out` the first of each kind of row
+    that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on reading
+    cells as those did, since its rows are known by their items.
     `is_stream` says that more tables may follow even one that is given whole.
 
     >>> Reading.of(id_key="order", scale="age=cuts:18").scale
@@ -53,8 +55,10 @@ class Reading:
     decimal: str | None = None
     sheet: str | None = None
     time_key: str | None = None
+    all_rows: bool = False
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
     notes: dict[str, str] = field(default_factory=dict, compare=False)
+    left_out: dict[str, str] = field(default_factory=dict, compare=False)
     is_old: bool = False
     is_stream: bool = False
 
@@ -83,12 +87,18 @@ class Reading:
                 values = [f"{key}={how}" if key else str(how) for key, how in values.items()]
             elif name in ("columns", "ignore"):
                 values = {part.strip() for each in values for part in each.split(",")} - {""}
+            elif values is True:
+                values = []
             spelt[name] = [values] if isinstance(values, str) else sorted(values)
         return spelt
 
     @property
     def picks_columns(self) -> bool:
         return bool(self.columns or self.ignore or self.scale)
+
+    @property
+    def keeps_all_rows(self) -> bool:
+        return self.all_rows or self.is_old
 
     @cached_property
     def is_literal(self) -> bool:
@@ -134,4 +144,5 @@ _RULES: dict[str, checks.Rule] = {
     "decimal": lambda value, name: checks.choice(value, name, (".", ",")),
     "sheet": checks.text,
     "time_key": checks.text,
+    "all_rows": checks.flag,
 }

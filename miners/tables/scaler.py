@@ -10,6 +10,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress, count
+from math import nan
 from typing import Any, NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
@@ -164,9 +165,9 @@ class Scaler:
             texts = [it[:-2] if it.endswith(".0") and it[:-2].isdecimal() else it for it in texts]
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
+            lists = (cells.listed(text, split, gaps, not self.reading.is_old) for text in texts)
             held = Ragged.from_rows(
-                [index.setdefault(each, len(index)) for each in cells.listed(text, split, gaps)]
-                for text in texts
+                [index.setdefault(each, len(index)) for each in members] for members in lists
             )
             return Scaled(column, [prefix + each for each in index], held, {})
         is_item = [text not in gaps for text in texts]
@@ -177,11 +178,14 @@ class Scaler:
         names, of_rank = scale.items(column.name)
         faults: Faults = {}
         numbers = self._fitter.resolved(column.name, column.values, Numbers(column.values), table)
+        words = set(filter(cells.was_word, column.values if self.reading.is_old else ()))
+        for code in compress(count(), map(words.__contains__, column.values if words else ())):
+            numbers[code] = nan
         places, others = ranks(numbers, scale.cuts)
         for code in others:
             value, places[code] = column.values[code], len(of_rank)
             of_rank.append([])
-            if value in cells.UNKNOWN:
+            if value in cells.UNKNOWN and value not in words:
                 continue
             if column.name in plan.scales:
                 faults[code] = cells.not_a_number(value, column.name)

@@ -1,10 +1,15 @@
 """What `streamcompress` remembers of how it read a table."""
 
+from dataclasses import replace
+
 import pytest
 
+from orepipe.formats.sets.reader import read_stream
 from orepipe.formats.stream import state as stream_state
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.stream import Stream
+from orepipe.miners.tables.reading import Reading
+from tests.formats.reading import saved as saved_file
 from tests.support import FIXTURES, jsonl, orepipe
 
 HITS = [{"path": "ab"[at % 2], "ms": at * 7 % 60} for at in range(60)]
@@ -19,6 +24,47 @@ def test_a_tiny_first_run_does_not_fix_the_scales(tmp_path, options):
         found = orepipe(*COMMAND, log, *options, "--state", tmp_path / "state").records
         assert found == orepipe(*COMMAND, log, *options).records
     assert ["ms<20"] in [each["items"] for each in found]
+
+
+@pytest.mark.parametrize(
+    ("content", "options"),
+    [
+        ("errors,retries,ok\n1,0,1\n0,1,0\n1,1,0\n" + "4,2,1\n3,5,0\n" * 9, []),
+        ("tea,jam,egg\nbun,ham,oil\nfig,nut,rye\nsoy,cod,gin\n" + "tea\njam,egg\n" * 9, []),
+        ("hull,size\n,m\n" + "oak,4\n" * 9, ["--from", "table"]),
+    ],
+)
+def test_a_tiny_first_run_does_not_fix_the_layout(tmp_path, content, options):
+    log, lines = tmp_path / "log.csv", content.splitlines(keepends=True)
+    log.write_text("".join(lines[: 2 if options else 4]))
+    orepipe(*COMMAND, log, *options, "--state", tmp_path / "state")
+    log.write_text(content)
+    found = orepipe(*COMMAND, log, *options, "--state", tmp_path / "state").records
+    assert found == orepipe(*COMMAND, log, *options).records
+
+
+def test_a_tiny_first_run_whose_file_has_gone_still_counts(tmp_path):
+    for day in (1, 2, 3):
+        (log := tmp_path / f"{day}.jsonl").write_bytes(jsonl(HITS[day : day + 2]))
+        found = orepipe(*COMMAND, log, "--state", tmp_path / "state").records
+        assert found[0]["seen"] == 2 * day
+        log.unlink()
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "fitted", "items"),
+    [
+        ("a,n\nx,(4)\n", {}, {"a": "nominal", "n": "cuts:5"}, ["a=x", "n=(4)"]),
+        ("a,n\nx,#REF!\n", {}, {"a": "nominal", "n": "cuts:5"}, ["a=x", "n=#REF!"]),
+        ("a,n\nx,$4\n", {}, {"a": "nominal", "n": "cuts:5"}, ["a=x", "n<5"]),
+        ("a,n\nNA,1\n", {"scale": "a=nominal"}, {}, ["n=1"]),
+        ("a\n\"['b', 'c']\"\n", {"split": ","}, {}, ["a=['b'", "a='c']"]),
+    ],
+)
+def test_an_old_state_reads_cells_as_it_did(tmp_path, content, options, fitted, items):
+    reading = replace(Reading.of(**options), fitted=fitted, is_old=True)
+    (rows,) = read_stream(saved_file(tmp_path, "a.csv", content, "table"), reading)
+    assert list(rows.sets()) == [items]
 
 
 def test_a_tiny_first_file_does_not_fix_the_scales(tmp_path):

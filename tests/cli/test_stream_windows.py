@@ -149,13 +149,13 @@ def test_another_window_is_refused(tmp_path):
 def test_the_bins_of_a_table_stay_between_runs(tmp_path):
     log = tmp_path / "log.csv"
     options = ["1h", log, "--time-key", "t", "--from", "table", "--min-count", 1, "--state"]
-    log.write_text("t,ms\n" + "".join(f"{at},{at}\n" for at in range(30)))
+    log.write_text("t,ms\n" + "".join(f"{at},{at}\n" for at in range(300)))
     first = windowed(*options, tmp_path / "state").records
     with log.open("a") as file:
         file.write("".join(f"{at},{at}\n" for at in range(900, 960)))
     second = windowed(*options, tmp_path / "state").records
     assert sorted(each["items"] for each in first) == sorted(each["items"] for each in second)
-    assert [each["support"] for each in second] == [70, 10, 10]
+    assert [each["support"] for each in second] == [160, 100, 100]
 
 
 def test_a_stream_takes_the_options_for_tables():

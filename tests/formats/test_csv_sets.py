@@ -74,7 +74,7 @@ def test_baskets_padded_and_huge(tmp_path):
         "tea,jam,bun\negg,ham,oil\nham,oil,egg\n",
         "order,item\n1,tea\n1,jam\n",
         "a,b\nb,c\n",
-        "Item 1,Item 2,Item 3\na,b\nb\n",
+        "Item 1,Item 2,Item 3\na,b\nc\n",
         "fly,swim,\n1,0,duck\n0,1,eel\n",
         "colour,big\nred,1\nred,0\nred,1\n",
         "Sizes\nsize,colour\nbig,red\n",

@@ -1,9 +1,12 @@
 """The rows around a spreadsheet's data."""
 
+import random
+
 import pytest
 
 from orepipe.formats.io import source as source_module
 from tests.formats.reading import refusal, sets_of
+from tests.support import orepipe
 
 HEADER = "boat,hull,berth,crew,metres\n"
 ROWS = [f"b{at},{'oak' if at % 3 else 'elm'},{'NS'[at % 2]},2,{at}.5\n" for at in range(12)]
@@ -20,13 +23,13 @@ KEYS = {"id_key": "order", "items_key": "item"}
         HEADER + BODY + ",,,24,72\n",
         HEADER + BODY + "Alle,,,24,72\n",
         HEADER + BODY + "Total,any,any,24,72\n",
-        HEADER + "合計,,,24,72\n" + BODY,
+        HEADER + BODY + "合計,,,24,72\n",
         HEADER + "".join(ROWS[:4]) + "North Total,,,8,8\n" + "".join(ROWS[4:]),
         HEADER + BODY + ",,,,\nSource: the harbour,,,,\n* In summer, mostly\nAll is rounded,,,,\n",
         HEADER + BODY + "\nThe figures may still change.,,,,\n",
         HEADER + "".join(ROWS[:4]) + HEADER + "".join(ROWS[4:]),
         HEADER + ",,,,m\n" + BODY,
-        HEADER + "text,text,text,people,length\n" + BODY,
+        HEADER + "name,wood,side,(people),(m)\n" + BODY,
         HEADER + "----,----,-----,----,------\n" + BODY,
         "boat,Kind,,Size,\n,hull,berth,crew,metres\n" + BODY,
         "Report:,Boats,May\n" + HEADER + BODY,
@@ -37,7 +40,7 @@ def test_margins_are_no_rows(tmp_path, content):
 
 
 @pytest.mark.parametrize(
-    "foot", ["Total,,16", ",Summe,16", ",,16", "Total,8,16", "Printed in May,,"]
+    "foot", ["Total,,16", ",Summe,16", ",,16", "Total,8,16", "\nPrinted in May,,"]
 )
 def test_margins_are_no_baskets(tmp_path, foot):
     found = sets_of(tmp_path, "a.csv", LINES + foot, **KEYS)
@@ -59,6 +62,17 @@ def test_a_pivot_table_in_batches_of_any_size(tmp_path, monkeypatch, size):
         "boat,hull,metres\nAda,elm,unknown\nBee,oak,3\nCod,oak,4\nDab,oak,4\n",
         "item,n\nsoap,1\nTotal Care,1\ntea,1\nTotal Care,1\n",
         "film,a,b\nUp,X,\nOwl,,\nRed Fox,,X\nAlien: Two,,\n",
+        "item,order,n\nsoap,1,1\ntea,1,1\nTotal Care,2,2\njam,3,1\n",
+        "fn,user,ms\nmax,ann,1\nmin,bo,2\ncount,,3\nmax,ann,1\n",
+        "firm,a,b,c\nBP,1,0,0\nEni,0,1,0\nTotal,1,1,0\nShell,1,1,1\n",
+        "film,year,genre\n12 Monkeys,1995,sf\n21 Grams,2003,drama\n300,2006,war\nThe Fly,,\n",
+        "who,town,n\nAnn,Ely,1\nBo,Rye,1\nCy,Ely,1\nDi,,3\n",
+        "well,lead,zinc\nA,<0.1,<0.5\nB,2,3\nC,4,5\nD,6,7\n",
+        "who,size,town\nAnn,L,Bath\nBo,36,Ely\nCy,38,Rye\nDi,40,Ely\n",
+        "who,a,b\nAnn,yes,no\nBo,1,0\nCy,0,1\nDi,1,1\n",
+        "order,item\nC379,POST\n1,101\n1,102\n2,101\n",
+        "a,b,c\n-,-,-\nX,,X\n,X,\nX,X,\n",
+        "Name:,Age:,\nAnn,3,\nBo,4,\nCy,4,\nDi,5,\n",
         "n,m\n1,5\n1,6\n1,2\n3,13\n",
     ],
 )
@@ -73,8 +87,37 @@ def test_rows_that_only_resemble_margins_are_kept(tmp_path, content):
             "firm,n\nBP,7\nEni,3\nTotal,8\n",
             ':4: the row that starts "Total" may be a row of totals',
         ),
+        (HEADER + "合計,,,24,72\n" + BODY, ':2: the row that starts "合計" may be a row of totals'),
+        (HEADER + "Ann,a,b,unknown,refused\n" + BODY, "may be a second row of the header"),
+        ("film,a,b\nUp,X,\nOwl,X,X\nFox,,X\nOnce upon a Time: Two,,\n", "may be a note"),
         (HEADER + BODY + "\nConfidential,,,,\n", ':15: the row that starts "Confidential" may be'),
     ],
 )
 def test_an_unclear_row_gets_a_message(tmp_path, content, said):
     assert said in refusal(tmp_path, "a.csv", content, "table")
+    rows = len(list(filter(None, content.splitlines()))) - 1
+    assert len(sets_of(tmp_path, "a.csv", content, "table", all_rows=True)) == rows
+
+
+def test_average_may_be_an_answer(tmp_path):
+    rng = random.Random(0)
+    for _ in range(100):
+        rows = (f"{rng.choice(['Good', 'Average'])},{rng.randint(1, 3)}\n" for _ in range(20))
+        assert len(sets_of(tmp_path, "a.csv", "rating,n\n" + "".join(rows), "table")) == 20
+
+
+def test_the_end_of_a_batch_is_not_the_foot(tmp_path, monkeypatch):
+    content = HEADER + BODY + "Note: the old boat,,,,\n" + BODY
+    for size in range(len(HEADER + BODY) - 10, len(HEADER + BODY) + 40):
+        monkeypatch.setattr(source_module, "READ_SIZE", size)
+        assert len(sets_of(tmp_path, "a.csv", content, "table")) == 25
+
+
+def test_a_row_that_is_left_out_is_named_on_stderr(tmp_path):
+    (path := tmp_path / "a.csv").write_text(LINES + "Total,,16\n")
+    command = "itemsets", path, "--id-key", "order", "--items-key", "item", "--quiet"
+    outcome = orepipe(*command)
+    assert outcome.records[0]["rows"] == 4
+    assert 'a.csv:10: the row that starts "Total" is taken for a row of totals' in outcome.stderr
+    outcome = orepipe(*command, "--all-rows")
+    assert (outcome.records[0]["rows"], outcome.stderr) == (5, "")

@@ -93,7 +93,11 @@ def test_damaged_files_get_a_message(files):
         ("a.csv", "r\nEU\nNA\nAPAC\n", "table", {}, [["r=EU"], ["r=NA"], ["r=APAC"]]),
         ("a.csv", "r\nlow\nNA\n", "table", {}, [["r=low"], []]),
         ("a.csv", "r\nlow\nNA\n", None, {"scale": "r=nominal"}, [["r=low"], ["r=NA"]]),
-        ("a.csv", 'u\n"a, b"\n"b, a"\n', "table", {}, [["u=a", "u=b"], ["u=b", "u=a"]]),
+        ("a.csv", 'u\n"a, b"\nb\n', "table", {}, [["u=a, b"], ["u=b"]]),
+        ("a.csv", 'u\n"a, b"\n"b, a"\n', "table", {}, [["u=a, b"], ["u=b, a"]]),
+        ("a.csv", 'u\n"a,b"\n"b,a"\nb\n', "table", {}, [["u=a", "u=b"], ["u=b", "u=a"], ["u=b"]]),
+        ("a.csv", "r\nCA\nNA\nNY\n", "table", {}, [["r=CA"], [], ["r=NY"]]),
+        ("a.csv", "n,Item 1,Item 2,Item 3\n2,a,b,\n1,b,,\n", None, {}, [["a", "b"], ["b"]]),
         ("a.csv", 'u\n"Ely, UK"\n"Rye, UK"\n', "table", {}, [["u=Ely, UK"], ["u=Rye, UK"]]),
         ("a.csv", "id,items\n1,\"['a', 'b']\"\n2,[]\n", None, {"split": ","}, [["a", "b"], []]),
         (
@@ -151,6 +155,12 @@ def test_messages(tmp_path, content, options, said):
 def test_numbers_under_the_name_of_a_code_are_not_binned(tmp_path):
     content = "ms,httpStatus\n" + "".join(f"{at % 12},{200 + at % 12}\n" for at in range(24))
     assert sets_of(tmp_path, "a.csv", content, "table")[0] == ["ms<4", "httpStatus=200"]
+
+
+def test_http_statuses_are_not_binned_under_any_name(tmp_path):
+    codes = [200, 201, 204, 301, 302, 304, 400, 401, 403, 404, 499, 500, 502] * 2
+    content = "".join(f'{{"reply":"{it}","lines_of_code":{at}}}\n' for at, it in enumerate(codes))
+    assert sets_of(tmp_path, "a.jsonl", content)[0] == ["reply=200", "lines_of_code<9"]
 
 
 def test_times_and_skipped_rows(tmp_path):
