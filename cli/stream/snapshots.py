@@ -14,6 +14,7 @@ from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery, RuleQuery
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.settings import Settings, most_candidates
 from orepipe.miners.stream.summary import Summary
 
@@ -72,7 +73,7 @@ class SnapshotWriter:
         needs_all_rows = self.question.emit or not self.question.threshold
         if is_last or not (needs_all_rows and isinstance(kept, Summary)):
             is_only = is_last and not self._has_started
-            self._write(self._snapshot(kept, is_only, again), is_only)
+            self._write(self._snapshot(kept, self._run.runner, is_only, again), is_only)
 
     def write_soon(self, kept: Summary | RecentRows) -> None:
         """A window is mined in a thread, so that the next one can be mined beside it."""
@@ -92,14 +93,19 @@ class SnapshotWriter:
             self._write(self._pending.popleft().result(), is_only=False)
 
     def _mined(self, kept: RecentRows) -> _Snapshot:
-        snapshot = self._snapshot(kept, is_only=False)
+        runner = Runner(max(1, self._run.runner.jobs // MOST_AT_ONCE))
+        snapshot = self._snapshot(kept, runner, is_only=False)
         rest = snapshot.answer.batches(tuple)
         batches = chain(list(islice(rest, BATCHES_AHEAD)), rest)
         answer = Answer(*snapshot.answer[:3], lambda finish: map(finish, batches))
         return snapshot._replace(answer=answer)
 
     def _snapshot(
-        self, kept: Summary | RecentRows, is_only: bool, again: Iterable[Transactions] | None = None
+        self,
+        kept: Summary | RecentRows,
+        runner: Runner,
+        is_only: bool,
+        again: Iterable[Transactions] | None = None,
     ) -> _Snapshot:
         threshold, top, emit, _, changes, limit = self.question
         extra: dict[str, int | str] = {"seen": kept.seen}
@@ -113,12 +119,14 @@ class SnapshotWriter:
             extra["rows"] = summary.seen
         if emit:
             counts = {} if summary is kept else extra
-            return _Snapshot(*self._exact(summary.waiting_rows(), emit), counts, kept.seen)
+            return _Snapshot(*self._exact(summary.waiting_rows(), emit, runner), counts, kept.seen)
         if not threshold or (is_only and not summary.merged and not summary.settings.delta):
             # Nothing has to be chosen, so the sets go out as they are found.
             extra = {"support_max": "support", **extra}
-            return _Snapshot(*self._exact(summary.waiting_rows(), "closed"), extra, kept.seen)
-        most, runner = most_candidates(limit), self._run.runner
+            return _Snapshot(
+                *self._exact(summary.waiting_rows(), "closed", runner), extra, kept.seen
+            )
+        most = most_candidates(limit)
         if again is None:
             patterns = summary.representatives(runner, most)
         else:
@@ -130,13 +138,13 @@ class SnapshotWriter:
         answer = patterns.best(top).answer(summary.least, summary.seen)
         return _Snapshot(answer, ["items", "support", "support_max"], extra, kept.seen)
 
-    def _exact(self, rows: Transactions, emit: str) -> tuple[Answer, list[str]]:
+    def _exact(self, rows: Transactions, emit: str, runner: Runner) -> tuple[Answer, list[str]]:
         threshold, top, _, confidence, _, limit = self.question
         if emit != "rules":
             from orepipe.miners.itemsets.sets import find_itemsets
 
             query = ItemsetQuery(threshold, top, kind=emit, limit=limit)
-            answer = find_itemsets(rows, query, self._run.runner)
+            answer = find_itemsets(rows, query, runner)
             return answer._replace(advice=_ADVICE[emit]), ["items", "support"]
         from orepipe.miners.itemsets.rules import find_rules
 
@@ -148,7 +156,7 @@ class SnapshotWriter:
         else:
             rules = RuleQuery(top=top, min_confidence=confidence or Fraction(0), limit=limit)
         keys = ["if", "then", "support", "confidence", "lift"]
-        return find_rules(rows, rules, self._run.runner), keys
+        return find_rules(rows, rules, runner), keys
 
     def _write(self, snapshot: _Snapshot, is_only: bool) -> None:
         run, (answer, keys, extra, seen) = self._run, snapshot

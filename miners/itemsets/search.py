@@ -36,9 +36,12 @@ TASK_EXTENT_ROWS = 500_000
 DEEP_STEPS_PER_TOP_STEP = 4
 LOW_BAR = 16
 
-REUSED_BYTES = 16 << 20
 RESULTS_AT_A_TIME = 20_000
 NO_BOUND = 2**62
+
+# Once a block this large has been freed, glibc keeps the batches' memory for the next ones. The
+# first such block costs nothing, but a later one would be cleared.
+bytes(30 << 20)
 
 
 @dataclass(repr=False)
@@ -142,8 +145,6 @@ def streamed(
     covered: int = NO_BOUND,
 ) -> Iterator[Any]:
     """All that the walks below the root find, in their order."""
-    # Once a block this large has been freed, glibc keeps the batches' memory for the next ones.
-    bytes(REUSED_BYTES)
     job = _Job(walk, finish, batch_size(TASK_ITEMS, runner), covered)
     return runner.search(_walk, job, root.whole())
 

@@ -94,7 +94,8 @@ class Merge:
 
     def closed_sets(self, weights: array[int], needed: int, cap: int) -> Itemsets | None:
         """Of the block's rows, and the tracked patterns with these weights."""
-        both = Transactions(self.tracked.names, Ragged.concat([self._rows, self.tracked.items]))
+        rows = Ragged.concat([self._rows, self.tracked.items]) if weights else self._rows
+        both = Transactions(self.tracked.names, rows)
         each = filled("i", len(self._rows), 1) + weights if weights else None
         return closed_sets_up_to(cap, both, needed, self._runner, each)
 

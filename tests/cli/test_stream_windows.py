@@ -209,3 +209,16 @@ def test_snapshots_that_are_mined_at_once_come_in_order_and_before_an_error():
     one, four = (windowed(*options, "-j", jobs, stdin=rows, status=1).records for jobs in (1, 4))
     assert one == four
     assert one[-1]["seen"] == len(ROWS) // 7 * 7
+
+
+@pytest.mark.parametrize("kind", ["closed", "all", "maximal"])
+def test_the_top_changes_are_the_first_of_all(kind):
+    rng = random.Random(5)
+    for _ in range(40):
+        shares = [[rng.random() ** 2 for _ in range(9)] for _ in range(2)]
+        window = Window(120, min_count=rng.choice([None, 20]))
+        for side, size in zip(shares, (rng.randint(1, 120), 120), strict=True):
+            rows = [[at for at, it in enumerate(side) if rng.random() < it] for _ in range(size)]
+            window.update([*row, 9] if 0 in row else row for row in rows)
+        top = rng.randint(1, 6)
+        assert list(window.changes(kind, top)) == list(window.changes(kind, 0))[:top]
