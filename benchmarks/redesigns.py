@@ -1,16 +1,19 @@
 """Changes that a site might make to its pages, aimed at the places of the wanted values."""
 
 import zlib
+from functools import cached_property
 from html import escape
 
 from orepipe.formats.pages import dom
 from orepipe.formats.pages.reader import Page
+from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import fold
 
 VOID = set("area base br col embed hr img input link meta param source track wbr".split())
 RAW = {"script", "style", "iframe", "noframes", "noembed", "xmp"}
 # A div around one of these would be invalid, so it goes inside.
 BOUND = {"td", "th", "li", "dd", "dt", "caption", "body"}
+OTHER_LETTERS = str.maketrans("aeiou0123456789", "eioua1234567892")
 BANNER = '<div class="promo"><h2>Winter sale</h2><p>Save <b>20%</b> until Friday</p></div>'
 
 
@@ -100,3 +103,39 @@ class Removed(Emptied):
         held_a_value = any(node < value < self.ends[node] for value in self.values)
         is_gone = held_a_value and not inner.strip()
         return "" if is_gone else super().element(node, tag, attributes, inner)
+
+
+class Carded(Removed):
+    """One or three cards of related items also follow, each with an element like the value's."""
+
+    def element(self, node, tag, attributes, inner):
+        if tag == "body" and self.values:
+            holder = self.tree.parents[self.values[0]]
+            own = "div" if self.tree.labels[holder] in BOUND else self.tree.labels[holder]
+            text = escape(self.tree.texts[self.values[0]].translate(OTHER_LETTERS))
+            like = super(Removed, self).element(holder, own, self.tree.attrs[holder] or {}, text)
+            card = f'<div class="card"><a href="/next">Another one</a>{like}</div>'
+            cards = card * (1 + len(text) % 2 * 2)
+            inner += f'<div class="related"><h2>You may also like</h2>{cards}</div>'
+        return super().element(node, tag, attributes, inner)
+
+
+class ErrorPage(Redesign):
+    """Of the part that holds the values, only the first heading is left, with another text."""
+
+    @cached_property
+    def main(self):
+        top = common_ancestor(self.tree, self.values)
+        return range(top, self.ends[top])
+
+    @cached_property
+    def heading(self):
+        headings = (node for node in self.main if self.tree.labels[node] in ("h1", "h2"))
+        return next(headings, self.tree.parents[self.values[0]])
+
+    def node(self, node):
+        label = self.tree.labels[node]
+        if node == self.heading or label == "title":
+            return self.element(node, label, self.tree.attrs[node] or {}, "Page not found")
+        is_gone = node in self.main and not node < self.heading < self.ends[node]
+        return "" if is_gone or label == "meta" else super().node(node)

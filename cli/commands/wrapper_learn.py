@@ -120,6 +120,10 @@ def wrapper_learn(
         trees, markups = zip(*pages.markups, strict=True)
         for selector in selectors(wrapper, trees, markups):
             run.write_record(selector.as_record())
+            if selector.agrees < 1:
+                share = f"agrees on only {selector.agrees:.1%} of the pages"
+                told = share if selector.agrees else "was not found"
+                run.note(f"warning: the selector for {selector.field} {told}")
     else:
         run.write(dumps(wrapper))
     run.count("fields", len(wrapper.field_names))

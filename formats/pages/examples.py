@@ -34,6 +34,8 @@ class Examples:
 
     def __init__(self, source: Source) -> None:
         self.file = source.name
+        if source.name.lower().endswith((".csv", ".tsv")):
+            raise source.error("examples are JSONL", 'write {"id": PAGE, "fields": {...}} for each')
         self.all = list(jsonl.read(source, _parse))
         if not self.all:
             raise source.error("there are no examples in it")

@@ -14,8 +14,9 @@ ELEMENT = "element"
 PATTERN = "pattern"
 MARK = "value"
 ANY_KEY = "*"
-# Among the weights of a field's odds: its first fallback in markup reads the same, or otherwise.
-CONFIRMED, DISPUTED = VERDICTS = "confirmed", "disputed"
+# Among the weights of a field's odds: other sources read the same, or otherwise, or they read
+# otherwise where this one still reads the example's value.
+CONFIRMED, DISPUTED, STALE = VERDICTS = "confirmed", "disputed", "stale"
 HOLDS: dict[str, Callable[[str], bool]] = {
     "digit": str.isdigit,
     "letter or digit": str.isalnum,
@@ -92,6 +93,7 @@ class Rule:
     twins: bool = False  # whether like siblings that follow are further values
     skips: bool = False  # whether the next text may be the value, pushed on by an inserted one
     lines: bool = False  # whether a text node stands for its line, from one break to the next
+    is_relative: bool = False  # whether `score` is a share of what the best item of a list scores
     siblings: int = 1  # the most sibling nodes that an item spreads over
 
     def __post_init__(self) -> None:
@@ -145,7 +147,8 @@ class Odds:
 
     base: float
     weights: dict[str, float] = field(default_factory=dict)
-    least: float | None = None  # a node whose signs add less than this is left out
+    least: float | None = None  # a node whose `evidence` adds up to less than this is left out
+    evidence: dict[str, float] = field(default_factory=dict)  # that it is the value at all
 
 
 @dataclass
@@ -161,6 +164,8 @@ class Field:
     json: JsonPath | None = None
     distinct: bool = False  # whether equal values are given once
     labels: bool = True  # whether a label amid a list, such as "Extras:", is a value
+    headings: bool = False  # whether the headings of groups within a list are values
+    example: str = ""  # its value, if all the examples had the same
     odds: Odds | None = None  # without them, the score is that of the node
     fallbacks: list["Field"] = field(default_factory=list)
 

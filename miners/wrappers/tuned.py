@@ -24,38 +24,34 @@ CONSTANT = 0.6  # from here on, a feature is part of the template
 LABEL = 0.85  # and from here on, a label
 DATA_PRIOR = 0.05  # of a word that is data
 UNCONFIRMED_PRIOR = 0.3  # of an attribute or a short text that no other page confirms
-LONG_TEXT_PRIOR = 0.1  # of a long text, where there is no other page
 LAYOUT_ATTRIBUTE_SCALE = 0.35
 PROSE_FORM_PRIOR = 0.4  # of the form of a single value that starts with a letter
-SHARED_BY_TWO, SHARED_BY_MANY = 0.65, 0.8  # of a text that all of so many pages have
+SHARED_PRIOR = 0.8  # of a text that all the pages have
 BESIDE_TWO_VALUES, BESIDE_MANY_VALUES = 0.45, 0.7  # of a word beside different values
 OWN_WORD_SCALE = 0.5  # of those, for a word within the values
-UNSHARED_LABEL_DIVISOR = 3.0  # for a doubtful label that the other pages lack
-LABEL_TAG, LABEL_CLASS, BOLD_LABEL = 0.9, 0.7, 0.45  # of text in `th`, `.label` and `b`, and so on
+LABEL_TAG, LABEL_CLASS = 0.9, 0.7
 LABEL_DIGIT_SCALE = 0.5
 
 # The appeal of a place: how much it looks like the one that a person would copy from.
-SEVERAL_VALUES_APPEAL = 0.3
-COMPANY_APPEAL = 0.8  # of being followed by the field's next values
 LABEL_APPEAL = 0.3
 NEARNESS_APPEAL = 0.3  # to the other fields
-HEADING_APPEAL = {"h1": 0.3, "h2": 0.2, "h3": 0.15, "h4": 0.1}
+HEADING_APPEAL = 0.2
 LATENESS_COST = 0.1  # at the end of the page
 TAKEN_COST = 0.25  # of a place that another field has
-BARE_PART_COST, LABELLED_PART_COST = 0.6, 0.1  # of being only part of a text
+BARE_PART_COST = 0.6  # of being only part of a text
 SMALL_PART_COST = 0.1  # times the log of how much longer that text is
 ATTRIBUTE_COST = 0.9
 
 # The merit of a group of places, one from each example.
 ALIKE = 0.3  # places that are less similar get rules of their own
-MATCH_APPEAL = 0.3  # beside similarity, in choosing a group's places
 FURTHER_SIMILARITY = 2.0  # beside appeal, in choosing the places of further values
 COVERAGE_MERIT = 2.0
 FRAME_MERIT = 0.45  # of different values amid the same words
-CLOSE_MERIT = 0.5  # groups this close to the best are tried on the other pages
-TRUST_MERIT, VARIETY_MERIT = 2.0, 0.3  # in those trials
+CLOSE_MERIT = 0.5  # groups this close to the best are tried on the pages that are no examples
+VARIETY_MERIT = 0.3  # of reading different values there
 TRUST_SMOOTHING = 1.2  # above 1, a rule that few examples bear out is trusted less
 MARKUP_WORDS, PROSE_WORDS = 1.5, 7.0  # from so many words on, a value may hold markup, or is prose
+SENTENCE_WORDS = 10.0  # a list of such items is a running text
 
 # Training a rule's weights.
 NEARLY_ALL = 0.75  # the share of the places that must have a feature, in a rule for many nodes
@@ -85,13 +81,6 @@ BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previo
 GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
 
 # Applying. A change to these also changes what stored wrappers read.
-FLOOR = 0.15  # no node that scores less is looked at
-UNDOUBTED = 0.7  # after a node that scores less, fallbacks are read too
-SURE = 0.99  # a best node that scores less may have been inserted before the value
-SKIP_MARGIN = 0.015  # by which the next text must then beat it
-LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1  # further values need less after a weak first, more if none
-LEAST_BEST_ITEM = 0.45  # a page whose best item scores less has none
-STRAY_TOTAL, STRAY_SCORE = 0.5, 0.25  # below both, a page or an item holds no record
 FOREIGN, FAMILIAR = 0.25, 0.6  # a less familiar page is another site's, or loses confidence
 TEXT_WEIGHT = 1.5  # of a landmark text: other sites share class names more often than texts
 FIELDS_WEIGHT = 6.0  # the fields' own score counts as this many landmarks

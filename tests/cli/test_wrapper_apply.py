@@ -179,6 +179,18 @@ def test_explain_says_where_and_why():
     assert name["features"] and "tag 1: h1" not in name["features"]
 
 
+def test_a_wrapper_of_version_3_reads_all_that_it_was_taught():
+    wrapper = "--wrapper", FIXTURES / "wrapper-v3.json"
+    (record,) = orepipe("wrapper-apply", *wrapper, FIXTURES / "wrapper-v3.html").records
+    stage = "Walk on along the river until you come to the {}, and rest there.".format
+    assert record["fields"] == {
+        "name": ["Elm Ridge"],
+        "guide": ["Ann Lee"],
+        "price": [],
+        "stages": ["Morning", stage("mill"), "Evening", stage("inn")],
+    }
+
+
 def test_a_wrapper_of_version_2_reads_all_that_it_was_taught():
     wrapper = "--wrapper", FIXTURES / "wrapper-v2.json", "--flat"
     records = orepipe("wrapper-apply", *wrapper, FIXTURES / "wrapper-v2.html").records

@@ -36,7 +36,7 @@ def apply(folder, learned):
 def test_a_value_after_a_nested_label(tmp_path):
     learned = learn(tmp_path, EXAMPLES)
     wrapper = json.loads(learned.stdout)
-    assert (wrapper["format"], wrapper["version"]) == ("orepipe-wrapper", 2)
+    assert (wrapper["format"], wrapper["version"]) == ("orepipe-wrapper", 3)
     assert "follows: isbn" in wrapper["templates"][0]["fields"]["isbn"]["first"][0]["clues"]
     assert apply(tmp_path, learned)[2]["fields"] == {"title": ["Oak"], "isbn": ["979-3"]}
 
@@ -107,7 +107,7 @@ def test_one_run_lists_every_bad_example(tmp_path):
 
 
 def test_a_file_with_no_sound_line_is_refused_for_that_reason(tmp_path):
-    assert "examples.jsonl:1: " in learn(tmp_path, [EXAMPLES], status=1).stderr
+    assert "examples.jsonl:1: " in learn(tmp_path, [{"id": "1"}], status=1).stderr
 
 
 def test_skip_bad_learns_the_rest(tmp_path):

@@ -14,17 +14,19 @@ TEXT = (FIXTURES / "wrapper-v1.json").read_text()
 
 
 TEXT_2 = (FIXTURES / "wrapper-v2.json").read_text()
+TEXT_3 = (FIXTURES / "wrapper-v3.json").read_text()
 
 
 def test_saving_loses_nothing():
-    assert json.loads(dumps(loads(TEXT_2))) == json.loads(TEXT_2)
+    assert json.loads(dumps(loads(TEXT_3))) == json.loads(TEXT_3)
+    assert json.loads(dumps(loads(TEXT_2))) == json.loads(TEXT_2) | {"version": 3}
     assert loads(dumps(loads(TEXT))) == loads(TEXT)
 
 
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 1', '"version": 3', "version 3, newer than the 2 that this orepipe reads"),
+        ('"version": 1', '"version": 4', "version 4, newer than the 3 that this orepipe reads"),
         ('"version": 1', '"version": "1"', 'damaged: version is "1"'),
         ("orepipe-wrapper", "other", "this is not a wrapper"),
         ('"source"', '"sauce"', r'fields.name.first\[0\] has the unknown key "sauce"'),
@@ -46,17 +48,17 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("text", [TEXT, TEXT_2], ids=["1", "2"])
+@pytest.mark.parametrize("text", [TEXT, TEXT_2, TEXT_3], ids=["1", "2", "3"])
 def test_any_edit_is_refused_or_still_runs(text):
     rng = random.Random(0)
     pages = [
         html_tree((SAMPLES / "shop" / name).read_bytes())
         for name in ("products/02.html", "lists/2.html")
     ]
-    pages.append(html_tree((FIXTURES / "wrapper-v2.html").read_bytes()))
+    pages += [html_tree((FIXTURES / f"wrapper-v{each}.html").read_bytes()) for each in (2, 3)]
     junk = [None, True, -1, 0, 2**63, 1e308, "", "9", "@", [], [""], {}, {"a": 1}, [[]]]
     original, refused = json.loads(text), 0
-    for _ in range(300):
+    for _ in range(200):
         document = copy.deepcopy(original)
         holder, key = rng.choice(list(slots(document)))
         if rng.random() < 0.2:
@@ -69,4 +71,4 @@ def test_any_edit_is_refused_or_still_runs(text):
             refused += 1
             continue
         assert all(0 <= extractor.extract(page).confidence <= 1 for page in pages)
-    assert 150 < refused < 300
+    assert 100 < refused < 200

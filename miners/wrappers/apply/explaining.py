@@ -1,11 +1,14 @@
 """Says where each field was read, what came second, and which features decided between the two."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from operator import itemgetter
 from typing import Any
 
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers.apply.choosing import Found
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
 from orepipe.miners.wrappers.apply.records import Scope, Trace
+from orepipe.miners.wrappers.apply.thresholds import FLOOR
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.model import ELEMENT, PATTERN, TEXT_NODE, Rule
@@ -29,10 +32,9 @@ def _field(trace: Trace | None, inner: Mapping[str, Any]) -> dict[str, Any]:
         return {"score": told["score"], "objects": objects}
     if trace.css:
         told["css"] = trace.css
-    elif found.places and not found.runner_up:
-        found = found._replace(runner_up=_best_refused(scope, found.places))
-    if found.runner_up:
-        score, node, rule = found.runner_up
+    runner_up = None if trace.css else _runner_up(found, scope)
+    if runner_up:
+        score, node, rule = runner_up
         value = next(iter(scope.values(node, rule)), None)
         where = _where(scope, node, rule)
         told["runner_up"] = {"value": value, "score": round(score, 2), "where": where}
@@ -41,20 +43,20 @@ def _field(trace: Trace | None, inner: Mapping[str, Any]) -> dict[str, Any]:
     elif found.places:
         node, rule = found.places[0]
         told["where"] = _where(scope, node, rule)
-        told["features"] = _deciding(scope, rule, node, found.runner_up and found.runner_up[1])
+        told["features"] = _deciding(scope, rule, node, runner_up and runner_up[1])
     return told
 
 
-def _best_refused(
-    scope: Scope, places: Sequence[tuple[int, Rule]]
-) -> tuple[float, int, Rule] | None:
-    """Where no other node passes the rule, the one with the heaviest features."""
-    rule, taken = places[0][1], {node for node, _ in places}
-    weights = {key_of(name): weight for name, weight in rule.clues.items() if name != PATTERN}
-    shortlist = Shortlist(0.0, len(taken) + 1)
-    LinearScorer([weights], [0.0]).fill([shortlist], scope.index, rule.source != TEXT_NODE)
-    others = ((min(1.0, each["score"]), each["node"], rule) for each in shortlist.best)
-    return next((each for each in others if each[1] not in taken), None)
+def _runner_up(found: Found, scope: Scope) -> tuple[float, int, Rule] | None:
+    """The best node that was not taken, whether it would pass or not. The pattern is left aside."""
+    taken = {node for node, _ in found.places}
+    others = []
+    for rule in (*found.field.first, *found.field.further):
+        weights = {key_of(name): weight for name, weight in rule.clues.items() if name != PATTERN}
+        shortlist = Shortlist(0.0 if taken else FLOOR, len(taken) + 1)
+        LinearScorer([weights], [0.0]).fill([shortlist], scope.index, rule.source != TEXT_NODE)
+        others += [(min(1.0, each["score"]), each["node"], rule) for each in shortlist.best]
+    return max((each for each in others if each[1] not in taken), key=itemgetter(0), default=None)
 
 
 def _deciding(scope: Scope, rule: Rule, node: int, runner_up: int | None) -> dict[str, float]:

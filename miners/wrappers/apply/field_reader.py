@@ -1,24 +1,35 @@
 # cython: language_level=3
 """Reads the fields of a page or an item, each from the likeliest of its sources."""
 
-import re
 from collections.abc import Mapping, Sequence
-from math import exp
+from functools import partial
 from typing import NamedTuple
 
-from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker, best_nodes
+from orepipe.miners.wrappers.apply.choosing import (
+    UNDOUBTED,
+    Found,
+    readings,
+    with_peers,
+    witness_of,
+)
+from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
 from orepipe.miners.wrappers.apply.reading import (
     follows_a_gap,
+    headings_amid,
+    is_label,
     line_around,
+    outermost,
     twins_after,
     without_labels,
 )
-from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
+from orepipe.miners.wrappers.apply.thresholds import SURE, Candidates, Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, HOLDS, VERDICTS, Field, Rule, Values
+from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
-_NOT_LETTERS = re.compile(r"[\W_]+")
+# Scales of what further values need: the least, after a weak first value, and with none at all.
+LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
+_PLACE = ("before", "position", "container")
+_WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
 
 class Reading(NamedTuple):
@@ -28,113 +39,53 @@ class Reading(NamedTuple):
     total: float
 
 
-class Found(NamedTuple):
-    """What one source of a field gives on a page."""
-
-    values: list[str]
-    score: float
-    field: Field  # the field itself, or one of its fallbacks
-    places: Sequence[tuple[int, Rule]] = ()  # the nodes that were read; none for JSON
-    runner_up: tuple[float, int, Rule] | None = None  # only from `locate`
-    signs: Mapping[str, float] = {}  # what its odds weigh
-
-
 class FieldReader:
-    """A fallback is read only while nothing has been found, or only something doubtful."""
+    """Fields and their witnesses are ranked in one pass, and other sources only when read."""
 
     def __init__(self, fields: Mapping[str, Field]) -> None:
-        self._fields = fields
-        self._witnesses = {id(each): _witness_of(each) for each in fields.values()}
-        self._ranker = _ranker_of([*fields.values(), *filter(None, self._witnesses.values())])
-        self._fallback_rankers: dict[int, RuleRanker] = {}
+        self._fields = [(name, field, witness_of(field)) for name, field in fields.items()]
+        usual = [source for _, *sources in self._fields for source in sources if source]
+        self._ranker = _ranker_of(usual)
+        self._own_rankers: dict[int, RuleRanker | None] = dict.fromkeys(map(id, usual))
 
-    def read(self, view: PageView) -> Reading:
+    def read(self, view: PageView, located: dict[str, Found] | None = None) -> Reading:
+        """`located` is given each field's reading, with the places where it stands."""
         ranking = self._ranker.rank(view)
+        firsts = [_read_source(field, view, ranking) for _, field, _ in self._fields]
         values: Values = {}
-        scores = counted = 0.0
-        for name, field in self._fields.items():
-            found = self._best(field, view, ranking)
-            values[name] = found.values
-            scores += found.score
-            counted += 1.0 if found.values else field.presence
-        return Reading(values, scores / counted if counted else 0.0, scores)
+        scores = counted = total = 0.0
+        for at, (name, field, witness) in enumerate(self._fields):
+            peers = firsts[:at] + firsts[at + 1 :]
+            read = partial(self._read_source, view, ranking, peers)
+            best, *others = readings(with_peers(firsts[at], peers), witness, read)
+            for found in others:
+                best = found if found.score > best.score else best
+            values[name] = best.values
+            scores += best.score
+            # What has passed on its evidence is no stray text, however low its chance.
+            has_passed = best.values and best.field.odds and best.field.odds.evidence
+            total += best.signs["score"] if has_passed else best.score
+            counted += 1.0 if best.values else field.presence
+            if located is not None:
+                located[name] = best
+        return Reading(values, scores / counted if counted else 0.0, total)
 
-    def locate(self, view: PageView) -> dict[str, Found]:
-        """What `read` reads, with where it stands and the best node that was not taken."""
-        ranking = self._ranker.rank(view)
-        return {
-            name: _with_runner_up(self._best(field, view, ranking), view.index)
-            for name, field in self._fields.items()
-        }
-
-    def _best(self, field: Field, view: PageView, ranking: Ranking) -> Found:
-        found = _read_source(field, view, ranking)
-        if found.values and (witness := self._witnesses[id(field)]):
-            seen = _read_source(witness, view, ranking).values
-            found = found._replace(signs={**found.signs, **verdict(found.values, seen)})
-        best = _calibrated(found)
-        for other in field.fallbacks:
-            if is_sure(best):
-                break
-            if id(other) not in self._fallback_rankers:
-                self._fallback_rankers[id(other)] = _ranker_of([other])
-            ranking = self._fallback_rankers[id(other)].rank(view)
-            found = _calibrated(_read_source(other, view, ranking))
-            best = found if found.score > best.score else best
-        return best
+    def _read_source(
+        self, view: PageView, ranking: Ranking, peers: list[Found], source: Field
+    ) -> Found:
+        if id(source) not in self._own_rankers:
+            self._own_rankers[id(source)] = _ranker_of([source])
+        ranker = self._own_rankers[id(source)]
+        found = _read_source(source, view, ranker.rank(view) if ranker else ranking)
+        return with_peers(found, peers)
 
 
 def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
     return RuleRanker(
         [rule for field in fields for rule in field.first],
         [rule for field in fields for rule in field.further],
-        tuned.LEAST_SCALE,
+        LEAST_SCALE,
     )
-
-
-def _witness_of(field: Field) -> Field | None:
-    is_checked = field.odds and not field.odds.weights.keys().isdisjoint(VERDICTS)
-    return next((each for each in field.fallbacks if is_checked and not each.json), None)
-
-
-def verdict(values: Sequence[str], seen: Sequence[str]) -> dict[str, float]:
-    """What a second source says of the values. It may spell them otherwise."""
-    own, other = (
-        [_NOT_LETTERS.sub("", value.lower()) for value in each] for each in (values, seen)
-    )
-    return {CONFIRMED if own == other else DISPUTED: 1.0} if seen else {}
-
-
-def is_sure(found: Found) -> bool:
-    """Whether it stands nearly as the examples did."""
-    return found.signs.get("score", 0.0) >= tuned.UNDOUBTED
-
-
-def _calibrated(found: Found) -> Found:
-    if not (found.values and (odds := found.field.odds)):
-        return found
-    shown = witnessed = 0.0
-    for name, size in found.signs.items():
-        if name in VERDICTS:
-            witnessed += odds.weights.get(name, 0.0)
-        else:
-            shown += odds.weights.get(name, 0.0) * size
-    if odds.least is not None and shown < odds.least:
-        return Found([], 0.0, found.field)
-    chance = 1 / (1 + exp(min(40.0, -odds.base - shown - witnessed)))
-    return Found(found.values, chance, found.field, found.places, None, found.signs)
-
-
-def _with_runner_up(found: Found, index: PageIndex) -> Found:
-    """The best node that was not taken, whether it would pass or not."""
-    taken = {node for node, _ in found.places}
-    others = (
-        (min(1.0, score), node, rule)
-        for rule in (*found.field.first, *found.field.further)
-        for score, node in best_nodes(rule, index, len(taken) + 1)
-        if node not in taken
-    )
-    return found._replace(runner_up=max(others, key=lambda each: each[0], default=None))
 
 
 def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
@@ -146,39 +97,75 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     if field.json:
         values, score = view.json_values(field.json, field.labels), 1.0
     elif first := _first_value(field.first, view, ranking):
-        hit, rule, values = first
+        hit, rule, values, hits = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
-        if field.odds and score < tuned.SURE:
-            signs = ranking[id(rule)].differences(hit.node)
-            # Where the site has renamed its classes, their lack says nothing.
-            signs["class"] = view.styled * signs.get("class", 0.0)
+        if field.odds and score < SURE:
+            signs = _differences(ranking[id(rule)], hit.node, view)
             signs["gap"] = follows_a_gap(view.index, hit.node)
+            signs["displaced"] = signs["gap"] and any(map(signs.get, ("position", "tag", "class")))
             signs["content"] = not any(map(HOLDS[rule.holds], values[0]))
+            looks = max(signs.get("form", 0.0), signs["content"])
+            signs["stranger"] = looks * max([signs.get(each, 0.0) for each in _PLACE])
+        if len(hits) > 1:
+            signs["card"] = _is_in_a_card(view.index, hit, hits)
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
-    if field.further:
-        scale = (
-            max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST if field.first else 1.0
-        )
-        hits = []
-        for rule in field.further:
-            own = ranking[id(rule)].hits(scale)
-            own = own if field.first else _like_the_best(ranking[id(rule)], own)
-            hits += [(hit, rule) for hit in own]
-        if not field.first:
-            hits = _apart(view.index, hits)
-        if hits and not places:
-            scores = [hit.score for hit, _ in hits]
-            score = min(1.0, max(scores) if field.first else sum(scores) / len(scores))
-        further |= {hit.node: rule for hit, rule in hits if not places or hit.node != places[0][0]}
+    if field.first and field.further:
+        scale = max(score, LEAST_SCALE) if places else WITHOUT_FIRST
+        more = [(hit, rule) for rule in field.further for hit in ranking[id(rule)].hits(scale)]
+        if more and not places:
+            score = min(1.0, max([hit.score for hit, _ in more]))
+        further |= {hit.node: rule for hit, rule in more if not places or hit.node != places[0][0]}
+    elif field.further and (more := _items(field, view, ranking)):
+        score = min(1.0, sum([hit.score for hit, _ in more]) / len(more))
+        further = {hit.node: rule for hit, rule in more}
+        hit, rule = max(more, key=lambda each: each[0].score)
+        if hit.score < SURE:
+            signs = _differences(ranking[id(rule)], hit.node, view)
+        if field.headings:
+            further |= dict.fromkeys(headings_amid(view.index, list(further)), _WHOLE_ELEMENT)
     if further:
         places, values = _with_further(view, places, values, further)
-    if not field.labels and not field.json:
-        values = without_labels(values)
+    if not (field.labels or field.json):
+        headings = [view.values(node, rule) for node, rule in places if rule is _WHOLE_ELEMENT]
+        values = without_labels(values, [each for own in headings for each in own])
     if field.distinct:
         values = list(dict.fromkeys(values))
+    if len(values) == 1 and not field.labels and is_label(values[0]):
+        signs["label"] = 1.0
     signs["score"] = score
-    return Found(values, score, field, places, None, signs) if values else Found([], 0.0, field)
+    return Found(values, score, field, places, signs) if values else Found([], 0.0, field)
+
+
+def _differences(candidates: Candidates, node: int, view: PageView) -> dict[str, float]:
+    signs = candidates.differences(node)
+    # Where the site has renamed its classes, their lack says nothing.
+    signs["class"] = view.styled * signs.get("class", 0.0)
+    return signs
+
+
+def _is_in_a_card(index: PageIndex, hit: Hit, hits: list[Hit]) -> bool:
+    """Whether it is one of several that score nearly alike, each in a like block of its own."""
+    block = index.packed.parent(outermost(index, hit.node))
+    return any(
+        each.score >= LEAST_SCALE * hit.score
+        and each.node != index.text_after(hit.node)
+        and index.packed.parent(outermost(index, each.node)) != block
+        and _on_one_path(index, hit.node, each.node)
+        for each in hits
+    )
+
+
+def _items(field: Field, view: PageView, ranking: Ranking) -> list[tuple[Hit, Rule]]:
+    hits = []
+    for rule in field.further:
+        own = ranking[id(rule)].hits(UNDOUBTED if rule.is_relative else 1.0)
+        if rule.is_relative and own:
+            # The fewer classes are left to tell the items by, the more alike they must be.
+            best, share = min(1.0, own[0].score), 1 - (1 - (rule.score or 0)) * view.styled
+            own = [hit for hit in own if hit.score >= best * share and best >= UNDOUBTED]
+        hits += [(hit, rule) for hit in _like_the_best(ranking[id(rule)], own)]
+    return _apart(view.index, hits)
 
 
 def _like_the_best(candidates: Candidates, hits: list[Hit]) -> list[Hit]:
@@ -188,7 +175,7 @@ def _like_the_best(candidates: Candidates, hits: list[Hit]) -> list[Hit]:
         return candidates.differences(hit.node).get("class") == 1
 
     best = hits[0].score if hits else 0.0
-    hits = [hit for hit in hits if hit.score >= tuned.UNDOUBTED * best]
+    hits = [hit for hit in hits if hit.score >= UNDOUBTED * best]
     if not hits or all(hit.score == best for hit in hits) or is_bare(hits[0]):
         return hits
     return [hit for hit in hits if hit.score == best or not is_bare(hit)]
@@ -235,15 +222,19 @@ def _on_one_path(index: PageIndex, one: int, other: int) -> bool:
 
 def _first_value(
     rules: Sequence[Rule], view: PageView, ranking: Ranking
-) -> tuple[Hit, Rule, list[str]] | None:
-    """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
+) -> tuple[Hit, Rule, list[str], list[Hit]] | None:
+    """Each rule offers its best node that holds a value, and the most trusted offer is taken.
+
+    It comes with all the hits of its rule.
+    """
     best = None
     for rule in rules:
-        for hit in ranking[id(rule)].hits(1.0):
+        hits = ranking[id(rule)].hits(1.0)
+        for hit in hits:
             if best and hit.score * rule.trust <= best[0].score * best[1].trust:
                 break
             values = view.values(hit.node, rule)
             if values and (hit.is_named or any(map(HOLDS[rule.holds], values[0]))):
-                best = hit, rule, values
+                best = hit, rule, values, hits
                 break
     return best

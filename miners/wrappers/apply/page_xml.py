@@ -39,14 +39,18 @@ class _Writer:
         return 0
 
 
-def page_xml(page: PackedTree) -> str:
-    """Names are in lower case, and those that XML does not allow are replaced."""
+def page_xml(page: PackedTree, nodes: vector[cython.int]) -> str:
+    """Of these nodes, which ascend and include their ancestors.
+
+    Names are in lower case, and those that XML does not allow are replaced.
+    """
     writer: _Writer = _Writer()
     writer.page = page
     names = _xml_names(page.names)
     open_nodes = cython.declare(vector[cython.int])
     size: cython.int = page.nodes.size()
-    for node in range(size + 1):
+    nodes.push_back(size)
+    for node in nodes:
         while not open_nodes.empty() and (
             node == size or open_nodes.back() != page.nodes[node].parent
         ):

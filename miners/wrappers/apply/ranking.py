@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
+from orepipe.miners.wrappers.apply.choosing import UNDOUBTED
+from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
 from orepipe.miners.wrappers.apply.reading import values_at
 from orepipe.miners.wrappers.apply.thresholds import Candidates, Thresholds
@@ -55,6 +55,11 @@ class PageView:
         return PageJson(self.index.packed)
 
 
+def _least_scale(rule: Rule) -> float:
+    """The best item of such a list scores UNDOUBTED, and the others that share of it."""
+    return rule.is_relative * UNDOUBTED * max(1.0, UNDOUBTED / (rule.score or 1.0))
+
+
 class RuleRanker:
     """Ranks nodes under several rules at once: the best few for `single`, all for `many`.
 
@@ -63,7 +68,9 @@ class RuleRanker:
 
     def __init__(self, single: Sequence[Rule], many: Sequence[Rule], least_scale: float) -> None:
         self._rules = {id(rule): Thresholds(rule, SHORTLIST, 1.0) for rule in single}
-        self._rules |= {id(rule): Thresholds(rule, EVERY, least_scale) for rule in many}
+        self._rules |= {
+            id(rule): Thresholds(rule, EVERY, _least_scale(rule) or least_scale) for rule in many
+        }
         self._with_pattern = [id(rule) for rule in single if rule.pattern]
         self._matcher = PatternMatcher([rule.pattern for rule in single if rule.pattern])
         self._scorers = []
@@ -91,11 +98,3 @@ class RuleRanker:
             if is_lowered:
                 scorer.fill(shortlists, view.index, elements)
         return ranking
-
-
-def best_nodes(rule: Rule, index: PageIndex, count: int) -> list[tuple[float, int]]:
-    """With their scores on the rule's features, its pattern aside."""
-    shortlist = Shortlist(tuned.FLOOR, count)
-    scorer = LinearScorer([Thresholds(rule, count, 1.0).weights], [tuned.FLOOR])
-    scorer.fill([shortlist], index, rule.source != TEXT_NODE)
-    return [(each["score"], each["node"]) for each in shortlist.best]

@@ -26,7 +26,8 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 _LISTED = ("a", "li")
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _SET_OFF = tuple("|·•-–—(»,;.")
-_GAP_REACH = 12
+_HEADINGS = ("h2", "h3", "h4", "h5", "h6")
+_GAP_REACH = _HEADING_REACH = 12
 LONGEST_LABEL = 40
 COLONS = (":", "：")
 
@@ -121,13 +122,37 @@ def children(index: PageIndex, parent: int, start: int | None = None) -> Iterato
         child = index.child_from(parent, index.end_of(child))
 
 
+def outermost(index: PageIndex, node: int) -> int:
+    """The highest element that holds nothing but the node, or else the node."""
+    while index.is_only_child(node):
+        node = index.packed.parent(node)
+    return node
+
+
 def is_label(text: str) -> bool:
     return text.endswith(COLONS) and len(text) <= LONGEST_LABEL
 
 
-def without_labels(values: list[str]) -> list[str]:
+def without_labels(values: list[str], kept: list[str]) -> list[str]:
     """A label heads other values, so the last value is none."""
-    return [each for at, each in enumerate(values, 1) if at == len(values) or not is_label(each)]
+    last = len(values) - 1
+    return [e for at, e in enumerate(values) if at == last or e in kept or not is_label(e)]
+
+
+def headings_amid(index: PageIndex, items: list[int]) -> list[int]:
+    """The headings between the items of a list, and a like one right before the first item."""
+    tree = index.packed
+    found = []
+    for before, item in zip([0, *items], items, strict=False):
+        # A heading of a group stands right before its first item.
+        start = index.end_of(before) if before else max(0, item - _HEADING_REACH)
+        for node in range(item - 1, start - 1, -1):
+            if tree.label(node) in _HEADINGS and index.end_of(node) <= item:
+                after = index.text_after(node)
+                found += [node] if after is None or after >= item else []
+                break
+    later = [(tree.label(n), tree.attribute(n, "class")) for n in found if n > items[0]]
+    return [node for node in found if (tree.label(node), tree.attribute(node, "class")) in later]
 
 
 def follows_a_gap(index: PageIndex, node: int) -> bool:
@@ -144,10 +169,7 @@ def follows_a_gap(index: PageIndex, node: int) -> bool:
 
 def twins_after(index: PageIndex, node: int) -> list[int]:
     """The node's counterparts in the like elements that follow: `<a>A</a>, <a>B</a>`."""
-    tree = index.packed
-    top = node
-    while index.is_only_child(top):
-        top = tree.parent(top)
+    tree, top = index.packed, outermost(index, node)
     twins: list[int] = []
     if top == 0 or tree.label(top) == TEXT:
         return twins

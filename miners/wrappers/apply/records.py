@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.field_reader import FieldReader, Found, Reading
+from orepipe.miners.wrappers.apply.choosing import Found
+from orepipe.miners.wrappers.apply.field_reader import FieldReader, Reading
 from orepipe.miners.wrappers.apply.items import ItemFinder
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
 from orepipe.miners.wrappers.apply.ranking import PageView
@@ -16,6 +16,9 @@ from orepipe.miners.wrappers.model import Field, FieldSpec, Groups, Layout, List
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers.apply.pins import SelectablePage
+
+# Below both, a page or an item holds no record.
+STRAY_TOTAL, STRAY_SCORE = 0.5, 0.25
 
 Schema = Mapping[str, FieldSpec]
 
@@ -93,8 +96,8 @@ class RecordReader:
             self._objects[name] = ListReader(listing, inner, [n for n in inner if inner[n].css])
 
     def read(self, scope: Scope, is_traced: bool) -> Item:
-        reading = self._fields.read(scope)
-        located = self._fields.locate(scope) if is_traced else {}
+        located: dict[str, Found] = {}
+        reading = self._fields.read(scope, located if is_traced else None)
         traces = {name: Trace(found, scope) for name, found in located.items()}
         if self._pins or self._objects:
             more = {name: _pinned(css, scope) for name, css in self._pins.items()}
@@ -143,7 +146,7 @@ class ListReader:
 
 
 def is_stray(reading: Reading) -> bool:
-    return reading.total < tuned.STRAY_TOTAL and reading.score < tuned.STRAY_SCORE
+    return reading.total < STRAY_TOTAL and reading.score < STRAY_SCORE
 
 
 class _Headings:

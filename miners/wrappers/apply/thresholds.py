@@ -13,8 +13,8 @@ the weights `follows: price` 0.5 (a name), `attribute 1: .cost` 0.3 and `tag 1: 
 site has renamed all its classes, the totals fall to 0.7 and 0.2. A `td` after "Price" is then
 reported with the score 0.7 / 0.7.
 
-Invariant: the shortlist's floor is the lower threshold, or `tuned.FLOOR` if that is higher. Nodes
-that the pattern marks are favoured with `tuned.FLOOR`, as the scorer does not add its weight.
+Invariant: the shortlist's floor is the lower threshold, or FLOOR if that is higher. Nodes
+that the pattern marks are favoured with FLOOR, as the scorer does not add its weight.
 """
 
 from collections.abc import Sequence
@@ -28,17 +28,23 @@ from cython.cimports.orepipe.miners.wrappers.apply.linear_scorer import Shortlis
 from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
 
-from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.features.feature_types import (
     APPROACH,
     ASPECT_OF,
     ASPECTS,
+    TYPE_NUMBERS,
     FeatureGroup,
     key_of,
     type_of,
     word_in,
 )
 from orepipe.miners.wrappers.model import PATTERN, Rule
+
+# Stored wrappers are read by these, so they are part of the format and are not refitted.
+FLOOR = 0.15  # no node that scores less is looked at
+SURE = 0.99  # a best node that scores less may have been inserted before the value
+SKIP_MARGIN = 0.015  # by which the next text must then beat it
+CONTAINER = cython.declare(cython.int, ASPECTS.index("container"))
 
 RuleFeature: Any = cython.struct(
     key=cython.ulonglong,
@@ -76,13 +82,15 @@ class Thresholds:
     least_floor: cython.double
 
     def __init__(self, rule: Rule, limit: int, least_scale: float) -> None:
-        self.limit, self.least_scale, self.least_floor = limit, least_scale, tuned.FLOOR
+        self.limit, self.least_scale, self.least_floor = limit, least_scale, FLOOR
         self.weights = {key_of(text): each for text, each in rule.clues.items() if text != PATTERN}
         names = {key_of(name) for name in rule.names if name != PATTERN}
         for key, weight in self.weights.items():
             is_attribute = weight > 0 and type_of(key).group is FeatureGroup.ATTRIBUTE
             is_approach, word = type_of(key) in APPROACH, word_in(key) if is_attribute else 0
             aspect = ASPECT_OF.get(type_of(key).name, -1) if weight > 0 else -1
+            if aspect == CONTAINER and word + TYPE_NUMBERS["attribute 1"] in self.weights:
+                aspect = -1  # that is the node's own
             self.features.push_back(
                 RuleFeature(key, weight, key in names, is_approach, aspect, word)
             )
@@ -147,7 +155,7 @@ class Candidates:
             score: cython.double = each.score + self.pattern_score(each.node)
             ranked.push_back(Candidate(score, each.node, each.node))
         stable_sort(ranked.begin(), ranked.end(), ranks_higher)
-        if self.rule.skips and not ranked.empty() and ranked[0].score < tuned.SURE:
+        if self.rule.skips and not ranked.empty() and ranked[0].score < SURE:
             inserted: cython.int = ranked[0].node
             if (following := self.index.text_after(inserted)) is not None:
                 score = self.score_in_place_of(following, inserted)
@@ -167,7 +175,9 @@ class Candidates:
         lacking = cython.declare(vector[cython.double], totals)
         own = self.features_at(node)
         for feature in self.rule.features:
-            if feature.aspect >= 0:
+            # A container that the page does not have may only have been renamed.
+            is_told = feature.aspect != CONTAINER or self.index.has_attribute(feature.attribute)
+            if feature.aspect >= 0 and is_told:
                 totals[feature.aspect] += feature.weight
                 lacking[feature.aspect] += 0 if own.has(feature.key) else feature.weight
         shares = {
@@ -189,7 +199,7 @@ class Candidates:
         for feature in self.rule.features:
             if taken_over.has(feature.key) if feature.is_approach else own.has(feature.key):
                 score += feature.weight
-        return score + (self.pattern_score(node) - tuned.SKIP_MARGIN)
+        return score + (self.pattern_score(node) - SKIP_MARGIN)
 
     @cython.cfunc
     def has_name(self, candidate: Candidate) -> cython.bint:

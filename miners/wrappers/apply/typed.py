@@ -96,10 +96,11 @@ def _numbers(text: str) -> dict[str, int | float]:
     before, digits, after = match.groups()
     has_currency = re.search(_CURRENCY, text)
     is_scaled = _SCALE.match(after) and (has_currency or after[0] != "m")  # else they are metres
-    # In accounts, ($5) is a debt.
-    if is_scaled or (has_currency and before.startswith("(") and after.endswith(")")):
+    # In accounts, ($5) is a debt. Amid other text it may only be a remark.
+    is_bracketed = has_currency and before.startswith("(") and after.endswith(")")
+    if is_scaled or (is_bracketed and re.search(r"[^\W\d]{4}|[-−+]", text)):
         return {}
-    sign = -1 if _NEGATIVE.search(before[-9:]) else 1
+    sign = -1 if is_bracketed or _NEGATIVE.search(before[-9:]) else 1
     found: dict[str, int | float] = {}
     for point, group in (".,", ",."):
         whole = rf"\d*|(?!0)\d{{1,3}}([{group} '’])(?:\d\d\d?\1)*\d{{3}}"

@@ -102,7 +102,9 @@ class QueryMaker:
         tag = steps[-1].xpath
         for label, distance in self._labels(element):
             yield Query(distance - 1, 3, f"{label}/following::{tag}[1]")
-        if words := re.match(r"[^\W\d]{2,}(?: [^\W\d]+){0,3}", self._first_text(element)):
+        # Words that are the whole text are the value, and no label.
+        text = self._first_text(element)
+        if (words := re.match(r"[^\W\d]{2,}(?: [^\W\d]+){0,3}", text)) and words[0] != text:
             test = f'[starts-with(normalize-space(), "{words[0]}")]'
             yield from (Query(0, 3, start + step.xpath + test) for step in {steps[0], steps[-1]})
 

@@ -69,8 +69,17 @@ OF_LISTS = _starting(
 # What a node looks like counts even where many others look the same.
 LOOKS = _starting("tag 1", "has a class", "form")
 # A node may have a value's label and still be unlike it in one of these.
-ASPECTS = ("tag", "class", "form", "title")
-ASPECT_OF = {"tag 1": 0, "attribute 1": 1, "form": 2, "form starts": 2, "in page title": 3}
+_ASPECT_TYPES = {
+    "tag": ["tag 1"],
+    "class": ["attribute 1"],
+    "form": ["form", "form starts"],
+    "title": ["in page title"],
+    "container": ["inside"],
+    "position": ["position 1", "text position"],
+    "before": ["follows"],
+}
+ASPECTS = tuple(_ASPECT_TYPES)
+ASPECT_OF = {name: at for at, names in enumerate(_ASPECT_TYPES.values()) for name in names}
 
 
 def key_of(feature: str) -> int:

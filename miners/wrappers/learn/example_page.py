@@ -27,9 +27,8 @@ Fields = Mapping[str, Sequence[str]]
 
 # A value may stand thousands of times on a page. This many of each sort of place are looked at.
 MAX_PLACES = 200
-PATH_LENGTH = 4
 _LABEL_TAGS = ("th", "dt", "label")
-_BOLD_TAGS = ("b", "strong", "h2", "h3", "h4", "h5", "h6", "legend")
+_HEADINGS = ("h1", "h2", "h3", "h4")
 _LABEL_CLASS = re.compile(r"label|\bkey\b|\blbl", re.IGNORECASE)
 
 
@@ -60,6 +59,7 @@ class ExamplePage:
         self.spellings = spellings
         self.index = index
         self.view = PageView(index)
+        self._places: dict[tuple[str, ...], list[Place]] = {}
         self._json_paths: dict[str, dict[JsonPath, Start]] = {}
         self.extractor = FeatureExtractor(index)
         # The pages of its template, itself among them.
@@ -141,6 +141,11 @@ class ExamplePage:
         return places
 
     def places_if_any(self, values: Sequence[str]) -> list["Place"]:
+        if (key := tuple(values)) not in self._places:
+            self._places[key] = self._found(values)
+        return self._places[key]
+
+    def _found(self, values: Sequence[str]) -> list["Place"]:
         places = [
             Place(self, node, source, span)
             for node, source in self._holders(values[0])
@@ -154,7 +159,7 @@ class ExamplePage:
 
     def check(self, name: str, value: str) -> None:
         """Raises DataError for a value that is in neither the markup nor the JSON."""
-        if not self.json_index.holding(value):
+        if not (self.places_if_any([value]) or self.json_index.holding(value)):
             self.places(name, [value])
 
     def json_paths(self, name: str) -> dict[JsonPath, Start]:
@@ -231,8 +236,7 @@ class ExamplePage:
     def _label_look(self, element: int) -> float:
         if _LABEL_CLASS.search(self.index.packed.attribute(element, "class")):
             return tuned.LABEL_CLASS
-        tag = self.tree.labels[element]
-        return tuned.LABEL_TAG if tag in _LABEL_TAGS else tuned.BOLD_LABEL * (tag in _BOLD_TAGS)
+        return tuned.LABEL_TAG * (self.tree.labels[element] in _LABEL_TAGS)
 
     @cached_property
     def _elements(self) -> int:
@@ -262,13 +266,14 @@ class Place:
     def tag(self) -> str:
         return self.page.tree.labels[self.element]
 
-    @cached_property
-    def path(self) -> list[str]:
-        """The tags of its element and of the nearest above."""
-        tree, nodes = self.page.tree, [self.element]
-        while len(nodes) < PATH_LENGTH and nodes[-1] > 0:
-            nodes.append(tree.parents[nodes[-1]])
-        return [tree.labels[node] for node in nodes]
+    @property
+    def outer_tag(self) -> str:
+        return self.page.tree.labels[max(0, self.page.tree.parents[self.element])]
+
+    @property
+    def heading(self) -> str:
+        """The tag of the heading that it stands in, if any."""
+        return next((tag for tag in (self.tag, self.outer_tag) if tag in _HEADINGS), "")
 
     def as_element(self) -> "Place":
         """The same value, read from the whole of the element that holds it."""

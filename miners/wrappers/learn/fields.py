@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from math import log
 from statistics import fmean
 
 from orepipe.miners.core.errors import DataError
@@ -28,7 +27,6 @@ from orepipe.miners.wrappers.learn.spans import learn_cut
 from orepipe.miners.wrappers.learn.training import RuleTrainer
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Markup, Rule
 
-MAX_TRIED_GROUPS = 4
 MAX_TRIAL_PAGES = 12
 MAX_SOURCES = 5
 # Of a field's values on one page, this many after the first shape its rules.
@@ -39,7 +37,7 @@ Spot = tuple[ExamplePage, int, str, int]
 
 def learn_fields(pages: Sequence[ExamplePage]) -> dict[str, Field]:
     return {
-        name: best_of(sources, _presence(name, pages))
+        name: replace(best_of(sources, only_value(name, pages)), presence=_presence(name, pages))
         for name, sources in field_sources(pages).items()
     }
 
@@ -75,6 +73,12 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
     return by_name
 
 
+def only_value(name: str, pages: Sequence[ExamplePage]) -> str:
+    """The field's first value, if it is the same in all the examples that have one."""
+    values = {value for page in pages for value in page.fields.get(name, ())[:1]}
+    return values.pop() if len(values) == 1 else ""
+
+
 def _presence(name: str, pages: Sequence[ExamplePage]) -> float:
     return round(fmean(bool(page.fields[name]) for page in pages if name in page.fields), 3)
 
@@ -83,21 +87,8 @@ def _choices(
     name: str, page: ExamplePage, places: Mapping[str, Sequence[Place]], taken: set[Spot]
 ) -> list[Choice]:
     others = [_likeliest_nodes(each) for other, each in places.items() if each and other != name]
-    later = [page.places(name, [value]) for value in page.fields[name][1:4]]
-    return [
-        Choice(each, others, _company(each, later), _spot(each) in taken)
-        for each in places[name] or page.places(name, page.fields[name])
-    ]
-
-
-def _company(place: Place, later: Sequence[Sequence[Place]]) -> float:
-    """The share of the later values that follow it on a like path. The nearer, the more."""
-    size = len(place.page.tree)
-    shares = []
-    for others in later:
-        gaps = [o.node - place.node for o in others if o.node > place.node and o.path == place.path]
-        shares.append(1 - log(min(gaps)) / log(size) / 2 if gaps else 0.0)
-    return fmean(shares) if shares else 0.0
+    own = places[name] or page.places(name, page.fields[name])
+    return [Choice(each, others, _spot(each) in taken) for each in own]
 
 
 def _spot(place: Place) -> Spot:
@@ -114,7 +105,6 @@ class _NodeLearner:
 
     def __init__(self, name: str, pages: Sequence[ExamplePage]) -> None:
         self.firsts: list[Place] = []
-        self._first_rules: dict[tuple[Spot, ...], Rule] = {}
         self._name = name
         self._pages = pages
         self._wanted = {page: [*map(match_key, page.fields[name])] for page in pages}
@@ -124,8 +114,8 @@ class _NodeLearner:
         field, left = Field([]), choices
         best: list[Choice] = []
         while left:
-            rule, group = self._best_rule(left, groups_of(left) if best else groups)
-            field.first.append(rule)
+            group = self._best(left, groups_of(left) if best else groups)
+            field.first.append(self._trained(read_alike(group)))
             best = best or group
             self.firsts += read_alike(group)
             covered = {place.page for place in self.firsts}
@@ -149,7 +139,7 @@ class _NodeLearner:
                 continue  # a cut is easily wrong, and only the best places are worth the risk
             meaning = meaning_of(places[0])
             if at < MAX_SOURCES and group is not best and not (meaning and places[0].tag == "meta"):
-                field = Field([self._first_rule(places)])
+                field = Field([self._trained(places)])
                 sources.append(node_source(self._name, field, group, shortfall))
             if meaning:
                 cut = learn_cut([place.span for place in places]) or Cut()
@@ -159,15 +149,16 @@ class _NodeLearner:
                     sources = [
                         each
                         for each in sources
-                        if each.element != places[0].element or each.sort == "meaning"
+                        if not (each.place and each.place.element == places[0].element)
+                        or each.sort == "meaning"
                     ]
                 if all(each.field.first != [rule] for each in sources):
                     sources.append(node_source(self._name, Field([rule]), group, shortfall))
         return sources
 
-    def _best_rule(
+    def _best(
         self, choices: dict[ExamplePage, list[Choice]], groups: Sequence[tuple[float, list[Choice]]]
-    ) -> tuple[Rule, list[Choice]]:
+    ) -> list[Choice]:
         if not groups:
             page, (choice, *_) = next(iter(choices.items()))
             raise DataError(
@@ -177,21 +168,17 @@ class _NodeLearner:
                 file=page.tree.id,
             )
         trials = [page for page in self._pages[0].cluster if self._name not in page.fields]
-        close = [group for group in groups if group[0] > groups[0][0] - tuned.CLOSE_MERIT]
-        rules = [self._first_rule(read_alike(group)) for _, group in close[:MAX_TRIED_GROUPS]]
+        close = [
+            each for each in groups[:MAX_SOURCES] if each[0] > groups[0][0] - tuned.CLOSE_MERIT
+        ]
+        if not trials or len(close) == 1:
+            return groups[0][1]
 
-        def merit(at: int) -> float:
-            trust = tuned.TRUST_MERIT * self._trust(rules[at])
-            return close[at][0] + trust + _promise(rules[at], trials[:MAX_TRIAL_PAGES])
+        def merit(option: tuple[float, list[Choice]]) -> float:
+            rule = self._trained(read_alike(option[1]))
+            return option[0] + _promise(rule, trials[:MAX_TRIAL_PAGES])
 
-        best = max(range(len(rules)), key=merit) if len(rules) > 1 else 0
-        return rules[best], close[best][1]
-
-    def _first_rule(self, places: Sequence[Place]) -> Rule:
-        key = tuple(map(_spot, places))
-        if key not in self._first_rules:
-            self._first_rules[key] = self._trained(places)
-        return self._first_rules[key]
+        return max(close, key=merit)[1]
 
     def _trained(self, places: Sequence[Place]) -> Rule:
         cut = learn_cut([place.span for place in places]) or Cut()
@@ -272,8 +259,6 @@ def _belongs(choice: Choice, group: Sequence[Choice]) -> bool:
 
 def _promise(rule: Rule, trials: Sequence[ExamplePage]) -> float:
     """A good rule finds a value on the pages that are not examples, and not always the same."""
-    if not trials:
-        return 0.0
     reader = FieldReader({"": Field([rule])})
     readings = [reader.read(page.view) for page in trials]
     is_varied = len({values[""][0] for values, _, _ in readings if values[""]}) > 1

@@ -25,7 +25,6 @@ class Choice:
 
     place: Place
     others: Sequence[Sequence[int]] = ()
-    company: float = 0.0  # the share of the field's next values that stand in like places
     is_taken: bool = False  # by another field with the same value
 
     @cached_property
@@ -44,17 +43,15 @@ class Choice:
     def appeal(self) -> float:
         """How much it looks like the place that a person would copy from."""
         place, page, span = self.place, self.place.page, self.place.span
-        appeal = tuned.SEVERAL_VALUES_APPEAL * (len(span.values) > 1)
-        appeal -= tuned.LATENESS_COST * page.texts_before(place.node) / (len(page.text_nodes) or 1)
-        appeal += tuned.COMPANY_APPEAL * self.company - tuned.TAKEN_COST * self.is_taken
+        appeal = -tuned.LATENESS_COST * page.texts_before(place.node) / (len(page.text_nodes) or 1)
+        appeal -= tuned.TAKEN_COST * self.is_taken
         if not span.is_whole:
-            is_bare = _is_bare_part(span) or page.is_value(span.text)
-            appeal -= tuned.BARE_PART_COST if is_bare else tuned.LABELLED_PART_COST
+            appeal -= tuned.BARE_PART_COST * (_is_bare_part(span) or page.is_value(span.text))
             appeal -= tuned.SMALL_PART_COST * log(len(span.text) / (span.end - span.start))
         appeal -= tuned.ATTRIBUTE_COST * place.source.startswith("@")
         by_type = {type_of(feature).name: feature for feature in sorted(place.features)}
         label = page.labels.get(word_in(by_type.get("follows", 0)), 0.0)
-        heading = max(tuned.HEADING_APPEAL.get(tag, 0.0) for tag in place.path[:2])
+        heading = tuned.HEADING_APPEAL * bool(place.heading)
         # One of many like nodes, with no label to tell it from them, is a menu entry or prose.
         own = [
             weight / tuned.TYPE_PRIORS[type_of(feature).name]
@@ -97,7 +94,7 @@ def groups_of(choices: Mapping[ExamplePage, Sequence[Choice]]) -> list[tuple[flo
     for at, seeds in enumerate(shortlists[:SEED_PAGES]):
         for seed in seeds:
             matches = [
-                max(shortlist, key=lambda c: seed.similarity(c) + tuned.MATCH_APPEAL * c.appeal)
+                max(shortlist, key=seed.similarity)
                 for shortlist in shortlists[:at] + shortlists[at + 1 :]
             ]
             group = cut_alike([seed, *(c for c in matches if seed.similarity(c) >= tuned.ALIKE)])

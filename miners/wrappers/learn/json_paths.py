@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.reading import is_label
 from orepipe.miners.wrappers.learn.matching import letters, same_values, search_keys
 from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
@@ -34,7 +35,7 @@ class Leaf(NamedTuple):
     keys: tuple[str, ...]
     starts: tuple[Start, ...]
     text: str
-    is_listed: bool  # whether it stands in an array
+    listed: tuple[bool, ...]  # for each key, whether it holds an array
 
 
 class JsonIndex:
@@ -74,7 +75,9 @@ class JsonIndex:
 
     def _forms(self, path: JsonPath, leaf: Leaf, values: Sequence[str]) -> Iterator[JsonPath]:
         """The most general first."""
-        if len(values) > 1 or (leaf.is_listed and not path.is_link):
+        # A list may have had only one member, which is a text or else an object with a sentence.
+        is_prose = len(path.keys) > 1 and len(values[0].split()) >= tuned.PROSE_WORDS
+        if len(values) > 1 or (not path.is_link and any(leaf.listed[-1 - is_prose :])):
             for depth in range(1, max(2, len(path.keys))):
                 keys = (*path.keys[:-1][:depth], path.keys[-1])
                 yield from (replace(path, keys=keys, headings=each) for each in (True, False))
@@ -95,7 +98,7 @@ class JsonIndex:
             for name in self._page.names()
             for root in members(self._page.documents(name))
             if isinstance(root, dict)
-            for leaf in self._walk(Leaf(name, (), (Start("", 0, id(root)),), "", False), root, True)
+            for leaf in self._walk(Leaf(name, (), (Start("", 0, id(root)),), "", ()), root, True)
         )
         return [(leaf, letters(leaf.text)) for leaf in islice(leaves, MAX_LEAVES)]
 
@@ -112,7 +115,9 @@ class JsonIndex:
         for key, value in node.items() if len(above.keys) < MAX_DEPTH else ():
             keys = (*above.keys, ANY_KEY if _DATA_KEY.search(key) else key)
             for member in members(value):
-                leaf = Leaf(above.script, keys, starts, "", isinstance(value, list))
+                leaf = Leaf(
+                    above.script, keys, starts, "", (*above.listed, isinstance(value, list))
+                )
                 if isinstance(member, dict):
                     yield from self._walk(leaf, member, follows)
                 else:

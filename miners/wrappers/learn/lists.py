@@ -3,8 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from statistics import fmean
 
-from orepipe.miners.wrappers.apply.reading import is_label, line_around, text_at, text_of_line
+from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.reading import (
+    headings_amid,
+    is_label,
+    line_around,
+    text_at,
+    text_of_line,
+)
 from orepipe.miners.wrappers.features.feature_types import OF_LISTS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.matching import letters
@@ -41,9 +49,22 @@ def list_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[tuple[Fiel
             seen.add(tuple(places))
             groups: dict[tuple[str, ...], list[Place]] = defaultdict(list)
             for place in places:
-                groups[place.source, *place.path[: 1 + (place.source != TEXT_NODE)]].append(place)
+                groups[
+                    place.source, place.tag, place.outer_tag * (place.source != TEXT_NODE)
+                ].append(place)
             rules = [_rule(group, places, options, name) for group in groups.values()]
-            yield Field([], rules), places
+            sizes = [*map(len, groups.values())]
+            rules[sizes.index(max(sizes))].is_relative = True
+            yield Field([], rules, headings=_takes_headings(places)), places
+
+
+def _takes_headings(places: Sequence[Place]) -> bool:
+    """Subheadings are part of a running text, unless the examples leave some out."""
+    for page in dict.fromkeys(place.page for place in places):
+        nodes = sorted(place.node for place in places if place.page is page)
+        if headings_amid(page.index, nodes):
+            return False
+    return fmean(len(place.span.text.split()) for place in places) >= tuned.SENTENCE_WORDS
 
 
 def _items(page: ExamplePage, value: str) -> list[Place]:

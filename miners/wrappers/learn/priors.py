@@ -51,17 +51,11 @@ class Priors:
         if self._is_data(word):
             return tuned.DATA_PRIOR
         looks = max(page.labels.get(word, 0.0) for page in self._pages)
-        is_short = len(self._spellings[word]) < LONGEST_LABEL
-        seen = self._spread(
-            word, alone=tuned.UNCONFIRMED_PRIOR if is_short else tuned.LONG_TEXT_PRIOR
-        )
+        seen = self._spread(word, alone=tuned.UNCONFIRMED_PRIOR)
         if len(self._cluster) == 1:
             return max(looks, seen)
         # However many pages have it, text that does not look like a label may be common data.
-        seen *= tuned.SHARED_BY_MANY if len(self._cluster) > 2 else tuned.SHARED_BY_TWO
-        if seen or looks > tuned.CONSTANT:
-            return 1 - (1 - seen) * (1 - looks)
-        return looks / tuned.UNSHARED_LABEL_DIVISOR
+        return 1 - (1 - seen * tuned.SHARED_PRIOR) * (1 - looks)
 
     def _of_own_word(self, feature: int, holders: Sequence[Place], distinct: int) -> float:
         """A word of the value's own text: a label that the cut leaves out, a unit, or just data."""

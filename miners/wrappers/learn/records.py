@@ -124,8 +124,9 @@ class ListPage:
             (self.parts(sibling), sibling != first)
             for first, last in spreads
             for sibling in takewhile(last.__ge__, self._siblings_from(first))
+            if self._paths[sibling] in paths
         }
-        starts = {*examples}
+        starts, of_another_class = {*examples}, []
         for node in (node for node, path in enumerate(self._paths) if path in paths):
             if not any(self._are_alike(tree.parents[node], each) for each in containers):
                 continue
@@ -139,6 +140,13 @@ class ListPage:
             else:
                 looks = self.parts(node)
                 is_like = not is_passed_over and any(each <= looks for each in values)
+                of_another_class += [node] * (not is_passed_over)
+            if is_like and not self._continues_an_item(node, spreads, shapes):
+                starts.add(node)
+        # A class such as `deprecated` does not make it less of an item than those that it is like.
+        contents = {self.parts(each) - {self.look(each)} for each in starts} - {frozenset()}
+        for node in of_another_class:
+            is_like = any(map(self.parts(node).issuperset, contents))
             if is_like and not self._continues_an_item(node, spreads, shapes):
                 starts.add(node)
         return sorted(starts)

@@ -8,10 +8,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf, log
 from statistics import fmean
+from typing import Any
 
-from orepipe.miners.wrappers import fitted, tuned
+from orepipe.miners.wrappers import fitted
+from orepipe.miners.wrappers.apply.choosing import Found
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
-from orepipe.miners.wrappers.apply.reading import is_label
+from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
@@ -23,8 +25,11 @@ from orepipe.miners.wrappers.scripts.page_json import LINKED_DATA
 MAX_NAMED = 2
 # The attributes by which HTML, microdata and RDFa say what an element means.
 MEANINGS = ("itemprop", "property", "name", "rel")
+# These make a reader note all the signs on a page, and leave nothing out.
+EVERY_SIGN = Odds(0.0)
 
 Traits = dict[str, float]
+Model = Any  # what `fitted` holds
 
 
 @dataclass
@@ -32,7 +37,8 @@ class Source:
     field: Field
     kind: str  # "json", "node" or "list"
     traits: Traits
-    element: int = -1  # that it reads on its first example, if it reads one
+    place: Place | None = None  # of its first value, if it is a node
+    usual_signs: tuple[str, ...] = ()  # those that its examples show too
 
     @property
     def sort(self) -> str:
@@ -43,27 +49,42 @@ class Source:
         return self.traits | {f"{self.kind}: fallback": is_fallback}
 
     def shown(self, signs: Mapping[str, float]) -> Traits:
-        return {f"{self.kind} shows: {name}": size for name, size in signs.items()}
+        return {f"{self._subject(name)} shows: {name}": size for name, size in signs.items()}
 
-    def with_odds(self, is_fallback: bool, has_witness: bool = False) -> Field:
-        prefix = f"{self.kind} shows: "
-        own = {n.removeprefix(prefix): w for n, w in fitted.ODDS.items() if n.startswith(prefix)}
-        weights = {name: each for name, each in own.items() if has_witness or name not in VERDICTS}
-        base = round(weighed(self.standing(is_fallback), fitted.ODDS), 2)
-        return replace(
-            self.field,
-            odds=Odds(base, weights, fitted.LEAST_EVIDENCE if self.field.first else None),
+    def _subject(self, sign: str) -> str:
+        return "another" if sign in VERDICTS else self.kind
+
+    def with_odds(self, is_fallback: bool, is_checked: bool, model: Model) -> Field:
+        def signs(weights: Traits, unweighed: Sequence[str]) -> Traits:
+            pairs = ((*name.partition(" shows: "), weight) for name, weight in weights.items())
+            own = {name: w for who, _, name, w in pairs if name and who == self._subject(name)}
+            return {n: w for n, w in own.items() if n not in (*self.usual_signs, *unweighed)}
+
+        standing = self.standing(is_fallback)
+        evidence = {} if self.field.json else signs(model.EVIDENCE, () if is_checked else VERDICTS)
+        least = round(model.LEAST_EVIDENCE - weighed(standing, model.EVIDENCE), 2)
+        odds = Odds(
+            round(weighed(standing, model.ODDS), 2),
+            signs(model.ODDS, () if is_checked else VERDICTS),
+            least if evidence else None,
+            evidence,
         )
+        return replace(self.field, odds=odds)
 
 
 def weighed(traits: Traits, weights: Mapping[str, float]) -> float:
     return sum(weights.get(name, 0.0) * size for name, size in traits.items())
 
 
-def best_of(sources: Sequence[Source], presence: float) -> Field:
-    first, *others = chosen = [sources[at] for at in ranked(sources, fitted.RANKING)]
-    field = first.with_odds(False, witness_of(chosen) is not None)
-    return replace(field, presence=presence, fallbacks=[each.with_odds(True) for each in others])
+def best_of(sources: Sequence[Source], example: str, model: Model = fitted) -> Field:
+    """`example` is the field's value, if all the examples have the same."""
+    first, *others = [sources[at] for at in ranked(sources, model.RANKING)]
+    example = example if others else ""
+    witness = next((each for each in others if not each.field.json), None)
+    # Markup is read too, to check JSON or what a single value has taught.
+    is_checked = bool(example or (first.field.json and witness))
+    fallbacks = [each.with_odds(True, bool(example), model) for each in others]
+    return replace(first.with_odds(False, is_checked, model), example=example, fallbacks=fallbacks)
 
 
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
@@ -73,17 +94,7 @@ def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
         room[sources[at].sort] -= 1
-        if sources[at].sort == "node":
-            room["list"] = 0  # where the first value is missing, so is the list
     return kept
-
-
-def witness_of(chosen: Sequence[Source]) -> Source | None:
-    """Markup that is read too, to check JSON or what a single example has taught."""
-    first, *others = chosen
-    is_doubtful = first.field.json or not first.traits["examples"]
-    witness = next((each for each in others if is_doubtful and not each.field.json), None)
-    return None if witness and witness.element == first.element >= 0 else witness
 
 
 def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
@@ -99,9 +110,9 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                     "json: linked data": path.script == LINKED_DATA,
                     "json: company": log(1 + company),
                     "json: field's name": _echoes(name, " ".join(path.keys)),
-                    "json: later position": bool(path.position),
                     "json: list": len(page.fields[name]) > 1,
                     "json: letters": log(1 + min(30, len(letters("".join(page.fields[name]))))),
+                    "json: keys": len(path.keys),
                     "json: cut": path.cut != Cut(),
                 }
                 yield Source(Field([], json=path), "json", traits)
@@ -116,23 +127,31 @@ def listed_sources(
             traits = {
                 "list": 1.0,
                 "list: rules": log(len(field.further)),
-                "list: li": fmean(place.tag in ("li", "tr", "p") for place in places),
                 "list: class": fmean(bool(_attribute(place, "class")) for place in places),
                 "list: attribute": any(rule.source.startswith("@") for rule in field.further),
                 "list: cut": any(rule.cut != Cut() for rule in field.further),
-                "list: letters": fmean(log(1 + min(100, len(e.span.values[0]))) for e in places),
-                "list: link": fmean(place.tag == "a" for place in places),
                 "list: field's name": _is_called(name, field.further[0]),
                 "list: best": any(_is_within(first, place) for first in firsts for place in places),
                 "list: values": log(len(places)),
+                "list: spread": _spread([e for e in places if e.page is places[0].page]),
             }
             yield Source(field, "list", traits)
+
+
+def _spread(items: Sequence[Place]) -> float:
+    """The log of the texts from the first item to the last, over those within the items."""
+    page, nodes = items[0].page, sorted(each.node for each in items)
+
+    def texts(first: int, last: int) -> int:
+        return max(1, page.texts_before(page.index.end_of(last)) - page.texts_before(first))
+
+    return max(0.0, log(texts(nodes[0], nodes[-1]) / sum(map(texts, nodes, nodes))))
 
 
 def meaning_of(place: Place) -> str | None:
     """The feature that says what the place's element means, such as `property=og:image`."""
     own = (f"{name}={text}" for name in MEANINGS if (text := _attribute(place, name)))
-    features = (f"attribute 1: {each}" for each in own)
+    features = [f"attribute 1: {each}" for each in own] + ["tag 1: h1"] * (place.tag == "h1")
     # Of several `og:image`, the first is preferred. Elsewhere a name must be the only one.
     counts, most = place.page.frequencies(ELEMENT), inf if place.tag == "meta" else 1
     return next((each for each in features if 0 < counts.get(key_of(each), 0) <= most), None)
@@ -147,35 +166,44 @@ def node_source(name: str, field: Field, choices: Sequence[Choice], shortfall: f
         "node: best": shortfall == 0,
         "node: appeal": fmean(each.appeal for each in choices),
         "node: field's name": _is_called(name, rule),
-        "node: heading": any(tag in tuned.HEADING_APPEAL for tag in place.path[:2]),
         "node: link": place.tag == "a" and not rule.source.startswith("@"),
         "node: names": bool(rule.names),
         "node: meaning": len(rule.clues) == 1,
         "node: meta": place.tag == "meta",
         "node: attribute": rule.source.startswith("@"),
         "node: cut": rule.cut != Cut(),
-        "node: h1": "h1" in place.path[:2],
         "node: further": bool(field.further),
         "node: further prose": bool(field.further) * log(1 + min(100, len(place.span.values[0]))),
     }
-    return Source(field, "node", traits, place.element)
+    usual: tuple[str, ...] = ("gap", "displaced") * any(
+        follows_a_gap(each.place.page.index, each.place.node) for each in choices
+    )
+    if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
+        usual += "form", "stranger"  # words come in any form
+    return Source(field, "node", traits, place, usual)
 
 
 def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) -> list[Source]:
     """Those that misread the fewest examples, with what the examples and other pages show."""
     wanted = {page: page.fields[name] for page in pages}
     misread = []
+    headings = {each.place.heading for each in sources if each.place} - {""}
     for source in sources:
         source.field.labels = any(is_label(e) for values in wanted.values() for e in values)
-        found = _readings(source.field, wanted)
+        read = _readings(source.field, wanted)
+        found = {page: each.values for page, each in read.items()}
+        source.usual_signs += ("card",) * any(each.signs.get("card") for each in read.values())
+        source.usual_signs += ("deserted",) * (pages[0].tree.labels[0] != "html")  # of an item
         distinct = {page: list(dict.fromkeys(values)) for page, values in found.items()}
         if _right(distinct, wanted) > _right(found, wanted):
             source.field.distinct, found = True, distinct
         wrong = [page for page in pages if not same_in_any_order(found[page], wanted[page])]
         misread.append((sum(bool(found[page]) for page in wrong), len(wrong)))
+        is_h1 = source.place is not None and source.place.heading == "h1"
         source.traits |= {
+            # Where a lesser heading has the value too, the `h1` is the page's own headline.
+            "node: outer heading": is_h1 and len(headings) > 1,
             "examples": log(len({tuple(each) for each in wanted.values() if each})),
-            "misread": len(wrong) / len(pages),
             "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
             "order": fmean(not same_values(found[page], wanted[page]) for page in pages),
         }
@@ -183,9 +211,13 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
 
 
-def _readings(field: Field, pages: Iterable[ExamplePage]) -> dict[ExamplePage, list[str]]:
-    reader = FieldReader({"": field})
-    return {page: reader.read(page.view).values[""] for page in pages}
+def _readings(field: Field, pages: Iterable[ExamplePage]) -> dict[ExamplePage, Found]:
+    reader, found = FieldReader({"": replace(field, odds=EVERY_SIGN)}), {}
+    for page in pages:
+        located: dict[str, Found] = {}
+        reader.read(page.view, located)
+        found[page] = located[""]
+    return found
 
 
 def _right(

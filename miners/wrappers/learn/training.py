@@ -19,6 +19,7 @@ from orepipe.miners.wrappers.features.feature_types import (
     NAMING,
     TYPE_NUMBERS,
     FeatureType,
+    key_of,
     spelt,
     type_of,
     word_in,
@@ -39,6 +40,7 @@ ROUNDS = 3
 MAX_PENALTIES = 8
 # Stands for the pattern among the keys of features. No word is 0.
 _PATTERN = 0
+_STRUCK_OUT = ("inside tag: del", "inside tag: s", "inside tag: strike")
 _TELLING = ("follows", "in column", "attribute 1", "holds")
 
 
@@ -99,7 +101,9 @@ class RuleTrainer:
         least = min(_scores(weights, self._positives()))
         return Rule(
             self._source,
-            self._spelt(weights) | (self._further_off(names) if names else self._other_cells()),
+            self._spelt(weights)
+            | (self._further_off(names) if names else self._other_cells())
+            | self._struck_out(),
             self._unnamed_score(weights, names, mistakes, least),
             list(self._spelt(names)),
             round(min(tuned.NAMED_SCORE, tuned.NAMED_SHARE * least), 3) if names else 0.0,
@@ -211,7 +215,6 @@ class RuleTrainer:
             word_in(feature) + TYPE_NUMBERS["text"]: tuned.LABEL_PENALTY
             for feature in weights
             if feature and type_of(feature).name in ("follows", "precedes")
-            if self._priors.of(feature) >= tuned.CONSTANT
         }
         for negative in sorted(negatives, key=lambda each: -_score(weights, each)):
             if _score(weights, negative) < tuned.PENALISED_SCORE or len(penalties) >= MAX_PENALTIES:
@@ -221,6 +224,11 @@ class RuleTrainer:
                 if is_telling and self._priors.of(feature) >= tuned.LABEL:
                     penalties[feature] = tuned.PENALTY
         return {key: each for key, each in penalties.items() if key not in self._holding}
+
+    def _struck_out(self) -> dict[str, float]:
+        """Such as the old price beside the new one, unless the examples are struck out too."""
+        is_struck = any(key_of(each) in self._holding for each in _STRUCK_OUT)
+        return {} if is_struck else dict.fromkeys(_STRUCK_OUT, -1.0)
 
     def _further_off(self, names: Weights) -> dict[str, float]:
         """If a label stands without its value, the next text is further from it."""
@@ -261,6 +269,9 @@ class RuleTrainer:
         own = self._features(place.page, place.node)
         approach = {feature for feature in place.features if type_of(feature) in APPROACH}
         moved = self._features(place.page, following) | approach
+        phrase = place.page.index.phrase_of(following)
+        if phrase and not self._constant(phrase):
+            moved.discard(phrase + TYPE_NUMBERS["text"])  # on other pages it says something else
         return _score(weights, moved) < _score(weights, own) - tuned.SKIP_LEAD
 
     def _is_label(self, feature: int) -> bool:

@@ -73,17 +73,18 @@ class JsonReader:
         has_groups = self._path.position is None and len(self._path.keys) > 1 and depth < MAX_DEPTH
         for node in nodes:
             if isinstance(node, str):
-                yield from [node] * (
-                    self._labels or node is nodes[-1] or not is_label(node.strip())
-                )
+                yield from [node] if node is nodes[-1] else self._unlabelled([node])
             elif own := _texts(self._members(node, self._path.keys[-1])):
-                yield from own
+                yield from [*self._unlabelled(own[:-1]), own[-1]]
             elif has_groups:
                 inner = [each for each in members(list(node.values())) if isinstance(each, dict)]
                 if grouped := list(self._leaves(inner, depth + 1)):
                     if self._path.headings:
                         yield from _texts(node[key] for key in node if not key.startswith("@"))[:1]
                     yield from grouped
+
+    def _unlabelled(self, texts: list[str]) -> list[str]:
+        return [each for each in texts if self._labels or not is_label(each.strip())]
 
 
 def types_of(node: dict[str, Any]) -> list[str]:

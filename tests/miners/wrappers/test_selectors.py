@@ -27,7 +27,8 @@ def run(selected, css="", xpath="", then="", re="", **_):
 @pytest.mark.parametrize(
     "css",
     ["p::text", "p.a ::text", "[data-n]::attr(data-n)", "p + p[lang=en]::text", "script::text",
-     "img::attr(src), b::text", "p:not(.b):contains('our')::text"],
+     "img::attr(src), b::text", "p:not(.b):contains('our')::text", "div > .a::text",
+     "P.b ::text", ".a b::text"],
 )  # fmt: skip
 def test_a_pin_reads_what_parsel_does(css):
     extractor = Extractor(learn_wrapper([], [html_tree(ODD)], css={"x": css}))

@@ -1,0 +1,91 @@
+"""What wrappers are fitted on: examples to learn from, and the pages to try the result on."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks import recipes, redesigns
+from benchmarks.manuals import TASKS
+from benchmarks.suites.wrappers import CHANGES, sites_of
+from orepipe.miners.trees.tree import fold
+
+DELETIONS = {"emptied": redesigns.Emptied, "removed": redesigns.Removed, "cards": redesigns.Carded}
+
+
+class Test(NamedTuple):
+    """Only the `fields` that are named are scored. `deleted` has the values that the page lost."""
+
+    kind: str
+    markup: bytes
+    fields: dict
+    deleted: list | None = None
+
+
+class Trial(NamedTuple):
+    site: str
+    examples: list[tuple[bytes, dict]]
+    tests: list[Test]
+
+
+def deletions(kind, markup, fields, change):
+    for name, values in fields.items():
+        changed = change(markup, set(values))
+        # A value that markup breaks is not deleted, and so its field is not gone.
+        if values and {fold(changed.tree.texts[node]) for node in changed.values} == set(values):
+            changed = bytes(changed)
+            yield Test(kind, changed, {name: []}, values)
+            # The other fields are still there, though their neighbours are not.
+            rest = {other: own for other, own in fields.items() if {*own}.isdisjoint(values)}
+            if kind.startswith("SWDE") and change is not redesigns.Carded:
+                yield Test("SWDE beside a gap", changed, rest)
+
+
+def error_page(kind, markup, fields):
+    values = [value for each in fields.values() for value in each]
+    page = redesigns.ErrorPage(markup, set(values))
+    if page.values:
+        yield Test(f"{kind}, error page", bytes(page), {name: [] for name in fields}, values)
+
+
+def recipe_trials(bench, examples):
+    """Each of a site's first pages is the example once."""
+    for site in recipes.recipe_sites(bench.data("recipes")):
+        if site.is_held_out:
+            continue
+        pages = [(path.read_bytes(), fields) for path, fields in site.truth.items()]
+        for example in pages[:examples]:
+            tests = []
+            for markup, fields in (each for each in pages if each is not example):
+                bare = recipes.without_scripts(markup)
+                fields = {name: fields[name] for name in fields if name in example[1]}
+                tests += Test("recipes", markup, fields), Test("no scripts", bare, fields)
+                tests += error_page("recipes", bare, fields)
+                # No page lacks its title, which many places repeat in other words.
+                optional = {name: fields[name] for name in fields if name != "title"}
+                for kind, change in DELETIONS.items():
+                    tests += deletions(f"recipes, {kind}", bare, optional, change)
+            yield Trial(site.name, [example], tests)
+
+
+def swde_trials(bench):
+    for site in sites_of(bench):
+        pages = [(path.read_bytes(), site.truth[path]) for path in site.pages[:10]]
+        tests = [Test("SWDE", *page) for page in pages[3:]]
+        tests += error_page("SWDE", *pages[3])
+        for number, (markup, fields) in enumerate(pages[3:8]):
+            values = {value for each in fields.values() for value in each}
+            changed = [*CHANGES.values()][number](markup, values)
+            tests.append(Test("changed", bytes(changed), fields))
+            for kind, change in DELETIONS.items() if number % 2 == 0 else ():
+                tests += deletions(f"SWDE, {kind}", markup, fields, change)
+        for examples in pages[:3], pages[:1], pages[1:2]:
+            yield Trial(site.name, examples, tests)
+
+
+def manual_trials(bench):
+    docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
+    for task in (each for each in TASKS if not each.items):
+        paths = sorted(docs.glob(task.pages))[::6]
+        pages = [(path.read_bytes(), task.truth(path)[0]) for path in paths]
+        tests = [Test("manuals", *page) for page in pages[3:]]
+        for examples in pages[:3], pages[:1], pages[1:2]:
+            yield Trial(task.name, examples, tests)

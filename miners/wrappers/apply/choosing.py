@@ -1,0 +1,92 @@
+# cython: language_level=3
+"""Chooses among the sources of a field, by the odds that each has read it right."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from math import exp
+from typing import NamedTuple
+
+from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, STALE, VERDICTS, Field, Rule
+
+# After a node that scores less, fallbacks are read too.
+UNDOUBTED = 0.7
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+
+class Found(NamedTuple):
+    """What one source of a field gives on a page."""
+
+    values: list[str]
+    score: float
+    field: Field  # the field itself, or one of its fallbacks
+    places: Sequence[tuple[int, Rule]] = ()  # the nodes that were read; none for JSON
+    signs: Mapping[str, float] = {}  # what its odds weigh
+
+
+def witness_of(field: Field) -> Field | None:
+    """The fallback that is read on every page, to check the field."""
+    is_checked = field.odds and not field.odds.weights.keys().isdisjoint(VERDICTS)
+    in_markup = [each for each in field.fallbacks if not each.json]
+    # A script is parsed for this only where a single value has taught the field.
+    witnesses = in_markup + field.fallbacks * bool(field.example)
+    return witnesses[0] if is_checked and witnesses else None
+
+
+def with_peers(found: Found, others: Sequence[Found]) -> Found:
+    """Where most of a page's other fields are gone, it may be an error page."""
+    gone = sum([each.field.presence for each in others if not each.values])
+    if not (gone and found.values):
+        return found
+    return Found(*found[:4], {**found.signs, "deserted": (gone / (len(others) + 1)) ** 2})
+
+
+def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) -> list[Found]:
+    """A field's `own`, and those of the fallbacks that are needed. Each score becomes a chance."""
+    field = own.field
+    example = _key([field.example]) if field.example else ""
+    if own.values and witness:
+        own = _compared(own, [read(witness)], example)
+    # Its place may only have happened to agree with the one example, as the site's name can.
+    has_arbiter = own.signs.get(DISPUTED) and any(each.json for each in field.fallbacks)
+    if example and (has_arbiter or _key(own.values) == example):
+        found = [own, *map(read, field.fallbacks)]
+        return [_calibrated(_compared(each, found, example)) for each in found]
+    found = [best := _calibrated(own)]
+    for other in field.fallbacks:
+        if best.signs.get("score", 0.0) >= UNDOUBTED:
+            break
+        found.append(each := _calibrated(read(other)))
+        best = each if each.score > best.score else best
+    return found
+
+
+def _compared(found: Found, others: Sequence[Found], example: str) -> Found:
+    """With what the other sources say of its values. They may spell them otherwise."""
+    own = _key(found.values)
+    seen = [_key(each.values) for each in others if each.values and each is not found]
+    is_disputed = any(each != own and each != example for each in seen)
+    verdicts = {
+        CONFIRMED: own in seen,
+        DISPUTED: is_disputed,
+        STALE: is_disputed and own == example,
+    }
+    return Found(found.values, found.score, found.field, found.places, {**found.signs, **verdicts})
+
+
+def _key(values: Sequence[str]) -> str:
+    return " ".join([_NOT_LETTERS.sub("", value.lower()) for value in values]) + " "
+
+
+def _calibrated(found: Found) -> Found:
+    if not (found.values and (odds := found.field.odds)):
+        return found
+    evidence, log_odds = 0.0, odds.base
+    for name, size in found.signs.items():
+        log_odds += odds.weights.get(name, 0.0) * size
+        # Version 2 has no weights of its own for the evidence.
+        if odds.evidence or name not in VERDICTS:
+            evidence += (odds.evidence or odds.weights).get(name, 0.0) * size
+    if odds.least is not None and evidence < odds.least:
+        return Found([], 0.0, found.field)
+    chance = 1 / (1 + exp(min(40.0, -log_odds)))
+    return Found(found.values, chance, found.field, found.places, found.signs)

@@ -1,0 +1,90 @@
+"""What one example cannot show: a missing value, a constant that agreed, and a list's groups."""
+
+import json
+
+import pytest
+
+from tests.miners.wrappers.sites import fields, learned, page, records
+
+STAGE = "Walk on along the river until you come to the {}, and rest there.".format
+
+
+def tour(name, guide, price, groups, cards=()):
+    stated = json.dumps({"@type": "Tour", "leader": {"name": guide}})
+    stages = "".join(
+        f"<div class=part>{heading and f'<h4>{heading}</h4>'}<ol>"
+        + "".join(f"<li class=stage>{STAGE(each)}</li>" for each in stops)
+        + "</ol></div>"
+        for heading, stops in groups.items()
+    )
+    related = "".join(
+        f"<div class=card><a href=/t>Other walk</a><span class=price>{each}</span></div>"
+        for each in cards
+    )
+    return "<meta property=og:site_name content='Hill Club'>" + page(
+        f"<script type=application/ld+json>{stated}</script><article class=tour><h1>{name}</h1>"
+        f"<div class=offer>{price and f'<span class=price>{price}</span>'}</div>"
+        f"<section class=route><h3>Route</h3>{stages}</section></article>"
+        f"<div class=related>{related}</div>"
+    )
+
+
+def taught(cards=()):
+    stops = ["ford", "barn", "oak"]
+    wanted = {"name": "Ash Vale", "guide": "Hill Club", "price": "$12.00"}
+    example = tour(*wanted.values(), {"": stops}, cards)
+    return learned((example, wanted | {"stages": [*map(STAGE, stops)]}))
+
+
+@pytest.mark.parametrize("on_example", [(), ("$3.00", "$4.50")])
+@pytest.mark.parametrize("cards", [("$7.00",), ("$7.00", "$8.25", "$9.00")])
+def test_a_missing_value_is_not_taken_from_related_cards(on_example, cards):
+    extractor = taught(on_example)
+    for price in ("", "$20.00"):
+        found = fields(extractor, tour("Elm Ridge", "Bo", price, {"": ["mill", "inn"]}, cards))
+        assert found["price"] == [price] * bool(price)
+
+
+def test_a_place_that_kept_the_examples_value_gives_way_to_one_that_changed():
+    found = fields(taught(), tour("Elm Ridge", "Ann Lee", "$9.00", {"": ["mill", "inn"]}))
+    assert found["guide"] == ["Ann Lee"]
+
+
+def test_the_subheadings_of_a_running_text_are_kept():
+    groups = {"Morning": ["mill", "well"], "Evening:": ["inn"]}
+    found = fields(taught(), tour("Elm Ridge", "Bo", "$9.00", groups))
+    assert found["stages"] == ["Morning", STAGE("mill"), STAGE("well"), "Evening:", STAGE("inn")]
+
+
+def test_a_label_amid_a_list_in_json_is_no_value():
+    def kit(*parts):
+        return page(f"<script>kit = {json.dumps({'parts': parts})}</script><h1>Kit</h1>")
+
+    extractor = learned((kit("rope", "pegs"), {"parts": ["rope", "pegs"]}))
+    assert fields(extractor, kit("tarp", "Extras:", "lamp")) == {"parts": ["tarp", "lamp"]}
+
+
+@pytest.mark.parametrize("tag", ["del", "s"])
+def test_a_price_that_is_struck_out_loses(tag):
+    def offer(name, price):
+        return f"<li><h2>{name}</h2><p class=price>{price}</p></li>"
+
+    plain, sale = "<b>$5.00</b>", f"<{tag}><b>$9.00</b></{tag}> <ins><b>$7.00</b></ins>"
+    wanted = [{"name": [name], "price": ["$5.00"]} for name in ("Mug", "Pan")]
+    items = offer("Mug", plain) + offer("Pan", plain)
+    extractor = learned((page(f"<ul>{items}</ul>"), wanted))
+    found = records(extractor, page(f"<ul>{items}{offer('Axe', sale)}</ul>"))
+    assert found == [*wanted, {"name": ["Axe"], "price": ["$7.00"]}]
+    extractor = learned((page(offer("Mug", plain)), wanted[0]))
+    assert fields(extractor, page(offer("Axe", sale)))["price"] == ["$7.00"]
+
+
+def test_an_item_with_one_more_class_is_an_item():
+    kinds = {"Ash": "tree", "Elm": "tree", "Fern": "herb", "Reed": "herb", "Sage": "herb"}
+    entries = "".join(
+        f"<dt{' class=rare' * (name == 'Reed')}><a class={kind}>{name}</a></dt><dd>On {name}.</dd>"
+        for name, kind in kinds.items()
+    )
+    wanted = [{"name": [name], "note": [f"On {name}."]} for name in kinds]
+    markup = page(f"<dl>{entries}</dl>")
+    assert records(learned((markup, wanted[:2])), markup) == wanted
