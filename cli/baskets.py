@@ -17,7 +17,7 @@ from orepipe.cli.options import (
 from orepipe.cli.run import LimitedWriter, Run
 from orepipe.formats.sets.answers import AnswerLines, AnswerTable
 from orepipe.miners.core.errors import LimitError
-from orepipe.miners.itemsets.defaults import MIN_COUNT, TOP
+from orepipe.miners.itemsets.defaults import FEW_ROWS, MIN_COUNT, MIN_COUNT_OF_FEW, TOP
 from orepipe.miners.itemsets.query import Answer, Query
 
 SLOW_SECONDS = 5
@@ -40,7 +40,9 @@ def query_options(max_size: int | None = None) -> Any:
     """The options that are the fields of a `Query`."""
     options = [
         top_option,
-        threshold_options(required=False, rows=f"rows (by default {MIN_COUNT})"),
+        threshold_options(
+            required=False, default=f"{MIN_COUNT}, or {MIN_COUNT_OF_FEW} under {FEW_ROWS} rows"
+        ),
         click.option(
             "--min-size", type=COUNT, default=1, metavar="N", help="Least number of items."
         ),

@@ -50,7 +50,9 @@ POSITIVE_COUNT = Checked(checks.POSITIVE_COUNT)
 SHARE = Checked(checks.SHARE)
 
 
-def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Function], Function]:
+def threshold_options(
+    *, required: bool, rows: str = "rows", default: str = ""
+) -> Callable[[Function], Function]:
     """--min-support and --min-count, passed on as one `threshold` (None if optional and absent)."""
 
     def decorate(function: Function) -> Function:
@@ -66,7 +68,7 @@ def threshold_options(*, required: bool, rows: str = "rows") -> Callable[[Functi
             "--min-count",
             type=Checked(checks.MIN_COUNT),
             metavar="N",
-            help=f"Least number of {rows}.",
+            help=f"Least number of {rows}." + (f"  [default: {default}]" if default else ""),
         )
         support = click.option(
             "--min-support",

@@ -24,6 +24,7 @@ from cython.cimports.orepipe.miners.itemsets.squeezing import mark_heavy_rows, s
 
 # With fewer candidates, a branch is too small to repay the renumbering of its rows.
 SQUEEZE_CANDIDATES = cython.declare(cython.int, 16)
+SHALLOW_SQUEEZE_CANDIDATES = cython.declare(cython.int, 96)
 
 
 def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
@@ -70,7 +71,7 @@ def descend_bitsets(
     child.rows = count_rows(cover, words) if parent.heavy else child.support
     keep_frequent(search, parent, 0, position, cover, child)
     child.candidates = child.width
-    if child.candidates > 1:
+    if child.candidates > 1 and not search.only_counts:
         sort_candidates(child)
     if search.goal == MAXIMAL and (not child.candidates or look_ahead(search, child)):
         # A leaf: all that is still read of its columns is whether there are any.
@@ -82,7 +83,8 @@ def descend_bitsets(
         drop_dominated(child, search.least)
     if search.only_counts:
         return True
-    if child.candidates >= SQUEEZE_CANDIDATES and (child.rows + 63) // 64 * 2 <= words:
+    enough: cython.int = SHALLOW_SQUEEZE_CANDIDATES if search.is_shallow else SQUEEZE_CANDIDATES
+    if child.candidates >= enough and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)
     return True
 

@@ -10,6 +10,7 @@ its support is in the second. No superset differs by more than the greater of th
 from typing import Any
 
 import cython
+from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.itemsets.extents import Extents
 from cython.cimports.orepipe.miners.itemsets.node import Node
 from cython.cimports.orepipe.miners.itemsets.ranking import Ranking, Ratio, Result
@@ -74,9 +75,8 @@ class ContrastWalk(Walk):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def is_promising(self, node: cython.pointer[Node]) -> cython.int:
-        if (
-            node.itemset.size() >= self.min_size and node.support <= self.most
-        ):  # just counted for `record`
+        is_counted: cython.bint = node.itemset.size() >= self.min_size and node.support <= self.most
+        if is_counted:  # for `record`
             is_frequent: cython.bint = self.is_frequent()
         else:
             is_frequent = self.count(node)
@@ -107,21 +107,12 @@ class ContrastWalk(Walk):  # type: ignore[misc]
     @cython.exceptval(-1)
     def has_superset(self, node: cython.pointer[Node]) -> cython.int:
         """Whether one more item leaves the set frequent on a side."""
-        self.others = self.trail
-        self.others.push_back(0)
-        items: cython.p_int = self.others.data()
-        size: cython.size_t = self.others.size()
-        held: cython.size_t = 0
-        every_item: cython.int = self.now.items
-        item: cython.int
-        for item in range(every_item):
-            if held < node.itemset.size() and node.itemset[held] == item:
-                held += 1
-                continue
-            items[size - 1] = item
-            if (
-                self.now.support(items, size, self.least_now) >= self.least_now
-                or self.before.support(items, size, self.least_before) >= self.least_before
-            ):
-                return True
-        return False
+        trail: cython.pointer[vector[cython.int]] = cython.address(self.trail)
+        itemset: cython.pointer[vector[cython.int]] = cython.address(node.itemset)
+        if self.result.support >= self.least_now and self.now.has_superset(
+            trail, itemset, self.least_now
+        ):
+            return True
+        return self.result.first_count >= self.least_before and self.before.has_superset(
+            trail, itemset, self.least_before
+        )

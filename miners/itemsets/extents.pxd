@@ -17,17 +17,23 @@ cdef class Extents:
     cdef object columns
     cdef long long rows
     cdef Py_ssize_t words
-    cdef int items, first_common
+    cdef int first_common
     cdef long long* supports
     cdef int* numbers
     cdef int* holders
     cdef long long* starts
     cdef Word* bitsets
+    cdef int* cells
+    cdef long long* row_starts
     cdef vector[Extent] recent
+    cdef vector[int] counts, counted
     cdef long long work
 
     cdef Py_ssize_t support(self, int* items, size_t size, long long most) except -1 nogil
     cdef int find(self, int* items, size_t size) except -1 nogil
+    cdef int has_superset(
+        self, vector[int]* trail, vector[int]* itemset, long long least
+    ) except -1 nogil
 
 @cython.final
 cdef class Families:

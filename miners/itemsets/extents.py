@@ -16,7 +16,7 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcmp
-from cython.cimports.libcpp.bit import popcount
+from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import ints, longs
 from cython.cimports.orepipe.miners.core.bits import Word
@@ -31,11 +31,13 @@ class Extents:
 
     def __init__(self: Any, columns: Any) -> None:
         self.columns, self.rows, self.supports = columns, columns.rows, longs(columns.supports)
-        self.items, self.words = len(columns.supports), (columns.rows + 63) // 64
+        self.words = (columns.rows + 63) // 64
         if (index := columns.index) is not None:
             self.numbers, self.first_common = ints(columns.numbers), index.first_common
             self.holders, self.starts = ints(index.holders.values), longs(index.holders.offsets)
             self.bitsets = cython.cast(cython.pointer[Word], longs(index.common_bits))
+            self.counts.resize(len(index.numbers))
+            self.cells, self.row_starts = ints(index.rows.values), longs(index.rows.offsets)
 
     def support(
         self: Any, items: cython.p_int, size: cython.size_t, most: cython.longlong
@@ -67,6 +69,36 @@ class Extents:
             extent.support = intersect(self, parent, item, self.rows, extent)
         extent.items.assign(items, items + size)
         return slot
+
+    def has_superset(
+        self: Any,
+        trail: cython.pointer[vector[cython.int]],
+        itemset: cython.pointer[vector[cython.int]],
+        least: cython.longlong,
+    ) -> cython.int:
+        """Whether `least` of the trail's rows share an item that is not in the itemset."""
+        slot: cython.int = self.find(trail.data(), trail.size())
+        item: cython.int
+        for item in itemset[0]:
+            self.counts[self.numbers[item]] = -self.rows
+            self.counted.push_back(self.numbers[item])
+        most: cython.int = 0
+        block: Block
+        at: cython.longlong
+        for block in self.recent[slot].blocks:
+            while block.bits and most < least:
+                row: cython.p_longlong = self.row_starts + 64 * block.word + countr_zero(block.bits)
+                block.bits &= block.bits - 1
+                for at in range(row[0], row[1]):
+                    if not self.counts[self.cells[at]]:
+                        self.counted.push_back(self.cells[at])
+                    self.counts[self.cells[at]] += 1
+                    most = max(most, self.counts[self.cells[at]])
+                self.work += row[1] - row[0]
+        for item in self.counted:
+            self.counts[item] = 0
+        self.counted.clear()
+        return most >= least
 
 
 @cython.cfunc

@@ -26,6 +26,8 @@ CELL_COST = cython.declare(cython.double, 6)
 CHILD_COST = cython.declare(cython.double, 100)
 # This many counts are cleared in a block in the time that one is through its cell.
 COUNTS_PER_CELL = cython.declare(cython.int, 16)
+# With fewer columns for each row than this, it costs less to look for the frequent ones afterwards.
+COLUMNS_PER_ROW = cython.declare(cython.int, 8)
 # The selected rows are scattered in memory, so each is fetched this many rows before it is read.
 ROWS_AHEAD = cython.declare(cython.int, 8)
 
@@ -73,11 +75,9 @@ def project(
     frequent: cython.int = count_columns(search, selection)
     is_ours: cython.bint = choose_columns(search, selection, frequent, child)
     clear_counts(search, selection)
-    if not is_ours or not child.candidates:
+    if not is_ours or not child.candidates or search.only_counts:
         return is_ours
     sort_candidates(child)
-    if search.only_counts:
-        return True
     list_cost: cython.double = copy_rows(search, selection, child)
     words: cython.int = (child.rows + 63) // 64
     bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
@@ -99,35 +99,54 @@ def count_columns(
     search: cython.pointer[Search], selection: cython.pointer[Selection]
 ) -> cython.int:
     """Count the selected rows of each column. Returns how many columns are frequent."""
+    if selection.size < selection.stop // COLUMNS_PER_ROW:
+        return count_cells(search, selection, True)
+    count_cells(search, selection, False)
+    found: cython.int = 0
+    column: cython.int
+    for column in range(selection.stop):
+        search.frequent[found] = column
+        found += search.counts[column] >= search.min_count
+    return found
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def count_cells(
+    search: cython.pointer[Search], selection: cython.pointer[Selection], notes: cython.bint
+) -> cython.int:
+    """With `notes`, each column is put among the frequent ones as it becomes one."""
     counts: cython.p_longlong = search.counts.data()
     frequent: cython.p_int = search.frequent.data()
     too_few: cython.longlong = search.min_count - 1
-    cells: cython.p_int = selection.cells
+    own: Selection = selection[0]  # a local copy stays in registers
     found: cython.Py_ssize_t = 0
-    stop: cython.int = selection.stop
     length: cython.longlong = 0
     index: cython.int
-    at: cython.longlong
-    for index in range(-2 * ROWS_AHEAD, selection.size):
-        if index + 2 * ROWS_AHEAD < selection.size:
-            prefetch(selection.row_starts + selection.rows[index + 2 * ROWS_AHEAD])
-        if 0 <= index + ROWS_AHEAD < selection.size:
-            ahead: cython.p_longlong = selection.row_starts + selection.rows[index + ROWS_AHEAD]
-            prefetch(cells + ahead[0])
-            prefetch(cells + ahead[1] - 1)
+    for index in range(-2 * ROWS_AHEAD, own.size):
+        if index + 2 * ROWS_AHEAD < own.size:
+            prefetch(own.row_starts + own.rows[index + 2 * ROWS_AHEAD])
+        if 0 <= index + ROWS_AHEAD < own.size:
+            ahead: cython.p_longlong = own.row_starts + own.rows[index + ROWS_AHEAD]
+            prefetch(own.cells + ahead[0])
+            prefetch(own.cells + ahead[1] - 1)
         if index < 0:
             continue
-        row: cython.p_longlong = selection.row_starts + selection.rows[index]
+        at: cython.longlong = own.row_starts[own.rows[index]]
+        end: cython.longlong = own.row_starts[own.rows[index] + 1]
         weight: Word = weight_of(search, selection, index)
-        for at in range(row[0], row[1]):
-            column: cython.int = cells[at]
-            if column >= stop:
-                break
-            length += 1
+        length -= at
+        while at < end and own.cells[at] < own.stop:
+            column: cython.int = own.cells[at]
             count: cython.longlong = counts[column]
             counts[column] = count + weight
-            frequent[found] = column
-            found += cython.cast(Word, too_few - count) < weight  # only as it becomes frequent
+            if notes:
+                frequent[found] = column
+                found += cython.cast(Word, too_few - count) < weight
+            at += 1
+        length += at
     selection.length = length
     search.work += 4 * length
     return found

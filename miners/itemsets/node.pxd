@@ -51,6 +51,7 @@ cdef struct Search:
     long long min_count
     long long least  # rarer nodes are passed over; above `min_count` only for the best maximal sets
     bint only_counts  # the children of the new node are leaves, so it needs no rows
+    bint is_shallow  # its grandchildren are leaves
     long long work  # steps taken: a clock that reads the same on every machine
     vector[int] added  # what the newest node has that its parent lacks
     size_t most_added  # past this many, an item that is in all of the rows stays a candidate

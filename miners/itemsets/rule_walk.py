@@ -27,6 +27,7 @@ from orepipe.miners.parallel.branches import Branch
 # In a line of output, a rule's keys and figures take about as much room as this many items.
 ITEMS_PER_RULE = cython.declare(cython.int, 16)
 STEPS_PER_SPLIT = cython.declare(cython.int, 16)
+SIBLINGS_AHEAD = cython.declare(cython.int, 4)
 
 
 @cython.final
@@ -86,6 +87,11 @@ class RuleWalk(Walk):  # type: ignore[misc]
     @cython.exceptval(-1, check=False)
     def record(self, node: cython.pointer[Node]) -> cython.int:
         self.turn_to(node)
+        if node.itemset.size() > 2 and self.parent:
+            later: cython.int = min(self.position + SIBLINGS_AHEAD, self.parent.candidates - 1)
+            self.subsets.expect(
+                cython.address(self.parent.itemset), self.parent.columns[later].item
+            )
         if node.itemset.size() < self.max_size:
             self.subsets.remember(self.every, node.support)
         free: Word = self.every & ~self.on_if & ~self.on_then

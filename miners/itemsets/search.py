@@ -26,8 +26,8 @@ from orepipe.miners.parallel.tasks import Runner
 if TYPE_CHECKING:
     from orepipe.miners.core.row_index import RowIndex
 
-# A task ends at the first of these: some tens of milliseconds, or about a megabyte of output.
-TASK_STEPS = 50_000_000
+# A task ends at the first of these: some milliseconds, or about a megabyte of output.
+TASK_STEPS = 6_000_000
 TASK_ITEMS = 300_000
 TASK_EXTENT_ROWS = 500_000
 
@@ -35,6 +35,9 @@ TASK_EXTENT_ROWS = 500_000
 # bar still lets in sets that are this many times rarer than the commonest item.
 DEEP_STEPS_PER_TOP_STEP = 4
 LOW_BAR = 16
+STEPS_PER_LOOK = 50_000_000  # between looks at that, and at signals
+# A band that takes less than this many times the steps of the one before is followed by a wide one.
+SLOW_GROWTH = 3
 
 RESULTS_AT_A_TIME = 20_000
 NO_BOUND = 2**62
@@ -160,7 +163,7 @@ def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     walk = job.walk(branch)
     # The first task runs alone, so it is short. On large data, any other must be long enough to
     # repay the rebuilding of its path.
-    steps = TASK_STEPS // 20 if branch.path == (0,) else max(TASK_STEPS, 8 * walk.steps())
+    steps = TASK_STEPS // 4 if branch.path == (0,) else max(TASK_STEPS, 8 * walk.steps())
     walk.run(steps, job.items, job.covered)
     return job.finish(walk.found()), walk.remaining(branch)
 
@@ -170,26 +173,31 @@ def fill(ranking: Any, root: Root, walk: Callable[..., Walk], in_bands: bool = T
 
     A walk can be lost among rare sets while the bar is low. With `in_bands`, such a walk is given
     up for several that take ever lower bands of support, and end once the bar is above the band.
+    That is of no use for maximal sets, which lie in the lowest.
     """
 
     def is_lost(whole: Any) -> bool:
         is_deep = whole.steps() > DEEP_STEPS_PER_TOP_STEP * whole.top_steps
         return is_deep and ranking.least * LOW_BAR < root.commonest
 
-    def completes(may_give_up: bool) -> bool:
-        for branch in root.whole():
-            whole = walk(branch, ranking=ranking)
-            while whole.run(TASK_STEPS, NO_BOUND, NO_BOUND):  # Python sees a signal between runs
-                if may_give_up and is_lost(whole):
-                    return False
-        return True
+    def steps_to_complete(may_give_up: bool = False) -> int | None:
+        whole = walk(*root.whole(), ranking=ranking)
+        while whole.run(STEPS_PER_LOOK, NO_BOUND, NO_BOUND):
+            if may_give_up and is_lost(whole):
+                return None
+        return whole.steps()
 
-    if completes(in_bands):
+    if root.is_empty or steps_to_complete(in_bands) is not None:
         return
     ranking.forget()
-    ranking.floor = root.commonest // LOW_BAR
-    while completes(False) and ranking.floor > max(ranking.least, root.min_count):
-        ranking.floor, ranking.ceiling = ranking.floor // 2, ranking.floor - 1
+    ranking.floor, before = root.commonest // LOW_BAR, 0
+    while True:
+        steps = steps_to_complete() or 0
+        if ranking.floor <= max(ranking.least, root.min_count):
+            return
+        # Each band does the work of those above it again, so they widen while that grows slowly.
+        width = 4 if steps < SLOW_GROWTH * before else 2
+        ranking.floor, ranking.ceiling, before = ranking.floor // width, ranking.floor - 1, steps
 
 
 def best_first(ranking: Ranking) -> Iterator[Arrays]:

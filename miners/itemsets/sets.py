@@ -32,7 +32,7 @@ def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runne
         if not query.is_ranked:
             return streamed(root, walk, partial(_with_rows, finish, takes_cubes, rows), runner)
         ranking = Ranking(query.places)
-        fill(ranking, root, walk, query.kind != "maximal")  # those lie in the lowest band
+        fill(ranking, root, walk, in_bands=query.kind != "maximal")
         return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
 
     fields = {"items": scope.names, **_FIGURES}
@@ -62,7 +62,8 @@ def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -
             (scope.columns(len(now), len(both), indexed=query.kind == "maximal"), least_before),
         )
         ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
-        fill(ranking, root, partial(ContrastWalk, root, query.sizes, *sides, is_maximal))
+        walk = partial(ContrastWalk, root, query.sizes, *sides, is_maximal)
+        fill(ranking, root, walk, in_bands=not is_maximal)
         for items, _, supports, earlier, _ in best_first(ranking):
             yield finish((items, supports, len(now), earlier, len(before)))
 

@@ -24,4 +24,5 @@ cdef class Subsets:
 
     cdef void of(self, vector[int]* itemset, vector[int]* trail) noexcept nogil
     cdef Py_ssize_t support(self, Word subset, long long most) except -1 nogil
+    cdef void expect(self, vector[int]* itemset, int item) noexcept nogil
     cdef int remember(self, Word subset, long long support) except -1 nogil

@@ -4,7 +4,8 @@
 
 A subset is a bit mask over the sorted items. A walk meets every subset of a set before the set
 itself, unless a constraint or the start of a task skips it. So most are in a hash table by then,
-and the rest are counted. A set is known there by 96 bits, the XOR of its items' hashes.
+and the rest are counted. A set is known there by 96 bits, the XOR of its items' hashes. Where the
+counting stopped early, the table has the negative of how far it came.
 """
 
 from typing import Any
@@ -13,12 +14,14 @@ import cython
 from cython.cimports.libcpp.algorithm import lower_bound
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.core.hashing import MIXER
 from cython.cimports.orepipe.miners.itemsets.extents import Extents
 from cython.cimports.orepipe.miners.itemsets.subsets import Known
 
 MOST_SLOTS = cython.declare(cython.size_t, 2**23)  # 128 MB; then the table starts again
+# Counting goes this many times as far as was asked, which settles most later questions as well.
+COUNT_AHEAD = cython.declare(cython.longlong, 4)
 
 
 class Subsets:
@@ -42,8 +45,8 @@ class Subsets:
         if not subset & (subset - 1):
             return self.singles[self.itemset[0][countr_zero(subset)]] if subset else self.rows
         support: cython.longlong = slot_of(self, key_of(self, subset)).support
-        if support:
-            return support
+        if support > 0 or -support > most:
+            return max(support, -support)
         items = cython.declare(cython.int[64])
         first: cython.p_int = self.itemset.data()
         size: cython.size_t = 0
@@ -51,10 +54,22 @@ class Subsets:
         for item in self.trail[0]:
             items[size] = item
             size += subset >> (lower_bound(first, first + self.itemset.size(), item) - first) & 1
-        support = self.extents.support(items, size, most)
-        if support <= most:
-            self.remember(subset, support)
+        support = self.extents.support(items, size, COUNT_AHEAD * most)
+        self.remember(subset, support if support <= COUNT_AHEAD * most else -support)
         return support
+
+    def expect(
+        self: Any, itemset: cython.pointer[vector[cython.int]], item: cython.int
+    ) -> cython.void:
+        """Fetch from memory the slots of the sets that have the item for one of the itemset's."""
+        keys = cython.declare(Word[64])
+        whole: Word = scrambled(item)
+        index: cython.size_t
+        for index in range(itemset.size()):
+            keys[index] = scrambled(itemset[0][index])
+            whole ^= keys[index]
+        for index in range(itemset.size()):
+            prefetch(self.table.data() + ((whole ^ keys[index]) & (self.table.size() - 1)))
 
     def remember(self: Any, subset: Word, support: cython.longlong) -> cython.int:
         known: Known = key_of(self, subset)

@@ -264,6 +264,7 @@ def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
     """Give the newest node its rows and columns. Returns whether it belongs to this branch."""
     search: cython.pointer[Search] = cython.address(walk.search)
     search.only_counts = search.goal == ALL and walk.trail.size() + 1 == walk.max_size
+    search.is_shallow = walk.trail.size() + 2 >= walk.max_size
     child.first_child = 0
     is_ours: cython.bint
     if walk.parent.form == LISTS:

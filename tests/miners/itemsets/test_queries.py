@@ -119,6 +119,7 @@ def seeds(request, monkeypatch):
     if request.param.start:
         monkeypatch.setattr(search, "TASK_ITEMS", 60)
         monkeypatch.setattr(search, "TASK_STEPS", 100)
+        monkeypatch.setattr(search, "STEPS_PER_LOOK", 100)
         monkeypatch.setattr(search, "DEEP_STEPS_PER_TOP_STEP", 0)
         monkeypatch.setattr(search, "LOW_BAR", 1)
         monkeypatch.setattr(rules, "RANKED_PER_DISTINCT", 1)
