@@ -191,6 +191,7 @@ def a_sliding_window(bench: Bench) -> None:
             (6, "1%", "--emit", "closed"),
             (6, "1%", "--changes"),
             (6, "0.1%"),
+            (6, "0.1%", "--changes"),
         ):
             path, size = _written(bench, "window.dat", retail * copies), copies * len(retail)
             timing = bench.time("window", [*COMMAND, path, *window, "--min-support", *options])

@@ -4,7 +4,7 @@
 from typing import Any
 
 import cython
-from cython.cimports.libc.string import memchr
+from cython.cimports.libc.string import memchr, memcmp
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.formats.csv.scan import Rows
 from cython.cimports.orepipe.formats.json.scan import Text
@@ -32,7 +32,8 @@ class ColumnBuilder:
     most: cython.Py_ssize_t
     values: list[Any]
     codes: vector[vector[cython.int]]
-    lines: vector[cython.longlong]
+    size: cython.longlong
+    lines: vector[cython.longlong]  # only the first, as long as the others follow it one by one
     marked: vector[cython.Py_ssize_t]
     spellings: Vocabulary
     ways_to_say_yes: cython.int
@@ -54,7 +55,7 @@ class ColumnBuilder:
                 self.spellings.add(word)
 
     def __len__(self) -> int:
-        return self.lines.size()
+        return self.size
 
     def add(self, rows: Rows, first: cython.Py_ssize_t, stop: cython.Py_ssize_t) -> int:
         """Returns the first row that has the wrong length or that it is stuck at, or `stop`."""
@@ -66,12 +67,14 @@ class ColumnBuilder:
         last: cython.Py_ssize_t
         values: Vocabulary
         cell = cython.declare(Text)
+        above: Text = Text(b"", 0)
+        code: cython.int
         while end < stop and rows.starts[end + 1] - rows.starts[end] >= self.fewest:
             if rows.filled_width(end) > self.most:
                 break
             if self.marked.size() and not self.add_marks(rows, end):
                 break
-            self.lines.push_back(rows.lines[end])
+            self.add_line(rows.lines[end])
             end += 1
         self.present += rows.starts[end] - rows.starts[first]
         # A few rows at a time, so that their cells stay in the cache from one column to the next.
@@ -79,12 +82,31 @@ class ColumnBuilder:
             last = min(block + ROWS_IN_CACHE, end)
             for kept in range(self.places.size()):
                 values, place = self.values[kept], self.places[kept]
+                above.size, code = 0, -1
                 for row in range(block, last):
                     cell = rows.cell(row, place)
-                    self.codes[kept].push_back(
-                        values.intern(cell.start, cell.size) if cell.size else -1
-                    )
+                    # The first column is often an id that many rows repeat.
+                    if (
+                        kept
+                        or cell.size != above.size
+                        or memcmp(cell.start, above.start, cell.size)
+                    ):
+                        above, code = (
+                            cell,
+                            values.intern(cell.start, cell.size) if cell.size else -1,
+                        )
+                    self.codes[kept].push_back(code)
         return end
+
+    @cython.cfunc
+    @cython.exceptval(-1)
+    def add_line(self, line: cython.longlong) -> cython.int:
+        if self.lines.size() != 1 or line != self.lines[0] + self.size:
+            while cython.cast(cython.longlong, self.lines.size()) < self.size:
+                self.lines.push_back(self.lines.back() + 1)
+            self.lines.push_back(line)
+        self.size += 1
+        return 0
 
     @cython.cfunc
     @cython.exceptval(-1)
@@ -114,12 +136,15 @@ class ColumnBuilder:
             columns.append(Column(name, self.values[kept].names(), int_array(self.codes[kept])))
             self.values[kept] = Vocabulary()
             self.codes[kept].clear()
+            self.codes[kept].shrink_to_fit()
         lines = long_array(self.lines)
+        if len(lines) == 1:
+            lines = range(lines[0], lines[0] + self.size)
         marks = Ragged(int_array(self.marks), long_array(self.mark_ends))
         self.lines.clear()
         self.marks.clear()
         self.mark_ends.resize(1)
-        self.present = 0
+        self.size = self.present = 0
         return columns, lines, marks
 
 

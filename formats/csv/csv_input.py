@@ -14,6 +14,7 @@ SAMPLE_ROWS = 200
 
 _SEPARATORS = (b",", b";", b"\t", b"|")
 _SEPARATOR_LINE = re.compile(rb'\s*"?sep=([^"\s\x80-\xff]|\t)"?[,;\t ]*\n', re.IGNORECASE)
+_JSON = re.compile(rb'\[?[{[] *"')
 _SAMPLE_BYTES = 1 << 16
 _MAX_TITLE_ROWS = 10
 
@@ -101,6 +102,8 @@ def _split(
             yield rows
         if rows.end == len(chunk.data) or (rows.in_quotes and more_may_come):
             return Chunk(chunk.data[rows.end :], rows.next_line)
+        if rows.next_line == 1 and _JSON.match(chunk.data):
+            raise source.error("this looks like JSON, not CSV", "give --from jsonl", 1)
         source.reject(
             "a quote is never closed" if rows.in_quotes else "text follows a closing quote",
             'put the whole cell in quotes, and write "" for a quote inside it',

@@ -27,6 +27,7 @@ _NOTE = re.compile(rf"{_CAPTION.pattern}|[*†‡]|[(\[]?\d[)\]] |\D{{2,25}}:$")
 _ROWS_ADDED = 500
 # A figure may be the sum of fewer numbers by chance.
 _MANY_TERMS = 8
+_MOST_AT_FOOT = 30
 
 # Whether no ordinary row follows. To answer, the next rows may have to be read.
 AtFoot = Callable[[], bool]
@@ -121,6 +122,8 @@ class Margins:
         is_bare = len(texts) <= 1 and (lacks_number or not texts.issuperset(self._texts))
         if is_plain and len(texts) == 1 and above.is_after_total and (is_bare or at_foot()):
             return True
+        if label and not is_plain and above.size > _ROWS_ADDED:
+            return None
         sums = above.compared(cells, is_mean=label.lower() in MEANS)
         adds_up = 2 * sums.equal >= sums.figures > 0
         is_proof = sums.terms >= _MANY_TERMS
@@ -186,7 +189,9 @@ class _Batches:
         if not (ends_batch and (self._ahead or self._read())):
             return ends_batch
         rows = self._ahead[0]
-        return isinstance(rows, Rows) and len(margins.unusual(rows, 0)) == len(rows) > 0
+        if not isinstance(rows, Rows):
+            return False
+        return _MOST_AT_FOOT > len(margins.unusual(rows, 0)) == len(rows) > 0
 
     def _read(self) -> bool:
         try:
@@ -211,7 +216,7 @@ def with_margins(
         if margins and start < len(rows):
             unusual = margins.unusual(rows, start)
             foot = len(rows)  # no ordinary row stands from here on
-            for row in reversed(unusual):
+            for row in reversed(unusual[-_MOST_AT_FOOT:]):
                 foot -= row == foot - 1
             if foot == len(rows) and above.size + len(rows) <= _ROWS_ADDED:
                 unusual.append(foot := foot - 1)

@@ -36,7 +36,12 @@ def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
     upper, second = zip(*columns_of([names, body[0]]), strict=True)
     lower = ["" if it in UNKNOWN or it == upper[at] else it for at, it in enumerate(second)]
     filled = [at for at, cell in enumerate(lower) if cell]
-    columns = columns_of(body[1:], len(lower))
+    columns = columns_of(body[1:], len(lower))[: len(lower)]
+    # Data would have something where all other rows have text, such as a name.
+    texts = [at for at, it in enumerate(columns) if all(it) and not _holds_numbers(it)]
+    texts = [at for at in texts if not all(map(is_mark, columns[at]))]
+    if texts and set(second) == {"", "-"} and not any(second[at] for at in texts):
+        return SecondRow(names, True)  # dashes for no unit
     if not filled or any(lower[at] in columns[at] for at in filled):
         return None
     if all(map(_RULE.fullmatch, second)):
@@ -45,8 +50,6 @@ def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
     named = [at for at in filled if not is_mark(lower[at]) and not lower[at].startswith(("<", ">"))]
     over_numbers = [lower[at] for at in named if _holds_numbers(columns[at])]
     units = list(filter(_UNIT.fullmatch, over_numbers))
-    # Data would have something where all other rows have text, such as a name.
-    texts = [at for at, it in enumerate(columns) if all(it) and not _holds_numbers(it)]
     is_bare = len(over_numbers) == len(filled) < len(lower) or not all(lower[at] for at in texts)
     only_units = all(_UNIT.fullmatch(lower[at]) for at in filled if at or not is_bare)
     if units and (only_units or len(set(units)) > 1) and all(upper[at] for at in filled if at):

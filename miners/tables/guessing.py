@@ -36,7 +36,8 @@ def count_numbers(counts: Mapping[Value, int], column: Column) -> int | None:
     values = [value for value in counts if value not in UNKNOWN]
     allowed = max(MAX_STRAY_WORDS, len(values) // VALUES_PER_STRAY_WORD)
     words = Numbers(values, allowed).words
-    is_text = words > min(allowed, max(0, len(values) - words - 1)) or any(map(is_code, values))
+    zeros = (it for it in values if type(it) is str and it[0] == "0")
+    is_text = words > min(allowed, max(0, len(values) - words - 1)) or any(map(is_code, zeros))
     return None if is_text or column.offsets is not None else len(values) - words
 
 

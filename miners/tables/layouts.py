@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from orepipe.miners.tables.cells import TOTALS, is_mark, readings, truth
+from orepipe.miners.tables.cells import TOTALS, is_mark, is_number, readings, truth
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import MISSING, Scale
 from orepipe.miners.tables.table import Column, Origin, Table, quoted
@@ -109,6 +109,8 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     if has_items and not (plan.items or layout or reading.picks_columns):
         plan = plan._replace(items=("items",))
     cross = plan if reading.keeps_all_rows else _without_totals(plan, sample)
+    if not reading.is_old:
+        cross = _without_last_names(cross, sample)
     if plan.items or layout == "long" or (is_id_and_item and not layout):
         plan = _with_items(plan, sample, reading, layout)
     elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
@@ -118,7 +120,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
             raise _could_be_long(id, origin)
         if _is_quantities(cross, sample):
             raise origin.error(
-                "most cells are 0 or empty, so the columns may be items with their quantities",
+                "many cells are 0 or empty, so the columns may be items with their quantities",
                 "choose `layout` cross if so, or else `layout` table",
             )
         plan = plan._replace(may_be_long=not plan.ids)
@@ -237,6 +239,16 @@ def _without_totals(plan: Plan, sample: Table) -> Plan:
         if total not in (sum(parts), sum(parts[1:])):
             return plan
     return plan._replace(ignored=plan.ignored | {name})
+
+
+def _without_last_names(plan: Plan, sample: Table) -> Plan:
+    """The column that names the rows of a cross table may stand last."""
+    columns = _scaled(plan, sample)
+    if plan.ids or len(columns) < 3 or len(columns[-1].values) < max(6, 0.9 * len(sample)):
+        return plan
+    first, *_, last = columns
+    is_names = all(map(is_mark, first.values)) and not any(map(is_number, last.values))
+    return plan._replace(ids=(last.name,)) if is_names and last.offsets is None else plan
 
 
 def _holds_names(column: Column, rows: int) -> bool:

@@ -86,13 +86,16 @@ class Scaler:
 
     def _sets(self, table: Table, plan: Plan) -> Iterator[Transactions]:
         by_name = {column.name: column for column in reversed(table.columns)}
-        absent = Column("", [], array("i", [-1]) * len(table))
-        ids = [by_name.get(name, absent._replace(name=name)) for name in plan.ids]
+
+        def named(name: str) -> Column:
+            return by_name.get(name) or Column(name, [], array("i", [-1]) * len(table))
+
+        ids = list(map(named, plan.ids))
         if table.marks:
             names = [name or "1" for name in table.marks[0]]
-            named = self._ids(ids, range(len(table))) if self._keeps_ids else None
+            row_ids = self._ids(ids, range(len(table))) if self._keeps_ids else None
             self.rows += len(table)
-            yield Transactions(names, table.marks[1], named, columns=table.marks[0])
+            yield Transactions(names, table.marks[1], row_ids, columns=table.marks[0])
             return
         scaled, namers = self._scaled(table, plan)
         faults = [(each.column, each.faults) for each in scaled]
@@ -102,7 +105,7 @@ class Scaler:
             if plan.layout == "long":
                 faults.append((column, self._gaps(column)))
         if plan.time:
-            clock = by_name.get(plan.time, absent._replace(name=plan.time))
+            clock = named(plan.time)
             times = list(map(cells.seconds, clock.values))
             faults.append((clock, self._bad_times(clock, times, table)))
 
@@ -201,7 +204,8 @@ class Scaler:
             "fill it in, or if it belongs nowhere, leave the row out",
         )
         is_text = isinstance(next(iter(column.values), None), str)
-        is_gap = map(self.reading.gaps.__contains__, column.values if is_text else ())
+        has_gaps = is_text and not self.reading.gaps.isdisjoint(column.values)
+        is_gap = map(self.reading.gaps.__contains__, column.values if has_gaps else ())
         return dict.fromkeys([-1, *compress(count(), is_gap)], fault)
 
     def _bad_times(self, column: Column, times: list[float | None], table: Table) -> Faults:
@@ -235,8 +239,8 @@ def _flag(column: Column, plan: Plan) -> Scaled:
     faults = {
         code: (
             f"{quoted([value])} under {quoted([column.name])} is not a mark such as X, 1 or 0",
-            "name an id column with `id_key`, or choose `layout` table for many-valued columns "
-            "or `layout` cross for quantities",
+            "name an id column with `id_key`, or choose `layout` table for many-valued columns"
+            + " or `layout` cross for quantities" * plan.is_guessed,
         )
         for code, value in enumerate(column.values)
         if truths[code] is None or (has_only_marks and not cells.is_mark(value))

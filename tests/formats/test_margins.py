@@ -29,6 +29,7 @@ KEYS = {"id_key": "order", "items_key": "item"}
         HEADER + BODY + "\nThe figures may still change.,,,,\n",
         HEADER + "".join(ROWS[:4]) + HEADER + "".join(ROWS[4:]),
         HEADER + ",,,,m\n" + BODY,
+        HEADER + ",,,-,-\n" + BODY,
         HEADER + "name,wood,side,(people),(m)\n" + BODY,
         HEADER + "----,----,-----,----,------\n" + BODY,
         "boat,Kind,,Size,\n,hull,berth,crew,metres\n" + BODY,
@@ -121,3 +122,7 @@ def test_a_row_that_is_left_out_is_named_on_stderr(tmp_path):
     assert 'a.csv:10: the row that starts "Total" is taken for a row of totals' in outcome.stderr
     outcome = orepipe(*command, "--all-rows")
     assert (outcome.records[0]["rows"], outcome.stderr) == (5, "")
+
+
+def test_a_row_longer_than_the_header_below_a_row_of_dashes(tmp_path):
+    assert "the row has 3 cells" in refusal(tmp_path, "a.csv", "a,b\n,-\n1,1,y\n2,2,y\n", "table")

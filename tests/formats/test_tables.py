@@ -142,6 +142,7 @@ def test_files_as_people_have_them(tmp_path, name, content, format, options, exp
             {},
             'share their "Member No" may be one basket',
         ),
+        ('{"a":1,"b":"c"}\n', {"layout": "table"}, ":1: this looks like JSON, not CSV"),
         ("a,b\nx,y\n", {"scale": "bins:2"}, "is for numbers"),
         ("hull,b\nx,1\n", {"columns": "hul"}, 'no column is named "hul"; give --columns one of'),
         ("t,b\n5,x\nsoon,y\n", {"time_key": "t"}, ':3: "soon" is not a time'),
@@ -161,6 +162,12 @@ def test_http_statuses_are_not_binned_under_any_name(tmp_path):
     codes = [200, 201, 204, 301, 302, 304, 400, 401, 403, 404, 499, 500, 502] * 2
     content = "".join(f'{{"reply":"{it}","lines_of_code":{at}}}\n' for at, it in enumerate(codes))
     assert sets_of(tmp_path, "a.jsonl", content)[0] == ["reply=200", "lines_of_code<9"]
+
+
+def test_the_names_of_a_cross_table_may_stand_last(tmp_path):
+    content = "a,b,who\n" + "".join(f"1,{at % 2},{name}\n" for at, name in enumerate("pqrsuv"))
+    found = read(tmp_path, "a.csv", content, ids=True)
+    assert (list(found.sets()), found.ids) == ([["a"], ["a", "b"]] * 3, list("pqrsuv"))
 
 
 def test_times_and_skipped_rows(tmp_path):
