@@ -61,7 +61,7 @@ class TypedFile(click.Path):
         only("--select", "--max-docs"),
         only("--tau1, --tau2", "--max-docs, --report"),
         only("--model, --max-checks", "--claim"),
-        only("--id-key, --text-key", "--from jsonl"),
+        only("--id-key, --text-key", "--from jsonl|csv"),
     ],
     results=rb'\{"record":.*"evidence":|left,right,confidence,|\{\s+"version": \d+,\s+"types":',
     example="orepipe bootstrap-extract --seeds samples/companies/seeds.csv \\\n"

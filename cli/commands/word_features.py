@@ -13,7 +13,7 @@ from orepipe.miners.core import checks
 @subcommand(
     reads=DOCUMENT_FORMATS,
     files="[PATH]...",
-    usage=[never("--ngram", "--parser"), only("--id-key, --text-key", "--from jsonl")],
+    usage=[never("--ngram", "--parser"), only("--id-key, --text-key", "--from jsonl|csv")],
     results=rb'\{"id":"[^"]*","items":\{',
     example="orepipe word-features samples/texts/en --lemma --min-count 3",
 )

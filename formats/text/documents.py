@@ -1,9 +1,9 @@
-"""Documents from JSONL, from text files, and from files with one on each line."""
+"""Documents from JSONL, from text files, and from files with one on each line or in each row."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
 from orepipe.formats.io.source import MIB, Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.json.kinds import wrong_kind
@@ -11,7 +11,14 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.text.document import Document, Entity, entity_at, sentences_at, unmarked
 
 DOCUMENT_FORMATS = Formats(
-    {"jsonl": JSONL_EXTENSIONS, "text": (".txt", ".text", ".md"), "lines": (".txt", ".text")}
+    {
+        "jsonl": JSONL_EXTENSIONS,
+        "text": (".txt", ".text", ".md"),
+        "lines": (".txt", ".text"),
+        "csv": (".csv", ".tsv"),
+    },
+    # A table among documents is more likely their seeds or their thesaurus.
+    in_folders=("jsonl", "text"),
 )
 
 # A longer text file is cut into documents, so that it takes little memory and all the cores.
@@ -25,7 +32,11 @@ def read_documents(
 
 
 def _read(source: Source, id_key: str, text_key: str) -> Iterator[Document]:
+    if source.format == "csv":
+        return _rows(source, id_key, text_key)
     if source.format == "jsonl":
+        if extension(source.path) in (".html", ".htm", ".xhtml"):
+            raise source.error("this is a web page", "get its text with dom2trees --to docs")
         return jsonl.read(source, lambda value, line: _parse(value, line, id_key, text_key))
     if source.format == "lines":
         return (
@@ -34,6 +45,26 @@ def _read(source: Source, id_key: str, text_key: str) -> Iterator[Document]:
             if line.strip()
         )
     return _parts(source)
+
+
+def _rows(source: Source, id_key: str, text_key: str) -> Iterator[Document]:
+    """A document for each row that has a text. The keys are headings, in any letter case."""
+    from orepipe.formats.csv.csv_input import below_title, read_rows
+
+    rows = below_title(read_rows(source))
+    line, header = next(rows, (0, []))
+    columns = {heading.casefold(): at for at, heading in reversed(list(enumerate(header)))}
+    id_at, text_at = (columns.get(key.casefold()) for key in (id_key, text_key))
+    if header and (text_at is None or (id_at is None and id_key != "id")):
+        key, option = (text_key, "--text-key") if text_at is None else (id_key, "--id-key")
+        cause = f"no column {jsonl.brief(key)} among {', '.join(map(jsonl.brief, header))}"
+        raise source.error(cause, f"name one with {option}", line)
+    for line, row in rows:
+        cells: dict[int | None, str] = dict(enumerate(row))
+        if any(row[len(header) :]):
+            source.reject("the row is longer than the header", "put its text in quotes", line)
+        elif text := cells.get(text_at):
+            yield Document(cells.get(id_at) or f"{source.name}:{line}", text)
 
 
 def _parts(source: Source) -> Iterator[Document]:

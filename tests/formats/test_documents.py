@@ -87,3 +87,21 @@ def test_a_long_file_is_cut_at_paragraphs_and_loses_nothing(tmp_path, monkeypatc
         ("5", "ab\n" + "x" * 30 + "\n"),
         ("7", "end\n"),
     ]
+
+
+def test_a_column_of_a_table(tmp_path):
+    table = b'Survey\nID;Age;Comments\n7;30;"good; cheap"\n8;40;\n;50;slow\n'
+    assert read(tmp_path, table, "csv", text_key="comments") == [
+        Document("7", "good; cheap"),
+        Document(f"{tmp_path / 'input'}:5", "slow"),
+    ]
+    with pytest.raises(DataError, match=r'no column "text" among "ID", "Age", "Comments"'):
+        read(tmp_path, table, "csv")
+    with pytest.raises(DataError, match="longer than the header"):
+        read(tmp_path, b"id,text\n1,good\n2,fine\n3,good, cheap\n", "csv")
+
+
+def test_a_web_page_is_sent_to_dom2trees(tmp_path):
+    (path := tmp_path / "a.html").write_text("<p>Hello</p>")
+    with pytest.raises(DataError, match="dom2trees --to docs"):
+        read_documents(Source(str(path), "jsonl"))
