@@ -2,8 +2,6 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from hashlib import blake2b
-from pathlib import Path
 from typing import Any
 
 from orepipe.miners.core.errors import OrepipeError
@@ -48,18 +46,20 @@ def pipeline(model: str, job: str) -> Any:
 
 def digest(nlp: Any) -> str:
     """Of a pipeline's files. Retraining changes these, but not the version that it states."""
+    from hashlib import blake2b
+
     contents = blake2b(digest_size=16)
     for file in _files(nlp):
         contents.update(file.read_bytes())
     return contents.hexdigest()
 
 
-def _stamps(nlp: Any) -> list[tuple[Path, int]]:
+def _stamps(nlp: Any) -> list[tuple[Any, int]]:
     return [(file, file.stat().st_ctime_ns) for file in _files(nlp)]
 
 
-def _files(nlp: Any) -> list[Path]:
-    return sorted(filter(Path.is_file, nlp.path.rglob("*"))) if nlp.path else []
+def _files(nlp: Any) -> list[Any]:
+    return sorted(file for file in nlp.path.rglob("*") if file.is_file()) if nlp.path else []
 
 
 def _load(model: str, job: str) -> Any:
