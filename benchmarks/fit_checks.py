@@ -11,8 +11,9 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import relations
-from benchmarks.fit_extraction import network, regression, save
+from benchmarks.fit_extraction import save
 from benchmarks.harness import Bench
+from benchmarks.networks import Sample, regression
 from orepipe.miners.extraction import checking, soft
 from orepipe.miners.extraction.claims import Checker
 from orepipe.miners.extraction.contexts import Contexts
@@ -51,10 +52,10 @@ def checked(relation, index, model, step=4):
 
 def fit(results):
     samples = [
-        (checking.signals(ours, said), np.arange(len(right)), right, np.ones(len(right)))
+        Sample(checking.signals(ours, said), np.arange(len(right)), right, np.ones(len(right)))
         for ours, said, right in results
     ]
-    save({"check": network(regression(), samples)})
+    save({"check": regression(samples)})
 
 
 if __name__ == "__main__":

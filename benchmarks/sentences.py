@@ -1,4 +1,4 @@
-"""Corpora of single sentences with one untyped pair each, derived from the labelled documents.
+"""Corpora of single sentences, most with one untyped pair, derived from the labelled documents.
 
 Most relation data has this shape. It says nothing of how common a relation is, so a method must
 find that out. The sentences of held-out relations are not used at all.
@@ -6,12 +6,15 @@ find that out. The sentences of held-out relations are not used at all.
 
 import random
 from collections import defaultdict
-from itertools import combinations
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations, product
 from typing import NamedTuple
 
 from benchmarks import relations
 from benchmarks.harness import Bench
 from benchmarks.relations import Relation
+from orepipe.miners.extraction.settings import Settings
 from orepipe.miners.text.document import Document, Entity
 
 TYPES = ("THING", "THING")
@@ -42,6 +45,44 @@ def derived(bench: Bench, shares, draws: int = 3) -> list[Relation]:
     return found
 
 
+def typed(bench: Bench) -> list[Relation]:
+    """Single sentences with all their entities, chosen so that many of them state the relation."""
+    found, corpora = [], {}
+    for relation in relations.for_fitting(bench):
+        if relation.corpus not in ("redocred", "jacred"):
+            continue
+        if relation.corpus not in corpora:
+            corpora[relation.corpus] = [s for each in relation.documents() for s in _split(each)]
+        types, stating, others = Settings(relation.types).entity_types, {}, []
+        for each in corpora[relation.corpus]:
+            sides = ([each.text[a:b] for a, b, t in each.entities if t == type] for type in types)
+            pairs = [pair for pair in product(*sides) if pair[0] != pair[1]]
+            if right := [pair for pair in pairs if relation.matches(pair)]:
+                stating[each.id] = each, right
+            elif pairs:
+                others.append(each)
+        if len(stating) >= FEWEST_SENTENCES:
+            chance = random.Random(f"{relation.corpus} {relation.name}")
+            chosen = chance.sample(list(stating.values()), min(len(stating), MOST_SENTENCES))
+            count = min(len(others), round(len(chosen) * chance.choice((0.3, 1, 3))))
+            documents = [each for each, _ in chosen] + chance.sample(others, count)
+            pairs = sorted({pair for _, right in chosen for pair in right})
+            gold = [relation.gold[at] for at in sorted({min(relation.matches(p)) for p in pairs})]
+            seeds = [chance.sample(pairs, 5) for _ in range(3)]
+            found.append(replace(relation, draws=seeds, gold=gold, derived=documents))
+    return found
+
+
+def _split(document: Document) -> Iterator[Document]:
+    for start, end in document.sentences:
+        inside = [
+            Entity(a - start, b - start, type)
+            for a, b, type in document.entities
+            if start <= a < b <= end
+        ]
+        yield Document(f"{document.id}:{start}", document.text[start:end], inside)
+
+
 def _examples(bench: Bench, corpus: str) -> dict[str, list[Example]]:
     documents, gold = relations.files(bench, corpus)
     stated = defaultdict(set)
@@ -52,12 +93,9 @@ def _examples(bench: Bench, corpus: str) -> dict[str, list[Example]]:
                 stated[document, pair].add(each["relation"])
     held_out, examples = set(relations.HELD_OUT[corpus].split()), defaultdict(list)
     for document in relations.read(documents):
-        for start, end in document.sentences:
-            inside = [
-                (a - start, b - start) for a, b, _ in document.entities if start <= a < b <= end
-            ]
-            for one, other in combinations(inside, 2):
-                both = [Example(document.text[start:end], s) for s in ((one, other), (other, one))]
+        for sentence in _split(document):
+            for one, other in combinations([each[:2] for each in sentence.entities], 2):
+                both = [Example(sentence.text, spans) for spans in ((one, other), (other, one))]
                 names = [stated.get((document.id, each.pair), set()) for each in both]
                 if one[1] > other[0] or held_out & set().union(*names):
                     continue

@@ -73,12 +73,12 @@ def new_name(chance):
     ).title()
 
 
-def planted(relation, seed):
+def planted(relation, seed, sizes=(7, 9, 15, 30, 60, 200)):
     """Size, repetition, noise and the length of documents all vary with the seed."""
     types, *groups = RELATIONS[relation]
     stating, other = ([each.strip() for each in group.split("|")] for group in groups)
     chance = random.Random(f"{relation}{seed}")
-    size, repeats = chance.choice([7, 9, 15, 30, 60, 200]), chance.choice([1, 1, 2, 3, 4])
+    size, repeats = chance.choice(sizes), chance.choice([1, 1, 2, 3, 4])
     stating = stating[: chance.choice([1, 2, 3, len(stating)])]
     other = chance.sample(other, chance.choice([1, 2, len(other)]))
     seconds = [new_name(chance) for _ in range(size // 2 if types[1] == "LOC" else size)]

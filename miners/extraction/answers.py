@@ -13,14 +13,14 @@ from orepipe.miners.extraction.occurrences import Floats, Integers
 
 # How far, in log odds, the answers are expected to move a wording, all records, and the slope.
 WORDING_SPREAD = 1.2
-LEVEL_SPREAD = 0.7
+LEVEL_SPREAD = 0.4
 SLOPE_SPREAD = 0.2
 
 
 def corrected(
-    contexts: Contexts, odds: Floats, answered: Integers, outcomes: Floats, weights: Floats
+    contexts: Contexts, odds: Floats, answered: Integers, outcomes: Floats, weight: float = 1
 ) -> Floats:
-    """`outcomes` says how likely each answered occurrence is right, and `weights` how it counts."""
+    """`outcomes` says how likely each answered occurrence is right, and `weight` how it counts."""
     from scipy.optimize import minimize
 
     general = np.column_stack([np.full(len(odds), LEVEL_SPREAD), SLOPE_SPREAD * odds.clip(-4, 4)])
@@ -30,10 +30,28 @@ def corrected(
 
     def loss(coefficients: Floats) -> tuple[float, Floats]:
         margins = odds[answered] + examples @ coefficients
-        misfit = weights @ (np.logaddexp(0, margins) - outcomes * margins)
-        slope = (weights * (probability(margins) - outcomes)) @ examples
+        misfit = weight * np.sum(np.logaddexp(0, margins) - outcomes * margins)
+        slope = weight * (probability(margins) - outcomes) @ examples
         return float(misfit + coefficients @ coefficients / 2), slope + coefficients
 
     coefficients = np.zeros(inputs.shape[1])
     coefficients[used] = minimize(loss, np.zeros(len(used)), jac=True, method="L-BFGS-B").x
     return odds + inputs @ coefficients
+
+
+def no_higher(odds: Floats, before: Floats) -> Floats:
+    """Lowers all log odds alike, until they promise no more right occurrences than `before` did.
+
+    A person is asked about the best records, so a run of yeses says nothing of the others.
+
+    >>> no_higher(np.array([3.0, 1.0]), np.array([0.0, 0.0])).round(2).tolist()
+    [1.0, -1.0]
+    """
+    from scipy.optimize import brentq
+
+    expected = probability(before).sum()
+
+    def excess(shift: float) -> float:
+        return float(probability(odds - shift).sum() - expected)
+
+    return odds - brentq(excess, 0, (odds - before).max() + 1) if excess(0) > 0 else odds

@@ -52,8 +52,7 @@ class Checks:
             seeds = np.isin(found.records, found.records[checked[surest[said[surest] > 0]]])
             prior = soft.log_odds(found, contexts, seeds, seeds)
         joined = fitted()["check"].log_odds(signals(prior[checked], said))
-        weights = np.full(len(checked), TRUST)
-        odds = answers.corrected(contexts, prior, checked, probability(joined), weights)
+        odds = answers.corrected(contexts, prior, checked, probability(joined), TRUST)
         # What like wordings were told evens out the model's slips.
         odds[checked] = joined + (odds[checked] - joined) / 4
         return odds

@@ -5,8 +5,9 @@ Words are cut to a stem and other entities stand as their type, so that `based i
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -21,17 +22,17 @@ from orepipe.miners.extraction.occurrences import (
     Integers,
     Mask,
     Occurrences,
+    group_sizes,
     numbering,
+    spread,
 )
 from orepipe.miners.extraction.views import View
-from orepipe.miners.text.function_words import ENGLISH, JAPANESE
+from orepipe.miners.text.function_words import FUNCTION_WORDS
 
 STEM_LETTERS = 5
 SHORT_MIDDLE = 1
-# How far the view of the sentence reaches to either side of the pair.
-SURROUNDINGS = 12
 
-_FUNCTION_WORDS = ENGLISH | JAPANESE
+_WORD = re.compile(r"\w+")
 _ENDING = re.compile(r"(?<=[a-z]{2})(?:ing|ed|es|e|s)$")
 _REPEATS = re.compile(r"(.)\1+")
 _SHAPES = str.maketrans(
@@ -45,64 +46,84 @@ class Contexts:
         stem_of = np.fromiter((stems[_stem(word)] for word in found.vocabulary), np.int32)
         is_entity = np.fromiter((TYPE_MARK in stem for stem in stems), bool)
         is_word = np.fromiter((stem[:1].isalpha() for stem in stems), bool) & ~is_entity
-        telling = is_word & np.fromiter((stem not in _FUNCTION_WORDS for stem in stems), bool)
+        telling = is_word & np.fromiter((stem not in FUNCTION_WORDS for stem in stems), bool)
         self._found = found
         self.population = population
         self._view = partial(View, found.records, population)
         self._stems = stem_of[found.symbols]
         self._size = len(stems)
-
-        gaps = found.last - found.first - 1
-        rows = np.repeat(np.arange(len(found), dtype=np.int32), gaps)
-        between = self._stems[np.arange(len(rows)) + (found.first + 1 + gaps - gaps.cumsum())[rows]]
+        grammar = Grammar(found)
+        self.negated, self.passive = grammar.negated(), grammar.passive()
+        self.hedged, self.enumerated = grammar.hedged(), grammar.enumerated()
 
         # A short middle says little, and in Japanese the verb comes after both names.
-        self._sequels = np.where(gaps <= SHORT_MIDDLE, self._stems[found.last + 1], EDGE)
+        is_short = found.last - found.first - 1 <= SHORT_MIDDLE
+        self._sequels = np.where(is_short, self._stems[found.last + 1], EDGE)
         self.patterns = self._both(found.middles(self._stems), self._sequels)
-        self.words_between = np.bincount(rows[is_word[between]], minlength=len(found))
-        self.entities_between = np.bincount(rows[is_entity[between]], minlength=len(found))
-        self.opens_sentence = self._stems[found.first - 1] == EDGE
 
-        self.breaks_between = np.bincount(
-            rows[~(is_word | is_entity)[between]], minlength=len(found)
-        )
-        grammar = Grammar(found)
-        self.negated, self.passive, self.lists = (
-            grammar.negated(),
-            grammar.passive(),
-            grammar.lists(),
-        )
+        # Each name of a list has the wording that joins the whole list to the other name.
+        positions, (leaders, closers) = found.mentions["position"], grammar.list_bounds()
+        earlier, later = found.pairs.min(axis=1), found.pairs.max(axis=1)
+        in_one_list = leaders[earlier] == leaders[later]
+        first = positions[np.where(in_one_list, earlier, closers[earlier])]
+        last = positions[np.where(in_one_list, later, leaders[later])]
+        rows, at = grammar.between(first, last)
+        between, (start, end) = self._stems[at], grammar.sentences()
 
-        self.middle = self._view(rows, between * 2 + found.reversed[rows])
+        def count(marks: Mask) -> Floats:
+            return np.log1p(np.bincount(rows[marks], minlength=len(found)))
+
+        self.layout = {
+            "words between": count(is_word[between]),
+            "breaks between": count(~(is_word | is_entity)[between]),
+            "entities between": count(is_entity[between]),
+            "earlier type between": count(between == self._stems[first][rows]),
+            "later type between": count(between == self._stems[last][rows]),
+            "in one list": in_one_list,
+            "enumerated": self.enumerated,
+            "list of the earlier": np.log1p(closers - leaders)[earlier],
+            "opens sentence": found.first - start == 1,
+            "substance follows": (telling | is_entity)[self._stems[found.first + 1]],
+            "before": np.log(found.first - start),
+            "after": np.log(end - found.last),
+        }
         inner = rows[telling[between]], between[telling[between]]
-        self.telling_between = np.bincount(inner[0], minlength=len(found))
-        self.words = self._view(*self._with_margins(*inner, telling, MARGIN))
-        self.sentence = self._view(*self._with_margins(*inner, telling, SURROUNDINGS))
-        # The words of substance, each with the side that does what it says.
-        agents = found.reversed ^ self.passive
-        self.roles = self._view(inner[0], inner[1] * 2 + agents[inner[0]])
-        self.heads = self._heads(*inner, telling) * 2 + agents
-        self.near = self._slots(self._near())
-        self.names = self._slots(self._names())
+        # A head is a word of substance, and the side that does what it says.
+        self.heads = self._heads(*inner, telling) * 2 + (found.reversed ^ self.passive)
+        self.views = {
+            "middle": self._view(rows, between * 2 + found.reversed[rows]),
+            "words": self._view(*self._with_margins(*inner, telling)),
+            "joints": self._slots(self._joints(first, last)),
+            "near": self._slots(self._near()),
+            **dict(zip(("first name", "second name"), self._names(), strict=True)),
+        }
+
+        # A document is the words of substance in its sentences that hold a pair.
+        self.documents = np.unique(found.documents, return_inverse=True)[1]
+        sentences = np.unique(start, return_index=True)[1]
+        rows, at = spread(start[sentences], end[sentences])
+        rows, words = self.documents[sentences][rows], self._stems[at]
+        shares = np.bincount(self.documents, population / group_sizes(self.documents))
+        cells = rows[telling[words]], words[telling[words]]
+        self.topics = View(np.arange(len(shares)), shares / shares.sum(), *cells)
 
     @cached_property
     def features(self) -> Any:
         """All views side by side, for a model that learns from answers."""
-        heads = self._view(np.arange(len(self.heads)), self.heads)
-        views = self.middle, self.roles, heads, self.words, self.sentence, self.near, self.names
+        views = self._view(np.arange(len(self.heads)), self.heads), *self.views.values()
         return sparse.hstack([view.weighted() for view in views], format="csr")
 
     def pattern(self, occurrence: int) -> str:
         return self._found.pattern(occurrence, after=int(self._sequels[occurrence] != EDGE))
 
     def _with_margins(
-        self, rows: Integers, stems: Integers, telling: Mask, reach: int
+        self, rows: Integers, stems: Integers, telling: Mask
     ) -> tuple[Integers, Integers]:
         """Adds the words of substance that stand around the pair in its sentence."""
         all_rows, all_stems = [rows], [stems]
         for places, step in ((self._found.first, -1), (self._found.last, 1)):
             rows = np.arange(len(places), dtype=np.int32)
-            for distance in range(1, reach + 1):
+            for distance in range(1, MARGIN + 1):
                 stems = self._stems[places[rows] + step * distance]
                 all_rows.append(rows[telling[stems]])
                 all_stems.append(stems[telling[stems]])
@@ -130,17 +151,21 @@ class Contexts:
             slots += [[self._both(*two)] for two in (before[:2], after[:2], (before[0], after[0]))]
         return slots
 
-    def _names(self) -> list[Sequence[Integers]]:
-        """How each side is spelt and mentioned."""
-        found, numbers = self._found, numbering()
-        traits = {
-            name: [numbers[t] for t in _traits(name)] for name in dict.fromkeys(found.spellings)
-        }
-        of_names = np.array([traits[name] for name in found.spellings], np.int32)
-        slots = [[trait] for side in found.column("name").T for trait in of_names[side].T]
-        # In a relation such as citizenship, a few names recur on one side.
-        slots += [[side.astype(np.int32)] for side in found.sides.T]
-        return [*slots, *([form] for form in found.column("form").T)]
+    def _joints(self, first: Integers, last: Integers) -> list[Sequence[Integers]]:
+        """How the middle begins and ends, in this order of the sides."""
+        ending = [self._stems[last - step] for step in range(1, MARGIN + 1)]
+        slots = ending, ending[:1], [self._both(*ending[:2])], [self._stems[first + 1]]
+        return [[each * 2 + self._found.reversed for each in slot] for slot in slots]
+
+    def _names(self) -> Iterator[View]:
+        """How each side is spelt."""
+        found, spellings, numbers = self._found, numbering(), numbering()
+        spelt = np.fromiter(map(spellings.__getitem__, found.spellings), np.int32)
+        traits = [[numbers[each] for each in _traits(name)] for name in spellings]
+        offsets, flat = np.cumsum([0, *map(len, traits)]), np.fromiter(chain(*traits), np.int32)
+        for side in spelt[found.column("name")].T:
+            rows, at = spread(offsets[side], offsets[side + 1])
+            yield self._view(rows, flat[at])
 
     def _both(self, one: Integers, other: Integers) -> Integers:
         both = one.astype(np.int64) * self._size + other
@@ -159,15 +184,17 @@ class Contexts:
 def _stem(symbol: str) -> str:
     if TYPE_MARK in symbol:
         return symbol.partition(TYPE_MARK)[0] + TYPE_MARK
-    if symbol in _FUNCTION_WORDS:
+    if symbol in FUNCTION_WORDS:
         return symbol
     return "0" if symbol[:1].isdigit() else _ENDING.sub("", symbol)[:STEM_LETTERS]
 
 
-def _traits(name: str) -> tuple[str, str, str]:
+def _traits(name: str) -> list[str]:
     """
-    >>> _traits("13 March 1963"), _traits("京都府")
-    (('13 M', '963', '0 Aa 0'), ('京都府', '府', '京都府'))
+    >>> _traits("13 March")
+    ['13', 'march', '<13 M', '>rch', '>ch', '=0 Aa', '#1']
     """
     shape = _REPEATS.sub(r"\1", name.translate(_SHAPES))[:6]
-    return name[:4], name[-3:] if name.isascii() else name[-1:], shape
+    ending = name[-3:] if name.isascii() else name[-1:]
+    marked = f"<{name[:4]}", f">{ending}", f">{name[-2:]}", f"={shape}", f"#{name.count(' ')}"
+    return [*_WORD.findall(name.lower()), *marked]

@@ -8,7 +8,7 @@ from orepipe.miners.extraction import answers, dipre, soft, topics
 from orepipe.miners.extraction.bags import BagMaker
 from orepipe.miners.extraction.contexts import Contexts
 from orepipe.miners.extraction.network import probability
-from orepipe.miners.extraction.occurrences import Floats, Integers, Mask, Occurrences, best_by
+from orepipe.miners.extraction.occurrences import Floats, Mask, Occurrences, best_by
 from orepipe.miners.extraction.records import Pair, Pattern
 from orepipe.miners.extraction.scoring import Judged, Scores
 from orepipe.miners.extraction.settings import Settings
@@ -16,10 +16,8 @@ from orepipe.miners.extraction.table import Table
 
 # A rejected record whose topic factor is below this was rejected for its topic.
 OFF_TOPIC = 0.5
-# A few rejections draw a rough border, so doubt of the topic counts twice (`extraction.feedback`).
-TOPIC_POWER = 2
-# The seeds are left out of the answers' regression in so many turns.
-SEED_FOLDS = 5
+# A few rejections draw a rough border, so doubt of the topic counts more (`extraction.feedback`).
+TOPIC_POWER = 3
 
 # Takes log odds and the judged records, and gives the log odds after an entailment model's checks.
 Check = Callable[[Occurrences, Contexts, Floats, Judged], Floats]
@@ -75,20 +73,13 @@ def _soft_scorer(
         prior = check(found, contexts, prior, judged)
     best = best_by(found.records, prior - prior.min())
 
-    def taught_by(answered: Integers) -> Floats:
-        outcomes = judged.right[answered] * 1.0
-        return answers.corrected(contexts, prior, answered, outcomes, np.ones(len(answered)))
-
     def score(blamed: Mask) -> Scores:
         odds = prior
         if (judged.right & ~seeds | blamed).any():
             answered = best[(judged.right | blamed)[best]]
-            odds = taught_by(answered)
-            # The cut follows the seeds' scores, so no seed may be scored with its own help.
-            of_seeds = found.records[answered[(seeds & judged.right)[answered]]]
-            for fold in range(min(SEED_FOLDS, len(of_seeds))):
-                left_out = np.isin(found.records, of_seeds[fold::SEED_FOLDS])
-                odds[left_out] = taught_by(answered[~left_out[answered]])[left_out]
+            # Seeds were picked for being right, so they only hold their wording where it is.
+            outcomes = np.where(seeds & judged.right, probability(prior), judged.right)[answered]
+            odds = answers.no_higher(answers.corrected(contexts, prior, answered, outcomes), prior)
         beliefs = probability(odds)
         return Scores(beliefs, soft.best_patterns(contexts, beliefs))
 

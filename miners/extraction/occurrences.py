@@ -220,6 +220,17 @@ def _typed_pairs(sentence: Sentence, types: Pair, base: int) -> list[int]:
     return found
 
 
+def spread(starts: Integers, stops: Integers) -> tuple[Integers, Integers]:
+    """The number of each range, and each place in it.
+
+    >>> [each.tolist() for each in spread(np.array([5, 2]), np.array([7, 3]))]
+    [[0, 0, 1], [5, 6, 2]]
+    """
+    sizes = stops - starts
+    rows = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+    return rows, np.arange(len(rows)) + (stops - sizes.cumsum())[rows]
+
+
 def largest_by(groups: Integers, values: Floats) -> Floats:
     """The largest value in each group, and at least 0."""
     largest = np.zeros(int(groups.max(initial=-1)) + 1, values.dtype)

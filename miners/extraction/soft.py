@@ -18,6 +18,10 @@ from orepipe.miners.extraction.records import Pattern
 PATTERNS_SHOWN = 20
 # The log odds that grammar takes from a wording which says the opposite of the seeds'.
 CONTRARY = 8
+# The same for one that only says what may be. That is often so, and is still worth a check.
+HEDGED = 1.5
+# Less than this share of the examples is less than one of five seeds.
+FEW = 0.15
 # The log odds that wording alone can reach.
 SUREST = 3
 
@@ -28,15 +32,19 @@ def log_odds(found: Occurrences, contexts: Contexts, right: Mask, seeds: Mask) -
     prior = networks["layout"].probability(evidence.layout)
     if not right.any():
         return networks["layout"].log_odds(evidence.layout) - CONTRARY * contexts.negated
-    signals = evidence.from_examples(prior)
-    against = CONTRARY * contrary(found, contexts, evidence.examples(prior))
+    examples = evidence.examples(prior)
+    signals = evidence.from_examples(examples)
+    against = CONTRARY * contrary(found, contexts, examples)
     beliefs = networks["first pass"].probability(signals) * (against == 0)
-    odds = networks["second pass"].log_odds({**signals, **evidence.from_beliefs(beliefs)})
+    odds = networks["second pass"].log_odds({**signals, **evidence.from_beliefs(beliefs, examples)})
     symptoms = prevalence.symptoms(
         found, odds, seeds if seeds.any() else right, contexts.population
     )
     share = float(networks["share"].log_odds(symptoms)[0])
-    odds = networks["confidence"].log_odds(prevalence.with_share(found, odds, share, symptoms))
+    odds = networks["confidence"].log_odds(prevalence.with_share(odds, share))
+    # Where the seeds are hedged as other pairs are ("may cause fever"), a hedge means nothing.
+    if examples @ contexts.hedged < examples.sum() * (contexts.population @ contexts.hedged) / 2:
+        against = np.maximum(against, HEDGED * contexts.hedged)
     return np.where(against > 0, np.minimum(odds, 0) - against, tempered(odds))
 
 
@@ -46,14 +54,16 @@ def tempered(odds: Floats) -> Floats:
 
 
 def contrary(found: Occurrences, contexts: Contexts, examples: Floats) -> Mask:
-    """Negated where the examples are not; or with the examples' verb, but the roles exchanged."""
+    """Negated, or two items of one list, where the examples are not; or with the examples' verb,
+    but the roles exchanged."""
     half = examples.sum() / 2
     negated = contexts.negated & (examples @ contexts.negated < half)
+    listed = contexts.enumerated & (examples @ contexts.enumerated < FEW * examples.sum())
     # A head is a word and the side that does what it says.
     uses = np.bincount(contexts.heads, examples, (contexts.heads.max() | 1) + 1)
     exchanged = (uses[contexts.heads ^ 1] > 0.5) & (uses[contexts.heads] < 0.1)
     other_voice = contexts.passive != (examples @ contexts.passive > half)
-    return negated | (exchanged & other_voice & (found.twins != np.arange(len(found))))
+    return negated | listed | (exchanged & other_voice & (found.twins != np.arange(len(found))))
 
 
 def best_patterns(contexts: Contexts, beliefs: Floats) -> list[Pattern]:

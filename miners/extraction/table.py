@@ -20,9 +20,15 @@ from orepipe.miners.extraction.records import Record
 from orepipe.miners.extraction.repository import Repository
 from orepipe.miners.extraction.scoring import Judged
 
-HIGHEST_FLOOR = 0.8
+# The estimate of a relation's share errs towards the usual, so a common one has more records than
+# its confidences add up to: by this many times their mean.
+UNDERRATED = 3
+# The least cut is this share of the seeds' mean confidence, and fades as a relation gets common.
+FLOOR, FADING = 0.55, 12
+# A handful of candidates does not show a relation to be common, so this many wrong ones join them.
+PADDING = 30
 # With each record rejected as a mistake, not for its topic, the cut rises towards this.
-CAREFUL = 0.6
+CAREFUL = 0.3
 HALF_CAREFUL = 3  # mistakes, to get half way
 # A document states a record if it does so with this share of the record's confidence.
 STATES = 0.5
@@ -33,21 +39,23 @@ LONGEST_EVIDENCE = 600
 def best_cutoff(confidences: Floats, of_seeds: Floats) -> float:
     """The cut with the best expected F1, if the confidences are probabilities.
 
-    The seeds are a sample of the right records, each scored without its own help. Where they all
-    score high, right records do, and the long tail of weak pairs is not worth its errors.
+    That cut is half of the best F1 (Lipton, Elkan and Naryanaswamy, 2014). The seeds are a sample
+    of the right records, so their confidences estimate that F1 too. Where they are high, the long
+    tail of weak pairs in a large corpus is not worth its errors.
 
-    >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([0.5]))
+    >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([0.9]))
     0.4
-    >>> best_cutoff(np.array([0.9, 0.1, 0.4, 0.4]), np.array([1.0]))
-    0.8
+    >>> [best_cutoff(np.array([0.9] + [0.1] * 500), np.array([s])) > 0.1 for s in (0.2, 0.9)]
+    [False, True]
     """
     if not len(confidences):
         return 1
     ranked = np.sort(confidences)[::-1]
-    expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    floor = HIGHEST_FLOOR * of_seeds.mean() ** 2 if len(of_seeds) else 0
-    # The best record is written whenever it is more likely right than wrong.
-    return float(max(ranked[expected.argmax()], min(floor, max(ranked[0], 0.5))))
+    share = ranked.sum() / (len(ranked) + PADDING)
+    wanted = ranked.sum() * (1 + UNDERRATED * share)
+    expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + wanted)
+    floor = FLOOR * of_seeds.mean() / (1 + FADING * share) if len(of_seeds) else 0
+    return float(max(ranked[expected.argmax()], floor))
 
 
 class Table:

@@ -1,6 +1,6 @@
 """Occurrences as rows of sparse features, and how like a weighted set of examples each row is."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -13,23 +13,6 @@ RARE = 0.005
 UNSEEN = 20
 # An example with less than this share of the heaviest one's weight is passed over.
 NEGLIGIBLE = 1e-3
-
-
-class _Examples(NamedTuple):
-    """Some occurrences and their records; then the row, feature and value of each cell."""
-
-    numbers: Integers
-    records: Integers
-    rows: Integers
-    features: Integers
-    values: Floats
-    width: int
-
-    def sums(self, parts: Floats) -> tuple[Floats, Floats]:
-        """The sum for each feature; and for each cell, that sum over the other records."""
-        sums = np.bincount(self.features, parts, self.width).astype(float)
-        own = np.unique(self.records[self.rows] << 32 | self.features, return_inverse=True)[1]
-        return sums, np.maximum(sums[self.features] - np.bincount(own, parts)[own], 0)
 
 
 class View:
@@ -62,48 +45,17 @@ class View:
 
         `doubt` is the weight of imagined examples that have no feature.
         """
-        examples = self._examples(weights)
-        counts, others = examples.sums(weights[examples.numbers][examples.rows])
-        total = weights[examples.numbers].sum() + doubt
-        own = np.bincount(examples.records, weights[examples.numbers])[examples.records]
-        lifts = others / (total - own)[examples.rows] / self._shares[examples.features]
-        return self._scores(np.log1p(counts / total / self._shares), examples, np.log1p(lifts))
+        examples = np.flatnonzero(weights > NEGLIGIBLE * weights.max())
+        weights, records = weights[examples], self._records[examples]
+        cells = self._matrix[examples].tocoo()
+        (rows, features), total = cells.coords, weights.sum() + doubt
+        counts = np.bincount(features, weights[rows], len(self._shares))
+        scores = self._matrix @ np.log1p(counts / total / self._shares).astype(np.float32)
 
-    def cosine(self, weights: Floats) -> Floats:
-        """Each occurrence's cosine to the examples' centroid under idf weights, less the mean."""
-        idf = -np.log(self._shares - RARE + 0.5 / len(weights)).clip(max=-0.01)
-        lengths = np.sqrt(self._sums(idf**2)) + 1e-9
-        scale = (np.diff(self._matrix.indptr) + 1) ** 0.25 / lengths
-        examples = self._examples(weights)
-        parts = (weights * scale)[examples.numbers][examples.rows] * examples.values
-        centroid, others = examples.sums(parts * idf[examples.features])
-        scale /= np.sqrt(np.sum(centroid**2)) + 1e-9
-        return self._scores(centroid * idf, examples, others * idf[examples.features], scale)
-
-    def commonness(self, weights: Floats) -> Floats:
-        """How common each occurrence's features are outside the examples, less the mean of that."""
-        examples = self._examples(weights)
-        counts, _ = examples.sums(weights[examples.numbers][examples.rows])
-        scores = self._sums(np.log1p(weights.sum() * self._shares / (1 + 3 * counts)))
-        return scores - np.sum(scores * self._population)
-
-    def _examples(self, weights: Floats) -> _Examples:
-        numbers = np.flatnonzero(weights > NEGLIGIBLE * weights.max())
-        cells = self._matrix[numbers].tocoo()
-        rows, features = cells.coords
-        return _Examples(
-            numbers, self._records[numbers], rows, features, cells.data, len(self._shares)
-        )
-
-    def _scores(
-        self, values: Floats, examples: _Examples, their_values: Floats, scale: Floats | int = 1
-    ) -> Floats:
-        """An example is compared with those of other records only, or it would vouch for itself."""
-        scores = self._sums(values)
-        theirs = examples.values * their_values
-        scores[examples.numbers] = np.bincount(examples.rows, theirs, len(examples.numbers))
-        scores *= scale
-        return scores - np.sum(scores * self._population)
-
-    def _sums(self, values: Floats) -> Floats:
-        return (self._matrix @ values.astype(np.float32)).astype(float)
+        # An example is compared with those of other records only, or it would vouch for itself.
+        own = np.unique(records[rows] << 32 | features, return_inverse=True)[1]
+        others = np.maximum(counts[features] - np.bincount(own, weights[rows])[own], 0)
+        shares = others / (total - np.bincount(records, weights)[records])[rows]
+        lifts = np.log1p(shares / self._shares[features])
+        scores[examples] = np.bincount(rows, cells.data * lifts, len(examples))
+        return scores - scores @ self._population

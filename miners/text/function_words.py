@@ -17,3 +17,5 @@ JAPANESE = frozenset(
     せる させる いる い ある あっ あり する さ なる なっ こと もの これ それ あれ この その あの
     たり ながら また および そして しかし""".split()
 )
+
+FUNCTION_WORDS = ENGLISH | JAPANESE

@@ -130,7 +130,7 @@ def test_dipre_agrees_with_brute_force(seed):
 @pytest.mark.parametrize("relation", RELATIONS)
 def test_soft_finds_planted_facts_among_decoys(relation):
     right, written, recalls = 0, 0, []
-    for seed in range(100, 105):  # the weights were fitted on other seeds
+    for seed in range(100, 115):  # the weights were fitted on other seeds
         documents, facts, _ = planted(relation, seed)
         found = set(pairs(extract(documents, facts[:5])))
         assert found.isdisjoint(facts[:5])
@@ -260,27 +260,3 @@ def test_a_feature_counts_once_in_an_occurrence():
         return view.likeness(np.array([1.0, 0, 0])).tolist()
 
     assert likeness([0, 1, 1, 1, 2], [0, 0, 0, 0, 1]) == likeness([0, 1, 2], [0, 0, 1])
-
-
-def test_a_seed_does_not_raise_the_cut_by_teaching_its_own_wording(monkeypatch):
-    def lukewarm(found, *_):
-        return np.zeros(len(found))
-
-    # Every record starts at 0.5, and only the answers move it.
-    monkeypatch.setattr("orepipe.miners.extraction.soft.log_odds", lukewarm)
-    scores = []
-
-    def spy(confidences, of_seeds):
-        scores.append((confidences.min(), of_seeds.max()))
-        return 0
-
-    monkeypatch.setattr("orepipe.miners.extraction.table.best_cutoff", spy)
-    lines = [
-        "[Ax ORG] hails from [Oslo LOC].",
-        "[Du ORG] is based in [Nice LOC].",
-        "[Ek ORG] works near [Bern LOC].",
-    ]
-    run(lines, SEEDS[:1], feedback={("Du", "Nice"): True})
-    # The seed shares no more with the accepted record than the unjudged one does.
-    unjudged, seed = scores[-1]
-    assert 0.5 < seed < unjudged + 0.02

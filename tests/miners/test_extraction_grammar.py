@@ -13,6 +13,11 @@ from tests.miners.test_extraction import SEEDS, STATED, pairs, run
         ("[Du ORG] isn't based in [Nice LOC].", False),
         ("[Du ORG] is no longer based in [Nice LOC].", False),
         ("He denied that [Du ORG] is based in [Nice LOC].", False),
+        ("If [Du ORG] is based in [Nice LOC], it pays less.", False),
+        ("Claims that [Du ORG] is based in [Nice LOC] were false.", False),
+        ("[Du ORG] failed to be based in [Nice LOC].", False),
+        ("[Du ORG] was nearly based in [Nice LOC].", False),
+        ("[Du ORG], with nearly 90 staff, is based in [Nice LOC].", True),
         ("[Du ORG] is not only based in [Nice LOC].", True),
         ("It is not large, but [Du ORG] is based in [Nice LOC].", True),
     ],
@@ -25,6 +30,20 @@ def test_negation(line, is_stated):
 def test_negated_seeds_find_negated_records():
     lines = [line.replace("is based", "is not based") for line in STATED]
     assert pairs(run([*lines, "[Du ORG] is not based in [Nice LOC]."])) == [("Du", "Nice")]
+
+
+def test_two_items_of_a_list_are_a_pair_only_if_the_seeds_are():
+    listed = "Signs include [Du ORG], sore eyes, high [Nice LOC] and thirst."
+    assert pairs(run([*STATED, listed], min_confidence=0.01)) == []
+    lines = [f"Signs include [{left} ORG], [{right} LOC] and thirst." for left, right in SEEDS]
+    assert pairs(run([*lines, listed], min_confidence=0.01)) == [("Du", "Nice")]
+
+
+def test_each_name_of_a_list_has_the_wording_of_the_whole():
+    lines = [f"[{left} ORG] has offices in [{right} LOC]." for left, right in SEEDS]
+    lines += ["[Du ORG] (a bank) has offices in [Nice LOC], [Bern LOC] and [Graz LOC]."]
+    lines += [f"Floods in [{place} LOC] worry [Ek ORG]." for place in ("Kiev", "Riga")]
+    assert set(pairs(run(lines))) == {("Du", "Nice"), ("Du", "Bern"), ("Du", "Graz")}
 
 
 def test_a_passive_is_not_read_as_an_active_nor_another_verb_as_the_same():
@@ -56,3 +75,12 @@ def test_a_line_that_ends_in_a_legal_form_ends_its_sentence():
         len(sentences("We sold it to Quill Inc.\nHarbor Tessary Tool Co.\nLtd. had asked for it."))
         == 2
     )
+
+
+@pytest.mark.parametrize("hedge", ["may be", "could be", "plans to be", "is considering being"])
+def test_what_only_may_be_is_not_written_unless_the_seeds_are_hedged_too(hedge):
+    hedged = f"[Du ORG] {hedge} based in [Nice LOC]."
+    plain = "[Ek ORG] since May has been based in [Bern LOC]."
+    assert pairs(run([*STATED, hedged, plain], min_confidence=0.3)) == [("Ek", "Bern")]
+    lines = [line.replace(" is ", f" {hedge} ") for line in STATED]
+    assert pairs(run([*lines, hedged], min_confidence=0.5)) == [("Du", "Nice")]

@@ -81,7 +81,7 @@ class ContextCounts:
     ) -> Iterator[WordBatch]:
         """The words in code-point order, each with its commonest contexts first."""
         counts = self._grams.occurrences(len(self.names))
-        left_out = function_words.ENGLISH | function_words.JAPANESE if content_words else set()
+        left_out = function_words.FUNCTION_WORDS if content_words else set()
         symbols = [
             symbol
             for symbol, name in enumerate(self.names)

@@ -22,7 +22,8 @@ _AFTER = _table(
     ORG="""'s ceo | 's headquarters | 's shares | , based | , founded | , headquartered
         | , which is based | , which is headquartered | acquired | announced | based in | ceo
         | chairman | employees | employs | has its | is based | is headquartered | opened | said it
-        | shareholders | shares | spokesman | spokeswoman | was acquired | was founded""",
+        | shareholders | shares | spokesman | spokeswoman | was acquired | was bought
+        | was founded""",
     PER="""( born | , born | , who | added | asked | born | died | graduated | lived | lives
         | married | replied | said he | said she | says | told | was born | who | works at
         | works for | wrote""",
