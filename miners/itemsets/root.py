@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import cython
-from cython.cimports.libcpp.numeric import iota
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
 from cython.cimports.orepipe.miners.core.hashing import Vocabulary
@@ -29,6 +28,7 @@ from orepipe.miners.parallel.branches import Branch
 GOALS = {"all": ALL, "closed": CLOSED, "maximal": MAXIMAL}
 # Weights slow the search down, so they must save this much of the data.
 LEAST_SHRINKAGE = cython.declare(cython.int, 4)
+LONG_ROW = cython.declare(cython.int, 64)  # from here on, lengths are not told apart
 
 
 class Root:
@@ -94,9 +94,7 @@ def make_root(
     selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
     selection.weights, selection.size = ints(weights), len(rows)
     selection.width = selection.position = selection.stop = len(labels)
-    every_row = cython.declare(vector[cython.int])
-    every_row.resize(selection.size)
-    iota(every_row.begin(), every_row.end(), 0)
+    every_row: vector[cython.int] = shortest_first(selection.row_starts, selection.size)
     columns = cython.declare(vector[Column])
     columns.resize(selection.width)
     items: cython.p_int = ints(labels)
@@ -110,6 +108,26 @@ def make_root(
         search.lightest = min(search.lightest, selection.weights[index])
     with cython.nogil:
         return project(search, cython.address(selection), root)
+
+
+@cython.cfunc
+def shortest_first(starts: cython.p_longlong, rows: cython.int) -> vector[cython.int]:
+    """In this order of the rows, the processor foresees where a loop over one of them ends."""
+    places = cython.declare(vector[cython.int])  # of the next row of each length
+    places.resize(LONG_ROW + 2)
+    row: cython.int
+    for row in range(rows):
+        places[min(starts[row + 1] - starts[row], LONG_ROW) + 1] += 1
+    length: cython.int
+    for length in range(LONG_ROW):
+        places[length + 1] += places[length]
+    order = cython.declare(vector[cython.int])
+    order.resize(rows)
+    for row in range(rows):
+        length = min(starts[row + 1] - starts[row], LONG_ROW)
+        order[places[length]] = row
+        places[length] += 1
+    return order
 
 
 def without_repeats(rows: Ragged) -> tuple[Ragged, Any]:
