@@ -36,7 +36,7 @@ def open_jsonl(
         has_items = isinstance(items, list | dict) or (isinstance(items, str) and reading.split)
         if has_items and not (reading.items_key or reading.layout):
             reading = replace(reading, items_key=("items",))
-        return no_sets, jsonl_parts(source, lines, record, reading)
+        return no_sets, jsonl_parts(source, lines, record, reading, streams)
     keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
     return partial(_read_jsonl, source, lines, *keys, titles), None
 

@@ -12,10 +12,8 @@ from orepipe.formats.tables.margins import Margin, with_margins
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.tables.layouts import Part, Plan
-from orepipe.miners.tables.table import Table, check_density
+from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density
 
-# Past this, the rows so far make a table, so that a wide file of marks is not held whole.
-CELLS_AT_A_TIME = 1 << 21
 # From so many columns on, it pays not to keep the cells of a cross table.
 WIDE = 30
 

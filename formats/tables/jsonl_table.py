@@ -14,11 +14,18 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.layouts import Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.records import flattened, record_column, record_parts, repeated, set_keys
-from orepipe.miners.tables.table import Table, check_density
+from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density
+
+# More keys than these may be a sign that they keep coming, and then tables must stay small.
+FEW_KEYS = 50
 
 
 def jsonl_parts(
-    source: Source, chunks: Iterable[Chunk], first: Mapping[str, Any], reading: Reading
+    source: Source,
+    chunks: Iterable[Chunk],
+    first: Mapping[str, Any],
+    reading: Reading,
+    streams: bool,
 ) -> Iterator[Part | None]:
     whole = set_keys(reading)
     scanner = RecordScanner(whole)
@@ -32,7 +39,9 @@ def jsonl_parts(
         for chunk in chunks:
             for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
                 pass
-            yield len(scanner) if chunk.data else None
+            # Each table costs some Python for each distinct cell, so large ones are faster.
+            if streams or scanner.present >= CELLS_AT_A_TIME or len(scanner.names()) > FEW_KEYS:
+                yield len(scanner) if chunk.data else None
 
     def take(plan: Plan | None) -> Table:
         nonlocal scanner

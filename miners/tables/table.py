@@ -18,6 +18,8 @@ from orepipe.miners.tables.scales import spelt
 # Absent cells cost memory but take no room in a file.
 MAX_ABSENT_CELLS = 20_000_000
 MAX_ABSENT_PER_CELL = 50
+# Past this, the rows so far make a table, so that a wide file of marks is not held whole.
+CELLS_AT_A_TIME = 1 << 21
 
 _LISTS = (list, tuple, set, frozenset)
 _BLANK = frozenset(("nan", "NaN", "NaT", "<NA>"))
