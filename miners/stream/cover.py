@@ -10,6 +10,7 @@ patterns, which finds the candidates that cover most; the next round starts from
 
 from __future__ import annotations
 
+import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -39,11 +40,12 @@ from orepipe.miners.stream.patterns import Patterns
 
 # The pairs of one round: this many, or this many for each candidate if that is more.
 PAIRS = 4_000_000
-PAIRS_PER_CANDIDATE = 5
+PAIRS_PER_CANDIDATE = 4
 # The number of pairs is estimated from this many patterns.
 PROBES = 2048
 # A representative is dropped if the first this many of every pattern's own make it needless.
 SPARES = 16
+MANY_CANDIDATES = 500_000
 
 
 def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Patterns:
@@ -57,7 +59,10 @@ def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Pa
     # The sets take most of the memory, so each copy is let go as soon as the next is made.
     candidates = patterns.reaching(ceil((1 - delta) * least))
     del patterns
-    candidates = candidates.select(candidates.order_by(candidates.lower))
+    order = candidates.order_by(candidates.lower)
+    _return_freed_memory(len(order))
+    candidates = candidates.select(order)
+    del order
     index, names = candidates.index(), candidates.names
     lower, upper, reach = candidates.lower, candidates.upper, candidates.reach
     del candidates
@@ -66,6 +71,14 @@ def cover(patterns: Patterns, least: int, delta: Fraction, runner: Runner) -> Pa
     used, raised = problem.representatives(targets, problem.choose(targets))
     items = relabelled(picked(index.rows, used), inverse(index.numbers))
     return Patterns(names, items, take(lower, used), take(upper, used), raised)
+
+
+def _return_freed_memory(candidates: int) -> None:
+    """glibc would hold some 60 MB that earlier steps have freed, through the next peak."""
+    if candidates >= MANY_CANDIDATES and sys.platform == "linux":
+        import ctypes
+
+        getattr(ctypes.CDLL(None), "malloc_trim", int)(0)  # musl has none
 
 
 class _SetCover:
@@ -91,6 +104,7 @@ class _SetCover:
         chosen, targets = self._unavoidable(targets)
         targets = self._uncovered(targets, chosen)
         while targets:
+            _return_freed_memory(len(self._reach))
             sample = targets[:: self._stride(targets)]
             is_last = len(sample) == len(targets)
             wanted = len(sample) if is_last else len(sample) // 2 + 1
