@@ -71,7 +71,9 @@ def descend_bitsets(
     child.rows = count_rows(cover, words) if parent.heavy else child.support
     keep_frequent(search, parent, 0, position, cover, child)
     child.candidates = child.width
-    if child.candidates > 1 and not search.only_counts:
+    if search.only_counts:
+        return True
+    if search.goal == MAXIMAL:
         sort_candidates(child)
     if search.goal == MAXIMAL and (not child.candidates or look_ahead(search, child)):
         # A leaf: all that is still read of its columns is whether there are any.
@@ -81,8 +83,8 @@ def descend_bitsets(
     if child.candidates and search.goal != ALL:
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
         drop_dominated(child, search.least)
-    if search.only_counts:
-        return True
+    if child.candidates > 1 and search.goal != MAXIMAL:  # late, when the dominated are gone
+        sort_candidates(child)
     enough: cython.int = SHALLOW_SQUEEZE_CANDIDATES if search.is_shallow else SQUEEZE_CANDIDATES
     if child.candidates >= enough and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)

@@ -161,9 +161,10 @@ class _Job(NamedTuple):
 
 def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     walk = job.walk(branch)
-    # The first task runs alone, so it is short. On large data, any other must be long enough to
-    # repay the rebuilding of its path.
-    steps = TASK_STEPS // 4 if branch.path == (0,) else max(TASK_STEPS, 8 * walk.steps())
+    # The first task runs alone, so it is short. Any other must be long enough to repay the
+    # rebuilding of its path: many times over, unless that would upset the balance between jobs.
+    repaying = max(8 * walk.steps(), min(64 * walk.steps(), 8 * TASK_STEPS))
+    steps = TASK_STEPS // 4 if branch.path == (0,) else max(TASK_STEPS, repaying)
     walk.run(steps, job.items, job.covered)
     return job.finish(walk.found()), walk.remaining(branch)
 
