@@ -1,5 +1,6 @@
 """Fits the constants that a wrapper's rules are learned with, by trying other values of each."""
 
+import gc
 import re
 from functools import cache
 from pathlib import Path
@@ -14,7 +15,7 @@ from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.fields import learn_fields
 
-SCALES = (0.7, 1.4)
+SCALES, TYPE_SCALES = (0.7, 1.4), (0.5, 2.0)
 LEAST_GAIN = 0.0005
 # The constants bear on markup alone, and the other kinds of test would tell little more.
 KINDS = ("no scripts", "recipes, removed", "SWDE", "SWDE, removed", "changed", "manuals")
@@ -51,31 +52,52 @@ class Scorer:
         return sums / count
 
 
+def _knobs():
+    """Each constant, and the priors of each family of feature types, with other values to try."""
+    for name, old in [*vars(tuned).items()]:
+        if isinstance(old, float):
+            yield name, [{name: _scaled(old, scale)} for scale in SCALES]
+    for word in dict.fromkeys(name.split()[0] for name in tuned.TYPE_PRIORS):
+        priors = tuned.TYPE_PRIORS
+        own = [name for name in priors if name.split()[0] == word]
+        changes = ({name: _scaled(priors[name], scale) for name in own} for scale in TYPE_SCALES)
+        yield word, [{"TYPE_PRIORS": priors | each} for each in changes]
+
+
+def _scaled(value, scale):
+    return float(f"{value * scale:.2g}")
+
+
+def _written(text):
+    """The module's text with the values that it has now."""
+
+    def assignment(found):
+        return f"{found[1]} = " + ", ".join(str(vars(tuned)[n]) for n in found[1].split(", "))
+
+    text = re.sub(r"^([A-Z_, ]+) = -?\d\S*\.\d+(, \S+\d)*(?=  #|$)", assignment, text, flags=re.M)
+    return re.sub(r'"([\w ]+)": [\d.]+', lambda e: f'"{e[1]}": {tuned.TYPE_PRIORS[e[1]]}', text)
+
+
 def fit(trials):
     """One pass over the constants. A new value must gain whichever fold of sites is left out."""
     scorer, path = Scorer(trials), Path(tuned.__file__)
-    text, best = path.read_text(), scorer.by_fold()
-    unseen = np.zeros(FOLDS)
+    best, unseen = scorer.by_fold(), 0.0
+    gc.freeze()
     print(f"F1 at the start: {best.sum():.4f}")
-    for name, old in re.findall(r"^(\w+) = (-?\d+\.\d+)", text, re.MULTILINE):
-        tried = {float(old): best}
-        for value in (float(f"{float(old) * scale:.2g}") for scale in SCALES):
-            setattr(tuned, name, value)
-            tried[value] = scorer.by_fold()
-        # For each fold, what the other folds would have chosen.
-        gains = {value: (own - best).sum() - (own - best) for value, own in tried.items()}
-        for fold in range(FOLDS):
-            value = max(gains, key=lambda value: gains[value][fold])
-            unseen[fold] += (tried[value] - best)[fold] * (gains[value][fold] > LEAST_GAIN)
-        value = max(gains, key=lambda value: gains[value].min())
-        value = value if gains[value].min() > LEAST_GAIN else float(old)
-        print(
-            name,
-            value,
-            *(f"{v}: {(own - best).sum():+.4f}" for v, own in tried.items()),
-            flush=True,
-        )
-        setattr(tuned, name, value)
-        best, text = tried[value], text.replace(f"\n{name} = {old}", f"\n{name} = {value}")
-    print(f"F1 at the end: {best.sum():.4f}. Gain on sites that were left out: {unseen.sum():+.4f}")
-    path.write_text(text)
+    for name, changes in _knobs():
+        old = {key: vars(tuned)[key] for key in changes[0]}
+        gains = [np.zeros(FOLDS)]
+        for change in changes:
+            vars(tuned).update(change)
+            gains.append(scorer.by_fold() - best)
+        gains = np.array(gains)
+        # By value and fold: the gain on the other folds, which is all that the fold's choice sees.
+        seen = gains.sum(1, keepdims=True) - gains
+        seen[0] = LEAST_GAIN
+        unseen += gains[seen.argmax(0), range(FOLDS)].sum()
+        chosen = seen.min(1).argmax()
+        vars(tuned).update([old, *changes][chosen])
+        best += gains[chosen]
+        print(name, gains[1:].sum(1).round(4), "changed" * bool(chosen), flush=True)
+        path.write_text(_written(path.read_text()))
+    print(f"F1 at the end: {best.sum():.4f}. Gain on sites that were left out: {unseen:+.4f}")

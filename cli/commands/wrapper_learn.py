@@ -1,5 +1,6 @@
 """`orepipe wrapper-learn`: a wrapper from example pages."""
 
+import gc
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
@@ -82,6 +83,7 @@ def wrapper_learn(
     example help to tell the template from the data. The examples' pages and 20 others are kept
     in memory, or 200 others for --to selectors.
     """
+    gc.set_threshold(50_000)  # learning makes many objects and little garbage
     from orepipe.formats.wrappers.wrapper_file import dumps
     from orepipe.miners.wrappers.learn.learning import learn_wrapper
 

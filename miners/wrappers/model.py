@@ -14,6 +14,7 @@ ELEMENT = "element"
 PATTERN = "pattern"
 MARK = "value"
 ANY_KEY = "*"
+LINKED_DATA = "application/ld+json"
 # Among the weights of a field's odds: other sources read the same, or otherwise, or they read
 # otherwise where this one still reads the example's value.
 CONFIRMED, DISPUTED, STALE = VERDICTS = "confirmed", "disputed", "stale"

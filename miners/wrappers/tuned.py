@@ -1,7 +1,7 @@
-"""The weights and thresholds of wrapper induction, set by hand on SWDE and Debian's manuals.
+"""The weights and thresholds that a rule is learned with.
 
-Each is read as `tuned.NAME` when a wrapper is learned or an `Extractor` is made or run, so a script
-can assign to it with no recompiling. Limits that only bound the work stand beside that work.
+`python -m benchmarks.fit_wrappers constants` fits them and rewrites the numbers here. It assigns to
+`tuned.NAME`, so each must be read in that way.
 """
 
 # A feature's weight before the examples have spoken, by its type.
@@ -47,8 +47,6 @@ ALIKE = 0.3  # places that are less similar get rules of their own
 FURTHER_SIMILARITY = 2.0  # beside appeal, in choosing the places of further values
 COVERAGE_MERIT = 2.0
 FRAME_MERIT = 0.45  # of different values amid the same words
-CLOSE_MERIT = 0.5  # groups this close to the best are tried on the pages that are no examples
-VARIETY_MERIT = 0.3  # of reading different values there
 TRUST_SMOOTHING = 1.2  # above 1, a rule that few examples bear out is trusted less
 MARKUP_WORDS, PROSE_WORDS = 1.5, 7.0  # from so many words on, a value may hold markup, or is prose
 SENTENCE_WORDS = 10.0  # a list of such items is a running text
@@ -61,7 +59,7 @@ TEMPERATURE = 0.08  # a hard negative that scores this much less counts e times 
 GAIN = 3.0  # for a feature that every hard negative lacks
 LEAST_WEIGHT = 0.004
 PENALTY, PENALISED_SCORE = -0.15, 0.2  # for the names of hard negatives that score so much
-DISTANCE_PENALTY, LABEL_PENALTY, CELL_PENALTY = 2 * PENALTY, 3 * PENALTY, 4 * PENALTY
+DISTANCE_PENALTY, LABEL_PENALTY, CELL_PENALTY = -0.3, -0.45, -0.6
 
 # Setting a rule's thresholds. A margin lies above the best negative, a share is of the worst place.
 NAMED_SCORE, NAMED_SHARE = 0.35, 0.8
@@ -70,17 +68,3 @@ NAME_MISSING_LEAST, LEAST_UNNAMED_WEIGHT = 0.7, 0.1  # where the rule has names,
 MANY_USUAL, MANY_MARGIN = 0.5, 0.2
 MANY_LEAST, MANY_SLACK = 0.3, 0.02  # the slack lies below the worst place
 SKIP_LEAD = 0.1  # a rule skips inserted nodes if the value beats the next text by this much
-
-# Template clustering.
-SAME_LANDMARKS, SAME_PATHS = 0.4, 0.6  # pages that share so much of either are of one template
-LANDMARK_SHARE = 0.7  # a landmark is on every example of its template, and this share of its pages
-
-# The cost of a way to place a list page's records, beside the log of their sizes.
-UNREPEATED_COST, UNLIKE_PATH_COST, DISTANCE_COST = 3.0, 2.0, 0.5
-BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previous one
-GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
-
-# Applying. A change to these also changes what stored wrappers read.
-FOREIGN, FAMILIAR = 0.25, 0.6  # a less familiar page is another site's, or loses confidence
-TEXT_WEIGHT = 1.5  # of a landmark text: other sites share class names more often than texts
-FIELDS_WEIGHT = 6.0  # the fields' own score counts as this many landmarks

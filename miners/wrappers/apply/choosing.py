@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from math import exp
 from typing import NamedTuple
 
-from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, STALE, VERDICTS, Field, Rule
+from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, LINKED_DATA, STALE, VERDICTS, Field, Rule
 
 # After a node that scores less, fallbacks are read too.
 UNDOUBTED = 0.7
@@ -27,8 +27,9 @@ def witness_of(field: Field) -> Field | None:
     """The fallback that is read on every page, to check the field."""
     is_checked = field.odds and not field.odds.weights.keys().isdisjoint(VERDICTS)
     in_markup = [each for each in field.fallbacks if not each.json]
-    # A script is parsed for this only where a single value has taught the field.
-    witnesses = in_markup + field.fallbacks * bool(field.example)
+    # JSON-LD alone is worth parsing for this, and only where a single value has taught the field.
+    linked = [each for each in field.fallbacks if each.json and each.json.script == LINKED_DATA]
+    witnesses = in_markup + linked * bool(field.example)
     return witnesses[0] if is_checked and witnesses else None
 
 

@@ -19,6 +19,13 @@ from orepipe.miners.trees.tree import TEXT
 from orepipe.miners.wrappers.features.feature_types import TYPE_NUMBERS
 from orepipe.miners.wrappers.features.word_hashes import word_of
 
+
+def _reach(type_name: str) -> int:
+    """How many levels of elements the type looks at."""
+    level = type_name.rpartition(" ")[2]
+    return int(level) if level.isdigit() else 3 * type_name.startswith("beside")
+
+
 TAG = cython.declare(cython.int, TYPE_NUMBERS["tag 1"])
 POSITION = cython.declare(cython.int, TYPE_NUMBERS["position 1"])
 ATTRIBUTE = cython.declare(cython.int, TYPE_NUMBERS["attribute 1"])
@@ -48,6 +55,14 @@ LENGTH = cython.declare(cython.int, TYPE_NUMBERS["length up to"])
 IN_TITLE = cython.declare(cython.int, TYPE_NUMBERS["in page title"])
 
 EVERY_TYPE = 2 ** len(TYPE_NUMBERS) - 1
+# For each level, a bit for each type that `add_nearest` reads there or further up.
+FROM_LEVEL = cython.declare(
+    vector[cython.ulonglong],
+    [
+        sum(1 << TYPE_NUMBERS[each] for each in TYPE_NUMBERS if _reach(each) > level)
+        for level in range(5)
+    ],
+)
 
 # These bound the features of one node, whatever the page.
 MAX_LEVELS = cython.declare(cython.int, 12)
@@ -105,7 +120,8 @@ class FeatureExtractor:
         self.add_ancestors(node, element)
         if element == node and self.wants_any(HOLDS_TAG, HOLDS + 1):
             self.add_descendants(node)
-        self.add_context(node)
+        if self.wants(CELL) or self.wants_any(FOLLOWS, IN_COLUMN + 1):
+            self.add_context(node)
         if self.wants_any(WHOLE_TEXT, IN_TITLE + 1):
             self.add_content(node)
         return 0
@@ -117,6 +133,8 @@ class FeatureExtractor:
         self.add(DEPTH, number(nodes[element].depth))
         beside: cython.int = nodes[node].beside
         for level in range(min(POSITION - TAG, nodes[element].depth + 1)):
+            if not self.types & FROM_LEVEL[level]:
+                break
             self.add(TAG + level, nodes[element].tag)
             self.add(POSITION + level, number(nodes[element].position))
             if level < LED_BY - ATTRIBUTE:

@@ -34,6 +34,9 @@ MAX_FURTHER = 30
 
 Spot = tuple[ExamplePage, int, str, int]
 
+CLOSE_MERIT = 0.5  # groups this close to the best are tried on the pages that are no examples
+VARIETY_MERIT = 0.3  # of reading different values there
+
 
 def learn_fields(pages: Sequence[ExamplePage]) -> dict[str, Field]:
     return {
@@ -168,9 +171,7 @@ class _NodeLearner:
                 file=page.tree.id,
             )
         trials = [page for page in self._pages[0].cluster if self._name not in page.fields]
-        close = [
-            each for each in groups[:MAX_SOURCES] if each[0] > groups[0][0] - tuned.CLOSE_MERIT
-        ]
+        close = [each for each in groups[:MAX_SOURCES] if each[0] > groups[0][0] - CLOSE_MERIT]
         if not trials or len(close) == 1:
             return groups[0][1]
 
@@ -262,7 +263,7 @@ def _promise(rule: Rule, trials: Sequence[ExamplePage]) -> float:
     reader = FieldReader({"": Field([rule])})
     readings = [reader.read(page.view) for page in trials]
     is_varied = len({values[""][0] for values, _, _ in readings if values[""]}) > 1
-    return fmean(reading.score for reading in readings) + tuned.VARIETY_MERIT * is_varied
+    return fmean(reading.score for reading in readings) + VARIETY_MERIT * is_varied
 
 
 def _holds(places: Sequence[Place]) -> str:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from difflib import get_close_matches
 from typing import Any
 
 from orepipe.miners.core import checks
@@ -41,6 +40,8 @@ def schema_of(examples: Sequence[Example], css: Any, types: Any) -> Schema:
         {} if types is None else types, "field_types", "fields to types"
     ).items():
         if name not in specs:
+            from difflib import get_close_matches
+
             nearest = ", ".join(get_close_matches(str(name), specs) or specs)
             raise ArgumentError(
                 f"`field_types` names {name!r}, which is no field; there is {nearest}"

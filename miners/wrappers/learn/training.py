@@ -7,6 +7,7 @@ that scores well. The scores that a node needs lie between the negatives' and th
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Sequence
+from itertools import compress
 from math import exp
 from statistics import fmean
 
@@ -304,4 +305,4 @@ def _scores(weights: Weights, samples: Samples) -> list[float]:
 
 
 def _score(weights: Weights, features: set[int]) -> float:
-    return sum(weight for feature, weight in weights.items() if feature in features)
+    return sum(compress(weights.values(), map(features.__contains__, weights)))

@@ -18,10 +18,10 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+from orepipe.miners.wrappers.model import LINKED_DATA
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
 
-LINKED_DATA = "application/ld+json"
 MAX_SCRIPT = 20_000_000  # characters
 MAX_DEPTH = 64
 # Each broken one costs a pass over its script.
