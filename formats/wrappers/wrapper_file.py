@@ -56,6 +56,8 @@ def loads(text: bytes | str) -> Wrapper:
         raise _damage("", "is nested too deeply") from None
     if version == 1:
         _upgrade(wrapper)
+    if version == 2:
+        _keep_labels(wrapper)
     return wrapper
 
 
@@ -74,6 +76,13 @@ def _upgrade(wrapper: Wrapper) -> None:
         template.required = [name for name, field in fields.items() if field.presence == 1]
         for name, field in fields.items():
             wrapper.schema[name].many |= _had_several(field)
+
+
+def _keep_labels(wrapper: Wrapper) -> None:
+    """Version 2 took every text of a JSON array that a single key leads to."""
+    for field in (each for template in wrapper.templates for each in template.all_fields):
+        for source in field.sources:
+            source.labels |= source.json is not None and len(source.json.keys) == 1
 
 
 def _had_several(field: Field) -> bool:

@@ -94,6 +94,7 @@ class Rule:
     twins: bool = False  # whether like siblings that follow are further values
     skips: bool = False  # whether the next text may be the value, pushed on by an inserted one
     lines: bool = False  # whether a text node stands for its line, from one break to the next
+    shuns_former: bool = False  # whether a node that is styled as a former value gives way
     is_relative: bool = False  # whether `score` is a share of what the best item of a list scores
     siblings: int = 1  # the most sibling nodes that an item spreads over
 

@@ -72,3 +72,15 @@ def test_any_edit_is_refused_or_still_runs(text):
             continue
         assert all(0 <= extractor.extract(page).confidence <= 1 for page in pages)
     assert 100 < refused < 200
+
+
+@pytest.mark.parametrize(
+    "version, wanted", [(2, ["tarp", "Extras:", "lamp"]), (3, ["tarp", "lamp"])]
+)
+def test_version_2_keeps_the_labels_in_a_json_array(version, wanted):
+    parts = {"first": [], "json": {"script": "kit", "keys": ["parts"]}, "labels": False}
+    template = {"texts": [], "attributes": [], "fields": {"parts": parts}}
+    document = {"format": "orepipe-wrapper", "version": version, "field_names": ["parts"]}
+    extractor = Extractor(loads(json.dumps(document | {"templates": [template]})))
+    page = html_tree('<script>kit = {"parts": ["tarp", "Extras:", "lamp"]}</script>')
+    assert extractor.extract(page).records[0].fields == {"parts": wanted}

@@ -6,7 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from math import exp
 from typing import NamedTuple
 
-from orepipe.miners.wrappers.model import CONFIRMED, DISPUTED, LINKED_DATA, STALE, VERDICTS, Field, Rule
+from orepipe.miners.wrappers.model import (
+    CONFIRMED,
+    DISPUTED,
+    LINKED_DATA,
+    STALE,
+    VERDICTS,
+    Field,
+    Rule,
+)
 
 # After a node that scores less, fallbacks are read too.
 UNDOUBTED = 0.7

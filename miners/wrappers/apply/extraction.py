@@ -214,6 +214,7 @@ def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
         words = list(template.attributes)
         for rule in template.rules:
             words += [feature.partition(": ")[2] for feature in rule.clues]
+            yield from ["style"] * rule.shuns_former
             if rule.source.startswith("@"):
                 yield from (
                     IMAGE_ATTRIBUTES if rule.source[1:] in IMAGE_ATTRIBUTES else [rule.source[1:]]

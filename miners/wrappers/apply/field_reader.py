@@ -16,6 +16,7 @@ from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
 from orepipe.miners.wrappers.apply.reading import (
     follows_a_gap,
     headings_amid,
+    is_former,
     is_label,
     line_around,
     outermost,
@@ -230,6 +231,9 @@ def _first_value(
     best = None
     for rule in rules:
         hits = ranking[id(rule)].hits(1.0)
+        if len(hits) > 1 and rule.shuns_former and is_former(view.index, hits[0].node):
+            near = [each for each in hits if each.score >= UNDOUBTED * hits[0].score]
+            hits = [each for each in near if not is_former(view.index, each.node)] or hits
         for hit in hits:
             if best and hit.score * rule.trust <= best[0].score * best[1].trust:
                 break

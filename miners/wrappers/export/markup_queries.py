@@ -1,7 +1,7 @@
 """Proposes CSS and XPath queries for a node of a page. Trying them shows which ones hold."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from itertools import islice, product
 from typing import NamedTuple
@@ -37,7 +37,10 @@ class Query(NamedTuple):
 
 
 class QueryMaker:
-    def __init__(self, index: PageIndex) -> None:
+    """No query for a value spells out one of the page's `values`, which other pages lack."""
+
+    def __init__(self, index: PageIndex, values: Iterable[str]) -> None:
+        self._values = [f" {words} " for each in values if len(words := _words(each)) > 2]
         self._index, self._page = index, index.packed
         self._attributes = index.packed.unpacked(texts=False).attrs or []
         self._root: int | None = None
@@ -50,6 +53,12 @@ class QueryMaker:
 
     def for_value(self, node: int, source: str) -> Iterator[Query]:
         """Each selects a text or an attribute, or else an element whose whole text is wanted."""
+        for query in self._for_value(node, source):
+            quoted = [f" {_words(each)} " for each in query.xpath.split('"')[1::2]]
+            if not any(value in each for each in quoted for value in self._values):
+                yield query
+
+    def _for_value(self, node: int, source: str) -> Iterator[Query]:
         is_text = self._page.label(node) == TEXT
         element = self._page.parent(node) if is_text else node
         endings = [Query(0, 0, "/text()", "::text"), Query(0, 1, "", "")]
@@ -177,6 +186,10 @@ class QueryMaker:
             fold(self._page.text(each)) for each in range(element, self._index.end_of(element))
         )
         return next(filter(None, texts), "")
+
+
+def _words(text: str) -> str:
+    return " ".join(re.findall(r"\w+", text))
 
 
 def _is_name(text: str) -> bool:

@@ -98,7 +98,8 @@ def _page_context(page: Item, markup: str | None) -> _Context:
     index = page.scope.index
     root = page.scope.selectable.root if markup is None else parsel.Selector(markup, "html").root
     selected = parsel.Selector(root=root, type="html")
-    maker = QueryMaker(index)
+    values = (value for each in page.reading.values.values() for value in each)
+    maker = QueryMaker(index, (each for each in values if isinstance(each, str)))
     return _Context(index.packed.id, selected, None, [page.traces], maker, PageJson(index.packed))
 
 

@@ -19,8 +19,16 @@ from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.grouping import Choice
 from orepipe.miners.wrappers.learn.lists import list_sources
 from orepipe.miners.wrappers.learn.matching import letters, same_in_any_order, same_values
-from orepipe.miners.wrappers.model import ELEMENT, VERDICTS, Cut, Field, JsonPath, Odds, Rule
-from orepipe.miners.wrappers.model import LINKED_DATA
+from orepipe.miners.wrappers.model import (
+    ELEMENT,
+    LINKED_DATA,
+    VERDICTS,
+    Cut,
+    Field,
+    JsonPath,
+    Odds,
+    Rule,
+)
 
 MAX_NAMED = 2
 # The attributes by which HTML, microdata and RDFa say what an element means.

@@ -13,6 +13,7 @@ from statistics import fmean
 
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
+from orepipe.miners.wrappers.apply.reading import is_former
 from orepipe.miners.wrappers.features.feature_types import (
     APPROACH,
     FEATURE_TYPES,
@@ -110,6 +111,7 @@ class RuleTrainer:
             round(min(tuned.NAMED_SCORE, tuned.NAMED_SHARE * least), 3) if names else 0.0,
             pattern if _PATTERN in weights else None,
             skips=all(self._stands_out(place, weights) for place in self._places),
+            shuns_former=not any(is_former(each.page.index, each.node) for each in self._places),
         )
 
     def _base_weights(self, least_share: float = 0.0) -> Weights:

@@ -75,7 +75,8 @@ class JsonReader:
             if isinstance(node, str):
                 yield from [node] if node is nodes[-1] else self._unlabelled([node])
             elif own := _texts(self._members(node, self._path.keys[-1])):
-                yield from [*self._unlabelled(own[:-1]), own[-1]]
+                is_list = len(self._path.keys) == 1
+                yield from [*self._unlabelled(own[:-1]), own[-1]] if is_list else own
             elif has_groups:
                 inner = [each for each in members(list(node.values())) if isinstance(each, dict)]
                 if grouped := list(self._leaves(inner, depth + 1)):

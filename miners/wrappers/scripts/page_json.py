@@ -18,9 +18,9 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
-from orepipe.miners.wrappers.model import LINKED_DATA
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers.model import LINKED_DATA
 
 MAX_SCRIPT = 20_000_000  # characters
 MAX_DEPTH = 64

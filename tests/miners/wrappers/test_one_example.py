@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from orepipe.formats.wrappers.page_input import html_page, html_tree
+from orepipe.miners.wrappers import Extractor, selectors
 from tests.miners.wrappers.sites import fields, learned, page, records
 
 STAGE = "Walk on along the river until you come to the {}, and rest there.".format
@@ -88,3 +90,30 @@ def test_an_item_with_one_more_class_is_an_item():
     wanted = [{"name": [name], "note": [f"On {name}."]} for name in kinds]
     markup = page(f"<dl>{entries}</dl>")
     assert records(learned((markup, wanted[:2])), markup) == wanted
+
+
+@pytest.mark.parametrize(
+    "former", ["class='price price--old'", "class=price style='text-decoration: line-through'"]
+)
+def test_a_price_that_is_styled_as_former_loses(former):
+    def offer(old, new):
+        return page(f"<h1>Mug</h1><p>{old and f'<b {former}>{old}</b>'} <b class=price>{new}</b>")
+
+    extractor = learned((offer("", "$5.00"), {"price": "$5.00"}))
+    sale = html_page(offer("$9.00", "$7.00"), attributes=extractor.attributes)
+    assert extractor.extract(sale).records[0].fields == {"price": ["$7.00"]}
+    extractor = learned((offer("$6.00", "$5.00"), {"list price": "$6.00"}))
+    assert fields(extractor, offer("$9.00", "$7.00")) == {"list price": ["$9.00"]}
+
+
+def test_the_heading_of_an_error_page_is_no_sure_name():
+    extractor = Extractor(taught().wrapper, explain=True)
+    (record,) = extractor.extract(html_page(page("<article class=tour><h1>Not found</h1>"))).records
+    assert record.confidence < 0.25 and record.explain["name"]["score"] < 0.9
+
+
+def test_no_selector_holds_a_value_of_the_example():
+    markup = page("<ul><li><b>Maker</b>: High Col</li><li><b>Weight</b>: 85 g</li></ul>")
+    wrapper = learned((markup, {"maker": "High Col", "weight": "85 g"})).wrapper
+    for each in selectors(wrapper, [html_tree(markup)], [markup]):
+        assert each.agrees == 1 and "High Col" not in str(each)
