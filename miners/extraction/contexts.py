@@ -34,7 +34,7 @@ SHORT_MIDDLE = 1
 
 _WORD = re.compile(r"\w+")
 _ENDING = re.compile(r"(?<=[a-z]{2})(?:ing|ed|es|e|s)$")
-_REPEATS = re.compile(r"(.)\1+")
+_REPEATS = re.compile(r"(.)(?=\1)")
 _SHAPES = str.maketrans(
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
 )
@@ -194,7 +194,7 @@ def _traits(name: str) -> list[str]:
     >>> _traits("13 March")
     ['13', 'march', '<13 M', '>rch', '>ch', '=0 Aa', '#1']
     """
-    shape = _REPEATS.sub(r"\1", name.translate(_SHAPES))[:6]
+    shape = _REPEATS.sub("", name.translate(_SHAPES))[:6]
     ending = name[-3:] if name.isascii() else name[-1:]
     marked = f"<{name[:4]}", f">{ending}", f">{name[-2:]}", f"={shape}", f"#{name.count(' ')}"
     return [*_WORD.findall(name.lower()), *marked]

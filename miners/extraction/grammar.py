@@ -1,7 +1,7 @@
 """Negation, hedges, voice, lists and brackets: a wording's grammar, read off the symbols."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -45,32 +45,34 @@ _ITEM_REACH = 2
 class Grammar:
     def __init__(self, found: Occurrences) -> None:
         self._found = found
-        self._words = [at for at, symbol in enumerate(found.vocabulary) if TYPE_MARK not in symbol]
-        self._spellings = [found.vocabulary[at] for at in self._words]
-        self._participles = self._where(lambda word: bool(_PARTICIPLE.fullmatch(word)))
+        self._words = {
+            word: at for at, word in enumerate(found.vocabulary) if TYPE_MARK not in word
+        }
+        self._participles = self._where(_PARTICIPLE.fullmatch)
+        self._clause_ends = self._among(_CLAUSE_ENDS) | (found.symbols == EDGE)
 
     def negated(self) -> Mask:
         """Whether a name stands in a negated or supposed clause. Some are negated at their end."""
         negators = self._where(lambda word: word in _NEGATORS or word.endswith("n't"))
-        negators[:-1] &= ~self._where(_NOT_NEGATING.__contains__)[1:]
+        negators[:-1] &= ~self._among(_NOT_NEGATING)[1:]
         negators |= self._before_to(_FAILURES)
-        negators[:-1] |= self._where(_NEAR_MISSES.__contains__)[:-1] & self._participles[1:]
-        return self._in_scope(negators, self._where(_LATE_NEGATORS.__contains__))
+        negators[:-1] |= self._among(_NEAR_MISSES)[:-1] & self._participles[1:]
+        return self._in_scope(negators, self._among(_LATE_NEGATORS))
 
     def hedged(self) -> Mask:
         """Whether the clause of a name says only what may be, or what someone means to do."""
-        hedges, may = self._where(_HEDGES.__contains__), self._where("may".__eq__)
-        may[1:] &= ~self._where(_BEFORE_MONTHS.__contains__)[:-1]
+        hedges, may = self._among(_HEDGES), self._among(["may"])
+        may[1:] &= ~self._among(_BEFORE_MONTHS)[:-1]
         hedges[:-1] |= may[:-1] & self._where(str.isalpha)[1:]
         hedges |= self._before_to(_INTENTIONS)
-        return self._in_scope(hedges, self._where(_LATE_HEDGES.__contains__))
+        return self._in_scope(hedges, self._among(_LATE_HEDGES))
 
     def passive(self) -> Mask:
         """Whether the later name is the agent, as in `was bought last year by <2>`."""
         first, last = self._found.first, self._found.last
-        by = _latest(self._where("by".__eq__))[last]
-        participle = _latest(self._participles)[by]
-        ending = _next(self._where(_JAPANESE_PASSIVES.__contains__))[last]
+        by = _latest(self._among(["by"]), last)
+        participle = _latest(self._participles, by)
+        ending = _next(self._among(_JAPANESE_PASSIVES), last)
         return ((last - by <= _AGENT_REACH) & (participle > first) & (by > first)) | (
             ending - last <= _AGENT_REACH + 1
         )
@@ -78,28 +80,29 @@ class Grammar:
     def enumerated(self) -> Mask:
         """Whether both names are items of one list that has a conjunction and no other grammar."""
         first, last = self._found.first, self._found.last
-        joiners = self._where(_JOINERS.__contains__)
+        joiners = self._among(_JOINERS)
         stops = self._where(lambda word: word in FUNCTION_WORDS or not word.isalnum()) & ~joiners
+        stop = _next(stops, first)
         return (
             joiners[first + 1]
-            & (last - _latest(joiners)[last] <= _ITEM_REACH)
-            & (_next(stops)[first] > last)
-            & (_next(stops)[first] > _next(self._where(_CONJUNCTIONS.__contains__))[first])
+            & (last - _latest(joiners, last) <= _ITEM_REACH)
+            & (stop > last)
+            & (stop > _next(self._among(_CONJUNCTIONS), first))
         )
 
     def list_bounds(self) -> tuple[Integers, Integers]:
         """For each mention, the first and the last mention of its list, such as `A, B and C`."""
         positions = self._found.mentions["position"]
-        others = np.cumsum(~self._where(_JOINERS.__contains__))
+        others = np.cumsum(~self._among(_JOINERS))
         follows = (np.diff(others[positions]) == 1) & np.isin(np.diff(positions), (2, 3))
-        return _latest(np.append(True, ~follows)), _next(np.append(~follows, True))
+        each = np.arange(len(positions))
+        return _latest(np.append(True, ~follows), each), _next(np.append(~follows, True), each)
 
     def between(self, first: Integers, last: Integers) -> tuple[Integers, Integers]:
         """The row and position of each symbol between these, but for whole asides in brackets."""
         rows, at = spread(first + 1, last)
-        closers = self._where(")".__eq__)
-        opened = _latest(self._where("(".__eq__))[at]
-        closed = _next(closers)[opened.clip(0)]
+        opened = _latest(self._among(["("]), at)
+        closed = _next(self._among([")"]), opened)
         kept = (opened <= first[rows]) | (closed < at) | (closed >= last[rows])
         return rows[kept], at[kept]
 
@@ -112,28 +115,32 @@ class Grammar:
     def _in_scope(self, marks: Mask, late_marks: Mask) -> Mask:
         """Whether a mark shortly precedes a name in its clause, or a late one follows the pair."""
         first, last = self._found.first, self._found.last
-        ends = self._where(_CLAUSE_ENDS.__contains__) | (self._found.symbols == EDGE)
-        mark, following = _latest(marks), _next(late_marks)[last]
-        in_scope = mark > _latest(ends)
+        ends, following = self._clause_ends, _next(late_marks, last)
+        opener, inner = _latest(marks, first), _latest(marks, last)
         return (
-            (in_scope[last] & (mark[last] > first) & (last - mark[last] <= _MARK_REACH))
-            | (in_scope[first] & (first - mark[first] <= _OPENING_REACH))
-            | ((following < _next(ends)[last]) & (following - last <= _MARK_REACH))
+            ((inner > np.maximum(first, _latest(ends, last))) & (last - inner <= _MARK_REACH))
+            | ((opener > _latest(ends, first)) & (first - opener <= _OPENING_REACH))
+            | ((following < _next(ends, last)) & (following - last <= _MARK_REACH))
         )
 
     def _before_to(self, words: frozenset[str]) -> Mask:
-        return self._where(words.__contains__) & np.roll(self._where("to".__eq__), -1)
+        return self._among(words) & np.roll(self._among(["to"]), -1)
 
-    def _where(self, test: Callable[[str], bool]) -> Mask:
+    def _where(self, test: Callable[[str], object]) -> Mask:
+        return self._among(filter(test, self._words))
+
+    def _among(self, words: Iterable[str]) -> Mask:
         marked = np.zeros(len(self._found.vocabulary), bool)
-        marked[self._words] = list(map(test, self._spellings))
-        return marked[self._found.symbols]
+        marked[[self._words[word] for word in words if word in self._words]] = True
+        return marked.take(self._found.symbols)
 
 
-def _latest(marks: Mask) -> Integers:
-    """For each position, the last mark up to it. Where there is none, one far before the text."""
-    return np.maximum.accumulate(np.where(marks, np.arange(len(marks)), -len(marks)))
+def _latest(marks: Mask, places: Integers) -> Integers:
+    """For each place, the last mark up to it. Where there is none, one far before the text."""
+    marked = np.flatnonzero(marks)
+    return np.append(-len(marks), marked)[np.searchsorted(marked, places, "right")]
 
 
-def _next(marks: Mask) -> Integers:
-    return len(marks) - 1 - _latest(marks[::-1])[::-1]
+def _next(marks: Mask, places: Integers) -> Integers:
+    marked = np.flatnonzero(marks)
+    return np.append(marked, 2 * len(marks))[np.searchsorted(marked, places)]
