@@ -4,6 +4,7 @@ Rows of proposals, which have more columns, can be appended with or without thei
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from typing import NamedTuple
 from orepipe.formats.csv.csv_input import filled_width, read_rows
 from orepipe.formats.csv.csv_output import defused
 from orepipe.formats.io.source import Source
+from orepipe.miners.core.normal_forms import normalize
 
 _WORD_HEADING = re.compile(r"id|words?|terms?|lemmas?|entry|headword|単語|語|見出し語?", re.I)
 _LABEL_HEADING = re.compile(
@@ -35,6 +37,18 @@ _PROPOSALS = _Layout(0, {1: False}, 7)
 
 
 def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
+    """Tables are typed by hand, so `Bird` and `bird.` take the label's commonest spelling."""
+    entries = list(_entries(source))
+    counts = Counter(label for _, labels in entries for label in labels)
+    usual: dict[str, str] = {}
+    spellings = {
+        label: usual.setdefault(normalize("NFKC", label).casefold().removesuffix("."), label)
+        for label, _ in counts.most_common()
+    }
+    return ((word, [spellings[label] for label in labels]) for word, labels in entries)
+
+
+def _entries(source: Source) -> Iterator[tuple[str, list[str]]]:
     rows = read_rows(source)
     top = list(islice(rows, _MOST_TITLE_ROWS))
     own, start = _find_table([cells for _, cells in top])

@@ -8,6 +8,7 @@ import pytest
 from orepipe.formats.extraction.feedback import append_feedback, read_feedback
 from orepipe.formats.extraction.index import open_index
 from orepipe.formats.extraction.pairs import SEED_FORMATS, csv_row, read_seeds
+from orepipe.formats.extraction.terms import read_terms
 from orepipe.formats.io.source import Source
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.extraction import Document, Record
@@ -142,3 +143,16 @@ def test_csv_feedback_needs_verdicts(tmp_path, text):
     (tmp_path / "answers.csv").write_text(text)
     with pytest.raises(OrepipeError, match=r"answers.csv:2: the verdict is"):
         read_feedback(str(tmp_path / "answers.csv"))
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "fever,symptom\nrash,symptom\n",
+        "code,Term\nR50,fever\nR21,rash\nR00,\n",
+        "name,Symptoms\nAda,fever\nBo,rash\n",
+    ],
+)
+def test_the_column_of_a_word_list(tmp_path, table):
+    (path := tmp_path / "terms.csv").write_text(table)
+    assert read_terms(Source(str(path), "csv"), "symptom") == ["fever", "rash"]

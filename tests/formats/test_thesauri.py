@@ -191,3 +191,9 @@ def test_wordnet(read, tmp_path):
         "awake": ["awake.s.01"],
     }
     assert read("data.adj").labels == {"awake": ["adj.all"]}
+
+
+@pytest.mark.parametrize("typed", ["CAFÉ", "café.", "cafe\u0301", "ｃａｆé"])
+def test_a_label_that_is_typed_in_another_way_is_the_same(read, typed):
+    labels = read("t.csv", f"word,label\nmocha,{typed}\nlatte,café\ntea,café\nale,pub\n").labels
+    assert labels == {"mocha": ["café"], "latte": ["café"], "tea": ["café"], "ale": ["pub"]}
