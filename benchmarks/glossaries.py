@@ -35,17 +35,23 @@ class Labelled(NamedTuple):
         }
         return cls(name, {each["id"]: each["items"] for each in sets}, truth)
 
-    def glossary(self, number: int, classes=(3, 4), sizes=(120,)) -> dict[str, list[str]]:
+    def glossary(
+        self, number: int, classes=(3, 4), sizes=(120,), skipped=0
+    ) -> dict[str, list[str]]:
         """Half of the words whose labels all lie in a few classes: 20 at least, a size at most."""
         draw = random.Random(f"{self.name} {number}")
         alone = Counter(labels[0] for labels in self.truth.values() if len(labels) == 1)
-        usable = sorted(label for label, count in alone.items() if count >= 10)
+        usable = sorted(label for label, count in alone.most_common()[skipped:] if count >= 10)
         words: list[str] = []
         while len(words) < 40:
             chosen = set(draw.sample(usable, draw.choice(classes)))
             words = [word for word, labels in self.truth.items() if chosen.issuperset(labels)]
         size = min(draw.choice(sizes), len(words) // 2)
         return {word: self.truth[word] for word in draw.sample(words, size)}
+
+    def small_glossary(self, number: int) -> dict[str, list[str]]:
+        """Harder: without the five largest classes, few of the unknown words belong in it."""
+        return self.glossary(number, skipped=5)
 
     def any_glossary(self, number: int) -> dict[str, list[str]]:
         return self.glossary(number, range(1, 9), (20, 40, 60, 90, 120))

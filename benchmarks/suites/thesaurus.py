@@ -66,6 +66,7 @@ def _glossary_rows(bench: Bench, method: str, *options: str) -> Iterator[list[ob
     """Draws that had no part in the fit. Those of one row are the thesauri of one run."""
     draws = range(FIRST_HELD_OUT, FIRST_HELD_OUT + GLOSSARY_DRAWS)
     shapes = [(BENCHMARKS[0], "3 or 4", Labelled.glossary)]
+    shapes += [(BENCHMARKS[0], "3 or 4 small", Labelled.small_glossary)]
     shapes += [(name, "1 to 8", Labelled.any_glossary) for name in BENCHMARKS]
     for name, classes, draw in shapes:
         labelled = Labelled.read(bench, name)
