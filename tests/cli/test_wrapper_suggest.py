@@ -139,3 +139,23 @@ def test_pages_with_thousands_of_comments_are_suggested_for():
         return f"<address><p>{number} Elm Row<p>Town {number}</address><aside>{''.join(posts)}"
 
     assert ["1 Elm Row"] in suggested(body(1), body(2))[0].values()
+
+
+def test_a_field_is_found_although_the_first_pages_share_its_value():
+    kinds = ["Trees"] * 40 + ["Herbs"] * 40
+    found = suggested(*(f"<h1>No. {at}</h1><p class=kind>{kind}" for at, kind in enumerate(kinds)))
+    assert {each["kind"][0] for each in found} == {"Trees", "Herbs"}
+
+
+def test_what_is_one_pages_own_gives_neither_a_field_nor_a_name():
+    def body(at):
+        offer = "<p><b>Today only:</b> half price" * (at == 3)
+        return (
+            f"<div class=name>Page {at}</div>{offer}"
+            f"<div class=care><div id=of-{'xyz'[at % 3] * 3}><p>The plant needs {at} cups a day."
+        )
+
+    for fields in suggested(*map(body, range(12))):
+        at = fields["title"][0].split()[-1]
+        assert fields.keys() == {"title", "page_title", "name", "care"}
+        assert fields["care"] == [f"The plant needs {at} cups a day."]

@@ -16,9 +16,12 @@ from orepipe.miners.wrappers.suggest.slots import Part, Slot
 from orepipe.miners.wrappers.suggest.units import HEADINGS, STRUCK, Layout
 
 LONGEST_NAME = 4  # in words
+NAMING_PARTS = 5
 LONGEST_VALUE = 2000
 MAX_VALUES = 100
+RARE = 0.1  # a field of no more of the pages or records is not offered
 _REMARK = re.compile(r" \([^()]*\)$")
+_FULL_STOPS = (".", "。")
 _TAG_NAMES = {
     "h1": "title",
     "title": "page_title",
@@ -75,8 +78,6 @@ def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]
     titles = [_first_text(part.page, "title") for part in parts]
     centres = [_centre(part, title) for part, title in zip(parts, titles, strict=True)]
     for slot in slots:
-        number, (first, *_) = next(iter(slot.values.items()))
-        page = parts[number].page
         values = {part: [unit.text for unit in units] for part, units in slot.values.items()}
         places = [(parts[part], centres[part], units[0]) for part, units in slot.values.items()]
         distance = median(
@@ -86,39 +87,46 @@ def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]
         traits = {
             "labelled": 1.0 if slot.label else 0.5 * bool(slot.hint),
             "heading": float("h1" in tags),
-            "in title": fmean(letters(own[0]) in titles[part] for part, own in values.items()),
             "nearness": 1 / (1 + log2(1 + distance / 8)),
             "links": float("a" in tags[:2] and not slot.label),
             "list": slot.is_list * min(1, median(map(len, values.values())) / 5),
             "frame": fmean(part.page.is_frame[unit.node] for part, _, unit in places),
         }
-        name = field_name(slot.label) or _name_at(page, first.node, slot.hint)
+        name = field_name(slot.label) or _usual_name(
+            [_names_at(part.page, unit.node, slot.hint) for part, _, unit in places[:NAMING_PARTS]]
+        )
         if not set(tags).isdisjoint(STRUCK):
             name = f"former_{name or 'text'}"
-        trimmed = _trimmed(values)
-        if trimmed and trimmed != values:
-            shown = fmean(letters(own[0]) in titles[part] for part, own in trimmed.items())
-            yield Field(name, trimmed, traits | {"in title": shown})
-        if not (trimmed and trimmed != values and tags[0] == "title"):
-            yield Field(name, values, traits)
+        forms = [values]
+        if (trimmed := _trimmed(values)) and trimmed != values:
+            forms = [trimmed] if tags[0] == "title" else [trimmed, values]
+        for form in forms:
+            found = [titles[part].find(letters(own[0])) for part, own in form.items()]
+            is_title = set(found) == {0} and not (slot.label or slot.is_list or tags[0] == "title")
+            shown = fmean(at >= 0 for at in found)
+            yield Field("title" if is_title else name, form, traits | {"in title": shown})
 
 
 def _trimmed(values: dict[int, list[str]]) -> dict[int, list[str]] | None:
     """Without the words that all start or end with, and without a remark that all end in.
 
+    Sentences stay whole.
+
     >>> _trimmed({0: ["Buy Ash (2nd ed.) now"], 1: ["Buy Elm (new) now"]})
     {0: ['Ash'], 1: ['Elm']}
     """
     rows = [own[0].split() for own in values.values()]
-    if any(len(own) > 1 for own in values.values()):
+    sentences = fmean(own[0].endswith(_FULL_STOPS) for own in values.values())
+    if sentences > 0.5 or any(len(own) > 1 for own in values.values()):
         return None
     start, end = (_shared_words([row[::step] for row in rows]) for step in (1, -1))
-    texts = [" ".join(row[start : len(row) - end]) for row in rows]
+    texts = [" ".join(row[start : len(row) - end]).strip(" -–—|") for row in rows]
     if all(map(_REMARK.search, texts)):
         texts = [_REMARK.sub("", text) for text in texts]
     # A number needs its unit.
     has_numbers = any(text[:1].isdigit() or text[-1:].isdigit() for text in texts)
-    if not all(map(letters, texts)) or (end and has_numbers):
+    is_cut = any(text.count("(") != text.count(")") for text in texts)
+    if not all(map(letters, texts)) or (end and has_numbers) or is_cut:
         return None
     return {part: [text] for part, text in zip(values, texts, strict=True)}
 
@@ -163,6 +171,8 @@ def _is_usable(field: Field, parts: int) -> bool:
     values = field.values.values()
     if any(len(own) > MAX_VALUES or max(map(len, own)) > LONGEST_VALUE for own in values):
         return False
+    if len(values) <= RARE * parts:
+        return False
     if field.traits.get("labelled") == 1:
         return True
     if parts == 1:
@@ -189,14 +199,20 @@ def _centre(part: Part, title: str) -> int:
     return max(range(len(part.units)), key=merit, default=0)
 
 
-def _name_at(page: Layout, node: int, hint: str) -> str:
+def _usual_name(names: Sequence[list[str]]) -> str:
+    """The first that most parts offer. An id such as `installing-on-windows` is one page's own."""
+    offered = Counter(name for own in names for name in set(own))
+    return next((name for own in names for name in own if 2 * offered[name] > len(names)), "")
+
+
+def _names_at(page: Layout, node: int, hint: str) -> list[str]:
     """From what the nearest elements call themselves, or from the template's text before it."""
     tree = page.tree
     nodes = [node]
     while len(nodes) < 5 and nodes[-1] > 0:
         nodes.append(tree.parents[nodes[-1]])
     tags = [tree.labels[each] for each in nodes]
-    hint = field_name(hint) if len(hint.split()) <= LONGEST_NAME - 1 else ""
+    hint = field_name(hint) if len(hint.split()) < LONGEST_NAME and hint[:1].isalpha() else ""
     own = [
         *(field_name(page.attrs[each].get("itemprop", "")) for each in nodes[:3]),
         "title" * ("h1" in tags),
@@ -206,7 +222,7 @@ def _name_at(page: Layout, node: int, hint: str) -> str:
         *(_TAG_NAMES.get(tag, "") for tag in tags[:3]),
         *(_class_name(page, each) for each in nodes[3:]),
     ]
-    return next(filter(None, own), "")
+    return list(filter(None, own))
 
 
 def _class_name(page: Layout, node: int) -> str:

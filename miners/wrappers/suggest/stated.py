@@ -8,8 +8,8 @@ from orepipe.miners.trees.packed import packed
 from orepipe.miners.trees.tree import Tree, fold
 from orepipe.miners.wrappers.learn.json_paths import JsonIndex
 from orepipe.miners.wrappers.learn.matching import letters
-from orepipe.miners.wrappers.model import ANY_KEY
-from orepipe.miners.wrappers.scripts.page_json import LINKED_DATA, PageJson
+from orepipe.miners.wrappers.model import ANY_KEY, LINKED_DATA
+from orepipe.miners.wrappers.scripts.page_json import PageJson
 from orepipe.miners.wrappers.suggest.fields import Field, field_name
 from orepipe.miners.wrappers.suggest.slots import Part
 

@@ -68,8 +68,7 @@ def _record_fields(items: Sequence[Item]) -> list[Field]:
     parts = [item.part for item in items]
     found = slot_fields(SlotFinder(parts).slots(), parts)
     fields = chain(found, item_fields(parts, [item.end for item in items]))
-    common = (each for each in fields if 10 * len(each.values) >= len(parts))
-    return ranked(usable(common, len(parts)))
+    return ranked(usable(fields, len(parts)))
 
 
 def _without(part: Part, number: int, items: Sequence[Item]) -> Part:

@@ -5,7 +5,10 @@ differ between them stand in the same places. A site's list pages and detail pag
 frame, so only the second test tells them apart.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
+from heapq import heappop, heappush, nlargest
+from operator import itemgetter
+from random import Random
 from typing import Generic, TypeVar
 
 from orepipe.miners.core.errors import DataError
@@ -24,7 +27,9 @@ COMMON_HASH, MAX_COMPARISONS = 40, 6
 class Templates(Generic[Page]):
     """A page that is unlike the exemplars so far, or barely like them, becomes one itself.
 
-    The first pages of each template are kept, in whatever form the caller has them.
+    A sample of each template's pages is kept, in whatever form the caller has them. The first
+    pages would not do: a crawl's neighbours share a category or an author, which then seems to be
+    the template's. So each page draws a lot, and the highest lots stay.
     """
 
     def __init__(self) -> None:
@@ -32,14 +37,14 @@ class Templates(Generic[Page]):
         self._by_hash: dict[int, list[int]] = {}
         self._merged_with: list[int] = []  # for each exemplar, an earlier one or itself
         self._pages: list[int] = []  # for each page, an exemplar of its template
-        self._kept: list[tuple[int, Page]] = []
-        self._sizes: Counter[int] = Counter()
+        self._kept: dict[int, list[tuple[float, int, Page]]] = defaultdict(list)  # by exemplar
+        self._lot = Random(0).random
 
     def add(self, page: Page, signature: Signature) -> None:
         exemplar = self._exemplar_of(signature)
-        self._sizes[exemplar] += 1
-        if self._sizes[exemplar] <= SAMPLE_PAGES:
-            self._kept.append((len(self._pages), page))
+        heappush(self._kept[exemplar], (self._lot(), len(self._pages), page))
+        if len(self._kept[exemplar]) > SAMPLE_PAGES:
+            heappop(self._kept[exemplar])
         self._pages.append(exemplar)
 
     def numbers(self) -> list[int]:
@@ -54,10 +59,13 @@ class Templates(Generic[Page]):
                 f"no two of these {len(numbers):,} pages share a template",
                 "give several pages of one kind from one site, or a single page",
             )
-        samples: dict[int, list[Page]] = {}
-        for at, page in self._kept:
-            samples.setdefault(numbers[at], []).append(page)
-        return {number: pages[:SAMPLE_PAGES] for number, pages in samples.items()}
+        merged: dict[int, list[tuple[float, int, Page]]] = defaultdict(list)
+        for kept in self._kept.values():
+            merged[numbers[kept[0][1]]] += kept
+        return {
+            number: [page for *_, page in sorted(nlargest(SAMPLE_PAGES, kept), key=itemgetter(1))]
+            for number, kept in merged.items()
+        }
 
     def _exemplar_of(self, page: Signature) -> int:
         """An exemplar of the page's template. Later pages can still merge templates."""
