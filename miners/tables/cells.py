@@ -49,6 +49,8 @@ _WRITTEN_LIST = rf"\[(?:(?:{_MEMBER})(?:, ?)?)*+\]"
 _FORMER_WORD = r"(?i)(?!-?inf$).*(?:[^-+−–—?$€£¥%\d.,'’\se]|\.\.|\$-$|,\d\d,)"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
+# 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
+_COMPACT_TIME = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{4}|\d{6})?(?:\.0)?")
 
 
 @cache
@@ -144,9 +146,13 @@ def seconds(value: Value) -> float | None:
     (30.0, 1700000000.5, None)
     >>> seconds("01/Jan/1970:00:00:43 +0000"), seconds("1970/01/01 00:01:00")
     (43.0, 60.0)
+    >>> seconds(19700102), seconds("19700101000230")
+    (86400.0, 150.0)
     """
     from datetime import UTC, datetime
 
+    if compact := _COMPACT_TIME.fullmatch(str(value)):
+        value = "{}-{}-{}T{}".format(*compact.groups("00"))
     try:
         number = float(value)
     except OverflowError:

@@ -11,6 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress, count
 from math import nan
+from time import time as now
 from typing import Any, NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
@@ -27,6 +28,7 @@ from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale
 from orepipe.miners.tables.table import Column, Nested, RowCells, Table, quoted
 
 _LIST_SEPARATORS = ",;|"
+YEARS_AHEAD = 10
 
 # The cause and the fix, by the code of a value. The code -1 is an empty cell.
 Faults = dict[int, tuple[str, str]]
@@ -212,10 +214,13 @@ class Scaler:
         if column.offsets is not None:
             raise table.origin.error(f"{quoted([column.name])} holds lists", "check `time_key`")
         fix = "write it as 2027-01-31T09:00:00Z, or as seconds since 1970"
+        # One such time would end every later window.
+        too_late = now() + YEARS_AHEAD * 365 * 86_400
+        causes = "is not a time", f"is more than {YEARS_AHEAD} years from now"
         faults = {
-            code: (f"{quoted([column.values[code]])} is not a time", fix)
+            code: (f"{quoted([column.values[code]])} {causes[time is not None]}", fix)
             for code, time in enumerate(times)
-            if time is None
+            if time is None or time > too_late
         }
         return faults | self._gaps(column)
 

@@ -146,6 +146,7 @@ def test_files_as_people_have_them(tmp_path, name, content, format, options, exp
         ("a,b\nx,y\n", {"scale": "bins:2"}, "is for numbers"),
         ("hull,b\nx,1\n", {"columns": "hul"}, 'no column is named "hul"; give --columns one of'),
         ("t,b\n5,x\nsoon,y\n", {"time_key": "t"}, ':3: "soon" is not a time'),
+        ("t,b\n5,x\n9999-12-31,y\n", {"time_key": "t"}, ':3: "9999-12-31" is more than 10 years'),
         ("t,b\n5,x\n,y\n", {"time_key": "t"}, ':3: the row has no "t"'),
     ],
 )
