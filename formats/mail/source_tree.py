@@ -2,7 +2,10 @@
 
 import codecs
 import os
+import shutil
+import subprocess
 from collections.abc import Collection, Iterator
+from itertools import accumulate
 
 from orepipe.formats.io.discovery import walk
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
@@ -18,17 +21,29 @@ def read_source_tree(
     base = os.path.realpath(folder)
     left_out = {os.path.relpath(os.path.realpath(path), base) for path in without}
     prefix = len(os.path.join(folder, ""))
+    ignored = _ignored_by_git(folder)
     files = {
         file: parts
         for file in walk(folder)
         if os.path.isfile(file)
         and file[prefix:] not in left_out
         and _VERSION_CONTROL.isdisjoint(parts := file[prefix:].split(os.sep))
+        and ignored.isdisjoint(accumulate(parts, "{}/{}".format))
     }
     if not files:
         raise DataError("the folder has no files", "give --source a source tree", file=folder)
     paths = [Source("./" + "/".join(parts)).name[2:] for parts in files.values()]
     return paths, map(_text, files)
+
+
+def _ignored_by_git(folder: str) -> set[str]:
+    """Files and folders, such as `build`, whose copies of a file would make its name ambiguous."""
+    if not shutil.which("git"):
+        return set()
+    # A repository's own settings could name a program for git to run as its file monitor.
+    command = "git -c core.fsmonitor= ls-files -z --others --ignored --exclude-standard --directory"
+    listed = subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
+    return {path.rstrip("/") for path in os.fsdecode(listed).split("\0")}
 
 
 def _text(path: str) -> bytes:

@@ -14,6 +14,8 @@ _PART_OF_EARLIER_WORD = re.compile(rb"(?:\w-?|(?<!\.)\.)\Z")
 _PART_OF_LATER_WORD = re.compile(rb"\.(?!(?:orig|old|new|bak|rej)\b)\w|\+\+|@")
 _PATH_LETTERS = (string.ascii_letters + string.digits + "_.+-~/\\").encode()
 _LONGEST_FOLDER = 400
+# What comes before these says where a package is installed, and nothing about its source tree.
+_INSTALLED = re.compile(rb".*/(?:(?:site|dist)-packages|node_modules)(?=/)")
 
 
 class Mention(NamedTuple):
@@ -60,7 +62,8 @@ class Names:
     def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:
         """The files that fit the path best, and whether it surely means the one."""
         files = self._files[name]
-        written = [part for part in folder.replace(b"\\", b"/").split(b"/") if part.strip(b".")]
+        path = _INSTALLED.sub(b"", b"/" + folder.replace(b"\\", b"/"), 1)
+        written = [part for part in path.split(b"/") if part.strip(b".")]
         if written and b"." in written[-1] and written[-1] in self._files:
             written = []  # "this.c/that.c" lists two files
         whole = [file for file in files if self._folders[file] == written]

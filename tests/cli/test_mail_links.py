@@ -253,6 +253,18 @@ def test_git_log_with_its_hashes(repository, options):
     assert outcome.records[0]["titles"][first].endswith("Start")
 
 
+def test_copies_that_git_ignores_are_no_part_of_the_source(tmp_path):
+    for file in ("src/core.py", "build/lib/core.py", "src/core.pyc"):
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).touch()
+    (tmp_path / ".gitignore").write_text("build/\n*.pyc\n")
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    issue = [{"id": "7", "text": "core.py crashes"}]
+    for folder, file in ("", "src/core.py"), ("src", "core.py"), ("build/lib", "core.py"):
+        found = orepipe("mail-links", "--source", tmp_path / folder, stdin=issue).records
+        assert [(each["id"], each["items"]) for each in found] == [(file, ["7"])]
+
+
 def test_plain_git_log_links_by_its_messages(repository):
     folder, git, hashes = repository
     outcome = orepipe("mail-links", "--source", folder, stdin=git("log"))
