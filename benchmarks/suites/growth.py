@@ -163,7 +163,11 @@ JOBS = [
     (SURVEY, "rules --min-support 0.1% --to parquet", ""),
     (SURVEY, "itemsets --with a=x --without b=y", ""),
     (SURVEY, "streamcompress --window 20000 --every 10000 --changes --min-support 5%", ""),
-    (SURVEY, "fca-lattice --with a=x", READ_CONTEXT + "concepts(t, with_attributes='a=x').to_frame()"),
+    (
+        SURVEY,
+        "fca-lattice --with a=x",
+        READ_CONTEXT + "concepts(t, with_attributes='a=x').to_frame()",
+    ),
     (SURVEY, "fca-lattice --min-stability 0.9", ""),
     (SURVEY, "fca-lattice --to cxt", ""),
     (SURVEY, "fca-lattice --min-support 15% --to png", ""),
@@ -173,9 +177,14 @@ JOBS = [
     (
         PROSE,
         "word-features --phrases",
-        READ_TEXTS + "from orepipe.miners.text import word_features; word_features(t, phrases=True)",
+        READ_TEXTS
+        + "from orepipe.miners.text import word_features; word_features(t, phrases=True)",
     ),
-    (REPORTS, "bootstrap-extract --seeds seeds.csv --terms PART=parts.txt --pattern CODE=E[0-9]+", ""),
+    (
+        REPORTS,
+        "bootstrap-extract --seeds seeds.csv --terms PART=parts.txt --pattern CODE=E[0-9]+",
+        "",
+    ),
 ]
 IN_PYTHON = "import json, sys; path = sys.argv[1]; records = map(json.loads, open(path)); "
 

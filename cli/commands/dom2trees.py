@@ -117,7 +117,13 @@ def _label(ctx: click.Context, param: click.Parameter, given: str) -> str:
 )
 @click.option("--examples", type=EXISTING_FILE, help="Mark where each field's first value stands.")
 @click.option("--lca", is_flag=True, help="Keep only the smallest subtree that holds the marks.")
-@key_option("id", "the id of a JSONL page or of a link", "id")
+@click.option(
+    "--id-key",
+    metavar="KEY",
+    multiple=True,
+    help="The key that holds the id of a JSONL page or of a link. For links it is repeatable: an "
+    "id is then unique only among the rows that agree in the keys before it.  [default: id]",
+)
 @key_option("parent", "a link's parent", "parent")
 @key_option("label", "a link's label", "label")
 def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
@@ -128,7 +134,10 @@ def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
     page's text. A page that lacks a mark is reported and left out. Only a few pages are in memory
     at a time, but a table of links is held whole.
     """
-    keys = options.pop("id_key"), options.pop("parent_key"), options.pop("label_key")
+    *scope, id_key = options.pop("id_key") or ["id"]
+    if scope and run.from_format != "links":
+        raise click.UsageError("--id-key can be repeated only with --from links")
+    keys = id_key, options.pop("parent_key"), options.pop("label_key"), tuple(scope)
     queries = Queries(options.pop("select"), options.pop("drop"), options.pop("mark_queries"))
     taught = Examples(run.side_source(examples)) if examples else None
     recipe = _Recipe(queries, taught, run.to, set(() if run.from_format else run.paths), **options)

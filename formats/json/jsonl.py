@@ -107,6 +107,17 @@ def as_text(value: Any, what: str) -> str:
     raise DataError(f"{what} is {brief(value)}", "it must be a string or a number")
 
 
+def id_of(record: dict[str, Any], key: str, line: int) -> str:
+    """The line stands in for a missing `id`, but not for a key that the user has named."""
+    if key != "id" and key not in record:
+        raise no_key(record, key, "--id-key")
+    return as_text(line if record.get(key) is None else record[key], "the id")
+
+
+def no_key(record: dict[str, Any], key: str, option: str) -> DataError:
+    return DataError(f"no key {brief(key)} among {brief(list(record))}", f"check {option}")
+
+
 def brief(value: Any) -> str:
     """A value as short JSON, for a message."""
     try:

@@ -28,8 +28,7 @@ def document_mails(
             raise wrong_kind(record, "document")
         for key, option in ((id_key, "--id-key"), (text_key, "--text-key")):
             if key and key not in record:
-                keys = jsonl.brief(list(record))
-                raise DataError(f"no key {jsonl.brief(key)} among {keys}", f"check {option}")
+                raise jsonl.no_key(record, key, option)
         if not record.keys() & texts:
             raise wrong_kind(record, "document")
         id = _first(record, (id_key,) if id_key else _IDS)

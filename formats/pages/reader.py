@@ -115,4 +115,4 @@ def parse_page(value: Any, source: Source, line: int, id_key: str = "id") -> Pag
         raise wrong_kind(value, "page")
     if not isinstance(value["html"], str):
         raise DataError(f'"html" is {jsonl.brief(value["html"])}', "it must be a string")
-    return Page(jsonl.as_text(value.get(id_key, line), "the id"), value["html"], source.name, line)
+    return Page(jsonl.id_of(value, id_key, line), value["html"], source.name, line)

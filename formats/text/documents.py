@@ -94,25 +94,18 @@ def _cut(source: Source) -> Iterator[bytearray]:
 def _parse(value: Any, line: int, id_key: str, text_key: str) -> Document:
     if not isinstance(value, dict) or text_key not in value:
         if text_key != "text" and isinstance(value, dict):
-            raise _no_key(value, text_key, "--text-key")
+            raise jsonl.no_key(value, text_key, "--text-key")
         raise wrong_kind(value, "document")
     text = value[text_key]
     if not isinstance(text, str):
         raise DataError(f'"{text_key}" is {jsonl.brief(text)}', "it must be a string")
-    if id_key != "id" and id_key not in value:
-        raise _no_key(value, id_key, "--id-key")
     entities, sentences = _list(value, "entities"), _list(value, "sentences")
     return Document(
-        jsonl.as_text(value.get(id_key, line), "the id"),
+        jsonl.id_of(value, id_key, line),
         text,
         None if entities is None else sorted({_entity(each, text) for each in entities}),
         sentences_at(sentences, text, jsonl.brief) if sentences else None,
     )
-
-
-def _no_key(record: dict[str, Any], key: str, option: str) -> DataError:
-    cause = f"no key {jsonl.brief(key)} among {jsonl.brief(list(record))}"
-    return DataError(cause, f"check {option}")
 
 
 def _list(record: dict[str, Any], key: str) -> list[Any] | None:

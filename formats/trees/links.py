@@ -18,13 +18,15 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
 # What exports write for the parent of a root, if no row has such an id.
-_NO_PARENT = {"", "null", "none", "na", "n/a", "nan", "-1", "-1.0", "\\n"}
+_NO_PARENT = re.compile(r"0*(\.0)?|-1(\.0)?|null|none|n/?a|nan|\\n", re.IGNORECASE)
+_WITHIN = "\0"  # between the cells that scope an id, and the id
 
 
 class LinkKeys(NamedTuple):
     id: str = "id"
     parent: str = "parent"
     label: str = "label"
+    scope: tuple[str, ...] = ()  # ids are unique only among the rows that agree in these
 
 
 # A row's line, id, parent and label, and its other cells if they are wanted.
@@ -61,8 +63,9 @@ class _Links:
         parents: list[str] = []
         for line, id, parent, label, attrs in rows:
             if (first := numbers.setdefault(id, len(parents))) < len(parents):
-                cause = f"the id {jsonl.brief(id)} is already on line {self.lines[first]}"
-                source.reject(cause, "give each row an id of its own", line)
+                cause = f"the id {_shown(id)} is already on line {self.lines[first]}"
+                fix = "if ids are unique only within a group, give --id-key GROUP --id-key ID"
+                source.reject(cause, fix, line)
                 continue
             self.lines.append(line)
             parents.append(parent)
@@ -79,7 +82,7 @@ class _Links:
             if above is not None:
                 self._above[row], self._previous[row] = above, self._last_child[above]
                 self._last_child[above] = row
-            elif parent.lower() in _NO_PARENT:
+            elif _NO_PARENT.fullmatch(parent.rpartition(_WITHIN)[2]):
                 self.roots.append(row)
             else:
                 self._orphans[row] = parent
@@ -90,7 +93,7 @@ class _Links:
         return Tree(
             [self._labels[row] for row in rows],
             [nodes.get(self._above[row], -1) for row in rows],
-            self._ids[root],
+            self._ids[root].replace(_WITHIN, "/"),
             attrs=[self._attrs[row] for row in rows],
         )
 
@@ -109,14 +112,14 @@ class _Links:
         for row in self.roots:
             reach(row)
         for row, parent in self._orphans.items():
-            reach(row, f"the parent {jsonl.brief(parent)} is the id of no row")
+            reach(row, f"the parent {_shown(parent)} is the id of no row")
         unreached = 0
         while (unreached := is_reached.find(False, unreached)) >= 0:
             row, seen = unreached, set()
             while row not in seen:
                 seen.add(row)
                 row = self._above[row]
-            reach(row, f"the row {jsonl.brief(self._ids[row])} is its own ancestor, in a cycle")
+            reach(row, f"the row {_shown(self._ids[row])} is its own ancestor, in a cycle")
 
     def _preorder(self, top: int) -> list[int]:
         rows, waiting = [], [top]
@@ -142,23 +145,24 @@ def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
 
 def _csv_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
     table = below_title(read_rows(source))
-    line, header = next(table, (1, list(keys)))
+    line, header = next(table, (1, [*keys[:3], *keys.scope]))
     spelt = _as_spelt(keys, tuple(header))
     for key in spelt:
         if key not in header:
             lack = _lacks("header", key, header)
             raise source.error(lack.cause, lack.fix, line)
-    id, parent, label = map(header.index, spelt)
+    id, parent, label, *scope = map(header.index, spelt)
     for line, cells in table:
         if any(cells[len(header) :]):
             source.reject(f"the row has more than the header's {len(header)} cells", "", line)
-        elif len(cells) <= max(id, label) or not cells[id]:
+        elif len(cells) <= max(id, label, *scope) or not cells[id]:
             lack = _lacks("row", keys.label if any(cells[id : id + 1]) else keys.id, header)
             source.reject(lack.cause, lack.fix, line)
         else:
             others = _others(zip(header, cells, strict=False), spelt) if attrs else None
             above = cells[parent] if parent < len(cells) else ""
-            yield line, cells[id], above, cells[label], others
+            group = "".join([cells[at] + _WITHIN for at in scope]) if scope else ""
+            yield line, group + cells[id], group + above, cells[label], others
 
 
 def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
@@ -169,13 +173,16 @@ def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
             raise DataError(f"expected an object, but got {jsonl.brief(record)}")
         names.update(record)
         spelt = _as_spelt(keys, tuple(record))
-        id, parent, label = map(record.get, spelt)
+        id, parent, label, *scope = map(record.get, spelt)
+        if None in scope:
+            raise _lacks("row", keys.scope[scope.index(None)], list(record))
+        group = "".join([jsonl.as_text(each, "the id") + _WITHIN for each in scope])
         if id in (None, "") or label is None:
             raise _lacks("row", keys.id if id in (None, "") else keys.label, list(record))
         return (
             line,
-            jsonl.as_text(id, "the id"),
-            "" if parent is None else jsonl.as_text(parent, "the parent"),
+            group + jsonl.as_text(id, "the id"),
+            group + ("" if parent is None else jsonl.as_text(parent, "the parent")),
             jsonl.as_text(label, "the label"),
             _others(record.items(), spelt) if attrs else None,
         )
@@ -194,7 +201,9 @@ def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
 def _as_spelt(keys: LinkKeys, names: tuple[str, ...]) -> Sequence[str]:
     """The keys in the letter case that they have among the names."""
     folded = {name.lower(): name for name in names}
-    return [key if key in names else folded.get(key.lower(), key) for key in keys]
+    return [
+        key if key in names else folded.get(key.lower(), key) for key in (*keys[:3], *keys.scope)
+    ]
 
 
 def _others(cells: Iterable[tuple[str, Any]], keys: Sequence[str]) -> dict[str, str] | None:
@@ -203,6 +212,10 @@ def _others(cells: Iterable[tuple[str, Any]], keys: Sequence[str]) -> dict[str, 
         for name, value in cells
         if name not in keys and value not in (None, "")
     } or None
+
+
+def _shown(id: str) -> str:
+    return jsonl.brief(id.replace(_WITHIN, "/"))
 
 
 def _lacks(what: str, key: str, names: list[str]) -> DataError:

@@ -43,9 +43,9 @@ def check_is_html(page: Page) -> None:
 
 
 def read_any(
-    source: Source, keys: tuple[str, str, str], *, lazily: bool, attrs: bool
+    source: Source, keys: tuple[str, str, str, tuple[str, ...]], *, lazily: bool, attrs: bool
 ) -> Iterator[Page]:
-    """`keys` name the id, the parent and the label."""
+    """`keys` are those of `LinkKeys`."""
     if source.format == "json":
         from orepipe.formats.trees.json_values import json_texts
 

@@ -5,7 +5,7 @@ from itertools import chain
 from types import NoneType
 from typing import Any
 
-from orepipe.formats.json.jsonl import as_text, brief
+from orepipe.formats.json.jsonl import as_text, brief, id_of
 from orepipe.formats.json.kinds import wrong_kind
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
@@ -31,7 +31,7 @@ def parse_tree(value: Any, line: int, id_key: str = "id") -> Tree:
     tree = Tree(
         labels,
         _list(value, "parents", len(labels)),
-        as_text(line if value.get(id_key) is None else value[id_key], "the id"),
+        id_of(value, id_key, line),
         {} if value.get("marks") is None else value["marks"],
     )
     tree.check()

@@ -28,6 +28,7 @@ class TreeScanner:
     id_name: bytes  # owns the text that `id_key` points into
     id_key: Text
     id: Text
+    needs_id: cython.bint
     at: cython.p_const_char
     length: cython.longlong  # of the record's lists, or -1 before the first
 
@@ -35,6 +36,7 @@ class TreeScanner:
         self.builder = builder
         self.id_name = id_key
         self.id_key = Text(id_key, len(id_key))
+        self.needs_id = builder.keeps_ids and id_key != b"id"
 
     def scan(
         self, data: bytes, position: cython.Py_ssize_t, line: cython.longlong
@@ -72,6 +74,8 @@ class TreeScanner:
                 return False
             seen |= kind
             more = self.take(b",")
+        if self.needs_id and not self.id.start:
+            return False
         return seen & LABELS and seen & PARENTS and self.take(b"}") and self.take(b"\n")
 
     @cython.cfunc

@@ -14,7 +14,10 @@ NO_HEADER = cython.declare(cython.int, 1)
 WRONG_COUNT = cython.declare(cython.int, 2)
 NOT_ONE_TREE = cython.declare(cython.int, 3)
 FAULTS = {
-    1: ("expected two ids and a token count before the labels", "check --from"),
+    1: (
+        "expected two ids and a token count before the labels",
+        "check --from; patterns can be read again only as JSONL",
+    ),
     2: ("the token count differs from the number of tokens", "is the line cut short?"),
     3: ("the tokens are not one tree", "each -1 steps up from a node, and there is one root"),
 }

@@ -114,6 +114,31 @@ def test_links_in_any_order_and_either_format():
     assert 'no "parent"' in read("links", records, *keys[:2], *keys[4:], status=1).stderr
 
 
+def test_links_whose_ids_are_unique_only_within_a_trace():
+    rows = [("t1", 1, 0, "get"), ("t2", 2, 1, "db"), ("t1", 2, 1, "auth"), ("t2", 1, 0, "put")]
+    names = "trace", "id", "parent", "label"
+    table = "".join(",".join(map(str, row)) + "\n" for row in [names, *rows])
+    for links in (table, [dict(zip(names, row, strict=True)) for row in rows]):
+        found = read("links", links, "--id-key", "trace", "--id-key", "id").records
+        assert [(tree["id"], tree["labels"]) for tree in found] == [
+            ("t1/1", ["get", "auth"]),
+            ("t2/1", ["put", "db"]),
+        ]
+        assert "--id-key GROUP" in read("links", links, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("command", "record"),
+    [
+        ("treemine --top 1 --where", {"labels": ["a"], "parents": [-1]}),
+        ("dom2trees --from jsonl", {"html": "<p>"}),
+    ],
+)
+def test_an_id_key_that_a_record_lacks_is_an_error(command, record):
+    failed = orepipe(*command.split(), "--id-key", "plaec", stdin=[record], status=1)
+    assert ':1: no key "plaec"' in failed.stderr
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
