@@ -16,6 +16,10 @@ from statistics import geometric_mean
 from benchmarks.harness import OREPIPE, SCRIPTS, Bench, Missing, Timing, count_lines, ratio, table
 
 LARGE = {"chess": 1279, "connect": 13512, "retail": 2, "T10I4D100K": 2, "onlineretail": 45}
+OTHER_KINDS = {
+    "maximal": {"chess": 1000, "connect": 13512, "retail": 2},
+    "all": {"chess": 1279, "mushroom": 400, "retail": 4, "T10I4D100K": 4, "onlineretail": 45},
+}
 C_PEERS = {"lcm": "LCM", "eclat": "Eclat", "fpgrowth": "FP-growth"}
 LCM_MODES = {"closed": "Cf_", "maximal": "Mf_", "all": "Ff_"}
 BORGELT_MODES = {"closed": "-tc", "maximal": "-tm", "all": "-ts"}
@@ -42,10 +46,15 @@ def sets(path: Path, count: int, kind: str, to: str) -> list[object]:
     return [OREPIPE, "itemsets", path, "--min-count", count, "--kind", kind, "--to", to]
 
 
-def fingerprint(output: Path) -> int:
-    """Of LCM's lines in any order, with their items in any order. LCM's empty set is left out."""
+def fingerprint(output: Path, rows: int = 0) -> int:
+    """Of LCM's lines in any order, with their items in any order. LCM's empty set is left out.
+
+    So are the sets that all of the `rows` hold, if those are given: Borgelt's programs omit them.
+    """
+    everywhere = b"(%d)" % rows
     with output.open("rb") as file:
-        return sum(hash(frozenset(words)) for words in map(bytes.split, file) if len(words) > 1)
+        lines = (words for words in map(bytes.split, file) if len(words) > 1)
+        return sum(hash(frozenset(words)) for words in lines if words[-1] != everywhere)
 
 
 def limited(command: list[object]) -> str:
@@ -74,9 +83,8 @@ def against_c(bench: Bench, path: Path, count: int, kind: str, ours: Timing) -> 
     fastest = min(filter(None, peers), key=lambda peer: peer.seconds)
     same = "no peer finished"
     if fastest.finished:
-        same = bench.agree(
-            f"{kind} of {path.name}", fingerprint(ours.output), fingerprint(fastest.output)
-        )
+        prints = (fingerprint(each.output, count_lines(path)) for each in (ours, fastest))
+        same = bench.agree(f"{kind} of {path.name}", *prints)
     cells = [peer or f"over {PEER_GIGABYTES} GiB" for peer in peers]
     return [*cells, ratio(fastest, ours), same], fastest.seconds / ours.seconds
 
@@ -125,11 +133,6 @@ def other_shapes(bench: Bench) -> None:
         return f"{name}, transposed", path, "closed", count
 
     def inputs():
-        yield "chess", bench.data("baskets/chess.dat"), "all", 1279
-        yield "retail", bench.data("baskets/retail.dat"), "all", 4
-        yield "connect", bench.data("baskets/connect.dat"), "maximal", 13512
-        yield "retail", bench.data("baskets/retail.dat"), "maximal", 2
-        yield "chess", bench.data("baskets/chess.dat"), "maximal", 1000
         yield tenfold("retail")
         yield tenfold("connect")
         yield transposed("mushroom", 8)
@@ -138,14 +141,46 @@ def other_shapes(bench: Bench) -> None:
         for count in (32, 10, 2):
             yield "BMS-WebView-1", bench.data("baskets/bms1.dat"), "closed", count
 
+    beside_c(bench, inputs())
+
+
+def other_kinds(bench: Bench) -> None:
+    inputs = (
+        (name, bench.data(f"baskets/{name}.dat"), kind, count)
+        for kind, counts in OTHER_KINDS.items()
+        for name, count in counts.items()
+    )
+    beside_c(bench, inputs)
+
+
+def beside_c(bench: Bench, inputs: Iterable[tuple[str, Path, str, int]]) -> None:
     def rows():
-        for name, path, kind, count in inputs():
+        for name, path, kind, count in inputs:
             ours = bench.time(kind, sets(path, count, kind, "fimi"))
             cells, _ = against_c(bench, path, count, kind, ours)
             yield name, kind, count, count_lines(ours.output), ours, *cells
 
     ours = ["Data", "Kind", "Min count", "Results", "orepipe"]
     table([*ours, *C_PEERS.values(), "Speed", "Sets"], rows())
+
+
+def no_threshold(bench: Bench) -> None:
+    """The best 100 sets. The changes are those from the first half of the rows to the second."""
+
+    def rows():
+        for name in ("bms1", "retail", "T10I4D100K", "onlineretail", "mushroom", "connect"):
+            path = bench.data(f"baskets/{name}.dat")
+            lines = [line.split() for line in path.read_text().splitlines()]
+            before = write_rows(bench.scratch("before.dat"), lines[: len(lines) // 2])
+            now = write_rows(bench.scratch("now.dat"), lines[len(lines) // 2 :])
+            commands = (
+                [OREPIPE, "itemsets", *files, "--kind", kind]
+                for files in ([path], [now, "--against", before])
+                for kind in ("closed", "maximal")
+            )
+            yield name, *(bench.time("best", each, timeout=PEER_SECONDS) for each in commands)
+
+    table(["Data", "closed", "maximal", "closed changes", "maximal changes"], rows())
 
 
 def rules_of(output: Path) -> dict[tuple[frozenset[str], ...], list[float]]:
@@ -217,4 +252,4 @@ def many_rules(bench: Bench) -> None:
     )
 
 
-CASES = [closed, other_shapes, against_mlxtend, many_rules]
+CASES = [closed, other_shapes, other_kinds, no_threshold, against_mlxtend, many_rules]

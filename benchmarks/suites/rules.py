@@ -34,14 +34,14 @@ def no_threshold(bench: Bench) -> None:
         yield f"the same, `--if` a product of {RARE} invoices", [*long, "--if", rare]
         yield "the same, `--then` that product", [*long, "--then", rare]
         yield "the same, `--distinct --top 20`", [*long, "--distinct", "--top", 20]
-        for name in ("retail", "mushroom", "chess", "connect"):
+        for name in ("bms1", "retail", "T10I4D100K", "mushroom", "chess", "connect"):
             yield name, [bench.data(f"baskets/{name}.dat")]
-        yield from map(tenfold, ("onlineretail", "mushroom", "chess"))
+        yield from map(tenfold, ("retail", "onlineretail", "mushroom", "chess"))
 
     def rows():
         for name, options in questions():
             commands = ([OREPIPE, "rules", *options, "--sort", sort] for sort in SORTS)
-            yield name, *(bench.time("rules", command, timeout=20) for command in commands)
+            yield name, *(bench.time("rules", command, timeout=10) for command in commands)
 
     table(["Question", *SORTS], rows())
 

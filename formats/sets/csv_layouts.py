@@ -14,7 +14,7 @@ from orepipe.formats.tables.margins import Margin, Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.second_header import second_row
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.cells import is_mark, is_number, readings, truth
+from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.table import Table, text_column
@@ -79,7 +79,10 @@ def planned(
     if is_open and not reading.is_old and (slots := _slots(names, body)):
         reading, is_open = replace(reading, items_key=slots), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
-    is_baskets = is_open and is_numbered and _looks_like_baskets(first, rest)
+    has_measures = is_open and not reading.is_old and _has_measures(names, body)
+    is_baskets = is_open and is_numbered and not has_measures and _looks_like_baskets(first, rest)
+    if is_baskets and not reading.is_old and _may_be_header(first, rest):
+        raise _ambiguous(source, first)
     try:
         plan = plan_of(table, reading, layout)
     except DataError as error:
@@ -91,7 +94,8 @@ def planned(
     if is_open and plan.layout == "table" and not plan.items:
         if is_baskets:
             return None
-        if any(filled_width(row) > width for row in body[:3]) or not _looks_like_table(names, body):
+        is_table = has_measures or _looks_like_table(names, body)
+        if not is_table or any(filled_width(row) > width for row in body[:3]):
             raise _ambiguous(source, names)
     return Header(names, first_row, fewest, may_have_decimal_commas, margins, second), plan
 
@@ -134,6 +138,21 @@ def _has_row_names(body: Sample, layout: str | None) -> bool:
     if layout == "table":
         return is_distinct and len(body) > 2
     return layout != "long" and is_distinct and not all(is_mark(row[0]) for row in body)
+
+
+def _has_measures(names: list[str], body: Sample) -> bool:
+    """Two columns of numbers stand under words, as they would not among baskets."""
+    named = (it for name, it in zip(names, columns_of(body), strict=False) if not is_number(name))
+    columns = (set(it) - UNKNOWN for it in named)
+    measures = sum(len(it) > 1 and all(map(is_number, it)) for it in columns)
+    return len(names) > 2 and measures > 1 and max(map(filled_width, body)) <= len(names)
+
+
+def _may_be_header(first: list[str], body: Sample) -> bool:
+    """No row of many is longer and few of its cells recur, as a column's name may in a table."""
+    recurring = set(first).intersection(cell for row in body for cell in row if cell)
+    width = filled_width(first)
+    return len(body) > 10 and 2 * len(recurring) < width >= max(map(filled_width, body))
 
 
 def _looks_like_table(names: list[str], body: Sample) -> bool:

@@ -183,7 +183,7 @@ def _parsed(data: bytes, version: int) -> State:
     if version == 1:
         return State(kept, bookmarks, tables_are_nominal=True, is_old=True)
     if version == 2:
-        header |= {"encoding": None, "is_old": bool(header["fitted"])}
+        header |= {"encoding": None, "is_old": bool(header["fitted"] or kept.seen)}
     header["starts"] = header.get("starts") and list(map(tuple, header["starts"]))
     return State(kept, bookmarks, **{key: header[key] for key in _READING})
 

@@ -63,6 +63,7 @@ def guessed(
     if not (numbers or split) and (separator := _list_separator(counts)):
         return Scale(SPLIT_AT + separator)
     is_id = is_id_name(name) and (is_first or name.startswith("Unnamed: "))
+    is_id = is_id or (is_first and numbers == rows > MAX_NOMINAL_NUMBERS and _counts_rows(counts))
     holds_codes = not is_measure(name) or _are_http_statuses(counts)
     least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
     if not is_whole and name:
@@ -78,6 +79,11 @@ def is_measure(name: str) -> bool:
     """Whether many numbers under this name would be binned."""
     words = words_of(name)
     return _CODE_WORDS.isdisjoint(words[-1:]) or words[-2:-1] == ["of"]  # as in lines of code
+
+
+def _counts_rows(counts: Mapping[Value, int]) -> bool:
+    start = int(spelt(next(iter(counts))) != "0")
+    return all(spelt(value) == str(number) for number, value in enumerate(counts, start))
 
 
 def _are_http_statuses(counts: Mapping[Value, int]) -> bool:

@@ -171,3 +171,20 @@ def test_a_heading_above_baskets_is_not_counted_as_one(tmp_path, heading):
 )
 def test_a_first_basket_is_not_taken_for_a_heading(tmp_path, baskets):
     assert len(read_sets([saved(tmp_path, "a.csv", baskets, format="baskets")])) == 3
+
+
+def test_a_name_among_the_cells_does_not_make_a_table_into_baskets(tmp_path):
+    rows = [f"{'homeless' if at % 2 else 'housed'},{at % 3},{at % 4}," for at in range(12)]
+    content = "homeless,kids,pets,note\n" + "\n".join([*rows, *["housed,1,1,new"] * 4])
+    assert sets_of(tmp_path, "a.csv", content)[0] == ["homeless=housed", "kids=0", "pets=0"]
+    words = content.translate(str.maketrans("0123", "abcd"))
+    assert "several ways" in refusal(tmp_path, "b.csv", words)
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_first_column_that_counts_the_rows_names_them(tmp_path, start):
+    rows = (f"{start + at},oak,{at % 2}.5\n" for at in range(12))
+    assert sets_of(tmp_path, "a.csv", "Nr.,hull,tons\n" + "".join(rows))[0] == [
+        "hull=oak",
+        "tons=0.5",
+    ]
