@@ -126,12 +126,11 @@ def _pandas_column(name: str, series: Any) -> Column:
 
 def _close_integers(name: str, numbers: Any) -> Column | None:
     """Ids and item numbers mostly lie close together, and then need no hashing."""
-    if not len(numbers) or (span := int(numbers.max()) - (least := int(numbers.min()))) > len(
-        numbers
-    ):
+    least, most = (int(numbers.min()), int(numbers.max())) if len(numbers) else (0, 0)
+    if most - least >= len(numbers):
         return None
-    codes, values = coded(np.ascontiguousarray(numbers, np.int64), least, span + 1)
-    return Column(name, values.tolist(), codes)
+    codes, values = coded(np.ascontiguousarray(numbers, np.int64), least, most - least + 1)
+    return Column(name, values, codes)
 
 
 def _encoded(

@@ -17,11 +17,12 @@ def result_frame(
     """See `Results.of` for the fields and the batches. The first `skipped` results are left out."""
     module = import_extra(library, "tables")
     types = {name: _arrow_type(type) for name, type in fields.items() if type is not None}
-    names = {name: _padded(type) for name, type in fields.items() if isinstance(type, list | tuple)}
+    lists = {id(type): type for type in fields.values() if isinstance(type, list | tuple)}
+    names = {key: _padded(each) for key, each in lists.items()}  # a rule's sides share theirs
     parts = [
         pa.record_batch(
             {
-                name: _array(column, types[name], names.get(name), len(batch[0]))
+                name: _array(column, types[name], names.get(id(fields[name])), len(batch[0]))
                 for name, column in zip(fields, batch, strict=True)
                 if name in types
             }

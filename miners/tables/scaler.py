@@ -102,7 +102,7 @@ class Scaler:
         scaled, namers = self._scaled(table, plan)
         faults = [(each.column, each.faults) for each in scaled]
         for column in ids:
-            if column.offsets is not None or Nested in set(map(type, column.values)):
+            if column.offsets is not None or column.has_nested_cells():
                 raise table.origin.error(f"{quoted([column.name])} holds lists", "check `id_key`")
             if plan.layout == "long":
                 faults.append((column, self._gaps(column)))
@@ -145,7 +145,7 @@ class Scaler:
             else:
                 scaled.append(self._nominal(column, scale or NOMINAL, table, plan))
         for each in scaled:
-            if Nested in set(map(type, each.column.values)):
+            if each.column.has_nested_cells():
                 cause = f"{quoted([each.column.name])} is nested"
                 fault = cause, "flatten it, or leave it out with `ignore`"
                 values = enumerate(each.column.values)

@@ -42,6 +42,9 @@ class Column(NamedTuple):
     codes: Any
     offsets: Any = None
 
+    def has_nested_cells(self) -> bool:
+        return not isinstance(self.values, array) and Nested in set(map(type, self.values))
+
     def codes_at(self, row: int) -> list[int]:
         start, stop = (row, row + 1) if self.offsets is None else self.offsets[row : row + 2]
         return [code for code in self.codes[start:stop] if code >= 0]
