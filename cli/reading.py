@@ -31,7 +31,7 @@ _OPTIONS = {
     "split": ("SEP", "A cell holds a list, with SEP between its items."),
     "scale": (
         "[COLUMN=]HOW",
-        "How a column gives items: nominal, flag, bins:N, cuts:A,B, ordinal:A,B or "
+        "How a column gives items: nominal, flag, split:SEP, bins:N, cuts:A,B, ordinal:A,B or "
         "interordinal:A,B. Repeatable.",
     ),
     "decimal": (".|,", "The sign before a fraction, where 1,500 could be read both ways."),

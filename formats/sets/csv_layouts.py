@@ -15,7 +15,7 @@ from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.second_header import second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
-from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, plan_of
+from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.table import Table, text_column
 
@@ -63,6 +63,8 @@ def planned(
             line = next(islice(lines, first_row, None))
             second = line, body[0], Margin("a second row of the header", joined.is_sure)
             names, body, first_row = joined.names, body[1:], first_row + 1
+            if not first[0] and _names_the_index(body):
+                names, body, first_row = [body[0][0], *names[1:]], body[1:], first_row + 1
         margins = Margins(first, body)
         body = _without_margins(batches, first_row, margins)[: len(body)]
     if set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
@@ -131,6 +133,13 @@ def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Readi
     recur = {cell.lower() for row in body for cell in row} >= set(map(str.lower, filled))
     is_marks = all(is_mark(cell) for row in body for cell in row)
     return is_marks and (recur or len(set(filled)) < len(filled))
+
+
+def _names_the_index(body: Sample) -> bool:
+    """Below a header of two rows, pandas gives the name of the first column a row of its own."""
+    name, *ids = (row[0] for row in body)
+    is_no_id = not name[:1].isdigit() and all(it[:1].isdigit() for it in ids[:-1])
+    return filled_width(body[0]) == 1 and len(ids) > 1 and (is_no_id or is_id_name(name))
 
 
 def _has_row_names(body: Sample, layout: str | None) -> bool:

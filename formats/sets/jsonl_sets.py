@@ -38,7 +38,7 @@ def open_jsonl(
             reading = replace(reading, items_key=("items",))
         return no_sets, jsonl_parts(source, lines, record, reading, streams)
     keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
-    return partial(_read_jsonl, source, lines, *keys, titles), None
+    return partial(_read_jsonl, source, lines, *keys, titles, reading.is_old), None
 
 
 def _first_record(chunk: Chunk) -> dict[str, Any]:
@@ -80,8 +80,10 @@ def _read_jsonl(
     id_key: str,
     items_key: str,
     titles: dict[str, str] | None,
+    is_old: bool,
     builder: SetBuilder,
 ) -> Iterator[None]:
+    is_foreign = items_key != "items" and not is_old
     # A key that the user names and no record has would otherwise pass unnoticed.
     needs_id = builder.keeps_ids and id_key != "id"
     keys = (key.encode(errors="surrogateescape") for key in (id_key, items_key))
@@ -90,7 +92,7 @@ def _read_jsonl(
     def add(record: Any, line: int) -> None:
         if is_optional and isinstance(record, dict) and record.get(items_key) is None:
             record = record | {items_key: []}
-        names, weights = _items(record, items_key, builder.keeps_weights)
+        names, weights = _items(record, items_key, builder.keeps_weights, is_foreign)
         id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
         if id is None and needs_id:
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")
@@ -99,9 +101,7 @@ def _read_jsonl(
     is_optional = False
     for chunk in chunks:
         # In records that were not made for us, a list that is empty is often left out.
-        is_optional |= (
-            items_key != "items" and f'"{items_key}"'.encode(errors="replace") in chunk.data
-        )
+        is_optional |= is_foreign and f'"{items_key}"'.encode(errors="replace") in chunk.data
         if titles is not None:
             titles.update(titles_in(chunk.data))
         for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
@@ -109,7 +109,9 @@ def _read_jsonl(
         yield
 
 
-def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float] | None]:
+def _items(
+    record: Any, key: str, weighted: bool, is_foreign: bool
+) -> tuple[list[str], list[float] | None]:
     if isinstance(record, list):
         if record and all(isinstance(each, list | dict) for each in record):
             raise DataError(
@@ -135,7 +137,7 @@ def _items(record: Any, key: str, weighted: bool) -> tuple[list[str], list[float
             'it must be a list, or an object of weights such as {"a":3}',
         )
     weights = list(items.values())
-    if key != "items" and not weighted:  # such as packages with their versions
+    if is_foreign and not weighted:  # such as packages with their versions
         return list(items), None
     if not set(map(type, weights)) <= {int, float} or (weighted and min(weights, default=0) < 0):
         name = next(name for name, it in items.items() if type(it) not in (int, float) or it < 0)

@@ -62,12 +62,15 @@ def read_all(
     """Tables that follow one another have their scales fitted together."""
     found: list[Transactions] = []
     titles: dict[str, str] = {}
+    reading = replace(reading, wants_ids=ids)
     opened = (_open(source, reading, False, titles if ids else None) for source in sources)
     for are_tables, files in groupby(opened, lambda file: file[1] is not None):
         before = sum(map(len, found))
         if are_tables:
+            from orepipe.formats.tables.datasets import with_datasets_joined
+
             parts = chain.from_iterable(parts or () for _, parts in files)
-            found += _scaler(reading, ids, before).whole(parts)
+            found += _scaler(reading, ids, before).whole(with_datasets_joined(parts))
         else:
             builder = SetBuilder(ids, weights, before)
             for _ in chain.from_iterable(fill(builder) for fill, _ in files):

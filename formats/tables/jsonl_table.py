@@ -33,11 +33,13 @@ def jsonl_parts(
     def add(record: Any, line: int) -> None:
         if type(record) is not dict:
             raise _no_object(record, reading)
-        scanner.add({key: _written(it) for key, it in flattened(record, whole).items()}, line)
+        cells = record if reading.is_old else flattened(record, whole)
+        scanner.add({key: _written(it) for key, it in cells.items()}, line)
 
     def fill() -> Iterator[int | None]:
         for chunk in chunks:
-            for _ in jsonl.parse_lines(source, jsonl.unusual_lines(chunk, scanner.scan), add):
+            lines = chunk.lines() if reading.is_old else jsonl.unusual_lines(chunk, scanner.scan)
+            for _ in jsonl.parse_lines(source, lines, add):
                 pass
             # Each table costs some Python for each distinct cell, so large ones are faster.
             if streams or scanner.present >= CELLS_AT_A_TIME or len(scanner.names()) > FEW_KEYS:

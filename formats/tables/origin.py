@@ -10,14 +10,14 @@ _KEYWORD = re.compile(r"`(columns|ignore|(?:id|items|time)_key|split|scale|layou
 
 class FileOrigin(Origin):
     def __init__(self, source: Source) -> None:
-        self._source = source
+        self.source = source
 
     def error(self, cause: str, fix: str, line: int | None = None) -> Exception:
-        return self._source.error(_with_options(cause), _with_options(fix), line)
+        return self.source.error(_with_options(cause), _with_options(fix), line)
 
     def reject(self, cause: str, fix: str, line: int) -> None:
         fix = fix.replace("leave the row out", "use --skip-bad")
-        self._source.reject(_with_options(cause), _with_options(fix), line)
+        self.source.reject(_with_options(cause), _with_options(fix), line)
 
 
 def _with_options(text: str) -> str:

@@ -3,19 +3,23 @@
 import io
 import os
 import sys
+from array import array
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
+from orepipe.formats.tables.datasets import partitions
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
 from orepipe.miners.parallel.tasks import grouped
 from orepipe.miners.tables.layouts import SAMPLE_ROWS, Part, plan_of
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.table import Table
+from orepipe.miners.tables.records import repeated
+from orepipe.miners.tables.table import Table, column_of
 
 MAX_PIPED_BYTES = 1024 * MIB
 ROWS_AT_A_TIME = 1 << 18
@@ -73,7 +77,13 @@ def _parts(
     from orepipe.miners.tables.frames import arrow_table, without_structs
 
     def tabulated(cells: Any, line: int) -> Table:
-        return arrow_table(without_structs(cells), FileOrigin(source), line)
+        table = arrow_table(without_structs(cells), FileOrigin(source), line)
+        added = [
+            repeated(column_of(name, [value]), array("i", [0]) * len(cells))
+            for name, value in ({} if reading.is_old else partitions(source.path)).items()
+            if name not in names
+        ]
+        return replace(table, columns=table.columns + added)
 
     names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
     if (first := next(read(SAMPLE_ROWS, columns=names), None)) is None:

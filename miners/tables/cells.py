@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from functools import cache
 from math import isfinite
 from unicodedata import normalize
@@ -11,8 +10,9 @@ from unicodedata import normalize
 from orepipe.miners.tables.scales import MISSING
 from orepipe.miners.tables.table import Value, quoted
 
-YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", "✓", "✔"))
-NO = frozenset(("0", "false", "no", "0.0", "0,0", ".", "-", *map(str.lower, MISSING)))
+TICKS = frozenset((*"✓✔✅☑", "✔\ufe0f", "☑\ufe0f"))
+YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", *TICKS))
+NO = frozenset(("0", "false", "no", "0.0", "0,0", *".-–—✗✘❌☐", *map(str.lower, MISSING)))
 MARKS = YES | NO
 # Among numbers, these too are gaps: a spreadsheet's errors, and the dash that accountants write.
 UNKNOWN = MISSING.union(
@@ -42,9 +42,11 @@ _AMOUNT = re.compile(
 )
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _WITHOUT_GROUPS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
-# As pandas and JSON write a list into a cell.
+LIST_SEPARATORS = ",;|\n"
+# As Python, NumPy, JSON and databases write a list or a set into a cell.
+_BRACKETS = r"(?s)(?:frozenset\()?[\[{]([^\[{].*|)[\]}]\)?|\((['\"].*)\)|(?:frozen)?set\(()\)"
 _MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
-_WRITTEN_LIST = rf"\[(?:(?:{_MEMBER})(?:, ?)?)*+\]"
+_MEMBERS = rf"(?:(?:{_MEMBER}),?\s*)*+"
 # Such as `(5)`, `5 EUR`, `1,00,000` and `#REF!`.
 _FORMER_WORD = r"(?i)(?!-?inf$).*(?:[^-+−–—?$€£¥%\d.,'’\se]|\.\.|\$-$|,\d\d,)"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
@@ -110,19 +112,31 @@ def is_code(value: Value) -> bool:
 
 
 def listed(
-    cell: str, separator: str, gaps: frozenset[str] = MISSING, brackets: bool = True
+    cell: str, separator: str, gaps: frozenset[str] = MISSING, is_old: bool = False
 ) -> list[str]:
     """
-    >>> listed("tea; NA; jam", ";"), listed("['tea', 'a, b']", ",")
-    (['tea', 'jam'], ['tea', 'a, b'])
+    >>> listed("tea; NA; jam", ";"), listed("{'tea', 'a, b'}", ","), listed("$1,099", ",")
+    (['tea', 'jam'], ['tea', 'a, b'], ['$1,099'])
     """
-    members: Iterable[str] = map(str.strip, cell.split(separator))
-    if brackets and separator == "," and cell[:1] == "[" and re.fullmatch(_WRITTEN_LIST, cell):
-        members = (
-            re.sub(r"\\([\\'\"])", r"\1", it[1:-1]) if it[0] in "'\"" else it
-            for it in re.findall(_MEMBER, cell)
-        )
-    return [each for each in members if each not in gaps]
+    if separator == "," and not is_old:
+        if (inner := bracketed(cell)) is None:
+            if "," in cell and readings(cell)[0] is not None and re.search(r"[^\d,]|,0", cell):
+                return [cell]
+        elif re.fullmatch(_MEMBERS, cell := inner):
+            members = (
+                re.sub(r"\\([\\'\"])", r"\1", it[1:-1]) if it[0] in "'\"" else it
+                for it in re.findall(_MEMBER, cell)
+            )
+            return [each for each in members if each not in gaps]
+    return [each for each in map(str.strip, cell.split(separator)) if each not in gaps]
+
+
+def bracketed(cell: str) -> str | None:
+    """What stands within the brackets of a list. `[new] tea [large]` is none."""
+    if cell[-1:] not in ")]}" or not (match := re.fullmatch(_BRACKETS, cell)):
+        return None
+    inner = match[match.lastindex or 0]
+    return inner if re.fullmatch(_MEMBERS, inner) or not re.search(r"[][{}'\"]", inner) else None
 
 
 def is_mark(value: Value) -> bool:

@@ -44,6 +44,8 @@ ROLES = {
 
 # A column that has had only few numbers in few rows. The number of rows and the numbers follow.
 SO_FAR = "nominal so far: "
+# Among so many values, two that differ only in case get a note.
+_FEW_VALUES = 1000
 
 
 class Fitter:
@@ -76,7 +78,7 @@ class Fitter:
         fitted = self._reading.fitted
         counts: dict[str, dict[Value, int]] = {}
         places: dict[str, tuple[Column, Table, Plan]] = {}
-        seen = 0
+        seen, met_before = 0, set(fitted)
         for table, plan in parts:
             fitted |= {name: "unused" for name in table.names if name not in fitted}
             taken = min(len(table), rows - seen) or len(table) * (not counts)
@@ -93,6 +95,8 @@ class Fitter:
             column, table, plan = places[name]
             if fitted.get(name, "unused") in ROLES and not found.keys() <= self._reading.gaps:
                 scale, has_chosen = self._chosen(found, seen, column, table, plan, is_whole), True
+                if scale == WITH_NA and name in met_before:
+                    scale = NOMINAL  # the earlier rows had NA as a gap
                 fitted[name] = stored(scale)
                 if is_early and scale.kind == "nominal" and is_measure(name):
                     numbers = count_numbers(found, column)
@@ -103,7 +107,7 @@ class Fitter:
         for part in {(*it.names, id(plan)): (it, plan) for it, plan in parts}.values():
             self._note_roles(*part)
         asked = self._reading.scale.get(None, NOMINAL)
-        if has_chosen and asked.is_numeric and not any(":" in how for how in fitted.values()):
+        if has_chosen and asked.is_numeric and not any(map(_has_cuts, fitted.values())):
             cause = f"`scale` {asked} is for numbers, and no column holds only those"
             raise parts[0][0].origin.error(cause, "choose nominal or flag for text")
 
@@ -180,6 +184,11 @@ class Fitter:
             is_first=is_first and (not plan.ids or is_id_name(name)),
             is_whole=is_whole,
         )
+        if scale == NOMINAL and len(counts) <= _FEW_VALUES:
+            spellings = {spelt(it).casefold(): it for it in counts}
+            for value in counts:
+                if (other := spellings[spelt(value).casefold()]) != value:
+                    self._reading.notes[name] = f"{name}: {quoted([value, other])} are two items"
         if scale.kind != "bins":
             return scale
         values = list(counts)
@@ -230,6 +239,10 @@ class Fitter:
         )
 
 
+def _has_cuts(how: str) -> bool:
+    return ":" in how and not how.startswith(SPLIT_AT)
+
+
 def undecided(fitted: Mapping[str, str]) -> list[str]:
     """The columns that later rows may show to be measures."""
     return [name for name, how in fitted.items() if how.startswith(SO_FAR)]
@@ -246,7 +259,7 @@ def stored(scale: Scale) -> str:
 @lru_cache
 def restored(text: str) -> Scale:
     how, _, bins = ("nominal" if text.startswith(SO_FAR) else text).partition(" from bins:")
-    if how in (NAME.kind, WITH_NA.kind) or how.startswith(SPLIT_AT):
+    if how in (NAME.kind, WITH_NA.kind):
         return Scale(how)
     return Scale.of(how, "scale")._replace(bins=int(bins or 0))
 

@@ -24,7 +24,7 @@ Tabulate = Callable[[int | None, Callable[[str], bool]], Table]
 
 
 def frame_sets(frame: Any, name: str, reading: Reading, ids: bool) -> Iterator[Transactions]:
-    origin = Origin(name)
+    origin, reading = Origin(name), replace(reading, wants_ids=ids)
     if hasattr(frame, "nnz") or isinstance(frame, np.ndarray):
         return _matrix_sets(frame, origin, reading, ids)
     if hasattr(frame, "iloc"):

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from orepipe.miners.tables.cells import UNKNOWN, is_code, listed
+from orepipe.miners.tables.cells import LIST_SEPARATORS, UNKNOWN, is_code, listed
 from orepipe.miners.tables.layouts import is_id_name, words_of
 from orepipe.miners.tables.numbers import Numbers
 from orepipe.miners.tables.scales import MISSING, NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
@@ -55,7 +55,7 @@ def guessed(
     name, distinct = column.name, len(counts) - len(MISSING & counts.keys())
     if column.offsets is not None or Nested in set(map(type, counts)):
         return NOMINAL
-    if split and any(split in spelt(each) for each in counts):
+    if split and any(split in it and listed(it, split) != [it] for it in map(spelt, counts)):
         pieces = Counter(it for each in counts for it in listed(spelt(each), split))
         if len(pieces) < NEARLY_ALL * pieces.total() or distinct < NEARLY_ALL * rows:
             return NOMINAL
@@ -92,14 +92,19 @@ def _are_http_statuses(counts: Mapping[Value, int]) -> bool:
 
 
 def _list_separator(counts: Mapping[Value, int]) -> str | None:
-    """Unlike `Lyon, France`, lists differ in length, and a member stands now first, now later."""
+    """Lists differ in length. Unlike `Lyon, France`, members keep no place from either end."""
     texts = [spelt(value) for value, _ in zip(counts, range(_VALUES_FOR_LISTS), strict=False)]
-    for separator in ",;|":
+    for separator in LIST_SEPARATORS:
         if 3 * sum(separator in text for text in texts) > len(texts):
             lists = [listed(text, separator) for text in texts]
-            firsts = {it for each in lists for it in each[:1]}
-            later = Counter(it for each in lists for it in each[1:])
-            is_mixed = 2 * sum(later[it] for it in firsts) > later.total()
-            if is_mixed and len(firsts & later.keys()) > 1 and len(set(map(len, lists))) > 1:
+            moving = _in_several_places(lists) & _in_several_places([it[::-1] for it in lists])
+            members = [member for each in lists for member in each]
+            is_mixed = len(moving) > 1 and 3 * sum(it in moving for it in members) > len(members)
+            if is_mixed and len(set(map(len, lists))) > 1:
                 return separator
     return None
+
+
+def _in_several_places(lists: list[list[str]]) -> set[str]:
+    places = Counter(member for _, member in {it for each in lists for it in enumerate(each)})
+    return {member for member, count in places.items() if count > 1}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from orepipe.miners.tables.cells import TOTALS, is_mark, is_number, readings, truth
+from orepipe.miners.tables.cells import TICKS, TOTALS, is_mark, is_number, readings, truth
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import MISSING, Scale
 from orepipe.miners.tables.table import Column, Origin, Table, quoted
@@ -19,7 +19,8 @@ FITTED_ROWS = 100_000
 
 COULD_BE_LONG = "may be one basket, or each may be its own"
 
-_ID_WORDS = "id tid order invoice invoiceno transaction basket receipt session visit".split()
+_BASKET_WORDS = frozenset("tid order invoice invoiceno transaction basket receipt".split())
+_ID_WORDS = _BASKET_WORDS | {"id", "session", "visit"}
 _OWNER_WORDS = "member customer client user account card".split()
 _ITEM_WORDS = "item items product sku article".split()
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
@@ -108,6 +109,8 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     has_items = any(each.name == "items" and each.offsets is not None for each in sample.columns)
     if has_items and not (plan.items or layout or reading.picks_columns):
         plan = plan._replace(items=("items",))
+    if reading.wants_ids and plan.only and not (plan.ids or plan.items or layout == "long"):
+        plan = _with_first_names(plan, sample)
     cross = plan if reading.keeps_all_rows else _without_totals(plan, sample)
     if not reading.is_old:
         cross = _without_last_names(cross, sample)
@@ -115,6 +118,8 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
         plan = _with_items(plan, sample, reading, layout)
     elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
         plan = _as_cross(cross, sample)
+        if not reading.is_old:
+            _refuse_crosses_beside_ticks(plan, sample)
     elif not (layout or reading.picks_columns or plan.time or has_keys or reading.is_old):
         if id := basket_column(plan, sample):
             raise _could_be_long(id, origin)
@@ -229,7 +234,7 @@ def _without_totals(plan: Plan, sample: Table) -> Plan:
     """A pivot table ends in a column with the sum of each row."""
     columns = _scaled(plan, sample)
     name = columns[-1].name if len(columns) > 2 and not plan.only else ""
-    if name.lower().removeprefix("grand ") not in TOTALS:
+    if name.lower().removeprefix("grand ") not in {*TOTALS, "all"}:
         return plan
     if " " not in name and all(map(is_mark, columns[-1].values)):
         return plan  # such sums may be chance
@@ -239,6 +244,25 @@ def _without_totals(plan: Plan, sample: Table) -> Plan:
         if total not in (sum(parts), sum(parts[1:])):
             return plan
     return plan._replace(ignored=plan.ignored | {name})
+
+
+def _with_first_names(plan: Plan, sample: Table) -> Plan:
+    """A first column names the rows even if it is not among those that are picked."""
+    first = sample.columns[0]
+    is_free = not plan.uses(first.name) and first.name not in plan.ignored
+    is_distinct = first.offsets is None and len(first.values) >= max(3, 0.9 * len(sample))
+    is_names = is_free and is_distinct and (is_id_name(first.name) or _is_text(first))
+    return plan._replace(ids=(first.name,)) if is_names else plan
+
+
+def _refuse_crosses_beside_ticks(plan: Plan, sample: Table) -> None:
+    values = {value for column in _scaled(plan, sample) for value in column.values}
+    crosses, ticks = values & {"x", "X", "×"}, values & {*TICKS, "○"}
+    if crosses and ticks:
+        raise sample.origin.error(
+            f"{quoted([min(crosses)])} means yes, but beside {quoted([min(ticks)])} it may mean no",
+            "write 0 or ✗ for no and one mark for yes, or choose `layout` table",
+        )
 
 
 def _without_last_names(plan: Plan, sample: Table) -> Plan:
@@ -341,12 +365,13 @@ def basket_column(plan: Plan, sample: Table) -> str | None:
         keys = set(zip(*(cells.get(name, rows) for name in plan.ids), strict=True))
         return plan.ids[0] if len(keys) < 0.9 * len(rows) else None
     has_items = any(folded(name) in _ITEM_WORDS for name in cells)
+    has_row_ids = False
     for place, (name, column) in enumerate(cells.items()):
-        distinct = set(column) - MISSING
-        if not distinct or len(set(column)) > 0.9 * len(rows):
-            if not place and is_id_name(name):
-                return None  # each row has an id of its own
+        if set(column) <= MISSING or len(set(column)) > 0.9 * len(rows):
+            has_row_ids |= not place and is_id_name(name)
             continue
+        if has_row_ids and _BASKET_WORDS.isdisjoint(words_of(name)):
+            continue  # such as the customer of an order, unlike the order of a line
         if not place and (has_items or is_id_name(name)):
             return name
         if (is_id_name(name) and has_items) or (not place and _runs_like_baskets(column, cells)):

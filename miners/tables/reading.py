@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
-from orepipe.miners.tables.scales import MISSING, Scale
+from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
 
@@ -39,7 +39,8 @@ class Reading:
     `notes` gains what else the user may like to know, and `left_out` the first of each kind of row
     that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on reading
     cells as those did, since its rows are known by their items.
-    `is_stream` says that more tables may follow even one that is given whole.
+    `is_stream` says that more tables may follow even one that is given whole, and `wants_ids` that
+    the names of the rows will be shown.
 
     >>> Reading.of(id_key="order", scale="age=cuts:18").scale
     {'age': Scale(kind='cuts', cuts=(18.0,), bins=0)}
@@ -61,6 +62,7 @@ class Reading:
     left_out: dict[str, str] = field(default_factory=dict, compare=False)
     is_old: bool = False
     is_stream: bool = False
+    wants_ids: bool = False
 
     @classmethod
     def of(cls, **options: Any) -> Reading:
@@ -118,7 +120,7 @@ def _names(value: Any, name: str) -> tuple[str, ...]:
 def _separator(value: Any, name: str) -> str:
     if not checks.string(value, name):
         raise checks.wrong(name, "a separator such as ','", value)
-    return "\t" if value == r"\t" else str(value)
+    return separator(value)
 
 
 def _scales(value: Any, name: str) -> dict[str | None, Scale]:

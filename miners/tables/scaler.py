@@ -27,7 +27,6 @@ from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, RowCells, Table, quoted
 
-_LIST_SEPARATORS = ",;|"
 YEARS_AHEAD = 10
 
 # The cause and the fix, by the code of a value. The code -1 is an empty cell.
@@ -170,7 +169,7 @@ class Scaler:
             texts = [it[:-2] if it.endswith(".0") and it[:-2].isdecimal() else it for it in texts]
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
-            lists = (cells.listed(text, split, gaps, not self.reading.is_old) for text in texts)
+            lists = (cells.listed(text, split, gaps, self.reading.is_old) for text in texts)
             held = Ragged.from_rows(
                 [index.setdefault(each, len(index)) for each in members] for members in lists
             )
@@ -279,12 +278,13 @@ def _kept_rows(table: Table, faults: list[tuple[Column, Faults]]) -> tuple[bytes
 def _refuse_lists(table: Table, columns: list[Column]) -> None:
     """No basket has two rows, so cells with a separator in them are hardly single items."""
     for column in columns[: len(table) > 1]:
-        for separator in _LIST_SEPARATORS:
-            lists = [each for each in column.values if separator in spelt(each)]
+        texts = list(map(spelt, column.values))
+        for separator in cells.LIST_SEPARATORS:
+            lists = [it for it in texts if separator in it or it.startswith("['")]
             if 3 * len(lists) > len(column.values) and column.offsets is None:
                 raise table.origin.error(
                     f"no id stands twice, and cells such as {quoted(lists[:1])} look like lists",
-                    f"give `split` '{separator}'; to keep them whole, give it a sign they lack",
+                    f"give `split` {separator!r}; to keep them whole, give it a sign they lack",
                 )
 
 

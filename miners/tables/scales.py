@@ -19,7 +19,7 @@ MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL
 MAX_BINS = 1000
 WITH_CUTS = ("cuts", "ordinal", "interordinal")
 
-_FORMS = "nominal, flag, bins:N, cuts:A,B, ordinal:A,B or interordinal:A,B"
+_FORMS = "nominal, flag, split:SEP, bins:N, cuts:A,B, ordinal:A,B or interordinal:A,B"
 
 
 class Scale(NamedTuple):
@@ -35,6 +35,8 @@ class Scale(NamedTuple):
         kind, rest = kind.strip(), rest.strip()
         if kind in ("nominal", "flag") and not colon:
             return cls(kind)
+        if kind == "split" and (sign := how.partition(":")[2]):
+            return cls(SPLIT_AT + separator(sign))
         if kind == "bins":
             if not (rest.isdecimal() and len(rest) < 9 and 2 <= int(rest) <= MAX_BINS):
                 raise checks.wrong(name, f"bins:N with N from 2 to {MAX_BINS:,}", how)
@@ -77,25 +79,36 @@ class Scale(NamedTuple):
 
 
 NOMINAL, FLAG = Scale("nominal"), Scale("flag")
-# These are only ever guessed. The separator follows SPLIT_AT.
-NAME, WITH_NA, SPLIT_AT = Scale("name"), Scale("nominal with NA"), "split at "
+NAME, WITH_NA = Scale("name"), Scale("nominal with NA")  # these are only ever guessed
+SPLIT_AT = "split:"  # and the separator
+
+
+def separator(written: str) -> str:
+    return {r"\t": "\t", r"\n": "\n"}.get(written, str(written))
 
 
 def equal_count_cuts(values: Sequence[float], sums: Sequence[int], bins: int) -> tuple[float, ...]:
     """Values at which to cut, each as near to its quantile as ties allow. No bin is empty.
 
+    Beside a value that outweighs a bin, the other bins share out the rest.
     `values` ascend, and `sums[i]` rows have `values[i]` or less.
 
     >>> equal_count_cuts(range(9), range(1, 10), 3), equal_count_cuts([0, 1, 2], [90, 95, 100], 2)
     ((3, 6), (1,))
     """
     below, total = sums[:-1], sum(sums[-1:])
-    places = set()
-    for step in range(1, bins if below else 0):
-        after = bisect_left(below, total * step / bins)
+
+    def nearest(rows: int, parts: int) -> int:
+        after = bisect_left(below, rows / parts)
         near = range(max(after - 1, 0), min(after + 1, len(below)))
-        places.add(min((abs(below[place] * bins - total * step), place) for place in near)[1])
-    return tuple(values[place + 1] for place in sorted(places))
+        return min((abs(below[place] * parts - rows), place) for place in near)[1]
+
+    places = sorted({nearest(total * step, bins) for step in range(1, bins if below else 0)})
+    if any((high - low) * bins > total for low, high in pairwise([0, *sums])):
+        for at in (*range(len(places)), *reversed(range(len(places)))):
+            ends = [0, *(below[place] for place in places), total]
+            places[at] = nearest(ends[at] + ends[at + 2], 2)
+    return tuple(values[place + 1] for place in places)
 
 
 def spelt(value: object) -> str:

@@ -1,5 +1,7 @@
 import random
 from array import array
+from bisect import bisect
+from collections import Counter
 from itertools import pairwise
 
 import pytest
@@ -56,7 +58,20 @@ def test_each_cut_is_as_near_to_its_quantile_as_ties_allow():
             for step in range(1, bins)
         }
         tally = tallied(array("d", values), array("q", [1]) * len(values))
-        assert equal_count_cuts(*tally, bins) == tuple(sorted(expected))
+        cuts = equal_count_cuts(*tally, bins)
+        if max(map(values.count, values)) * bins <= len(values):
+            assert cuts == tuple(sorted(expected))
+        else:
+            assert len(set(cuts)) == len(expected)
+            assert unevenness(values, cuts) <= unevenness(values, sorted(expected))
+
+
+def unevenness(values, cuts):
+    return sum(size**2 for size in Counter(bisect(cuts, it) for it in values).values())
+
+
+def test_the_other_bins_share_what_a_common_value_leaves():
+    assert equal_count_cuts(range(41), range(60, 101), 3) == (1, 21)
 
 
 def test_plain_numbers_are_read_as_all_others():
