@@ -159,3 +159,14 @@ def test_what_is_one_pages_own_gives_neither_a_field_nor_a_name():
         at = fields["title"][0].split()[-1]
         assert fields.keys() == {"title", "page_title", "name", "care"}
         assert fields["care"] == [f"The plant needs {at} cups a day."]
+
+
+def test_raised_cents_stay_with_their_price_and_a_former_price_stands_apart():
+    def body(at):
+        former = f"<span class='amount compare-at'>{at}9,99 €</span>" * (at % 2)
+        return f"<h1>No. {at}</h1><p>{former} <span class='amount'>{at}<sup>95</sup> €</span>"
+
+    for fields in suggested(*map(body, range(1, 7))):
+        at = int(fields["title"][0].split()[-1])
+        assert fields["amount"] == [f"{at}95 €"]
+        assert fields.get("former_amount", []) == [f"{at}9,99 €"] * (at % 2)

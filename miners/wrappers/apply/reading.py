@@ -26,7 +26,7 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 _LISTED = ("a", "li")
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _SET_OFF = tuple("|·•-–—(»,;.")
-_FORMER = re.compile(r"(?<![a-z])(old|was|former|strike\w*|line-through|compare)(?![a-z])")
+FORMER = re.compile(r"(?<![a-z])(old|was|former|strike\w*|line-through|compare)(?![a-z])")
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _GAP_REACH = _HEADING_REACH = 12
 LONGEST_LABEL = 40
@@ -134,7 +134,7 @@ def is_former(index: PageIndex, node: int) -> bool:
     """Whether it stands alone in an element with a class such as `old`, or a line through it."""
     levels = range(outermost(index, node), node + 1)
     own = index.packed.attribute
-    return any(_FORMER.search(own(e, "class")) or "line-through" in own(e, "style") for e in levels)
+    return any(FORMER.search(own(e, "class")) or "line-through" in own(e, "style") for e in levels)
 
 
 def is_label(text: str) -> bool:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from orepipe.miners.trees.tree import CODE_TAGS, TEXT, Tree, fold
 from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN
-from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
+from orepipe.miners.wrappers.apply.reading import COLONS, FORMER, LONGEST_LABEL
 
 PATH_LENGTH = 3
 _NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "svg", "textarea"}
@@ -17,6 +17,8 @@ _NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "svg", "textarea"}
 _TRANSPARENT = ("span", "font", "ins")
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 STRUCK = ("del", "s", "strike")
+_SHIFTED = ("sup", "sub")
+_SMALL = 8  # nodes, which is enough for a price with its markup
 _FRAME_TAGS = ("nav", "footer", "aside", *STRUCK)
 # The web's usual names for what surrounds a page's own content.
 _FRAME_NAME = re.compile(r"\b(nav|menu|footer|sidebar|comment|related|share|social|cookie)", re.I)
@@ -63,6 +65,11 @@ class Layout:
                 classes = self.attrs[node].get("class", "").split()
                 own = next((each for each in classes if not re.search(r"\d", each)), "")
                 self.names[node] = f"{tag}.{own}" if own else tag
+                if self.ends[node] - node <= _SMALL and FORMER.search(" ".join(classes)):
+                    self.names[node], self.is_frame[node] = STRUCK[0], True
+            elif last and self._goes_on(last, node):
+                texts = (tree.texts or [])[last : node + 1]
+                self.texts[last] = fold("".join(filter(None, texts)))
             elif text := fold((tree.texts or [])[node] or ""):
                 if text.startswith(COLONS):
                     self.colons.add(last)
@@ -129,6 +136,15 @@ class Layout:
     def in_two_cells(self, one: Unit, other: Unit) -> bool:
         first, second = self.blocks[one.node], self.blocks[other.node]
         return first != second and self.tree.labels[first] == "td"
+
+    def _goes_on(self, last: int, node: int) -> bool:
+        """Whether a text belongs to the last one, as in `24<sup>99</sup> €` or `H<sub>2</sub>O`."""
+        labels, parents = self.tree.labels, self.tree.parents
+        return (
+            last + 1 < node < min(last + _SMALL, self.ends[parents[last]])
+            and labels[last + 1] in _SHIFTED
+            and all(label in (TEXT, *_SHIFTED) for label in labels[last:node])
+        )
 
     def _looks_like_frame(self, node: int) -> bool:
         tag, attrs = self.tree.labels[node], self.attrs[node]
