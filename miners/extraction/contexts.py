@@ -5,7 +5,7 @@ Words are cut to a stem and other entities stand as their type, so that `based i
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property, partial
 from itertools import chain
 from typing import Any
@@ -26,7 +26,7 @@ from orepipe.miners.extraction.occurrences import (
     numbering,
     spread,
 )
-from orepipe.miners.extraction.views import View
+from orepipe.miners.extraction.views import GroupView, View
 from orepipe.miners.text.function_words import FUNCTION_WORDS
 
 STEM_LETTERS = 5
@@ -95,17 +95,16 @@ class Contexts:
             "words": self._view(*self._with_margins(*inner, telling)),
             "joints": self._slots(self._joints(first, last)),
             "near": self._slots(self._near()),
-            **dict(zip(("first name", "second name"), self._names(), strict=True)),
         }
 
         # A document is the words of substance in its sentences that hold a pair.
-        self.documents = np.unique(found.documents, return_inverse=True)[1]
+        documents = np.unique(found.documents, return_inverse=True)[1]
         sentences = np.unique(start, return_index=True)[1]
         rows, at = spread(start[sentences], end[sentences])
-        rows, words = self.documents[sentences][rows], self._stems[at]
-        shares = np.bincount(self.documents, population / group_sizes(self.documents))
+        rows, words = documents[sentences][rows], self._stems[at]
         cells = rows[telling[words]], words[telling[words]]
-        self.topics = View(np.arange(len(shares)), shares / shares.sum(), *cells)
+        self.topics = GroupView(documents, population / group_sizes(documents), *cells)
+        self.views |= {"first name": self._names(0), "second name": self._names(1)}
 
     @cached_property
     def features(self) -> Any:
@@ -157,15 +156,14 @@ class Contexts:
         slots = ending, ending[:1], [self._both(*ending[:2])], [self._stems[first + 1]]
         return [[each * 2 + self._found.reversed for each in slot] for slot in slots]
 
-    def _names(self) -> Iterator[View]:
-        """How each side is spelt."""
-        found, spellings, numbers = self._found, numbering(), numbering()
-        spelt = np.fromiter(map(spellings.__getitem__, found.spellings), np.int32)
-        traits = [[numbers[each] for each in _traits(name)] for name in spellings]
-        offsets, flat = np.cumsum([0, *map(len, traits)]), np.fromiter(chain(*traits), np.int32)
-        for side in spelt[found.column("name")].T:
-            rows, at = spread(offsets[side], offsets[side + 1])
-            yield self._view(rows, flat[at])
+    def _names(self, side: int) -> View:
+        """How a side is spelt."""
+        found, numbers = self._found, numbering()
+        _, samples, names = np.unique(found.sides[:, side], return_index=True, return_inverse=True)
+        spellings = (found.spellings[name] for name in found.column("name")[samples, side].tolist())
+        traits = [[numbers[each] for each in _traits(spelling)] for spelling in spellings]
+        rows = np.repeat(np.arange(len(traits)), list(map(len, traits)))
+        return GroupView(names, self.population, rows, np.fromiter(chain(*traits), np.int32))
 
     def _both(self, one: Integers, other: Integers) -> Integers:
         both = one.astype(np.int64) * self._size + other

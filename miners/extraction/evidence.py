@@ -22,7 +22,6 @@ FAMOUS = 100
 FAINT = 0.2
 
 _SIDES = (0, "first"), (1, "second")
-_WORDINGS = "near", "middle", "words"
 
 
 class Evidence:
@@ -34,12 +33,14 @@ class Evidence:
         self._right = right
         self._population = contexts.population
         unsaid = (found.column("form") == Form.UNSAID).any(axis=1)
+        # A sentence that many documents copy is no further evidence.
+        wordings = np.bincount(np.unique(found.records << 32 | contexts.patterns) >> 32)
         self.layout: Signals = {
             **contexts.layout,
             "unsaid": unsaid,
             "another subject": unsaid & contexts.layout["substance follows"],
             "leads": found.column("start")[:, 0] == 0,
-            "repeated": np.log(np.minimum(group_sizes(found.records), 4)),
+            "repeated": np.log(wordings.clip(max=4)[found.records]),
             "rivals in sentence": np.log(group_sizes(found.pairs[:, 1])),
         }
 
@@ -50,7 +51,6 @@ class Evidence:
 
     def from_examples(self, examples: Floats) -> Signals:
         found, contexts = self._found, self._contexts
-        likeness = self._likeness("seeds", examples, examples, doubt=1)
         # How often a document has each name tells its subject from a name in passing.
         prominence = np.log(np.bincount(found.mentions["name"]).clip(1, 8))[found.column("name")]
         # In a relation such as citizenship, a few well-known names recur on one side.
@@ -65,21 +65,22 @@ class Evidence:
             **{f"prominence of the {side}": prominence[:, at] / 2 for at, side in _SIDES},
             **{f"fame of the {side}": fame[:, at] / 2 for at, side in _SIDES},
         }
+        own = np.bincount(found.records, examples)[found.records]
+        for at, side in _SIDES:
+            of_name = np.bincount(found.sides[:, at], examples)[found.sides[:, at]]
+            traits[f"a seed's {side}"] = np.minimum(of_name - own, 1)
         of_seeds = self._others_in(contexts.patterns, examples)
         # A pattern so common that some seed should have it, though none does.
         unused = np.log1p(20 * self._others_in(contexts.patterns, self._population))
         heads = self._others_in(contexts.heads, examples) * (contexts.heads > 1)
-        wording = np.sum([likeness[f"{view} like seeds"] for view in _WORDINGS], axis=0)
         return {
             **self.layout,
-            **likeness,
+            **self._likeness("seeds", examples, examples, doubt=1),
             **{f"{name} like seeds": self._leaning(t, examples) for name, t in traits.items()},
             "head of seeds": heads / (examples.sum() + 1),
             "pattern of seeds": np.log1p(of_seeds),
             "pattern without seeds": unused / (1 + 5 * of_seeds),
             "has a twin": found.twins != np.arange(len(found)),
-            "seeds share heads": np.full(len(found), _typical(np.minimum(heads, 1), examples)),
-            "seeds share wording": np.full(len(found), _typical(wording, examples)),
         }
 
     def from_beliefs(self, own: Floats, examples: Floats) -> Signals:
@@ -88,8 +89,6 @@ class Evidence:
         beliefs = np.where(self._right, 1, own)
         in_record = largest_by(records, beliefs)[records]
         confident = in_record**3 * self._shares(np.sqrt(own / (1 - own + 1e-9))) * ~self._right
-        # A sure record in a wording that is not yet believed is how new patterns are found.
-        news = np.maximum(in_record - own, 0) * in_record**2
         # How sure an occurrence's record would be without it.
         runner_up = largest_by(records, beliefs * (beliefs < in_record))[records]
         confirmation = np.where(self._right | (beliefs < in_record), in_record, runner_up) ** 2
@@ -97,7 +96,6 @@ class Evidence:
         signals = {
             **self._likeness("records", confident, examples, doubt=3),
             "odds": log_odds(own),
-            "near like news": contexts.views["near"].likeness(news, doubt=3),
             "pattern believed": self._mean_of_others(contexts.patterns, excess),
             "pattern confirmed": self._mean_of_others(contexts.patterns, confirmation),
             "head believed": self._mean_of_others(contexts.heads, excess),
@@ -115,12 +113,9 @@ class Evidence:
     def _likeness(self, whom: str, weights: Floats, examples: Floats, doubt: float) -> Signals:
         """In each view, the likeness to the weighted occurrences; and that again, as far as the
         view can be trusted, which is how far the other examples stand out in it."""
-        contexts, documents = self._contexts, self._contexts.documents
-        scores = {name: view.likeness(weights, doubt) for name, view in contexts.views.items()}
-        of_documents = np.bincount(documents, weights).astype(float)
-        scores["topic"] = contexts.topics.likeness(of_documents)[documents]
         signals = {}
-        for name, values in scores.items():
+        for name, view in {**self._contexts.views, "topic": self._contexts.topics}.items():
+            values = view.likeness(weights, doubt)
             standard = values / (np.sqrt(self._mean(values**2)) + FAINT)
             trust = self._of_other_examples(standard, examples).clip(0, 2)
             signals[f"{name} like {whom}"] = values
@@ -151,7 +146,3 @@ class Evidence:
 
     def _mean(self, values: Floats | Mask) -> float:
         return float(values @ self._population)
-
-
-def _typical(values: Floats, examples: Floats) -> float:
-    return float(examples @ values / max(examples.sum(), 1e-9))

@@ -59,3 +59,21 @@ class View:
         lifts = np.log1p(shares / self._shares[features])
         scores[examples] = np.bincount(rows, cells.data * lifts, len(examples))
         return scores - scores @ self._population
+
+
+class GroupView(View):
+    """A row is a group of occurrences, as those of a name are, and never vouches for itself."""
+
+    def __init__(
+        self, groups: Integers, population: Floats, rows: Integers, columns: Integers
+    ) -> None:
+        shares = np.bincount(groups, population)
+        super().__init__(np.arange(len(shares)), shares / shares.sum(), rows, columns)
+        self._groups = groups
+
+    def weighted(self) -> Any:
+        return super().weighted()[self._groups]
+
+    def likeness(self, weights: Floats, doubt: float = 1) -> Floats:
+        of_groups = np.bincount(self._groups, weights).astype(float)
+        return super().likeness(of_groups, doubt)[self._groups]

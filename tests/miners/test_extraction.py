@@ -260,3 +260,30 @@ def test_a_feature_counts_once_in_an_occurrence():
         return view.likeness(np.array([1.0, 0, 0])).tolist()
 
     assert likeness([0, 1, 1, 1, 2], [0, 0, 0, 0, 1]) == likeness([0, 1, 2], [0, 0, 1])
+
+
+def test_a_seed_does_not_raise_the_cut_by_teaching_its_own_wording(monkeypatch):
+    scores = []
+
+    def spy(confidences, of_seeds):
+        scores.append((confidences.min(), of_seeds.max()))
+        return 0
+
+    # Every record starts at 0.5, and only the answers move it.
+    monkeypatch.setattr("orepipe.miners.extraction.soft.log_odds", lambda *_: np.zeros(3))
+    monkeypatch.setattr("orepipe.miners.extraction.table.best_cutoff", spy)
+    lines = [
+        "[Ax ORG] hails from [Oslo LOC].",
+        "[Du ORG] is based in [Nice LOC].",
+        "[Ek ORG] works near [Bern LOC].",
+    ]
+    run(lines, SEEDS[:1], feedback={("Du", "Nice"): True})
+    # The seed shares no more with the accepted record than the unjudged one does.
+    unjudged, seed = scores[-1]
+    assert seed < unjudged + 0.02
+
+
+def test_a_copied_sentence_is_no_further_evidence():
+    lines = [*STATED, "[Du ORG] is near [Nice LOC].", "[Ek ORG] is near [Bern LOC]."]
+    found = run([*lines, f"Rain fell. {lines[-1]}", f"Snow fell. {lines[-1]}"], min_confidence=0)
+    assert confidence(found, ("Ek", "Bern")) < confidence(found, ("Du", "Nice")) + 0.05
