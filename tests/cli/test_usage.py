@@ -13,7 +13,7 @@ REFUSED = {
     f"{EXTRACT} --rounds 2": "--rounds needs --max-docs or --ask",
     f"{EXTRACT} --select svm": "--select needs --max-docs",
     f"{EXTRACT} --tau2 0.1": "--tau2 needs --max-docs or --report",
-    f"{EXTRACT} samples/texts/en --text-key body": "--text-key is only for --from jsonl",
+    f"{EXTRACT} samples/texts/en --text-key body": "--text-key is only for --from jsonl|csv",
     "dom2trees --to docs --label tag": "--label does not go with --to docs",
     "dom2trees samples/reviews --id-key url": "--id-key is only for --from jsonl|links",
     "fca-lattice --extents -o never.svg": "--extents does not go with --to svg",

@@ -131,7 +131,7 @@ def test_a_pruned_page_says_so_and_shows_whole_rows(show):
     drawn = diagram(ANIMALS, min_count=2)
     cells = [{"name": name, "legs": legs} for name, legs in zip(ANIMALS, "202", strict=True)]
     context = replace(drawn.diagram.context, cells=cells)
-    page = show(Labelling(replace(drawn.diagram, context=context)))
+    page = show(Labelling(drawn.diagram._replace(context=context)))
     assert texts(page, "#caption") == ["Pruned: only concepts with at least 2 objects are drawn."]
     search(page, "bat" + Keys.ENTER)
     assert (texts(page, "#intent li"), texts(page, "#extent li")) == (["flies", "fur"], ["bat"])

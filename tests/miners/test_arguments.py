@@ -177,7 +177,7 @@ REFUSED = {
     "with_items without_items if_items then_items": [[None], [["a"]], {"a": 1}],
     "top max_then": [*WHOLE, 2.5],
     "sort min_lift": ["best", -1, ["lift"]],
-    "redundant distinct": ["false", 2, NAN, [True]],
+    "redundant distinct all_rows": ["false", 2, NAN, [True]],
     "count against": [7, "tea", ["tea", "jam"], [["tea", None]]],
     "layout decimal": ["wide", 1],
     "jobs": [0, 1.5, "2", True, 10**6],
