@@ -15,8 +15,6 @@ from benchmarks.wrapper_trials import manual_trials, recipe_trials, swde_trials
 from orepipe.miners.wrappers import fitted
 
 CUTOFFS = np.arange(-1, 1.1, 0.25)
-# The share of the values that are on their pages which the cutoff may cost.
-TOLERANCE = 0.008
 
 
 def fit_odds(cases):
@@ -27,8 +25,8 @@ def fit_odds(cases):
         return np.array(list(wrapper_odds.outcomes(cases, own)), float).T
 
     present = np.array([not case.deleted for case in cases])
-    kept = {each: outcomes(each)[1][present].mean() for each in (-np.inf, *CUTOFFS)}
-    cutoff = max(each for each in kept if kept[each] >= kept[-np.inf] - TOLERANCE)
+    # A value that is lost weighs as much as other text that is read for a missing one.
+    cutoff = max(CUTOFFS, key=lambda each: outcomes(each)[1].mean())
     scores, f1s, rights = outcomes(cutoff)
     print("Cross-validated by site, for each kind of test page and number of examples:")
     for kind in sorted({case.kind for case in cases}):

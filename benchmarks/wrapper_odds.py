@@ -21,8 +21,12 @@ from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.learn.fields import field_sources, only_value
-from orepipe.miners.wrappers.learn.sources import EVERY_SIGN, Source, best_of, ranked
+from orepipe.miners.wrappers.learn.sources import Source, best_of, ranked
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
+from orepipe.miners.wrappers.model import Odds
+
+# These make a reader note all the signs on a page, and leave nothing out.
+EVERY_SIGN = Odds(0.0)
 
 
 class Case(NamedTuple):
@@ -111,12 +115,12 @@ def rightness(kind, wanted, deleted, values):
 
 
 FOLDS = 5
-PENALTIES = (0.3, 1.0, 3.0, 10.0)
+PENALTIES = (0.5, 1.0, 2.0, 4.0)
 # These can only speak for a source, or only against it, whatever a few sites suggest.
-GAINS = "score confirmed examples name company appeal best names letters data"
-COSTS = "fallback prose spelling order shortfall cut rules keys spread"
+GAINS = "score confirmed examples company best names"
+COSTS = "fallback prose spelling shortfall cut keys spread"
 # Of what is known before a page is met, these bear on whether a node is the value at all.
-OF_EVIDENCE = ("node", "list", "fallback", "names", "meaning", "further")
+OF_EVIDENCE = ("node", "list", "fallback", "names", "meaning", "attribute")
 
 
 class Model(NamedTuple):

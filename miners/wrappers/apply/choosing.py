@@ -59,7 +59,7 @@ def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) 
     has_arbiter = own.signs.get(DISPUTED) and any(each.json for each in field.fallbacks)
     if example and (has_arbiter or _key(own.values) == example):
         found = [own, *map(read, field.fallbacks)]
-        return [_calibrated(_compared(each, found, example)) for each in found]
+        return _exclusive([_calibrated(_compared(each, found, example)) for each in found])
     found = [best := _calibrated(own)]
     for other in field.fallbacks:
         if best.signs.get("score", 0.0) >= UNDOUBTED:
@@ -80,6 +80,16 @@ def _compared(found: Found, others: Sequence[Found], example: str) -> Found:
         STALE: is_disputed and own == example,
     }
     return Found(found.values, found.score, found.field, found.places, {**found.signs, **verdicts})
+
+
+def _exclusive(found: list[Found]) -> list[Found]:
+    """Values that differ cannot both be right, so their odds share one chance."""
+    odds = [each.score / max(1e-9, 1 - each.score) for each in found]
+    by_value = {
+        key: own for own, key in sorted(zip(odds, (_key(e.values) for e in found), strict=True))
+    }
+    total = 1 + sum(by_value.values())
+    return [each._replace(score=own / total) for each, own in zip(found, odds, strict=True)]
 
 
 def _key(values: Sequence[str]) -> str:

@@ -19,7 +19,6 @@ from orepipe.miners.wrappers.apply.reading import (
     is_former,
     is_label,
     line_around,
-    outermost,
     twins_after,
     without_labels,
 )
@@ -29,7 +28,6 @@ from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 # Scales of what further values need: the least, after a weak first value, and with none at all.
 LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
-_PLACE = ("before", "position", "container")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
 
@@ -98,7 +96,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     if field.json:
         values, score = view.json_values(field.json, field.labels), 1.0
     elif first := _first_value(field.first, view, ranking):
-        hit, rule, values, hits = first
+        hit, rule, values = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
         if field.odds and score < SURE:
             signs = _differences(ranking[id(rule)], hit.node, view)
@@ -106,9 +104,8 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
             signs["displaced"] = signs["gap"] and any(map(signs.get, ("position", "tag", "class")))
             signs["content"] = not any(map(HOLDS[rule.holds], values[0]))
             looks = max(signs.get("form", 0.0), signs["content"])
-            signs["stranger"] = looks * max([signs.get(each, 0.0) for each in _PLACE])
-        if len(hits) > 1:
-            signs["card"] = _is_in_a_card(view.index, hit, hits)
+            moved = max(signs.pop("before", 0), signs.pop("position", 0), signs.get("container", 0))
+            signs["stranger"] = looks * moved
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.first and field.further:
@@ -143,18 +140,6 @@ def _differences(candidates: Candidates, node: int, view: PageView) -> dict[str,
     # Where the site has renamed its classes, their lack says nothing.
     signs["class"] = view.styled * signs.get("class", 0.0)
     return signs
-
-
-def _is_in_a_card(index: PageIndex, hit: Hit, hits: list[Hit]) -> bool:
-    """Whether it is one of several that score nearly alike, each in a like block of its own."""
-    block = index.packed.parent(outermost(index, hit.node))
-    return any(
-        each.score >= LEAST_SCALE * hit.score
-        and each.node != index.text_after(hit.node)
-        and index.packed.parent(outermost(index, each.node)) != block
-        and _on_one_path(index, hit.node, each.node)
-        for each in hits
-    )
 
 
 def _items(field: Field, view: PageView, ranking: Ranking) -> list[tuple[Hit, Rule]]:
@@ -223,11 +208,8 @@ def _on_one_path(index: PageIndex, one: int, other: int) -> bool:
 
 def _first_value(
     rules: Sequence[Rule], view: PageView, ranking: Ranking
-) -> tuple[Hit, Rule, list[str], list[Hit]] | None:
-    """Each rule offers its best node that holds a value, and the most trusted offer is taken.
-
-    It comes with all the hits of its rule.
-    """
+) -> tuple[Hit, Rule, list[str]] | None:
+    """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
     best = None
     for rule in rules:
         hits = ranking[id(rule)].hits(1.0)
@@ -239,6 +221,6 @@ def _first_value(
                 break
             values = view.values(hit.node, rule)
             if values and (hit.is_named or any(map(HOLDS[rule.holds], values[0]))):
-                best = hit, rule, values, hits
+                best = hit, rule, values
                 break
     return best

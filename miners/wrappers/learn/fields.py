@@ -127,7 +127,7 @@ class _NodeLearner:
             for rule in field.first:
                 rule.trust = self._trust(rule)
         field.further = self._further_rules(self.firsts)
-        sources = [node_source(self._name, field, best, 0.0)]
+        sources = [node_source(field, read_alike(best), 0.0)]
         # An item of a list has few places, and the ranking was fitted on whole pages.
         if field.further or self._pages[0].tree.labels[0] != "html":
             return sources
@@ -143,7 +143,7 @@ class _NodeLearner:
             meaning = meaning_of(places[0])
             if at < MAX_SOURCES and group is not best and not (meaning and places[0].tag == "meta"):
                 field = Field([self._trained(places)])
-                sources.append(node_source(self._name, field, group, shortfall))
+                sources.append(node_source(field, places, shortfall))
             if meaning:
                 cut = learn_cut([place.span for place in places]) or Cut()
                 source = places[0].source if places[0].source != TEXT_NODE else ELEMENT
@@ -156,7 +156,7 @@ class _NodeLearner:
                         or each.sort == "meaning"
                     ]
                 if all(each.field.first != [rule] for each in sources):
-                    sources.append(node_source(self._name, Field([rule]), group, shortfall))
+                    sources.append(node_source(Field([rule]), places, shortfall))
         return sources
 
     def _best(

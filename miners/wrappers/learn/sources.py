@@ -3,38 +3,31 @@
 Each has traits, and a logistic regression turns them into the odds that it is right on a new page.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf, log
 from statistics import fmean
 from typing import Any
 
-from orepipe.miners.wrappers import fitted
-from orepipe.miners.wrappers.apply.choosing import Found
+from orepipe.miners.wrappers import fitted, tuned
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
-from orepipe.miners.wrappers.learn.grouping import Choice
 from orepipe.miners.wrappers.learn.lists import list_sources
-from orepipe.miners.wrappers.learn.matching import letters, same_in_any_order, same_values
+from orepipe.miners.wrappers.learn.matching import same_in_any_order
 from orepipe.miners.wrappers.model import (
     ELEMENT,
-    LINKED_DATA,
     VERDICTS,
     Cut,
     Field,
     JsonPath,
     Odds,
-    Rule,
 )
 
 MAX_NAMED = 2
 # The attributes by which HTML, microdata and RDFa say what an element means.
 MEANINGS = ("itemprop", "property", "name", "rel")
-# These make a reader note all the signs on a page, and leave nothing out.
-EVERY_SIGN = Odds(0.0)
 
 Traits = dict[str, float]
 Model = Any  # what `fitted` holds
@@ -43,14 +36,14 @@ Model = Any  # what `fitted` holds
 @dataclass
 class Source:
     field: Field
-    kind: str  # "json", "node" or "list"
+    sort: str  # "json", "list", "meaning", "node", or "prose" for a node that sentences follow
     traits: Traits
     place: Place | None = None  # of its first value, if it is a node
     usual_signs: tuple[str, ...] = ()  # those that its examples show too
 
     @property
-    def sort(self) -> str:
-        return "meaning" if self.traits.get("node: meaning") else self.kind
+    def kind(self) -> str:
+        return self.sort if self.sort in ("json", "list") else "node"
 
     def standing(self, is_fallback: bool) -> Traits:
         """What is known of it before it meets a page."""
@@ -97,11 +90,12 @@ def best_of(sources: Sequence[Source], example: str, model: Model = fitted) -> F
 
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
     """The best of each sort. Of those known only by their place, a second would read strays."""
-    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
+    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1, "prose": 1}
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
         room[sources[at].sort] -= 1
+        room["prose"] *= sources[at].sort != "list"  # it would only add the texts around a list
     return kept
 
 
@@ -115,11 +109,8 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 company = sum(start in paths.values() for paths in others)
                 traits = {
                     "json": 1.0,
-                    "json: linked data": path.script == LINKED_DATA,
                     "json: company": log(1 + company),
-                    "json: field's name": _echoes(name, " ".join(path.keys)),
                     "json: list": len(page.fields[name]) > 1,
-                    "json: letters": log(1 + min(30, len(letters("".join(page.fields[name]))))),
                     "json: keys": len(path.keys),
                     "json: cut": path.cut != Cut(),
                 }
@@ -134,13 +125,9 @@ def listed_sources(
         for field, places in list_sources(name, pages):
             traits = {
                 "list": 1.0,
-                "list: rules": log(len(field.further)),
                 "list: class": fmean(bool(_attribute(place, "class")) for place in places),
-                "list: attribute": any(rule.source.startswith("@") for rule in field.further),
                 "list: cut": any(rule.cut != Cut() for rule in field.further),
-                "list: field's name": _is_called(name, field.further[0]),
                 "list: best": any(_is_within(first, place) for first in firsts for place in places),
-                "list: values": log(len(places)),
                 "list: spread": _spread([e for e in places if e.page is places[0].page]),
             }
             yield Source(field, "list", traits)
@@ -165,30 +152,27 @@ def meaning_of(place: Place) -> str | None:
     return next((each for each in features if 0 < counts.get(key_of(each), 0) <= most), None)
 
 
-def node_source(name: str, field: Field, choices: Sequence[Choice], shortfall: float) -> Source:
+def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Source:
     """`shortfall` is how much less merit its places have than the best ones."""
-    rule, place = field.first[0], choices[0].place
+    rule, place = field.first[0], places[0]
     traits = {
         "node": 1.0,
         "node: shortfall": shortfall,
-        "node: best": shortfall == 0,
-        "node: appeal": fmean(each.appeal for each in choices),
-        "node: field's name": _is_called(name, rule),
         "node: link": place.tag == "a" and not rule.source.startswith("@"),
         "node: names": bool(rule.names),
         "node: meaning": len(rule.clues) == 1,
         "node: meta": place.tag == "meta",
         "node: attribute": rule.source.startswith("@"),
-        "node: cut": rule.cut != Cut(),
-        "node: further": bool(field.further),
         "node: further prose": bool(field.further) * log(1 + min(100, len(place.span.values[0]))),
     }
-    usual: tuple[str, ...] = ("gap", "displaced") * any(
-        follows_a_gap(each.place.page.index, each.place.node) for each in choices
-    )
+    usual: tuple[str, ...] = ()
+    if any(follows_a_gap(each.page.index, each.node) for each in places):
+        usual += "gap", "displaced"
     if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
         usual += "form", "stranger"  # words come in any form
-    return Source(field, "node", traits, place, usual)
+    is_prose = field.further and len(place.span.values[0].split()) >= tuned.PROSE_WORDS
+    sort = "prose" if is_prose else "meaning" if traits["node: meaning"] else "node"
+    return Source(field, sort, traits, place, usual)
 
 
 def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) -> list[Source]:
@@ -198,10 +182,10 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
     headings = {each.place.heading for each in sources if each.place} - {""}
     for source in sources:
         source.field.labels = any(is_label(e) for values in wanted.values() for e in values)
-        read = _readings(source.field, wanted)
-        found = {page: each.values for page, each in read.items()}
-        source.usual_signs += ("card",) * any(each.signs.get("card") for each in read.values())
-        source.usual_signs += ("deserted",) * (pages[0].tree.labels[0] != "html")  # of an item
+        reader = FieldReader({name: source.field})
+        found = {page: reader.read(page.view).values[name] for page in pages}
+        if pages[0].tree.labels[0] != "html":  # an item of a list often has empty cells
+            source.usual_signs += "deserted", "gap"
         distinct = {page: list(dict.fromkeys(values)) for page, values in found.items()}
         if _right(distinct, wanted) > _right(found, wanted):
             source.field.distinct, found = True, distinct
@@ -213,19 +197,9 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             "node: outer heading": is_h1 and len(headings) > 1,
             "examples": log(len({tuple(each) for each in wanted.values() if each})),
             "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
-            "order": fmean(not same_values(found[page], wanted[page]) for page in pages),
         }
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
-
-
-def _readings(field: Field, pages: Iterable[ExamplePage]) -> dict[ExamplePage, Found]:
-    reader, found = FieldReader({"": replace(field, odds=EVERY_SIGN)}), {}
-    for page in pages:
-        located: dict[str, Found] = {}
-        reader.read(page.view, located)
-        found[page] = located[""]
-    return found
 
 
 def _right(
@@ -237,20 +211,6 @@ def _right(
 def _is_within(inner: Place, outer: Place) -> bool:
     is_covered = outer.node <= inner.node < outer.page.index.end_of(outer.node)
     return inner.page is outer.page and is_covered
-
-
-def _echoes(name: str, words: str) -> bool:
-    """Whether the site calls it what the user does, as in `price` and `class=unit-price`."""
-    return any(
-        letters(word).removesuffix("s") in letters(words)
-        for word in re.findall(r"[^\W\d_]{3,}", name)
-    )
-
-
-def _is_called(name: str, rule: Rule) -> bool:
-    near = ("attribute 1", "attribute 2", "follows", "led by 1", "under heading", "in column")
-    clues = (clue.partition(": ") for clue, weight in rule.clues.items() if weight > 0)
-    return _echoes(name, " ".join(word for own, _, word in clues if own in near))
 
 
 def _attribute(place: Place, name: str) -> str:
