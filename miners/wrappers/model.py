@@ -96,6 +96,7 @@ class Rule:
     lines: bool = False  # whether a text node stands for its line, from one break to the next
     shuns_former: bool = False  # whether a node that is styled as a former value gives way
     is_relative: bool = False  # whether `score` is a share of what the best item of a list scores
+    joins: bool = False  # whether starts in a row, as in `dt dt dd`, are of one item
     siblings: int = 1  # the most sibling nodes that an item spreads over
 
     def __post_init__(self) -> None:

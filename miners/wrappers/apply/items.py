@@ -7,7 +7,7 @@ from itertools import islice
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
 from orepipe.miners.wrappers.apply.ranking import PageView, RuleRanker
-from orepipe.miners.wrappers.apply.reading import children
+from orepipe.miners.wrappers.apply.reading import children, next_sibling
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import Rule
 
@@ -28,8 +28,10 @@ class ItemFinder:
             hits = [hit for hit in hits if _can_start(view, hit.node, rule)]
             if hits and hits[0].score >= LEAST_BEST:
                 needed = (rule.score or 0) * min(1.0, hits[0].score)
+                hits = [hit for hit in hits if hit.score >= needed]
+                joined = {next_sibling(view.index, hit.node) for hit in hits if rule.joins}
                 for hit in hits:
-                    if hit.score >= needed and hit.node not in starts:
+                    if hit.node not in starts and hit.node not in joined:
                         starts[hit.node] = hit.score, rule.siblings
         kept = _without_wrappings(view.index, {node: each[0] for node, each in starts.items()})
         for node in kept:

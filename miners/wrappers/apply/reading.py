@@ -123,6 +123,11 @@ def children(index: PageIndex, parent: int, start: int | None = None) -> Iterato
         child = index.child_from(parent, index.end_of(child))
 
 
+def next_sibling(index: PageIndex, node: int) -> int:
+    """Or -1. Blank text is passed over."""
+    return index.child_from(index.packed.parent(node), index.end_of(node))
+
+
 def outermost(index: PageIndex, node: int) -> int:
     """The highest element that holds nothing but the node, or else the node."""
     while index.is_only_child(node):

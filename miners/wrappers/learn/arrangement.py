@@ -145,7 +145,7 @@ def _split_layout(found: Arrangement) -> Layout | None:
     rows = [_row_of(page, window) for window in found.items.windows]
     if all(rows) and (width := _header_period(page, rows[0])):
         return _fitting(found, rows, "tr", width, [0])
-    if found.items.siblings == 1:
+    if found.items.siblings == 1 or found.items.joined:
         return None
     rows = [page.tree.parents[start] for start in found.items.examples]
     if page.tree.labels[rows[0]] != "tr" and not _cells_are_alike(found):

@@ -36,6 +36,10 @@ def _alphabetic(text: str) -> str:
     return "".join(filter(str.isalpha, text.lower()))
 
 
+def _marks(text: str) -> int:
+    return len(re.findall(r"[^\w\s]", text))
+
+
 class ExamplePage:
     """A field that `fields` does not name is unknown here, and one with no values is absent."""
 
@@ -99,14 +103,15 @@ class ExamplePage:
 
     @cached_property
     def labels(self) -> dict[int, float]:
-        """How sure it is, from their looks alone, that phrases are labels."""
+        """How sure it is, from this page alone, that phrases are labels."""
         labels: dict[int, float] = {}
+        names = {*map(letters, self.fields)} - {""}  # people name a field after its label
         for node, following in pairwise([*self.text_nodes, 0]):
             text = fold(self.index.packed.text(node))
             if len(text) > LONGEST_LABEL or self.is_value(text):
                 continue
             after = self.index.packed.text(following)
-            if text.endswith(COLONS) or after.lstrip().startswith(COLONS):
+            if text.endswith(COLONS) or after.lstrip().startswith(COLONS) or letters(text) in names:
                 sureness = 1.0
             else:
                 parent = self.tree.parents[node]
@@ -154,7 +159,11 @@ class ExamplePage:
         # Where "C++" stands as it was typed, "C" is something else.
         exact = [place for place in places if place.span.values[0] == values[0]]
         is_settled = any(each.span.is_whole and each.source[0] != "@" for each in exact)
-        places = exact if is_settled or self._has_link(values[0]) else places
+        if is_settled or self._has_link(values[0]):
+            places = exact
+        elif any(each.source[0] != "@" and not each.span.splits_a_word for each in exact):
+            # People leave punctuation out, but add none: "git-add" was not copied from "git add".
+            places = [each for each in places if _marks(each.span.values[0]) >= _marks(values[0])]
         return [place for place in places if not place.span.splits_a_word] or places
 
     def check(self, name: str, value: str) -> None:

@@ -131,7 +131,7 @@ def _item_rule(own: _Found, found: _Found, pages: Sequence[ExamplePage]) -> Rule
         source = TEXT_NODE if page.tree.labels[items.starts[0]] == TEXT else ELEMENT
         places += [Place(page, node, source, _NO_VALUE) for node in _sample(items.starts)]
     label = places[0].page.tree.labels[places[0].node]
-    starts = {page: set(items.starts) for page, items in found.items()}
+    starts = {page: {*items.starts, *items.joined} for page, items in found.items()}
 
     def is_value(page: ExamplePage, node: int) -> bool | None:
         is_negative = page.tree.labels[node] == label and node not in starts.get(page, ())
@@ -139,6 +139,7 @@ def _item_rule(own: _Found, found: _Found, pages: Sequence[ExamplePage]) -> Rule
 
     most = max(map(len, starts.values()))
     rule = RuleTrainer(places, pages, is_value, OF_ITEMS).rule_for_many(most)
+    rule.joins = any(items.joined for items in own.values())
     return replace(rule, siblings=max(items.siblings for items in own.values()))
 
 

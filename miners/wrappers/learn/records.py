@@ -9,7 +9,7 @@ from math import log
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import TEXT
-from orepipe.miners.wrappers.apply.reading import children
+from orepipe.miners.wrappers.apply.reading import children, next_sibling
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Fields, Place
 
 # How many of the tightest ways to place the first record are followed up.
@@ -33,6 +33,7 @@ class ListItems:
     spreads: list[Spread]
     starts: list[int]
     siblings: int
+    joined: frozenset[int] = frozenset()  # nodes like the starts that continue an item
 
     @property
     def examples(self) -> list[int]:
@@ -63,9 +64,20 @@ class ListPage:
                 file=self._tree.id,
             )
         starts = self.starts_like(spreads, windows)
+        joined = self._joined(spreads)
+        starts = [each for each in starts if each not in joined]
         is_run = any(first != last for first, last in spreads)
         siblings = self.longest_run(starts, spreads) if is_run else 1
-        return ListItems(windows, spreads, starts, siblings)
+        return ListItems(windows, spreads, starts, siblings, joined)
+
+    def _joined(self, spreads: Sequence[Spread]) -> frozenset[int]:
+        """The later terms of each `dt dt dd`, if an example has several and each ends otherwise."""
+        index, paths = self._page.index, self._paths
+        is_shown = any(paths[next_sibling(index, first)] == paths[first] for first, _ in spreads)
+        if not is_shown or any(paths[first] == paths[last] for first, last in spreads):
+            return frozenset()
+        like = {node for node, path in enumerate(paths) if path == paths[spreads[0][0]]}
+        return frozenset(like.intersection(next_sibling(index, node) for node in like))
 
     def place_records(self, records: Sequence[Fields]) -> list[list[int]]:
         """For each record the nodes of its values: close together, and laid out alike."""

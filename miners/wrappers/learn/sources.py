@@ -90,12 +90,13 @@ def best_of(sources: Sequence[Source], example: str, model: Model = fitted) -> F
 
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
     """The best of each sort. Of those known only by their place, a second would read strays."""
-    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1, "prose": 1}
+    room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
+    # Sentences are read whole as a list. Node by node, markup would break them into pieces.
+    room["prose"] = all(each.sort != "list" for each in sources)
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
         room[sources[at].sort] -= 1
-        room["prose"] *= sources[at].sort != "list"  # it would only add the texts around a list
     return kept
 
 

@@ -99,7 +99,8 @@ def _starts(spans: Sequence[ValueSpan]) -> Iterator[tuple[str, int]]:
         is_label = False
     # "List price:" and "Our price:" can stand in one text.
     labels = [(word + marks).strip(), shared.strip()] if is_label else []
-    bare = [marks.strip() or marks]
+    # With its spaces, " - " is not the dash of "X-Men".
+    bare = [marks if marks.strip() in ("", "-", "/") else marks.strip()]
     is_set_off = marks.strip(" ." + "".join(_LABEL_MARKS))
     for delimiter in filter(None, [*(bare + labels if is_set_off else labels + bare), marks[-1:]]):
         count = prefixes[0].count(delimiter)
@@ -117,7 +118,7 @@ def _ends(spans: Sequence[ValueSpan]) -> Iterator[tuple[str, int]]:
     if any(_is_inside_word(span.text, span.end + len(marks + word)) for span in ended):
         word = ""
     worded = [marks + word] if _is_template_word(word, ended) else []
-    # A value may hold a weak mark itself. With its spaces, " - " is not the dash of "X-Men".
+    # A value may hold a weak mark itself.
     is_weak = marks.strip() in ("", "-", ".", ":", "/", ",")
     delimiters = [*worded, marks] if is_weak else [marks.strip(), *worded]
     for delimiter in filter(None, [*delimiters, marks[:1]]):

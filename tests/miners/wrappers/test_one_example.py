@@ -117,3 +117,35 @@ def test_no_selector_holds_a_value_of_the_example():
     wrapper = learned((markup, {"maker": "High Col", "weight": "85 g"})).wrapper
     for each in selectors(wrapper, [html_tree(markup)], [markup]):
         assert each.agrees == 1 and "High Col" not in str(each)
+
+
+def test_a_hyphen_that_the_example_has_is_not_matched_by_a_space():
+    def manual(name, purpose):
+        return page(f"<h1>Manual</h1><p>kit-{name} - {purpose}</p><pre><em>kit {name}</em></pre>")
+
+    extractor = learned((manual("add", "Add files"), {"name": "kit-add", "purpose": "Add files"}))
+    found = fields(extractor, manual("ls-tree", "List a tree-like thing"))
+    assert found == {"name": ["kit-ls-tree"], "purpose": ["List a tree-like thing"]}
+
+
+def test_a_text_that_is_the_name_of_the_field_is_its_label():
+    def entry(*sections):
+        return page("".join(f"<div><h2>{h}</h2><p>{text}</p></div>" for h, text in sections))
+
+    extractor = learned((entry(("Habitat", "Woods"), ("Diet", "Nuts")), {"diet": "Nuts"}))
+    sections = ("Habitat", "Lakes"), ("Voice", "Loud"), ("Diet", "Fish")
+    assert fields(extractor, entry(*sections)) == {"diet": ["Fish"]}
+    assert fields(extractor, entry(*sections[:2])) == {"diet": []}
+
+
+@pytest.mark.parametrize("given", [1, 2, 3])
+def test_several_terms_in_a_row_share_their_definition(given):
+    terms = [["-n", "--dry"], ["-v", "--verbose"], ["--sparse"], ["-a", "--all", "--every"], ["-q"]]
+    wanted = [{"flags": each, "help": [f"Does thing {n}."]} for n, each in enumerate(terms)]
+    entries = "".join(
+        "".join(f"<dt>{flag}</dt>\n" for flag in each["flags"])
+        + f"<dd><p>{each['help'][0]}</p></dd>"
+        for each in wanted
+    )
+    markup = page(f"<dl>{entries}</dl>")
+    assert records(learned((markup, wanted[:given])), markup) == wanted
