@@ -36,7 +36,7 @@ Model = Any  # what `fitted` holds
 @dataclass
 class Source:
     field: Field
-    sort: str  # "json", "list", "meaning", "node", or "prose" for a node that sentences follow
+    sort: str  # "json", "list", "meaning", "node", or "prose" for a node that phrases follow
     traits: Traits
     place: Place | None = None  # of its first value, if it is a node
     usual_signs: tuple[str, ...] = ()  # those that its examples show too
@@ -91,7 +91,7 @@ def best_of(sources: Sequence[Source], example: str, model: Model = fitted) -> F
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
     """The best of each sort. Of those known only by their place, a second would read strays."""
     room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
-    # Sentences are read whole as a list. Node by node, markup would break them into pieces.
+    # Phrases are read whole as a list. Node by node, markup would break them into pieces.
     room["prose"] = all(each.sort != "list" for each in sources)
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
@@ -171,8 +171,8 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         usual += "gap", "displaced"
     if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
         usual += "form", "stranger"  # words come in any form
-    is_prose = field.further and len(place.span.values[0].split()) >= tuned.PROSE_WORDS
-    sort = "prose" if is_prose else "meaning" if traits["node: meaning"] else "node"
+    may_break = len(place.span.values[0].split()) >= tuned.MARKUP_WORDS and place.tag != "a"
+    sort = "prose" if field.further and may_break else "meaning" if traits["node: meaning"] else "node"
     return Source(field, sort, traits, place, usual)
 
 
