@@ -138,10 +138,13 @@ def other_shapes(bench: Bench) -> None:
         yield transposed("mushroom", 8)
         yield drawn(100_000, 50, 0.2, 100)
         yield drawn(100, 5000, 0.1, 3)
-        for count in (32, 10, 2):
-            yield "BMS-WebView-1", bench.data("baskets/bms1.dat"), "closed", count
 
     beside_c(bench, inputs())
+
+
+def click_data(bench: Bench) -> None:
+    path = bench.data("baskets/bms1.dat")
+    beside_c(bench, (("BMS-WebView-1", path, "closed", count) for count in (32, 20, 10, 2)))
 
 
 def other_kinds(bench: Bench) -> None:
@@ -252,4 +255,4 @@ def many_rules(bench: Bench) -> None:
     )
 
 
-CASES = [closed, other_shapes, other_kinds, no_threshold, against_mlxtend, many_rules]
+CASES = [closed, other_shapes, click_data, other_kinds, no_threshold, against_mlxtend, many_rules]

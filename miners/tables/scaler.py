@@ -166,7 +166,11 @@ class Scaler:
         if not is_bare and self._fitter.has_decimal_commas(column, table):
             texts = [text if "." in text else text.replace(",", ".") for text in texts]
         if not (is_bare or self.reading.is_literal or column.name in plan.scales):
-            texts = [it[:-2] if it.endswith(".0") and it[:-2].isdecimal() else it for it in texts]
+            sign = "" if self.reading.is_old else "-"
+            texts = [
+                it[:-2] if it.endswith(".0") and it[:-2].removeprefix(sign).isdecimal() else it
+                for it in texts
+            ]
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
             lists = (cells.listed(text, split, gaps, self.reading.is_old) for text in texts)

@@ -101,3 +101,9 @@ def test_an_old_stream_goes_on_skipping_the_records_that_it_skipped(tmp_path, li
     source = saved(tmp_path, "a.jsonl", lines, skip=lambda error: None)
     for is_old, rows in ((True, 1), (False, 3)):
         assert sum(map(len, read_stream(source, Reading(is_old=is_old, **options)))) == rows
+
+
+def test_whole_numbers_beside_a_gap_are_spelt_without_a_fraction(tmp_path):
+    content = pd.DataFrame({"a": "x", "b": [-1, None, 2]}).to_csv(index=False)
+    found = sets_of(tmp_path, "a.csv", content, "table")
+    assert found == [["a=x", "b=-1"], ["a=x"], ["a=x", "b=2"]]
