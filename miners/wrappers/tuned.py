@@ -24,8 +24,6 @@ CONSTANT = 0.6  # from here on, a feature is part of the template
 LABEL = 0.85  # and from here on, a label
 DATA_PRIOR = 0.05  # of a word that is data
 UNCONFIRMED_PRIOR = 0.3  # of an attribute or a short text that no other page confirms
-LAYOUT_ATTRIBUTE_SCALE = 0.35
-PROSE_FORM_PRIOR = 0.4  # of the form of a single value that starts with a letter
 SHARED_PRIOR = 0.8  # of a text that all the pages have
 BESIDE_TWO_VALUES, BESIDE_MANY_VALUES = 0.45, 0.7  # of a word beside different values
 OWN_WORD_SCALE = 0.5  # of those, for a word within the values
@@ -47,7 +45,6 @@ ALIKE = 0.3  # places that are less similar get rules of their own
 FURTHER_SIMILARITY = 2.0  # beside appeal, in choosing the places of further values
 COVERAGE_MERIT = 2.0
 FRAME_MERIT = 0.45  # of different values amid the same words
-TRUST_SMOOTHING = 1.2  # above 1, a rule that few examples bear out is trusted less
 MARKUP_WORDS, PROSE_WORDS = 1.5, 7.0  # from so many words on, a value may hold markup, or is prose
 SENTENCE_WORDS = 10.0  # a list of such items is a running text
 
@@ -62,8 +59,8 @@ PENALTY, PENALISED_SCORE = -0.15, 0.2  # for the names of hard negatives that sc
 DISTANCE_PENALTY, LABEL_PENALTY, CELL_PENALTY = -0.3, -0.45, -0.6
 
 # Setting a rule's thresholds. A margin lies above the best negative, a share is of the worst place.
-NAMED_SCORE, NAMED_SHARE = 0.35, 0.8
-UNNAMED_LEAST, UNNAMED_MOST, UNNAMED_MARGIN, UNNAMED_SHARE = 0.45, 0.7, 0.1, 0.9
+NAMED_SCORE, PLACE_SHARE = 0.35, 0.9
+UNNAMED_LEAST, UNNAMED_MARGIN = 0.45, 0.1
 NAME_MISSING_LEAST, LEAST_UNNAMED_WEIGHT = 0.7, 0.1  # where the rule has names, but no label
 MANY_USUAL, MANY_MARGIN = 0.5, 0.2
 MANY_LEAST, MANY_SLACK = 0.3, 0.02  # the slack lies below the worst place

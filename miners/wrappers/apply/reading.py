@@ -26,6 +26,9 @@ _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 _LISTED = ("a", "li")
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _SET_OFF = tuple("|·•-–—(»,;.")
+_LAST_DIGIT = re.compile(r"\d\Z")
+_CENTS = re.compile(r"\d\d(?![\d.,])")
+_CURRENCY = re.compile(r"[$£€¥₹₩₽]|\b(USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b")
 FORMER = re.compile(r"(?<![a-z])(old|was|former|strike\w*|line-through|compare)(?![a-z])")
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _GAP_REACH = _HEADING_REACH = 12
@@ -75,13 +78,33 @@ def line_around(index: PageIndex, node: int) -> range:
 
 
 def text_of_line(index: PageIndex, line: range) -> str:
-    return as_shown("".join(map(index.packed.text, line)))
+    tree = index.packed
+    return as_shown("".join([_mark(tree, n) * (n > line.start) + tree.text(n) for n in line]))
+
+
+def _mark(tree: PackedTree, node: int) -> str:
+    """What only the styling says of digits right after digits: they are cents, or an exponent."""
+    text = tree.text(node)
+    if not (node > 2 and text[:1].isdigit() and tree.parent(node) == node - 1):
+        return ""
+    before, holder, tag = tree.text(node - 2), tree.parent(node - 2), tree.label(node - 1)
+    is_run = holder == tree.parent(node - 1) or tree.label(holder) in _INLINE_IN_PROSE
+    if not (is_run and _LAST_DIGIT.search(before) and tag in ("sup", "small", "span")):
+        return ""
+    near = "".join(map(tree.text, range(max(0, node - 6), min(len(tree), node + 4))))
+    if _CENTS.match(text) and _CURRENCY.search(near):
+        return (
+            "."
+            if "." not in before and re.search(rf"({_CURRENCY.pattern}) ?[\d,]+\d\d", near)
+            else ","
+        )
+    return "^" * (tag == "sup")
 
 
 def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
     tree = index.packed
-    inline = _INLINE_IN_PROSE if markup.is_prose else _INLINE
+    inline = _INLINE_IN_PROSE if markup.is_prose or _mark(tree, node) else _INLINE
     element = tree.parent(node)
     while element > 0 and tree.label(element) != markup.within and tree.label(element) in inline:
         node, element = element, tree.parent(element)
@@ -112,6 +135,9 @@ def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
     part = tree.part(element, start, end).unpacked(attrs=False)
     # The element was chosen, so it is read even if a browser would hide it.
     part.labels[0] = "div"
+    for node in range(start + 2, end):
+        if (mark := _mark(tree, node)) and part.texts:
+            part.texts[node - start + 1] = mark + tree.text(node)
     return as_shown(visible_text(part))
 
 

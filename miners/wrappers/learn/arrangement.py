@@ -33,12 +33,24 @@ def arrangement_of(page: ExamplePage, records: Sequence[Wanted]) -> Arrangement:
         transposed = None if found else _tried(page, records, Layout(transposed=True), ())
         if transposed and _are_rows(transposed):
             return _without_labels(page, records, transposed)
-        found = _with_shared(page, records) or found or arranged(page, records, Layout(), ())
+        found = _with_shared(page, records) or found or _plain(page, records)
     if layout := _split_layout(found):
         for shared in ((), found.shared):
             if (split := _tried(page, records, layout, shared)) and split.items.siblings == 1:
                 return split
     return found
+
+
+def _plain(page: ExamplePage, records: Sequence[Wanted]) -> Arrangement:
+    """Its error names a field that stands in the way."""
+    try:
+        return arranged(page, records, Layout(), ())
+    except DataError as error:
+        for name in dict.fromkeys(name for record in records for name in record.texts):
+            if _tried(page, records, Layout(), [name]):
+                fix = f"they fit without the field {name}, so check its values or leave it out"
+                raise DataError(error.cause, fix, file=error.file) from None
+        raise
 
 
 def arranged(

@@ -123,9 +123,6 @@ class _NodeLearner:
             self.firsts += read_alike(group)
             covered = {place.page for place in self.firsts}
             left = {page: each for page, each in left.items() if page not in covered}
-        if len(field.first) > 1:
-            for rule in field.first:
-                rule.trust = self._trust(rule)
         field.further = self._further_rules(self.firsts)
         sources = [node_source(field, read_alike(best), 0.0)]
         # An item of a list has few places, and the ranking was fitted on whole pages.
@@ -200,18 +197,6 @@ class _NodeLearner:
         if not values or [match_key(values[0])] == self._wanted[page][:1]:
             return None
         return match_key(values[0]) in self._wanted[page]
-
-    def _trust(self, rule: Rule) -> float:
-        """Lower for a rule that is wrong on other examples, and a little for a rare one."""
-        right = wrong = 0.0
-        reader = FieldReader({"": Field([rule])})
-        for page in self._pages:
-            values, score, _ = reader.read(page.view)
-            if values[""] and match_key(values[""][0]) in self._wanted[page]:
-                right += 1
-            else:
-                wrong += score
-        return round((right + 1) / (right + tuned.TRUST_SMOOTHING + wrong), 3)
 
     def _further_rules(self, firsts: Sequence[Place]) -> list[Rule]:
         groups: list[list[Choice]] = []

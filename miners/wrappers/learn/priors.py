@@ -11,23 +11,24 @@ from functools import cache
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.reading import COLONS, LONGEST_LABEL
 from orepipe.miners.wrappers.features.feature_types import FeatureGroup, type_of, word_in
-from orepipe.miners.wrappers.learn.example_page import Place
+from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 
 # Pages write these for the sake of meaning. Other attributes are mostly layout or data.
 _MEANINGFUL = re.compile(r"[.#]|(itemprop|itemtype|property|name|rel|role|for|data-[^=]*)=")
 
 
 class Priors:
-    def __init__(self, places: Sequence[Place]) -> None:
+    def __init__(self, places: Sequence[Place], examples: Sequence[ExamplePage]) -> None:
         self._places = places
         self._pages = list(dict.fromkeys(place.page for place in places))
+        self._without = [page for page in examples if page not in self._pages]
         self._cluster = places[0].page.cluster
         self._spellings = places[0].page.spellings
         self.of = cache(self._of)
 
     def _of(self, feature: int) -> float:
         word, group = word_in(feature), type_of(feature).group
-        if group is FeatureGroup.STRUCTURE:
+        if group in (FeatureGroup.STRUCTURE, FeatureGroup.FORM):
             return 1.0
         if group is FeatureGroup.ATTRIBUTE:
             if all(page.echoes_a_value(self._spellings[word]) for page in self._pages):
@@ -35,17 +36,28 @@ class Priors:
             spread = self._spread(word, alone=1.0)
             if _MEANINGFUL.match(self._spellings[word]):
                 return max(tuned.LABEL, spread) if spread else tuned.UNCONFIRMED_PRIOR
-            return tuned.LAYOUT_ATTRIBUTE_SCALE * max(tuned.UNCONFIRMED_PRIOR, spread)
+            return max(tuned.UNCONFIRMED_PRIOR, spread)
         holders = [place for place in self._places if feature in place.features]
         distinct = len({place.span.values for place in holders})
         if type_of(feature).name == "in column":
             return 1.0
         if group is FeatureGroup.CONTEXT:
+            if self.goes_with_value(feature):
+                return max(tuned.LABEL, self.of_phrase(word))
             return max(self.of_phrase(word), _by_variety(distinct) * (not self._is_data(word)))
-        if group is FeatureGroup.CONTENT:
-            return self._of_own_word(feature, holders, distinct)
-        is_prose = all(place.span.text[:1].isalpha() for place in holders)
-        return tuned.PROSE_FORM_PRIOR if distinct == 1 and is_prose else 1.0
+        return self._of_own_word(feature, holders, distinct)
+
+    def goes_with_value(self, feature: int) -> bool:
+        """Whether it is a text beside different values, which the examples without one lack."""
+        word = word_in(feature)
+        return (
+            type_of(feature).group is FeatureGroup.CONTEXT
+            and bool(self._without)
+            and not any(word in page.words for page in self._without)
+            and all(feature in place.features for place in self._places)
+            and len({place.span.values for place in self._places}) > 1
+            and not self._is_data(word)
+        )
 
     def of_phrase(self, word: int) -> float:
         if self._is_data(word):

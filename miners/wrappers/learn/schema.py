@@ -89,7 +89,10 @@ def settle_pins(wrapper: Wrapper, examples: Sequence[Example], pages: Sequence[T
 
 
 def settle_notations(wrapper: Wrapper, examples: Sequence[Example], others: Sequence[Tree]) -> None:
-    """A notation is kept if the values from each of a field's sources allow that one alone."""
+    """A notation is kept if the values from each of a field's sources allow that one alone.
+
+    A field whose values leave it open takes the notation of the others.
+    """
     specs = {name: spec for name, spec in walked(wrapper.schema) if spec.type in NOTATIONS}
     evidence: dict[str, list[set[str]]] = {name: [] for name in specs}
     for extractor in map(Extractor, _by_source(wrapper) if specs else ()):
@@ -99,9 +102,25 @@ def settle_notations(wrapper: Wrapper, examples: Sequence[Example], others: Sequ
         for name, spec in specs.items():
             if allowed := [each for both in read for each in _allowed(name, spec.type, *both)]:
                 evidence[name].append(set.intersection(*allowed))
+    allows = {name: set().union(*own) if all(own) else set() for name, own in evidence.items()}
+    # A site shows all its numbers in one way, but JSON and attributes have ways of their own.
+    shown = specs.keys() - _stated(wrapper)
+    usual = {each for name in shown if len(allows[name]) == 1 for each in allows[name]}
     for name, spec in specs.items():
-        if all(evidence[name]) and len(notations := set().union(*evidence[name])) == 1:
-            spec.type += f":{notations.pop()}"
+        if len(allows[name]) > 1 and name in shown:
+            allows[name] &= usual
+        if len(allows[name]) == 1:
+            spec.type += f":{allows[name].pop()}"
+
+
+def _stated(wrapper: Wrapper) -> set[str]:
+    return {
+        name
+        for template in wrapper.templates
+        for name, field in (template.fields | template.item_fields).items()
+        for each in field.sources
+        if each.json or any(rule.source[0] == "@" for rule in each.first + each.further)
+    }
 
 
 def values_of(name: str, records: Iterable[Mapping[str, Any]]) -> list[list[Any]]:

@@ -9,7 +9,7 @@ from math import inf, log
 from statistics import fmean
 from typing import Any
 
-from orepipe.miners.wrappers import fitted, tuned
+from orepipe.miners.wrappers import fitted
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
@@ -36,7 +36,7 @@ Model = Any  # what `fitted` holds
 @dataclass
 class Source:
     field: Field
-    sort: str  # "json", "list", "meaning", "node", or "prose" for a node that phrases follow
+    sort: str  # "json", "list", "meaning", "node", or "texts" for several nodes that are no links
     traits: Traits
     place: Place | None = None  # of its first value, if it is a node
     usual_signs: tuple[str, ...] = ()  # those that its examples show too
@@ -91,8 +91,8 @@ def best_of(sources: Sequence[Source], example: str, model: Model = fitted) -> F
 def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]:
     """The best of each sort. Of those known only by their place, a second would read strays."""
     room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
-    # Phrases are read whole as a list. Node by node, markup would break them into pieces.
-    room["prose"] = all(each.sort != "list" for each in sources)
+    # A list reads its items whole. Node by node, markup would break them into pieces.
+    room["texts"] = all(each.sort != "list" for each in sources)
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
@@ -171,8 +171,13 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         usual += "gap", "displaced"
     if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
         usual += "form", "stranger"  # words come in any form
-    may_break = len(place.span.values[0].split()) >= tuned.MARKUP_WORDS and place.tag != "a"
-    sort = "prose" if field.further and may_break else "meaning" if traits["node: meaning"] else "node"
+    sort = (
+        "texts"
+        if field.further and place.tag != "a"
+        else "meaning"
+        if traits["node: meaning"]
+        else "node"
+    )
     return Source(field, sort, traits, place, usual)
 
 

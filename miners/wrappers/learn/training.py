@@ -62,7 +62,7 @@ class RuleTrainer:
         self._types = types
         self._source = places[0].source
         self._spellings = places[0].page.spellings
-        self._priors = Priors(places)
+        self._priors = Priors(places, pages)
         self._per_page = Counter(place.page for place in places)
         self._marked: dict[ExamplePage, set[int]] = defaultdict(set)
         self._holding = Counter(
@@ -108,7 +108,7 @@ class RuleTrainer:
             | self._struck_out(),
             self._unnamed_score(weights, names, mistakes, least),
             list(self._spelt(names)),
-            round(min(tuned.NAMED_SCORE, tuned.NAMED_SHARE * least), 3) if names else 0.0,
+            round(min(tuned.NAMED_SCORE, tuned.PLACE_SHARE * least), 3) if names else 0.0,
             pattern if _PATTERN in weights else None,
             skips=all(self._stands_out(place, weights) for place in self._places),
             shuns_former=not any(is_former(each.page.index, each.node) for each in self._places),
@@ -185,6 +185,7 @@ class RuleTrainer:
             for key, weight in weights.items()
             if key not in taken and (self._can_name(key) if key else pattern_names)
         }
+        names = {k: w for k, w in names.items() if k and self._priors.goes_with_value(k)} or names
         return names if all(names.keys() & place.features for place in self._places) else {}
 
     def _caption(self, names: Weights, negatives: Samples) -> list[int]:
@@ -258,7 +259,7 @@ class RuleTrainer:
         best_negative = max(_scores(weights, negatives), default=0.0)
         if not names:
             needed = max(tuned.UNNAMED_LEAST, best_negative + tuned.UNNAMED_MARGIN)
-            return round(min(needed, tuned.UNNAMED_MOST, tuned.UNNAMED_SHARE * least), 3)
+            return round(min(needed, tuned.PLACE_SHARE * least), 3)
         if any(key and (self._is_label(key) or type_of(key).name == "text") for key in names):
             return None
         rest = max(tuned.LEAST_UNNAMED_WEIGHT, 1 - sum(names.values()))

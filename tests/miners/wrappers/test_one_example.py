@@ -149,3 +149,16 @@ def test_several_terms_in_a_row_share_their_definition(given):
     )
     markup = page(f"<dl>{entries}</dl>")
     assert records(learned((markup, wanted[:given])), markup) == wanted
+
+
+def test_a_text_that_comes_and_goes_with_an_optional_value_is_required():
+    link = "<a class=link><code class=table>{}</code></a>".format
+    rows = [("id", "", "Key"), ("owner", "users", "Who"), ("kind", "kinds", "What")]
+    rows += [("size", "", f"See {link('blocks')}"), ("home", "sites", f"As in {link('maps')}")]
+    markup = "".join(
+        f"<li><p><b>{name}</b>{to and f' (references {link(to)})'}</p><p>{note}</p></li>"
+        for name, to, note in rows
+    )
+    wanted = [{"name": [name], "to": [to] * bool(to)} for name, to, _ in rows]
+    markup = page(f"<ul>{markup}</ul>")
+    assert records(learned((markup, wanted[:3])), markup) == wanted

@@ -52,6 +52,15 @@ def test_an_example_shows_the_decimal_mark(shown, given, value):
     assert flat(PRICE, shown, given, "2.300") == value
 
 
+def test_a_number_that_leaves_the_notation_open_follows_the_others():
+    markup = PRICE("1.299,95 €") + "<p>Reviews: <i>1.204</i></p>"
+    example = Example(html_tree(markup), {"price": "1.299,95 €", "reviews": "1.204"})
+    types = dict.fromkeys(example.fields, "number")
+    extractor = Extractor(learn_wrapper([example], field_types=types))
+    (record,) = extractor.extract(html_page(markup)).records
+    assert extractor.flat(record) == {"price": 1299.95, "reviews": 1204}
+
+
 def test_without_evidence_there_is_a_warning_and_no_value():
     with pytest.warns(UserWarning, match="several ways"):
         assert flat(PRICE, "12", 12, "2.300") is None

@@ -128,3 +128,22 @@ def test_a_link_that_stands_as_typed_is_not_read_from_a_like_text(link):
     extractor = learned((tree("Elm", link), {"link": "/Elm"}))
     assert fields(extractor, tree("Oak", link)) == {"link": ["/Oak"]}
     assert fields(extractor, tree("Oak", "")) == {"link": []}
+
+
+@pytest.mark.parametrize(
+    "shown, read",
+    [
+        ("24<sup>99</sup> €", "24,99 €"),
+        ("1.299<sup>95</sup> €", "1.299,95 €"),
+        ("$1,024<span class=cents>50</span>", "$1,024.50"),
+        ("<b>$7</b><small>25</small>", "$7.25"),
+        ("10<sup>12</sup> units", "10^12 units"),
+        ("<b>1</b>20 €", "120 €"),
+    ],
+)
+def test_raised_digits_do_not_join_the_number_before_them(shown, read):
+    offer = "<h1>Lamp</h1><p>Price: <span class=amount>{}</span></p>".format
+    extractor = learned((page(offer("5,00 €")), {"price": "5,00 €"}))
+    assert fields(extractor, page(offer(shown))) == {"price": [read]}
+    extractor = learned((page(offer(shown)), {"price": read}))
+    assert fields(extractor, page(offer(shown))) == {"price": [read]}
