@@ -144,5 +144,5 @@ def test_a_list_with_no_items_gives_no_record():
 
 def test_refuses_records_that_run_across_the_page():
     table = "<p><b>Ash</b><b>Elm</b></p><p><i>$1</i><i>$2</i></p>"
-    with pytest.raises(DataError, match="overlap.*without the field name"):
+    with pytest.raises(DataError, match=r"overlap.*without the field name"):
         learned((table, [{"name": "Ash", "price": "$1"}, {"name": "Elm", "price": "$2"}]))
