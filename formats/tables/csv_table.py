@@ -77,7 +77,7 @@ def csv_parts(
 
 def _plain_marks(used: dict[int, str], plan: Plan) -> dict[int, str]:
     """The columns of a wide cross table that can go straight to sets."""
-    if plan.layout != "cross" or plan.scales or plan.time or len(used) < WIDE:
+    if plan.layout != "cross" or plan.scales or plan.time or plan.is_old or len(used) < WIDE:
         return {}
     first_places = {name: place for place, name in reversed(used.items())}
     ids = {first_places[name] for name in plan.ids}

@@ -14,6 +14,8 @@ TICKS = frozenset((*"✓✔✅☑", "✔\ufe0f", "☑\ufe0f"))
 YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", *TICKS))
 NO = frozenset(("0", "false", "no", "0.0", "0,0", *".-–—✗✘❌☐", *map(str.lower, MISSING)))
 MARKS = YES | NO
+# A stream state before version 3 has none of the rows that hold one of these under a flag.
+LATER_MARKS = TICKS.union("–—✗✘❌☐") - {"✓", "✔"}
 # Among numbers, these too are gaps: a spreadsheet's errors, and the dash that accountants write.
 UNKNOWN = MISSING.union(
     "? - . .. – — n.a. #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! #ERROR! #NV #WERT! $-".split()

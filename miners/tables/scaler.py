@@ -251,7 +251,9 @@ def _flag(column: Column, plan: Plan) -> Scaled:
             + " or `layout` cross for quantities" * plan.is_guessed,
         )
         for code, value in enumerate(column.values)
-        if truths[code] is None or (has_only_marks and not cells.is_mark(value))
+        if truths[code] is None
+        or (has_only_marks and not cells.is_mark(value))
+        or (plan.is_old and value in cells.LATER_MARKS)
     }
     is_set = list(map(bool, truths))
     held = _one_each(is_set, [0] * sum(is_set))

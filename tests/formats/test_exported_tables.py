@@ -107,3 +107,14 @@ def test_whole_numbers_beside_a_gap_are_spelt_without_a_fraction(tmp_path):
     content = pd.DataFrame({"a": "x", "b": [-1, None, 2]}).to_csv(index=False)
     found = sets_of(tmp_path, "a.csv", content, "table")
     assert found == [["a=x", "b=-1"], ["a=x"], ["a=x", "b=2"]]
+
+
+def test_an_old_stream_goes_on_reading_ticks_as_it_did(tmp_path):
+    def first_row(format, how):
+        content = "bird,fly,swim\nemu,✗,✓\nduck,✓,✓\nowl,✓,✓\n"
+        source = saved(tmp_path, "a.csv", content, format, lambda error: None)
+        fitted = dict.fromkeys(("bird", "fly", "swim")[how == "flag" :], how)
+        return next(next(read_stream(source, Reading(is_old=True, fitted=fitted))).sets())
+
+    assert first_row("cross", "flag") == ["fly", "swim"]
+    assert first_row("csv", "nominal") == ["bird=emu", "fly=✗", "swim=✓"]
