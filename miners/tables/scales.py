@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
 from math import isfinite
+from operator import sub
 from typing import Any, NamedTuple
 
 from orepipe.miners.core import checks
@@ -104,7 +105,7 @@ def equal_count_cuts(values: Sequence[float], sums: Sequence[int], bins: int) ->
         return min((abs(below[place] * parts - rows), place) for place in near)[1]
 
     places = sorted({nearest(total * step, bins) for step in range(1, bins if below else 0)})
-    if any((high - low) * bins > total for low, high in pairwise([0, *sums])):
+    if max(map(sub, sums, [0, *sums]), default=0) * bins > total:
         for at in (*range(len(places)), *reversed(range(len(places)))):
             ends = [0, *(below[place] for place in places), total]
             places[at] = nearest(ends[at] + ends[at + 2], 2)
