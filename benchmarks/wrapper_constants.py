@@ -16,52 +16,73 @@ from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.fields import learn_fields
 
 SCALES, TYPE_SCALES = (0.7, 1.4), (0.5, 2.0)
-LEAST_GAIN = 0.0005
+LEAST_GAIN = 3.0  # in fields that are read right
+POOL_SIZE = 12
 # The constants bear on markup alone, and the other kinds of test would tell little more.
 KINDS = ("no scripts", "recipes, removed", "SWDE", "SWDE, removed", "changed", "manuals")
 
 
 class Scorer:
-    """Parses the pages of the trials once, and learns from them again under any constants."""
+    """Parses the pages of a trial once, and learns from them again under any constants."""
 
-    def __init__(self, trials):
-        index_of = cache(lambda markup: PageIndex(html_page(markup)))
-        self._trials = []
-        for trial in trials:
-            is_bare = trial.tests[0].kind == "recipes"
-            change = recipes.without_scripts if is_bare else bytes
-            pages = example_pages([(change(markup), own) for markup, own in trial.examples])
-            view = view_of(pages)
-            tests = [(view(index_of(e.markup)), e) for e in trial.tests if e.kind in KINDS]
-            self._trials.append((fold_of(trial.site), pages, tests))
+    def __init__(self, trial, index_of):
+        change = recipes.without_scripts if trial.tests[0].kind == "recipes" else bytes
+        self.fold = fold_of(trial.site)
+        self._pages = example_pages([(change(markup), own) for markup, own in trial.examples])
+        view = view_of(self._pages)
+        self._tests = [(view(index_of(e.markup)), e) for e in trial.tests if e.kind in KINDS]
 
-    def by_fold(self):
-        """Each fold's part of the mean F1 over the fields of all test pages."""
-        sums, count = np.zeros(FOLDS), 0
-        for fold, pages, tests in self._trials:
-            for page in pages:
-                vars(page).pop("labels", None)  # which the constants bear on
-            reader = FieldReader(learn_fields(pages))
-            for view, test in tests:
-                values = reader.read(view).values
-                for name in test.fields.keys() & values.keys():
-                    sums[fold] += rightness(
-                        test.kind, test.fields[name], test.deleted, values[name]
-                    )[0]
-                    count += 1
-        return sums / count
+    def f1s(self, *changes):
+        """Of each field of each test page."""
+        old = {name: _table(name)[name] for change in changes for name in change}
+        for change in changes:
+            _assign(change)
+        for page in self._pages:
+            vars(page).pop("labels", None)  # which the constants bear on
+        reader = FieldReader(learn_fields(self._pages))
+        _assign(old)
+        read = [(reader.read(view).values, test) for view, test in self._tests]
+        return [
+            rightness(test.kind, wanted, test.deleted, values.get(name, []))[0]
+            for values, test in read
+            for name, wanted in test.fields.items()
+        ]
+
+    def gains(self, changes):
+        """Most changes alter nothing on one site, so they are tried in pools first (Dorfman)."""
+        usual, gains, pools = self.f1s(), np.zeros(len(changes)), len(changes) // POOL_SIZE + 1
+
+        def search(pool):
+            if (found := self.f1s(*(changes[at] for at in pool))) == usual:
+                return
+            if len(pool) == 1:
+                gains[pool[0]] = sum(found) - sum(usual)
+            else:
+                search(pool[::2])
+                search(pool[1::2])
+
+        for start in range(pools):
+            search(range(start, len(changes), pools))
+        return gains
 
 
-def _knobs():
-    """Each constant, and the priors of each family of feature types, with other values to try."""
-    for name, old in [*vars(tuned).items()]:
+def _table(name):
+    return tuned.TYPE_PRIORS if name.islower() else vars(tuned)
+
+
+def _assign(change):
+    for name, value in change.items():
+        _table(name)[name] = value
+
+
+def _changes():
+    """Two for each constant, and for the priors of each family of feature types."""
+    for name, old in vars(tuned).items():
         if isinstance(old, float):
-            yield name, [{name: _scaled(old, scale)} for scale in SCALES]
+            yield from ({name: _scaled(old, scale)} for scale in SCALES)
     for word in dict.fromkeys(name.split()[0] for name in tuned.TYPE_PRIORS):
-        priors = tuned.TYPE_PRIORS
-        own = [name for name in priors if name.split()[0] == word]
-        changes = ({name: _scaled(priors[name], scale) for name in own} for scale in TYPE_SCALES)
-        yield word, [{"TYPE_PRIORS": priors | each} for each in changes]
+        own = {name: old for name, old in tuned.TYPE_PRIORS.items() if name.split()[0] == word}
+        yield from ({name: _scaled(own[name], scale) for name in own} for scale in TYPE_SCALES)
 
 
 def _scaled(value, scale):
@@ -80,24 +101,26 @@ def _written(text):
 
 def fit(trials):
     """One pass over the constants. A new value must gain whichever fold of sites is left out."""
-    scorer, path = Scorer(trials), Path(tuned.__file__)
-    best, unseen = scorer.by_fold(), 0.0
+    index_of = cache(lambda markup: PageIndex(html_page(markup)))
+    scorers, changes = [Scorer(trial, index_of) for trial in trials], [*_changes()]
     gc.freeze()
-    print(f"F1 at the start: {best.sum():.4f}")
-    for name, changes in _knobs():
-        old = {key: vars(tuned)[key] for key in changes[0]}
-        gains = [np.zeros(FOLDS)]
-        for change in changes:
-            vars(tuned).update(change)
-            gains.append(scorer.by_fold() - best)
-        gains = np.array(gains)
-        # By value and fold: the gain on the other folds, which is all that the fold's choice sees.
-        seen = gains.sum(1, keepdims=True) - gains
-        seen[0] = LEAST_GAIN
-        unseen += gains[seen.argmax(0), range(FOLDS)].sum()
-        chosen = seen.min(1).argmax()
-        vars(tuned).update([old, *changes][chosen])
-        best += gains[chosen]
-        print(name, gains[1:].sum(1).round(4), "changed" * bool(chosen), flush=True)
-        path.write_text(_written(path.read_text()))
-    print(f"F1 at the end: {best.sum():.4f}. Gain on sites that were left out: {unseen:+.4f}")
+    gc.set_threshold(200_000)
+
+    def by_fold(gain_of):
+        gains = np.array([gain_of(each) for each in scorers])
+        return np.array([gains[[e.fold == at for e in scorers]].sum(0) for at in range(FOLDS)])
+
+    def least(gains):
+        return (gains.sum(0) - gains).min(0)
+
+    promised = least(by_fold(lambda scorer: scorer.gains(changes)))
+    best = by_fold(lambda scorer: sum(scorer.f1s()))
+    # One change may make another needless, so each is tried again after the better ones.
+    for at in (at for at in np.argsort(-promised) if promised[at] >= LEAST_GAIN):
+        found = by_fold(lambda scorer, at=at: sum(scorer.f1s(changes[at])))
+        print(changes[at], "gains by fold:", (found - best).round(1), flush=True)
+        if least(found - best) >= LEAST_GAIN:
+            best = found
+            _assign(changes[at])
+    path = Path(tuned.__file__)
+    path.write_text(_written(path.read_text()))

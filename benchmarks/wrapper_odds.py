@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 
 from benchmarks import recipes
 from orepipe.formats.wrappers.page_input import html_page
-from orepipe.miners.wrappers.apply.choosing import Found, readings, with_peers, witness_of
+from orepipe.miners.wrappers.apply.choosing import Found, deserted, readings, witness_of
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
@@ -83,7 +83,8 @@ def cases_of(trial):
         }
         for name in sorted(readers.keys() & test.fields.keys()):
             peers = [each for other, each in firsts.items() if other != name]
-            found = [with_peers(_raw(readers[name][at], view, name), peers) for at in kept[name]]
+            gone = sum(not each.values for each in peers) / (len(peers) + 1)
+            found = [deserted(_raw(readers[name][at], view, name), gone) for at in kept[name]]
             yield Case(
                 trial.site,
                 f"{test.kind}; {len(trial.examples)}",

@@ -41,12 +41,11 @@ def witness_of(field: Field) -> Field | None:
     return witnesses[0] if is_checked and witnesses else None
 
 
-def with_peers(found: Found, others: Sequence[Found]) -> Found:
-    """Where most of a page's other fields are gone, it may be an error page."""
-    gone = sum([each.field.presence for each in others if not each.values])
+def deserted(found: Found, gone: float) -> Found:
+    """Where the share `gone` of a page's other fields is large, it may be an error page."""
     if not (gone and found.values):
         return found
-    return Found(*found[:4], {**found.signs, "deserted": (gone / (len(others) + 1)) ** 2})
+    return Found(*found[:4], {**found.signs, "deserted": gone**2})
 
 
 def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) -> list[Found]:

@@ -3,13 +3,14 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from orepipe.miners.wrappers.apply.choosing import (
     UNDOUBTED,
     Found,
+    deserted,
     readings,
-    with_peers,
     witness_of,
 )
 from orepipe.miners.wrappers.apply.ranking import PageView, Ranking, RuleRanker
@@ -28,6 +29,7 @@ from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 # Scales of what further values need: the least, after a weak first value, and with none at all.
 LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
+_SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
 
@@ -53,12 +55,11 @@ class FieldReader:
         firsts = [_read_source(field, view, ranking) for _, field, _ in self._fields]
         values: Values = {}
         scores = counted = total = 0.0
-        for at, (name, field, witness) in enumerate(self._fields):
-            peers = firsts[:at] + firsts[at + 1 :]
-            read = partial(self._read_source, view, ranking, peers)
-            best, *others = readings(with_peers(firsts[at], peers), witness, read)
-            for found in others:
-                best = found if found.score > best.score else best
+        gaps = [0.0 if each.values else each.field.presence / len(firsts) for each in firsts]
+        gone = sum(gaps)
+        for (name, field, witness), first, gap in zip(self._fields, firsts, gaps, strict=True):
+            read = partial(self._read_source, view, ranking, gone - gap)
+            best = max(readings(deserted(first, gone), witness, read), key=_SCORE)
             values[name] = best.values
             scores += best.score
             # What has passed on its evidence is no stray text, however low its chance.
@@ -69,14 +70,12 @@ class FieldReader:
                 located[name] = best
         return Reading(values, scores / counted if counted else 0.0, total)
 
-    def _read_source(
-        self, view: PageView, ranking: Ranking, peers: list[Found], source: Field
-    ) -> Found:
+    def _read_source(self, view: PageView, ranking: Ranking, gone: float, source: Field) -> Found:
         if id(source) not in self._own_rankers:
             self._own_rankers[id(source)] = _ranker_of([source])
         ranker = self._own_rankers[id(source)]
         found = _read_source(source, view, ranker.rank(view) if ranker else ranking)
-        return with_peers(found, peers)
+        return deserted(found, gone)
 
 
 def _ranker_of(fields: Sequence[Field]) -> RuleRanker:

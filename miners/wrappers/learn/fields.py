@@ -8,7 +8,6 @@ from statistics import fmean
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.cuts import apply_cut
-from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import text_at, twins_after, values_at
 from orepipe.miners.wrappers.features.feature_types import FEATURE_TYPES, OF_ROWS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
@@ -27,15 +26,11 @@ from orepipe.miners.wrappers.learn.spans import learn_cut
 from orepipe.miners.wrappers.learn.training import RuleTrainer
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Markup, Rule
 
-MAX_TRIAL_PAGES = 12
 MAX_SOURCES = 5
 # Of a field's values on one page, this many after the first shape its rules.
 MAX_FURTHER = 30
 
 Spot = tuple[ExamplePage, int, str, int]
-
-CLOSE_MERIT = 0.5  # groups this close to the best are tried on the pages that are no examples
-VARIETY_MERIT = 0.3  # of reading different values there
 
 
 def learn_fields(pages: Sequence[ExamplePage]) -> dict[str, Field]:
@@ -167,16 +162,7 @@ class _NodeLearner:
                 "give whole words",
                 file=page.tree.id,
             )
-        trials = [page for page in self._pages[0].cluster if self._name not in page.fields]
-        close = [each for each in groups[:MAX_SOURCES] if each[0] > groups[0][0] - CLOSE_MERIT]
-        if not trials or len(close) == 1:
-            return groups[0][1]
-
-        def merit(option: tuple[float, list[Choice]]) -> float:
-            rule = self._trained(read_alike(option[1]))
-            return option[0] + _promise(rule, trials[:MAX_TRIAL_PAGES])
-
-        return max(close, key=merit)[1]
+        return groups[0][1]
 
     def _trained(self, places: Sequence[Place]) -> Rule:
         cut = learn_cut([place.span for place in places]) or Cut()
@@ -241,14 +227,6 @@ def _belongs(choice: Choice, group: Sequence[Choice]) -> bool:
     is_alike = max(map(choice.similarity, group)) >= tuned.ALIKE
     has_its_tag = choice.place.tag == group[0].place.tag
     return is_alike and has_its_tag and len(cut_alike([*group, choice])) > len(group)
-
-
-def _promise(rule: Rule, trials: Sequence[ExamplePage]) -> float:
-    """A good rule finds a value on the pages that are not examples, and not always the same."""
-    reader = FieldReader({"": Field([rule])})
-    readings = [reader.read(page.view) for page in trials]
-    is_varied = len({values[""][0] for values, _, _ in readings if values[""]}) > 1
-    return fmean(reading.score for reading in readings) + VARIETY_MERIT * is_varied
 
 
 def _holds(places: Sequence[Place]) -> str:
