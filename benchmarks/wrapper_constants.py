@@ -113,7 +113,11 @@ def fit(trials):
     def least(gains):
         return (gains.sum(0) - gains).min(0)
 
-    promised = least(by_fold(lambda scorer: scorer.gains(changes)))
+    gains = by_fold(lambda scorer: scorer.gains(changes))
+    promised = least(gains)
+    print("The gain of each change, and its least gain when one fold is left out:")
+    for change, total, each in zip(changes, gains.sum(0), promised, strict=True):
+        print(f"  {change}: {total:+.1f}, {each:+.1f}")
     best = by_fold(lambda scorer: sum(scorer.f1s()))
     # One change may make another needless, so each is tried again after the better ones.
     for at in (at for at in np.argsort(-promised) if promised[at] >= LEAST_GAIN):

@@ -24,6 +24,7 @@ CONSTANT = 0.6  # from here on, a feature is part of the template
 LABEL = 0.85  # and from here on, a label
 DATA_PRIOR = 0.05  # of a word that is data
 UNCONFIRMED_PRIOR = 0.3  # of an attribute or a short text that no other page confirms
+LAYOUT_ATTRIBUTE_SCALE = 0.5
 SHARED_PRIOR = 0.8  # of a text that all the pages have
 BESIDE_TWO_VALUES, BESIDE_MANY_VALUES = 0.45, 0.7  # of a word beside different values
 OWN_WORD_SCALE = 0.5  # of those, for a word within the values

@@ -36,7 +36,7 @@ class Priors:
             spread = self._spread(word, alone=1.0)
             if _MEANINGFUL.match(self._spellings[word]):
                 return max(tuned.LABEL, spread) if spread else tuned.UNCONFIRMED_PRIOR
-            return max(tuned.UNCONFIRMED_PRIOR, spread)
+            return tuned.LAYOUT_ATTRIBUTE_SCALE * max(tuned.UNCONFIRMED_PRIOR, spread)
         holders = [place for place in self._places if feature in place.features]
         distinct = len({place.span.values for place in holders})
         if type_of(feature).name == "in column":
