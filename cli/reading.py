@@ -52,7 +52,7 @@ def reading_options(
             try:
                 function(run, reading=reading, **options)
             finally:
-                for line in list(reading.left_out.values()):
+                for line in list(reading.warnings.values()):
                     run.note(line)
 
         help = "Count the rows of a table that look like totals, units or notes."

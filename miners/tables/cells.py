@@ -155,6 +155,16 @@ def truth(value: Value) -> bool | None:
     return next((number > 0 for number in readings(value) if number is not None), None)
 
 
+def spelt_out(value: Value) -> Value:
+    """A time that is written as one number, in ISO 8601.
+
+    >>> spelt_out(20270131), spelt_out("20270131090000"), spelt_out(1_700_000_000)
+    ('2027-01-31T00', '2027-01-31T090000', 1700000000)
+    """
+    compact = _COMPACT_TIME.fullmatch(str(value))
+    return "{}-{}-{}T{}".format(*compact.groups("00")) if compact else value
+
+
 def seconds(value: Value) -> float | None:
     """Since 1970, from ISO 8601 (UTC unless it says otherwise), or from s, ms, µs or ns.
 
@@ -162,13 +172,9 @@ def seconds(value: Value) -> float | None:
     (30.0, 1700000000.5, None)
     >>> seconds("01/Jan/1970:00:00:43 +0000"), seconds("1970/01/01 00:01:00")
     (43.0, 60.0)
-    >>> seconds(19700102), seconds("19700101000230")
-    (86400.0, 150.0)
     """
     from datetime import UTC, datetime
 
-    if compact := _COMPACT_TIME.fullmatch(str(value)):
-        value = "{}-{}-{}T{}".format(*compact.groups("00"))
     try:
         number = float(value)
     except OverflowError:

@@ -184,11 +184,15 @@ class Fitter:
             is_first=is_first and (not plan.ids or is_id_name(name)),
             is_whole=is_whole,
         )
-        if scale == NOMINAL and len(counts) <= _FEW_VALUES:
+        is_named = plan.scales.get(name, plan.scales.get(None)) == NOMINAL
+        if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
             spellings = {spelt(it).casefold(): it for it in counts}
             for value in counts:
                 if (other := spellings[spelt(value).casefold()]) != value:
-                    self._reading.notes[name] = f"{name}: {quoted([value, other])} are two items"
+                    self._reading.warnings[name] = (
+                        f"{quoted([value, other])} under {quoted([name])} count as two items; "
+                        "spell them alike, or give the column the scale nominal"
+                    )
         if scale.kind != "bins":
             return scale
         values = list(counts)

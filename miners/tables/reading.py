@@ -36,8 +36,8 @@ class Reading:
 
     `fitted` gains what was decided for each column when it was first met, as text that can be
     stored. A column that is in it is not judged again, so the batches of a stream read alike.
-    `notes` gains what else the user may like to know, and `left_out` the first of each kind of row
-    that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on reading
+    `notes` gains what else the user may like to know, and `warnings` what they must know, such as
+    a row that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on reading
     cells as those did, since its rows are known by their items.
     `is_stream` says that more tables may follow even one that is given whole, and `wants_ids` that
     the names of the rows will be shown.
@@ -59,7 +59,7 @@ class Reading:
     all_rows: bool = False
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
     notes: dict[str, str] = field(default_factory=dict, compare=False)
-    left_out: dict[str, str] = field(default_factory=dict, compare=False)
+    warnings: dict[str, str] = field(default_factory=dict, compare=False)
     is_old: bool = False
     is_stream: bool = False
     wants_ids: bool = False

@@ -10,7 +10,7 @@ from array import array
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, compress, count
-from math import nan
+from math import inf, nan
 from time import time as now
 from typing import Any, NamedTuple
 
@@ -107,7 +107,8 @@ class Scaler:
                 faults.append((column, self._gaps(column)))
         if plan.time:
             clock = named(plan.time)
-            times = list(map(cells.seconds, clock.values))
+            values = clock.values if plan.is_old else map(cells.spelt_out, clock.values)
+            times = list(map(cells.seconds, values))
             faults.append((clock, self._bad_times(clock, times, table)))
 
         kept, failure = _kept_rows(table, faults)
@@ -218,7 +219,7 @@ class Scaler:
             raise table.origin.error(f"{quoted([column.name])} holds lists", "check `time_key`")
         fix = "write it as 2027-01-31T09:00:00Z, or as seconds since 1970"
         # One such time would end every later window.
-        too_late = now() + YEARS_AHEAD * 365 * 86_400
+        too_late = inf if self.reading.is_old else now() + YEARS_AHEAD * 365 * 86_400
         causes = "is not a time", f"is more than {YEARS_AHEAD} years from now"
         faults = {
             code: (f"{quoted([column.values[code]])} {causes[time is not None]}", fix)

@@ -117,3 +117,16 @@ def test_from_is_suggested_only_if_it_was_not_given(tmp_path, name, format):
     (path := tmp_path / name).write_text("tea\n")
     assert "--from" in orepipe(*COMMAND, path, status=1).stderr
     assert "--from" not in orepipe(*COMMAND, path, "--from", format, status=1).stderr
+
+
+@pytest.mark.parametrize(("is_old", "apart"), [(False, 86_400), (True, 70)])
+def test_a_date_in_one_number(tmp_path, is_old, apart):
+    source = saved_file(tmp_path, "a.csv", "day,x\n20270131,a\n20270201,b\n", "table")
+    [rows] = read_stream(source, Reading(time_key="day", is_old=is_old))
+    assert rows.times[1] - rows.times[0] == apart
+
+
+def test_values_that_differ_only_in_case_are_pointed_out():
+    table, options = "ok,hull\nYes,oak\nyes,elm\nNo,oak\nNo,elm\n", ("itemsets", "--from", "table")
+    assert '"Yes", "yes" under "ok" count as two items' in orepipe(*options, stdin=table).stderr
+    assert orepipe(*options, "--scale", "ok=nominal", stdin=table).stderr == ""
