@@ -39,7 +39,7 @@ for way in "$@"; do
         (orepipe dom2trees --cluster 127.0.0.1:1 reviews 2>&1 || true) | grep -qF "'.[cluster]'"
     )
     for extra in ${EXTRAS:-}; do
-        "$home/bin/pip" install --quiet --no-compile "orepipe[$extra] @ ${package/#\//file:///}"
+        "$home/bin/pip" install --quiet --no-compile "orepipe[$extra]" # adds to what is installed
         (cd "$home/samples" && PATH="$home/bin:$PATH" use_extra "$extra" >/dev/null)
     done
     echo "$way: installs and runs"

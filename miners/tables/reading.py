@@ -37,8 +37,8 @@ class Reading:
     `fitted` gains what was decided for each column when it was first met, as text that can be
     stored. A column that is in it is not judged again, so the batches of a stream read alike.
     `notes` gains what else the user may like to know, and `warnings` what they must know, such as
-    a row that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on reading
-    cells as those did, since its rows are known by their items.
+    a row that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on
+    reading cells as those did, since its rows are known by their items and times.
     `is_stream` says that more tables may follow even one that is given whole, and `wants_ids` that
     the names of the rows will be shown.
 
