@@ -120,19 +120,21 @@ def _near_pairs(index, types) -> set[tuple[str, str]]:
 
 def selection_reuters(bench: Bench) -> None:
     """The share of the full scan's records, over several orders of the documents."""
-    documents, scans = list(relations.read(bench.data(REUTERS))), []
-
-    def found(index, **options):
-        return {each.record for each in run(index, REUTERS_SEEDS, **options).records}
-
-    for seed in range(SHUFFLES):
-        index = relations.index_of(random.Random(seed).sample(documents, len(documents)))
-        scans.append((index, found(index)))
-    print(f"The full scan writes {len(scans[0][1])} records.\n")
-    _selection_table(
-        ("2%", "5%", "10%", "25%"),
-        lambda **options: mean(len(found(i, **options) & all) / len(all) for i, all in scans),
+    documents = list(relations.read(bench.data(REUTERS)))
+    orders = (random.Random(seed).sample(documents, len(documents)) for seed in range(SHUFFLES))
+    indexes = list(map(relations.index_of, orders))
+    full = run(indexes[0], REUTERS_SEEDS).records
+    wanted = [{each.record for each in full if each.confidence >= least} for least in (0, 0.5)]
+    print(
+        f"The full scan writes {len(full)} records, and (in brackets) {len(wanted[1])} from 0.5.\n"
     )
+
+    def shares(**options) -> str:
+        runs = [{each.record for each in run(i, REUTERS_SEEDS, **options).records} for i in indexes]
+        every, sure = (mean(len(each & all) / len(all) for each in runs) for all in wanted)
+        return f"{every:.0%} ({sure:.0%})"
+
+    _selection_table(("10%", "25%"), shares)
 
 
 def selection_redocred(bench: Bench) -> None:
@@ -147,7 +149,7 @@ def selection_redocred(bench: Bench) -> None:
     full = [(seeds, right(seeds)) for seeds in relation.draws]
     _selection_table(
         ("10%", "25%", "50%"),
-        lambda **options: mean(len(right(s, **options) & all) / len(all) for s, all in full),
+        lambda **options: f"{mean(len(right(s, **options) & r) / len(r) for s, r in full):.0%}",
     )
 
 
@@ -155,7 +157,7 @@ def _selection_table(shares, measure) -> None:
     table(
         ["`--select`", *(f"{share} read" for share in shares)],
         (
-            [learner, *(f"{measure(max_docs=share, select=learner):.0%}" for share in shares)]
+            [learner, *(measure(max_docs=share, select=learner) for share in shares)]
             for learner in LEARNERS
         ),
     )

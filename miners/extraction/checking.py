@@ -53,8 +53,7 @@ class Checks:
             prior = soft.log_odds(found, contexts, seeds, seeds)
         joined = fitted()["check"].log_odds(signals(prior[checked], said))
         odds = answers.corrected(contexts, prior, checked, probability(joined), TRUST)
-        # What like wordings were told evens out the model's slips.
-        odds[checked] = joined + (odds[checked] - joined) / 4
+        odds[checked] = joined
         return odds
 
 

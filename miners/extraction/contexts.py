@@ -157,11 +157,12 @@ class Contexts:
         return [[each * 2 + self._found.reversed for each in slot] for slot in slots]
 
     def _names(self, side: int) -> View:
-        """How a side is spelt."""
+        """How a side is spelt. Of a name's spellings the last in the alphabet stands for all."""
         found, numbers = self._found, numbering()
-        _, samples, names = np.unique(found.sides[:, side], return_index=True, return_inverse=True)
-        spellings = (found.spellings[name] for name in found.column("name")[samples, side].tolist())
-        traits = [[numbers[each] for each in _traits(spelling)] for spelling in spellings]
+        names = np.unique(found.sides[:, side], return_inverse=True)[1]
+        spellings = map(found.spellings.__getitem__, found.column("name")[:, side].tolist())
+        spelt = dict(sorted(set(zip(names.tolist(), spellings, strict=True))))
+        traits = [[numbers[each] for each in _traits(spelling)] for spelling in spelt.values()]
         rows = np.repeat(np.arange(len(traits)), list(map(len, traits)))
         return GroupView(names, self.population, rows, np.fromiter(chain(*traits), np.int32))
 

@@ -287,3 +287,9 @@ def test_a_copied_sentence_is_no_further_evidence():
     lines = [*STATED, "[Du ORG] is near [Nice LOC].", "[Ek ORG] is near [Bern LOC]."]
     found = run([*lines, f"Rain fell. {lines[-1]}", f"Snow fell. {lines[-1]}"], min_confidence=0)
     assert confidence(found, ("Ek", "Bern")) < confidence(found, ("Du", "Nice")) + 0.05
+
+
+def test_the_order_of_the_documents_does_not_move_a_confidence():
+    lines = [*STATED, "[Du ORG] is in [Nice LOC].", "[DU ORG] left [NICE LOC] for [Bern LOC]."]
+    one, other = (run(each, min_confidence=0).records for each in (lines, lines[::-1]))
+    assert [each.confidence for each in one] == [each.confidence for each in other]
