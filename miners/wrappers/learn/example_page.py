@@ -121,6 +121,15 @@ class ExamplePage:
             labels[phrase] = max(sureness, labels.get(phrase, 0.0))
         return labels
 
+    def as_typed(self, text: str) -> str:
+        """Where the example has words but no capital, it was typed, and case tells nothing."""
+        return text.lower() if self._is_caseless else text
+
+    @cached_property
+    def _is_caseless(self) -> bool:
+        words = [value for each in self.fields.values() for value in each if not LINK.match(value)]
+        return any(" " in each for each in words) and "".join(words).islower()
+
     def is_value(self, text: str) -> bool:
         return (letters(text) or text) in self._values
 
@@ -156,8 +165,9 @@ class ExamplePage:
             for node, source in self._holders(values[0])
             if (span := find_span(text_at(self.index, node, source), values))
         ]
+        typed = self.as_typed(values[0])
         # Where "C++" stands as it was typed, "C" is something else.
-        exact = [place for place in places if place.span.values[0] == values[0]]
+        exact = [place for place in places if self.as_typed(place.span.values[0]) == typed]
         is_settled = any(each.span.is_whole and each.source[0] != "@" for each in exact)
         if is_settled or self._has_link(values[0]):
             places = exact

@@ -202,7 +202,9 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             # Where a lesser heading has the value too, the `h1` is the page's own headline.
             "node: outer heading": is_h1 and len(headings) > 1,
             "examples": log(len({tuple(each) for each in wanted.values() if each})),
-            "spelling": fmean(found[page] != list(wanted[page]) for page in pages),
+            "spelling": fmean(
+                [*map(e.as_typed, found[e])] != [*map(e.as_typed, wanted[e])] for e in pages
+            ),
         }
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
     return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]

@@ -162,3 +162,11 @@ def test_a_text_that_comes_and_goes_with_an_optional_value_is_required():
     wanted = [{"name": [name], "to": [to] * bool(to)} for name, to, _ in rows]
     markup = page(f"<ul>{markup}</ul>")
     assert records(learned((markup, wanted[:3])), markup) == wanted
+
+
+def test_an_example_typed_without_capitals_is_not_taken_for_a_keyword():
+    def tool(name, keyword):
+        return page(f"<h1 class=name>{name}</h1><p>Take a <b>{keyword}</b> with you.</p>")
+
+    extractor = learned((tool("Rock Hammer", "rock hammer"), {"name": "rock hammer"}))
+    assert fields(extractor, tool("Gold Pan", "sieve")) == {"name": ["Gold Pan"]}
