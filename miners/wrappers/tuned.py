@@ -1,7 +1,7 @@
 """The weights and thresholds that a rule is learned with.
 
-`python -m benchmarks.fit_wrappers constants` fits them and rewrites the numbers here. It assigns to
-`tuned.NAME`, so each must be read in that way.
+`python -m benchmarks.fit_wrappers constants` tries other values of each, and keeps clear gains. It
+assigns to `tuned.NAME`, so each must be read in that way.
 """
 
 # A feature's weight before the examples have spoken, by its type.
