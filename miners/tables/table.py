@@ -50,6 +50,8 @@ class Column(NamedTuple):
         return [code for code in self.codes[start:stop] if code >= 0]
 
     def text(self, row: int) -> str:
+        if self.offsets is None:
+            return spelt(self.values[code]) if (code := self.codes[row]) >= 0 else ""
         return ", ".join(spelt(self.values[code]) for code in self.codes_at(row))
 
 
