@@ -56,6 +56,15 @@ def test_a_passive_is_not_read_as_an_active_nor_another_verb_as_the_same():
     assert set(pairs(run(lines))) - {("Ek", "Du")} == {("Fi", "Go")}
 
 
+@pytest.mark.parametrize("verb", ["has fined", "has decided to supply"])
+def test_the_words_around_a_lone_verb_do_not_vouch_for_it(verb):
+    verbs = "has decided to absorb", "has absorbed", "has decided to buy"
+    seeds = [("Ax", "Bo"), ("Cy", "Du"), ("Ek", "Fi")]
+    stated = zip([*seeds, ("Go", "Ha"), ("Ix", "Jo")], [*verbs, verbs[0], verb], strict=True)
+    lines = [f"[{left} ORG] said it {does} [{right} ORG]." for (left, right), does in stated]
+    assert pairs(run(lines, seeds)) == [("Go", "Ha")]
+
+
 @pytest.mark.parametrize(
     "names",
     [
