@@ -168,5 +168,16 @@ def test_raised_cents_stay_with_their_price_and_a_former_price_stands_apart():
 
     for fields in suggested(*map(body, range(1, 7))):
         at = int(fields["title"][0].split()[-1])
-        assert fields["amount"] == [f"{at}95 €"]
+        assert fields["amount"] == [f"{at},95 €"]
         assert fields.get("former_amount", []) == [f"{at}9,99 €"] * (at % 2)
+
+
+@pytest.mark.parametrize("cents", ["<sup>95</sup> €", "<small>95</small> €", "<span>95 €</span>"])
+def test_suggested_prices_with_raised_cents_can_be_learned(tmp_path, cents):
+    for at in range(1, 5):
+        (tmp_path / f"{at}.html").write_text(f"<h1>No. {at}</h1><p class=price>{at}{cents}")
+    orepipe("wrapper-suggest", ".", "-o", "found.jsonl", cwd=tmp_path)
+    learning = "--examples", "found.jsonl", ".", "--type", "price=number", "-o", "wrapper.json"
+    orepipe("wrapper-learn", *learning, cwd=tmp_path)
+    read = orepipe("wrapper-apply", "--wrapper", "wrapper.json", ".", "--flat", cwd=tmp_path)
+    assert [each["price"] for each in read.records] == [1.95, 2.95, 3.95, 4.95]

@@ -29,6 +29,8 @@ _SET_OFF = tuple("|·•-–—(»,;.")
 _LAST_DIGIT = re.compile(r"\d\Z")
 _CENTS = re.compile(r"\d\d(?![\d.,])")
 _CURRENCY = re.compile(r"[$£€¥₹₩₽]|\b(USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b")
+_SIGN_FIRST = re.compile(rf"({_CURRENCY.pattern})\s?[\d,]+\Z")
+_SIGN_LAST = re.compile(rf"\d\d\s*({_CURRENCY.pattern})(?! ?\d)")
 FORMER = re.compile(r"(?<![a-z])(old|was|former|strike\w*|line-through|compare)(?![a-z])")
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _GAP_REACH = _HEADING_REACH = 12
@@ -79,10 +81,10 @@ def line_around(index: PageIndex, node: int) -> range:
 
 def text_of_line(index: PageIndex, line: range) -> str:
     tree = index.packed
-    return as_shown("".join([_mark(tree, n) * (n > line.start) + tree.text(n) for n in line]))
+    return as_shown("".join([raised_mark(tree, n) * (n > line.start) + tree.text(n) for n in line]))
 
 
-def _mark(tree: PackedTree, node: int) -> str:
+def raised_mark(tree: PackedTree, node: int) -> str:
     """What only the styling says of digits right after digits: they are cents, or an exponent."""
     text = tree.text(node)
     if not (node > 2 and text[:1].isdigit() and tree.parent(node) == node - 1):
@@ -91,20 +93,19 @@ def _mark(tree: PackedTree, node: int) -> str:
     is_run = holder == tree.parent(node - 1) or tree.label(holder) in _INLINE_IN_PROSE
     if not (is_run and _LAST_DIGIT.search(before) and tag in ("sup", "small", "span")):
         return ""
-    near = "".join(map(tree.text, range(max(0, node - 6), min(len(tree), node + 4))))
-    if _CENTS.match(text) and _CURRENCY.search(near):
-        return (
-            "."
-            if "." not in before and re.search(rf"({_CURRENCY.pattern}) ?[\d,]+\d\d", near)
-            else ","
-        )
+    earlier = "".join(map(tree.text, range(max(0, node - 6), node)))
+    later = "\n".join(map(tree.text, range(node, min(len(tree), node + 4))))
+    if _CENTS.match(text) and _CURRENCY.search(earlier + later):
+        # A sign that follows is this price's own. One before it may end a former price.
+        leads = _SIGN_FIRST.search(earlier) and not _SIGN_LAST.match(later)
+        return "." if leads and "." not in before else ","
     return "^" * (tag == "sup")
 
 
 def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
     tree = index.packed
-    inline = _INLINE_IN_PROSE if markup.is_prose or _mark(tree, node) else _INLINE
+    inline = _INLINE_IN_PROSE if markup.is_prose or raised_mark(tree, node) else _INLINE
     element = tree.parent(node)
     while element > 0 and tree.label(element) != markup.within and tree.label(element) in inline:
         node, element = element, tree.parent(element)
@@ -136,7 +137,7 @@ def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
     # The element was chosen, so it is read even if a browser would hide it.
     part.labels[0] = "div"
     for node in range(start + 2, end):
-        if (mark := _mark(tree, node)) and part.texts:
+        if (mark := raised_mark(tree, node)) and part.texts:
             part.texts[node - start + 1] = mark + tree.text(node)
     return as_shown(visible_text(part))
 

@@ -3,13 +3,15 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
+from orepipe.miners.trees.packed import packed
 from orepipe.miners.trees.tree import CODE_TAGS, TEXT, Tree, fold
 from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN
-from orepipe.miners.wrappers.apply.reading import COLONS, FORMER, LONGEST_LABEL
+from orepipe.miners.wrappers.apply.reading import COLONS, FORMER, LONGEST_LABEL, raised_mark
 
 PATH_LENGTH = 3
 _NO_DATA = (UNSEEN - {"head", "title"}) | {"button", "svg", "textarea"}
@@ -44,7 +46,10 @@ class Layout:
     """A page with its texts and attributes."""
 
     def __init__(self, tree: Tree) -> None:
-        self.tree, self.ends = tree, tree.ends()
+        # Values must be spelt as a wrapper reads them, with the comma of `24<sup>99</sup> €`.
+        flat = packed(tree)
+        spelt = [text and raised_mark(flat, at) + text for at, text in enumerate(tree.texts or [])]
+        self.tree, self.ends = replace(tree, texts=spelt), tree.ends()
         self.attrs = [each or {} for each in tree.attrs or [None] * len(tree)]
         self.texts: dict[int, str] = {}  # those that have a letter or a digit
         self.colons: set[int] = set()  # the texts that a colon follows
@@ -67,10 +72,9 @@ class Layout:
                 self.names[node] = f"{tag}.{own}" if own else tag
                 if self.ends[node] - node <= _SMALL and FORMER.search(" ".join(classes)):
                     self.names[node], self.is_frame[node] = STRUCK[0], True
-            elif last and self._goes_on(last, node):
-                texts = (tree.texts or [])[last : node + 1]
-                self.texts[last] = fold("".join(filter(None, texts)))
-            elif text := fold((tree.texts or [])[node] or ""):
+            elif last and (self._goes_on(last, node) or raised_mark(flat, node)):
+                self.texts[last] = fold("".join(filter(None, spelt[last : node + 1])))
+            elif text := fold(spelt[node] or ""):
                 if text.startswith(COLONS):
                     self.colons.add(last)
                 if any(map(str.isalnum, text)):
