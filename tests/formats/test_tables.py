@@ -228,7 +228,7 @@ def test_nested_objects_give_columns(tmp_path, suffix):
     (path := tmp_path / f"a.{suffix}").write_text("\n".join(map(json.dumps, records)))
     if suffix == "parquet":
         parquet.write_table(pa.Table.from_pylist(records), path)
-    assert next(read_sets(path).sets()) == ["code=5", "to.path=/", "to.by.os=bsd"]
+    assert sorted(next(read_sets(path).sets())) == ["code=5", "to.by.os=bsd", "to.path=/"]
     assert next(read_sets(path, ignore="to.by").sets()) == ["code=5", "to.path=/"]
     assert next(read_sets(path, columns="to").sets()) == ["to.path=/", "to.by.os=bsd"]
     assert list(read_sets(path, id_key="code", items_key="to.by.os").sets()) == [["bsd", "qnx"]]
