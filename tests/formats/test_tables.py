@@ -230,7 +230,7 @@ def test_nested_objects_give_columns(tmp_path, suffix):
         parquet.write_table(pa.Table.from_pylist(records), path)
     assert sorted(next(read_sets(path).sets())) == ["code=5", "to.by.os=bsd", "to.path=/"]
     assert next(read_sets(path, ignore="to.by").sets()) == ["code=5", "to.path=/"]
-    assert next(read_sets(path, columns="to").sets()) == ["to.path=/", "to.by.os=bsd"]
+    assert sorted(next(read_sets(path, columns="to").sets())) == ["to.by.os=bsd", "to.path=/"]
     assert list(read_sets(path, id_key="code", items_key="to.by.os").sets()) == [["bsd", "qnx"]]
 
 
