@@ -7,6 +7,7 @@ import ast
 import json
 import random
 import shlex
+import subprocess
 import sys
 import sysconfig
 from collections.abc import Callable, Iterable, Iterator
@@ -157,11 +158,16 @@ JOBS = [
         "from orepipe.miners.wrappers.suggest import suggest_examples; "
         "suggest_examples(html_tree(each['html'], 'a') for each in records)",
     ),
+    (PAGES, "wrapper-apply --wrapper wrapper.json --flat --to csv", ""),
+    (PAGES, "wrapper-apply --wrapper wrapper.json --explain", ""),
+    (PAGES, "wrapper-learn --examples examples.jsonl --to selectors", ""),
     (SURVEY, "rules", READ_TABLE + "association_rules(t).to_frame()"),
     (SURVEY, "rules --then h=x --distinct --to table", ""),
     (SURVEY, "rules --min-support 0.1% --to csv", ""),
     (SURVEY, "rules --min-support 0.1% --to parquet", ""),
     (SURVEY, "itemsets --with a=x --without b=y", ""),
+    (SURVEY, "itemsets --against 1-survey.csv", ""),
+    (SURVEY, "itemsets --count sets.jsonl", ""),
     (SURVEY, "streamcompress --window 20000 --every 10000 --changes --min-support 5%", ""),
     (
         SURVEY,
@@ -171,6 +177,7 @@ JOBS = [
     (SURVEY, "fca-lattice --min-stability 0.9", ""),
     (SURVEY, "fca-lattice --to cxt", ""),
     (SURVEY, "fca-lattice --min-support 15% --to png", ""),
+    (SURVEY, "fca-lattice --min-support 15% --to pdf", ""),
     (SURVEY, "fca-lattice --min-support 15% --to html", ""),
     (ISSUES, "mail-links --source library", ""),
     (COMMITS, "mail-links --source library", ""),
@@ -201,6 +208,13 @@ def tenfold(bench: Bench) -> None:
         path = bench.scratch(f"{times}-{input.file}")
         path.write_text("\n".join(input.lines(times * input.usual)) + "\n")
         return path
+
+    for step in (
+        f"wrapper-suggest {written(PAGES, 1).name} -o examples.jsonl",
+        f"wrapper-learn {written(PAGES, 1).name} --examples examples.jsonl -o wrapper.json",
+        f"itemsets {written(SURVEY, 1).name} -o sets.jsonl",
+    ):
+        subprocess.run([OREPIPE, *step.split()], cwd=bench.scratch(""), check=True)
 
     def rows():
         for input, command, call in JOBS:
