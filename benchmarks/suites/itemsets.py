@@ -83,7 +83,8 @@ def against_c(bench: Bench, path: Path, count: int, kind: str, ours: Timing) -> 
     fastest = min(filter(None, peers), key=lambda peer: peer.seconds)
     same = "no peer finished"
     if fastest.finished:
-        prints = (fingerprint(each.output, count_lines(path)) for each in (ours, fastest))
+        rows = count_lines(path)
+        prints = (fingerprint(each.output, rows) for each in (ours, fastest))
         same = bench.agree(f"{kind} of {path.name}", *prints)
     cells = [peer or f"over {PEER_GIGABYTES} GiB" for peer in peers]
     return [*cells, ratio(fastest, ours), same], fastest.seconds / ours.seconds

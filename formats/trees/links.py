@@ -28,6 +28,10 @@ class LinkKeys(NamedTuple):
     label: str = "label"
     scope: tuple[str, ...] = ()  # ids are unique only among the rows that agree in these
 
+    @property
+    def columns(self) -> list[str]:
+        return [self.id, self.parent, self.label, *self.scope]
+
 
 # A row's line, id, parent and label, and its other cells if they are wanted.
 _Row = tuple[int, str, str, str, dict[str, str] | None]
@@ -145,7 +149,7 @@ def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
 
 def _csv_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
     table = below_title(read_rows(source))
-    line, header = next(table, (1, [*keys[:3], *keys.scope]))
+    line, header = next(table, (1, keys.columns))
     spelt = _as_spelt(keys, tuple(header))
     for key in spelt:
         if key not in header:
@@ -201,9 +205,7 @@ def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
 def _as_spelt(keys: LinkKeys, names: tuple[str, ...]) -> Sequence[str]:
     """The keys in the letter case that they have among the names."""
     folded = {name.lower(): name for name in names}
-    return [
-        key if key in names else folded.get(key.lower(), key) for key in (*keys[:3], *keys.scope)
-    ]
+    return [key if key in names else folded.get(key.lower(), key) for key in keys.columns]
 
 
 def _others(cells: Iterable[tuple[str, Any]], keys: Sequence[str]) -> dict[str, str] | None:

@@ -44,7 +44,7 @@ ROLES = {
 
 # A column that has had only few numbers in few rows. The number of rows and the numbers follow.
 SO_FAR = "nominal so far: "
-# Among so many values, two that differ only in case get a note.
+# Among so many values, two that differ only in case get a warning.
 _FEW_VALUES = 1000
 
 
@@ -162,6 +162,15 @@ class Fitter:
                 "keep to that `scale`, or start afresh",
             )
 
+    def _warn_of_case(self, name: str, values: Mapping[Value, int]) -> None:
+        spellings = {spelt(it).casefold(): it for it in values}
+        for value in values:
+            if (other := spellings[spelt(value).casefold()]) != value:
+                self._reading.warnings[name] = (
+                    f"{quoted([value, other])} under {quoted([name])} count as two items; "
+                    "spell them alike, or give the column the scale nominal"
+                )
+
     def _chosen(
         self,
         counts: dict[Value, int],
@@ -186,13 +195,7 @@ class Fitter:
         )
         is_named = plan.scales.get(name, plan.scales.get(None)) == NOMINAL
         if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
-            spellings = {spelt(it).casefold(): it for it in counts}
-            for value in counts:
-                if (other := spellings[spelt(value).casefold()]) != value:
-                    self._reading.warnings[name] = (
-                        f"{quoted([value, other])} under {quoted([name])} count as two items; "
-                        "spell them alike, or give the column the scale nominal"
-                    )
+            self._warn_of_case(name, counts)
         if scale.kind != "bins":
             return scale
         values = list(counts)

@@ -45,14 +45,11 @@ class Column(NamedTuple):
     def has_nested_cells(self) -> bool:
         return not isinstance(self.values, array) and Nested in set(map(type, self.values))
 
-    def codes_at(self, row: int) -> list[int]:
-        start, stop = (row, row + 1) if self.offsets is None else self.offsets[row : row + 2]
-        return [code for code in self.codes[start:stop] if code >= 0]
-
     def text(self, row: int) -> str:
         if self.offsets is None:
             return spelt(self.values[code]) if (code := self.codes[row]) >= 0 else ""
-        return ", ".join(spelt(self.values[code]) for code in self.codes_at(row))
+        start, stop = self.offsets[row : row + 2]
+        return ", ".join(spelt(self.values[code]) for code in self.codes[start:stop] if code >= 0)
 
 
 class Origin:

@@ -224,13 +224,14 @@ def test_parquet_whose_lists_expand_hugely(tmp_path):
 
 @pytest.mark.parametrize("suffix", ["jsonl", "parquet"])
 def test_nested_objects_give_columns(tmp_path, suffix):
-    records = [{"code": 5, "to": {"path": "/", "by": {"os": os}}} for os in ("bsd", "qnx")]
+    # The keys are in alphabetical order, since older Arrow sorts the fields that it infers.
+    records = [{"code": 5, "to": {"by": {"os": os}, "path": "/"}} for os in ("bsd", "qnx")]
     (path := tmp_path / f"a.{suffix}").write_text("\n".join(map(json.dumps, records)))
     if suffix == "parquet":
         parquet.write_table(pa.Table.from_pylist(records), path)
-    assert sorted(next(read_sets(path).sets())) == ["code=5", "to.by.os=bsd", "to.path=/"]
+    assert next(read_sets(path).sets()) == ["code=5", "to.by.os=bsd", "to.path=/"]
     assert next(read_sets(path, ignore="to.by").sets()) == ["code=5", "to.path=/"]
-    assert sorted(next(read_sets(path, columns="to").sets())) == ["to.by.os=bsd", "to.path=/"]
+    assert next(read_sets(path, columns="to").sets()) == ["to.by.os=bsd", "to.path=/"]
     assert list(read_sets(path, id_key="code", items_key="to.by.os").sets()) == [["bsd", "qnx"]]
 
 

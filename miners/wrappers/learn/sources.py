@@ -171,13 +171,9 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         usual += "gap", "displaced"
     if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
         usual += "form", "stranger"  # words come in any form
-    sort = (
-        "texts"
-        if field.further and place.tag != "a"
-        else "meaning"
-        if traits["node: meaning"]
-        else "node"
-    )
+    sort = "meaning" if traits["node: meaning"] else "node"
+    if field.further and place.tag != "a":
+        sort = "texts"
     return Source(field, sort, traits, place, usual)
 
 
