@@ -7,6 +7,7 @@ from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats
 from orepipe.formats.io.source import Source
 from orepipe.formats.json import jsonl
 from orepipe.formats.json.kinds import wrong_kind
+from orepipe.formats.text.typed_lists import TypedList
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction.records import Pair, Record, name_key
 
@@ -23,7 +24,7 @@ _HEADINGS = frozenset(
 
 def read_seeds(source: Source) -> list[Pair]:
     if source.format == "csv":
-        seeds = _from_csv(source)
+        seeds = _from_csv(TypedList.of(source))
     else:
         seeds = list(jsonl.read(source, lambda value, line: parse_pair(value)))
     if not seeds:

@@ -2,21 +2,23 @@
 
 from orepipe.formats.io.discovery import Formats
 from orepipe.formats.io.source import Source
+from orepipe.formats.text.typed_lists import TypedList
 
-TERM_FORMATS = Formats({"lines": (".txt", ".text"), "csv": (".csv", ".tsv")})
+TERM_FORMATS = Formats({"lines": (".txt", ".text", ".md"), "csv": (".csv", ".tsv")})
 
 _HEADINGS = "term", "name", "word", "label"
 
 
 def read_terms(source: Source, type: str) -> list[str]:
     """The column that the type or a usual heading names, or else each row's first cell."""
+    source = TypedList.of(source)
     if source.format == "csv":
         from orepipe.formats.csv.csv_input import below_title, read_rows
 
         rows = [row for _, row in below_title(read_rows(source))]
     else:
         rows = [[line.decode().strip()] for _, line in source.lines()]
-    rows = [row for row in rows if any(row) and not row[0].startswith("# ")]
+    rows = [row for row in rows if any(row)]
     terms = [next(filter(None, row)) for row in rows]
     header = [cell.lower().removesuffix("s") for row in rows[:1] for cell in row]
     # The type's name beside a first term, as in "fever,symptom", recurs in its column.

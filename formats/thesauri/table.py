@@ -12,6 +12,7 @@ from typing import NamedTuple
 from orepipe.formats.csv.csv_input import filled_width, read_rows
 from orepipe.formats.csv.csv_output import defused
 from orepipe.formats.io.source import Source
+from orepipe.formats.text.typed_lists import TypedList
 from orepipe.miners.core.normal_forms import normalize
 
 _WORD_HEADING = re.compile(r"id|words?|terms?|lemmas?|entry|headword|単語|語|見出し語?", re.I)
@@ -49,7 +50,7 @@ def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
 
 
 def _entries(source: Source) -> Iterator[tuple[str, list[str]]]:
-    rows = read_rows(source)
+    rows = read_rows(TypedList.of(source))
     top = list(islice(rows, _MOST_TITLE_ROWS))
     own, start = _find_table([cells for _, cells in top])
     if start and top[start - 1][1][:3] == _PROPOSAL_HEADER:

@@ -4,6 +4,7 @@ import os
 
 from orepipe.formats.io.discovery import Formats
 from orepipe.formats.io.source import Source
+from orepipe.formats.text.typed_lists import TypedList
 from orepipe.formats.thesauri.reader import THESAURUS_FORMATS, read_thesaurus
 from orepipe.miners.core.errors import DataError
 
@@ -15,7 +16,8 @@ TERM_FORMATS = Formats(
 def read_terms(source: Source) -> list[str]:
     if source.format == "list" and not os.path.isdir(source.path):
         # Spreadsheets save a table with tabs as .txt.
-        cells = (line.decode().strip().partition("\t")[0] for _, line in source.lines())
+        lines = TypedList.of(source).lines()
+        cells = (line.decode().strip().partition("\t")[0] for _, line in lines)
         return [term for cell in cells if (term := " ".join(cell.replace("_", " ").split()))]
     try:
         return list(read_thesaurus(source).labels)

@@ -1,0 +1,72 @@
+"""Lists and small tables as people type or paste them: under a title, in a fence, with bullets."""
+
+import re
+from collections.abc import Iterator
+
+from orepipe.formats.io.source import Chunk, Source
+
+_FENCE = re.compile(r"(```+|~~~+)[\w -]*[,;\t]*")
+_RULE = re.compile(r"[|: ]*[-=*_]{3}[-=*_|: ]*")
+_HEADING = re.compile(r"#+ .*|[^,;\t|]*[:：]|(?i:list of) [^,;\t|]*")
+_BULLET = re.compile(r"[-*+•–] +(\[[ xX]\] +)?|[•・]\s*")
+_NUMBER = re.compile(r"\d+[.)]\s+")
+_EMPHASIS = re.compile(r"(?<![^\s,;|])(\*\*|`)(.+?)\1(?![^\s,;|])")
+
+
+class TypedList(Source):
+    """The same file with its markup blanked, so that each entry keeps its line number."""
+
+    @classmethod
+    def of(cls, source: Source) -> "TypedList":
+        return cls(**vars(source))
+
+    def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
+        lines = [line.decode() for chunk in super().chunks() for _, line in chunk.lines()]
+        if lines:
+            yield Chunk("".join(f"{line}\n" for line in _entries(lines)).encode(), 1)
+
+
+def _entries(lines: list[str]) -> list[str]:
+    """
+    >>> _entries(["Here it is", "```", "# Signs", "- dry cough", "- **rash**", "```", "Enjoy"])
+    ['', '', '', 'dry cough', 'rash', '', '']
+    """
+    texts = [line.strip() for line in lines]
+    fences = [at for at, text in enumerate(texts) if _FENCE.fullmatch(text)]
+    # An odd quote belongs to a cell that spans lines.
+    spanning = {at for at, text in enumerate(texts) if text.count('"') % 2}
+    kept = {at: text for at, text in enumerate(texts) if text}
+    if len(fences) > 1:
+        blocks = zip(fences[::2], [*fences[1::2], len(lines)], strict=False)
+        kept = {at: kept[at] for start, end in blocks for at in range(start, end) if at in kept}
+    for at, text in list(kept.items()):
+        if at not in spanning and any(r.fullmatch(text) for r in (_FENCE, _RULE, _HEADING)):
+            del kept[at]
+            # A rule under a line that stands alone underlines a title.
+            if text[0] in "=-" and "|" not in text and not any(texts[max(at - 2, 0) : at - 1]):
+                kept.pop(at - 1, None)
+    if _has_title(kept):
+        del kept[min(kept)]
+    marks = {at: _BULLET.match(text) or _NUMBER.match(text) for at, text in kept.items()}
+    # Among many bullets a line without one is prose. Among few, "1. FC Köln" is a name.
+    is_list = 2 * sum(map(bool, marks.values())) > len(kept)
+    entries = [""] * len(lines)
+    for at, mark in marks.items():
+        if mark and (is_list or mark.re is _BULLET):
+            entries[at] = _EMPHASIS.sub(r"\2", kept[at][mark.end() :])
+        elif not is_list or at in spanning or re.search(r"\S[,;\t|]\S", kept[at]):
+            entries[at] = _EMPHASIS.sub(r"\2", lines[at])
+    return entries
+
+
+def _has_title(kept: dict[int, str]) -> bool:
+    """Whether only the first line is set off, and is longer than any other or alone a capital."""
+    if len(kept) < 3:
+        return False
+    (top, title), (start, _), *_ = kept.items()
+    others = list(kept.values())[1:]
+    is_set_off = start > top + 1 and max(kept) - start < len(others)
+    is_longest = len(title.split()) > max(len(text.split()) for text in others) + 1
+    is_capital = title[0].isupper() and not any(text[0].isupper() for text in others)
+    is_row = any(all(each in text for text in kept.values()) for each in ",;\t|")
+    return is_set_off and not is_row and (is_longest or is_capital)
