@@ -7,6 +7,7 @@ from functools import partial
 
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
 from orepipe.miners.mail.message import Mail
+from orepipe.miners.mail.names import TOP_FOLDER
 
 # Git indents a message, and puts a mark before each line of a patch, so neither can match.
 COMMIT = re.compile(r"commit ([0-9a-f]{7,64})(?=\s|$)")
@@ -25,8 +26,7 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         assert message
         subject, _, body = _INDENT.sub("", message[1]).partition("\n")
         listing, diff, patch = text[message.end() :].partition("diff --git ")
-        # With a patch's "b/" before it, a name cannot be taken for a namesake in another folder.
-        changes = _TOP_FILE.sub(r"\1b/", listing) + diff + patch
+        changes = _TOP_FILE.sub(rf"\1{TOP_FOLDER}", listing) + diff + patch
         author = _AUTHOR.search(text, 0, message.start())
         # A commit answers the one before it, and so is never counted as a recurring post.
         yield (

@@ -14,6 +14,8 @@ _PART_OF_EARLIER_WORD = re.compile(rb"(?:\w-?|(?<!\.)\.)\Z")
 _PART_OF_LATER_WORD = re.compile(rb"\.(?!(?:orig|old|new|bak|rej)\b)\w|\+\+|@")
 _PATH_LETTERS = (string.ascii_letters + string.digits + "_.+-~/\\").encode()
 _LONGEST_FOLDER = 400
+# Before a name, this says that the file is in the top folder. An excerpt takes it for white space.
+TOP_FOLDER = "\x1f"
 # What comes before these says where a package is installed, and nothing about its source tree.
 _INSTALLED = re.compile(rb".*/(?:(?:site|dist)-packages|node_modules)(?=/)")
 
@@ -93,7 +95,7 @@ def _stands_alone(text: bytes, start: int, end: int) -> bool:
 def _folder_before(text: bytes, start: int) -> bytes:
     before = text[max(0, start - _LONGEST_FOLDER) : start]
     if not before.endswith((b"/", b"\\")):
-        return b""
+        return b"b/" if before.endswith(TOP_FOLDER.encode()) else b""  # as in a patch
     return before[len(before.rstrip(_PATH_LETTERS)) :].lstrip(b"+-")
 
 

@@ -253,6 +253,13 @@ def test_git_log_with_its_hashes(repository, options):
     assert outcome.records[0]["titles"][first].endswith("Start")
 
 
+def test_the_evidence_for_a_top_file_is_a_line_of_the_log(repository):
+    folder, git, _ = repository
+    log = git("log", "--name-only")
+    found = orepipe("mail-links", "--source", folder, "--to", "evidence", stdin=log).records
+    assert [it["evidence"][0]["line"] for it in found if it["file"] == "util.c"] == ["util.c"]
+
+
 def test_copies_that_git_ignores_are_no_part_of_the_source(tmp_path):
     for file in ("src/core.py", "build/lib/core.py", "src/core.pyc"):
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
