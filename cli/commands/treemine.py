@@ -54,8 +54,8 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
         only("--id-key", "--from jsonl"),
         never("--kind", "--closed, --maximal"),
         never(
-            "--min-support, --min-count, --top, --contains, --min-size, --max-size, --kind, "
-            "--closed, --maximal, --greedy, --min-group",
+            "--min-support, --min-count, --top, --contains, --without, --min-size, --max-size, "
+            "--kind, --closed, --maximal, --greedy, --min-group",
             "--count",
             "the file's patterns are matched as they are",
         ),
@@ -66,7 +66,10 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
 )
 @threshold_options(required=False, rows="trees")
 @click.option(
-    "--top", type=POSITIVE_COUNT, metavar="K", help="The K most frequent; needs no threshold."
+    "--top",
+    type=COUNT,
+    metavar="K",
+    help="The K most frequent; needs no threshold, unless 0 for all.",
 )
 @click.option(
     "--with",
@@ -76,6 +79,7 @@ ADVICE = "use a higher --min-support, --top, --max-size, --closed, --maximal, --
     metavar="LABEL",
     help="Only those with this label.",
 )
+@click.option("--without", multiple=True, metavar="LABEL", help="Only those without this label.")
 @click.option(
     "--mark", multiple=True, metavar="LABEL", help="Mark the one node with this label in each tree."
 )

@@ -50,6 +50,7 @@ def frequent_subtrees(
     greedy: int | None = None,
     top: int | None = None,
     contains: str | Iterable[str] = (),
+    without: str | Iterable[str] = (),
     limit: int = checks.DEFAULT_LIMIT,
     jobs: int | None = None,
     runner: Runner | None = None,
@@ -60,9 +61,9 @@ def frequent_subtrees(
     >>> [(tree.labels, support) for tree, support in frequent_subtrees(trees, min_count=2)]
     [(['a'], 2), (['a', 'c'], 2), (['c'], 2)]
     """
-    labels = checks.texts(contains, "contains")
+    labels = checks.texts(contains, "contains"), checks.texts(without, "without")
     query = Query(
-        min_size, max_size, closed, maximal, induced, by_root, min_group, greedy, top, labels
+        min_size, max_size, closed, maximal, induced, by_root, min_group, greedy, top, *labels
     )
     has_threshold = min_support is not None or min_count is not None
     threshold = query.threshold(Threshold.of(min_support, min_count) if has_threshold else None)

@@ -42,7 +42,7 @@ class Mining(Generic[Result]):
     ) -> None:
         self._forest, self._trees, self._query = forest, trees, query
         self._runner, self._finish_for = runner, finish_for
-        for label in query.contains if len(trees) else ():
+        for label in (*query.contains, *query.without) if len(trees) else ():
             if label not in forest.names:
                 from difflib import get_close_matches
 

@@ -12,7 +12,7 @@ from orepipe.miners.core.threshold import Threshold
 
 @dataclass(frozen=True)
 class Query:
-    """Sizes count unmarked nodes.
+    """Sizes count unmarked nodes. A `top` of 0 ranks every pattern.
 
     `with_trees` asks for the trees that hold each pattern, and `where` for their nodes as well.
     """
@@ -27,6 +27,7 @@ class Query:
     greedy: int | None = None
     top: int | None = None
     contains: Sequence[str] = ()
+    without: Sequence[str] = ()
     with_trees: bool = False
     where: bool = False
 
@@ -37,8 +38,9 @@ class Query:
             max_size=checks.optional(checks.COUNT),
             min_group=checks.POSITIVE_COUNT,
             greedy=checks.optional(checks.POSITIVE_COUNT),
-            top=checks.optional(checks.POSITIVE_COUNT),
+            top=checks.optional(checks.COUNT),
             contains=checks.texts,
+            without=checks.texts,
         )
         checks.flags(
             closed=self.closed, maximal=self.maximal, induced=self.induced, by_root=self.by_root
@@ -47,9 +49,11 @@ class Query:
             raise ArgumentError("`min_size` is above `max_size`")
         if self.greedy is not None and (self.top is not None or self.contains):
             raise ArgumentError("`greedy` goes with neither `top` nor `contains`")
+        if both := set(self.contains).intersection(self.without):
+            raise ArgumentError(f"{min(both)} is in both `contains` and `without`")
 
     def threshold(self, given: Threshold | None) -> Threshold:
-        if given is None and self.top is None:
+        if given is None and not self.top:
             raise ArgumentError("give either `min_support` (such as 5%) or `min_count`, or `top`")
         if given is None and self.maximal:
             raise ArgumentError(

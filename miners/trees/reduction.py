@@ -56,6 +56,7 @@ class Reducer:
     anchored: cython.bint
     where: cython.bint
     contains: set[str]
+    without: set[str]
 
     # For each old label. Between groups, `supports` is 0 and the other two are -1 throughout.
     supports: vector[cython.int]
@@ -84,7 +85,7 @@ class Reducer:
         self.old_offsets = longs(forest.labels.offsets)
         self.first_mark = len(forest.names)
         self.induced, self.anchored, self.where = query.induced, query.by_root, query.where
-        self.contains = set(query.contains)
+        self.contains, self.without = set(query.contains), set(query.without)
         label_count: cython.size_t = self.first_mark + len(self.combinations)
         self.supports.assign(label_count, 0)
         self.last_tree.assign(label_count, -1)
@@ -96,6 +97,7 @@ class Reducer:
         # Sorted, so that the order of the results does not depend on the order of the trees.
         names, first_mark = self.forest.names, self.first_mark
         plain = sorted([(names[old], old) for old in frequent if old < first_mark])
+        plain = [each for each in plain if each[0] not in self.without]
         marked = sorted(
             [(self.combinations[old - first_mark], old) for old in frequent if old >= first_mark]
         )
@@ -118,7 +120,7 @@ class Reducer:
             induced=self.induced,
             anchored=self.anchored,
             required=required,
-            **self.index(len(plain), len(frequent), required),
+            **self.index(len(plain), len(plain) + len(marked), required),
         )
         return became, Ragged(int_array(self.origins), long_array(self.origin_offsets)), reduced
 

@@ -30,7 +30,7 @@ def top_patterns(
     stretch of the search how many patterns it has found.
     """
     # What is maximal depends on the user's threshold, so that one must be searched with.
-    least = 1 if query.maximal else grouping.largest()
+    least = 1 if query.maximal or not top else grouping.largest()
     while True:
         found: Found = []
         groups = list(grouping.groups(least))
@@ -56,6 +56,6 @@ def _best(found: Found, top: int) -> Iterator[tuple[Group, PatternBatch]]:
         for part, (_, batch) in enumerate(found)
         for row, support in enumerate(batch.supports)
     )
-    for part, entries in groupby(ranked[:top], itemgetter(1)):
+    for part, entries in groupby(ranked[: top or None], itemgetter(1)):
         group, batch = found[part]
         yield group, batch.picked(array("i", map(itemgetter(2), entries)))

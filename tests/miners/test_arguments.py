@@ -197,7 +197,7 @@ REFUSED = {
     "sort": ["best", 7],
     "trees patterns": [*NO_LIST, TREES[0], *([tree] for tree in BAD_TREES)],
     "tree": [None, *BAD_TREES],
-    "contains": [None, NAN, [None], {"a": 1}],
+    "contains without": [None, NAN, [None], {"a": 1}],
     "text": [None, NAN, b"Ax", TEXTS],
     "texts documents": [*NO_LIST, {"1": "Ax"}, *([each] for each in BAD_DOCUMENTS)],
     "terms": [*NO_LIST[1:], [None]],

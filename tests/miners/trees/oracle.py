@@ -82,6 +82,7 @@ def frequent(
     maximal=False,
     induced=False,
     by_root=False,
+    without=(),
 ):
     supports = Counter()
     for tree in map(relabelled, trees):
@@ -90,6 +91,7 @@ def frequent(
             size = len(pattern[0]) - len(marks)
             if (
                 marks <= set(pattern[0])
+                and set(without).isdisjoint(pattern[0])
                 and min_size <= size
                 and (max_size is None or size <= max_size)
             ):

@@ -1,4 +1,4 @@
-"""`top`, `contains` and the places of given patterns, against brute force."""
+"""`top`, `contains`, `without` and the places of given patterns, against brute force."""
 
 import random
 import warnings
@@ -15,6 +15,8 @@ def case_with_labels(rng, marks, mode):
     trees, options = random_case(rng, marks)
     labels = sorted({label for tree in trees for label in tree.labels})
     contains = rng.sample(labels, rng.randint(0, min(2, len(labels))))
+    others = [label for label in labels if label not in contains]
+    options["without"] = rng.sample(others, rng.randint(0, min(1, len(others))))
     options |= {} if mode == "all" else {mode: True}
     expected = oracle.frequent(trees, **options)
     expected = {shape: count for shape, count in expected.items() if {*contains} <= {*shape[0]}}
@@ -23,17 +25,17 @@ def case_with_labels(rng, marks, mode):
 
 @pytest.mark.parametrize("marks", range(3))
 @pytest.mark.parametrize("mode", ["all", "closed", "maximal"])
-def test_contains_and_top_equal_brute_force(mode, marks):
+def test_labels_and_top_equal_brute_force(mode, marks):
     rng = random.Random(f"{mode} {marks}")
     cut = 0
     for _ in range(ROUNDS):
         trees, options, expected = case_with_labels(rng, marks, mode)
         every = list(frequent_subtrees(trees, **options))
         assert as_dict(every) == expected, (trees, options)
-        top = rng.choice([1, 2, 5, 30])
-        if options["min_count"] == 1 and mode != "maximal":
+        top = rng.choice([0, 1, 2, 5, 30])
+        if top and options["min_count"] == 1 and mode != "maximal":
             del options["min_count"]
-        best = sorted(every, key=lambda each: -each.support)[:top]
+        best = sorted(every, key=lambda each: -each.support)[: top or None]
         assert list(frequent_subtrees(trees, top=top, **options)) == best, (trees, options)
         cut += len(best) < len(every)
     assert cut
