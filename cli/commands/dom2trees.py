@@ -27,6 +27,9 @@ from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.shaping import labelled, marked
 from orepipe.miners.trees.visible_text import visible_text
 
+# A line of output, or why there is none and whether that is the fault of bad input.
+_Outcome = tuple[bytes | DataError, bool]
+
 
 class _Recipe(NamedTuple):
     queries: Queries
@@ -43,6 +46,15 @@ class _Recipe(NamedTuple):
     @property
     def has_marks(self) -> bool:
         return bool(self.queries.marks or self.mark_patterns or self.examples)
+
+    @property
+    def searches(self) -> list[str]:
+        """The options that would do nothing, and say nothing, if they were mistyped."""
+        return [
+            *(f"--select {query}" for query in self.queries.select),
+            *(f"--drop {query}" for query in self.queries.drop),
+            *(f"--label {part}" for part in self.label.split("+") if part[0] == "@"),
+        ]
 
     @property
     def needs_attrs(self) -> bool:
@@ -79,7 +91,7 @@ def _label(ctx: click.Context, param: click.Parameter, given: str) -> str:
     usage=[
         never("--text, --attrs, --label", "--to docs"),
         only("--id-key", "--from jsonl|links"),
-        only("--parent-key, --label-key", "--from links"),
+        only("--parent-key, --label-key, --order-key", "--from links"),
         only("--values", "--from json|python"),
         only("--text, --mark-text, --examples, --to docs", "--from html|xml|warc|jsonl"),
         never("--attrs, --label", "--from json|brackets"),
@@ -126,6 +138,7 @@ def _label(ctx: click.Context, param: click.Parameter, given: str) -> str:
 )
 @key_option("parent", "a link's parent", "parent")
 @key_option("label", "a link's label", "label")
+@click.option("--order-key", metavar="KEY", help="Sort sibling links by this key, such as a time.")
 def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
     """Turn pages, JSON, treebanks, Python or links into trees.
 
@@ -137,7 +150,13 @@ def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
     *scope, id_key = options.pop("id_key") or ["id"]
     if scope and run.from_format != "links":
         raise click.UsageError("--id-key can be repeated only with --from links")
-    keys = id_key, options.pop("parent_key"), options.pop("label_key"), tuple(scope)
+    keys = (
+        id_key,
+        options.pop("parent_key"),
+        options.pop("label_key"),
+        options.pop("order_key"),
+        tuple(scope),
+    )
     queries = Queries(options.pop("select"), options.pop("drop"), options.pop("mark_queries"))
     taught = Examples(run.side_source(examples)) if examples else None
     recipe = _Recipe(queries, taught, run.to, set(() if run.from_format else run.paths), **options)
@@ -154,15 +173,17 @@ def dom2trees(run: Run, examples: str | None, **options: Any) -> None:
                     matched.add(example.line)
                 yield page
 
-    for outcomes in run.runner.map(_convert, recipe, batches(pages()), holds_gil=True):
+    unused = recipe.searches
+    for outcomes, used in run.runner.map(_convert, recipe, batches(pages()), holds_gil=True):
+        unused = [each for each in unused if each not in used]
         for outcome, is_bad in outcomes:
             if isinstance(outcome, bytes):
                 run.write(outcome)
                 run.count("documents" if run.to == "docs" else "trees")
             else:
                 (run.reject if is_bad else run.skip)(outcome)
-    if queries.select and run.from_format in OTHER_TREES and not run.progress.counts["trees"]:
-        run.note(f"no node has the label {' or '.join(queries.select)}, which --select names")
+    if unused and run.progress.counts["pages"]:
+        run.note(f"no node matches {' or '.join(unused)}")
     if recipe.examples:
         recipe.examples.check_all_matched(matched)
 
@@ -182,22 +203,23 @@ def _check_marks(run: Run, recipe: _Recipe) -> None:
                 run.note(f"the field {name} is empty in every example, so it is not marked")
 
 
-def _convert(recipe: _Recipe, pages: list[Page]) -> list[tuple[bytes | DataError, bool]]:
-    """Each line of output, or why there is none and whether that is the fault of bad input."""
-    outcomes: list[tuple[bytes | DataError, bool]] = []
+def _convert(recipe: _Recipe, pages: list[Page]) -> tuple[list[_Outcome], set[str]]:
+    """With the `searches` that matched."""
+    outcomes: list[_Outcome] = []
+    used: set[str] = set()
     for page in read_ahead(pages):
         try:
-            lines = list(_lines(page, recipe))
+            lines = list(_lines(page, recipe, used))
         except DataError as error:
             outcomes.append((error, True))
         else:
             if not lines and page.syntax not in OTHER_TREES:  # many files have no function
                 lines = [page.error("nothing is left of it after --select and --drop")]
             outcomes += ((line, False) for line in lines)
-    return outcomes
+    return outcomes, used
 
 
-def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
+def _lines(page: Page, recipe: _Recipe, used: set[str]) -> Iterator[bytes | DataError]:
     """A line for each part of the page, or the reason that it is left out. A bad page raises."""
     to_docs, examples = recipe.to == "docs", recipe.examples
     texts = to_docs or recipe.text or recipe.has_marks
@@ -211,7 +233,10 @@ def _lines(page: Page, recipe: _Recipe) -> Iterator[bytes | DataError]:
         lines = other.lines
     else:
         parsed = dom.parse(page, texts=texts, attrs=attrs)
-    for tree, places, number, root in parts_of(page, parsed, recipe.queries):
+    for part in recipe.label.split("+"):
+        if part[0] == "@" and any(part[1:] in each for each in parsed.tree.attrs or () if each):
+            used.add(f"--label {part}")
+    for tree, places, number, root in parts_of(page, parsed, recipe.queries, used):
         try:
             if recipe.has_marks:
                 values = examples.values_on(page.id) if examples else {}

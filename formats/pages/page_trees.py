@@ -31,11 +31,19 @@ class Part(NamedTuple):
     root: int = 0  # in the whole page
 
 
-def parts_of(page: Page, parsed: dom.Dom, queries: Queries) -> Iterator[Part]:
+def parts_of(page: Page, parsed: dom.Dom, queries: Queries, used: set[str]) -> Iterator[Part]:
+    """The options that match something, such as "--drop nav", are added to `used`."""
     if not any(queries):
         yield Part(parsed.tree, {})
         return
-    cuts = _cuts(page, parsed, queries)
+
+    def matching(option: str, given: Sequence[str]) -> list[int]:
+        found = {query: parsed.find(query) for query in given}
+        used.update(f"{option} {query}" for query in given if found[query])
+        return sorted(set().union(*found.values()))
+
+    roots = matching("--select", queries.select) if queries.select else [0]
+    cuts = _cuts(page, parsed.tree, roots, matching("--drop", queries.drop))
     matches = {name: set(parsed.find(query)) for name, query in queries.marks.items()}
     for number, nodes in enumerate(cuts, 1):
         tree = parsed.tree.restricted(nodes) if len(nodes) < len(parsed.tree) else parsed.tree
@@ -55,20 +63,16 @@ def record_line(record: dict[str, Any], page: Page, nodes: int) -> bytes:
     return json.dumps(record, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
 
 
-def _cuts(page: Page, parsed: dom.Dom, queries: Queries) -> list[list[int]]:
+def _cuts(page: Page, tree: Tree, roots: list[int], dropped: list[int]) -> list[list[int]]:
     """The nodes of each selected subtree, without the dropped ones."""
-    ends = parsed.tree.ends()
+    ends = tree.ends()
     kept: list[int] = []
     start = 0
-    for node in sorted(node for query in queries.drop for node in parsed.find(query)):
+    for node in dropped:
         kept += range(start, node)
         start = max(start, ends[node])
     kept += range(start, len(ends))
-    roots = {node for query in queries.select for node in parsed.find(query)}
-    spans = [
-        (bisect_left(kept, root), bisect_left(kept, ends[root]))
-        for root in (sorted(roots) if queries.select else [0])
-    ]
+    spans = [(bisect_left(kept, root), bisect_left(kept, ends[root])) for root in roots]
     if sum(end - start for start, end in spans) > MAX_SELECTED_NODES:
         raise page.error(
             f"the selected subtrees exceed the limit of {MAX_SELECTED_NODES:,} nodes",

@@ -5,6 +5,7 @@ import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from orepipe.formats.csv.csv_input import below_title, read_rows
+from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Chunk, Source
 from orepipe.formats.json import jsonl
 from orepipe.miners.core.errors import DataError
@@ -19,6 +21,7 @@ from orepipe.miners.trees.tree import Tree
 
 # What exports write for the parent of a root, if no row has such an id.
 _NO_PARENT = re.compile(r"0*(\.0)?|-1(\.0)?|null|none|n/?a|nan|\\n", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d{1,3})?", re.IGNORECASE)
 _WITHIN = "\0"  # between the cells that scope an id, and the id
 
 
@@ -26,15 +29,16 @@ class LinkKeys(NamedTuple):
     id: str = "id"
     parent: str = "parent"
     label: str = "label"
+    order: str | None = None  # siblings are sorted by this
     scope: tuple[str, ...] = ()  # ids are unique only among the rows that agree in these
 
     @property
     def columns(self) -> list[str]:
-        return [self.id, self.parent, self.label, *self.scope]
+        return [self.id, self.parent, self.label, self.order or self.label, *self.scope]
 
 
-# A row's line, id, parent and label, and its other cells if they are wanted.
-_Row = tuple[int, str, str, str, dict[str, str] | None]
+# A row's line, id, parent, label and place among siblings, and its other cells if they are wanted.
+_Row = tuple[int, str, str, str, str, dict[str, str] | None]
 _NONE = -1
 
 
@@ -49,8 +53,8 @@ class _Started(Source):
 
 
 def linked_trees(source: Source, keys: LinkKeys, *, attrs: bool) -> Iterator[tuple[Tree, int]]:
-    """A tree for each root, with its line. Children come in the order of their rows."""
-    links = _Links(source, _rows(source, keys, attrs))
+    """A tree for each root, with its line. By default, siblings keep the order of their rows."""
+    links = _Links(source, _rows(source, keys, attrs), is_sorted=bool(keys.order))
     links.reject_unreached(source)
     for root in links.roots:
         yield links.tree(root), links.lines[root]
@@ -59,13 +63,14 @@ def linked_trees(source: Source, keys: LinkKeys, *, attrs: bool) -> Iterator[tup
 class _Links:
     """The table by columns, since a trace has millions of rows. Rows are known by their numbers."""
 
-    def __init__(self, source: Source, rows: Iterable[_Row]) -> None:
+    def __init__(self, source: Source, rows: Iterable[_Row], *, is_sorted: bool) -> None:
         self.lines = array("q")
         self._labels: list[str] = []
         self._attrs: list[dict[str, str] | None] = []
         numbers: dict[str, int] = {}
         parents: list[str] = []
-        for line, id, parent, label, attrs in rows:
+        places: list[str] = []
+        for line, id, parent, label, place, attrs in rows:
             if (first := numbers.setdefault(id, len(parents))) < len(parents):
                 cause = f"the id {_shown(id)} is already on line {self.lines[first]}"
                 fix = "if ids are unique only within a group, give --id-key GROUP --id-key ID"
@@ -75,12 +80,15 @@ class _Links:
             parents.append(parent)
             self._labels.append(sys.intern(label))
             self._attrs.append(attrs)
+            if is_sorted:
+                places.append(place)
         self._ids = list(numbers)
         self.roots: list[int] = []
         self._orphans: dict[int, str] = {}
         self._above = array("i", [_NONE]) * len(parents)
         self._last_child, self._previous = self._above[:], self._above[:]
-        for row, parent in enumerate(parents):
+        for row in _ascending(places) if is_sorted else range(len(parents)):
+            parent = parents[row]
             # A column of whole numbers with gaps is often saved as 7.0.
             above = numbers.get(parent if parent in numbers else parent.removesuffix(".0"))
             if above is not None:
@@ -90,6 +98,7 @@ class _Links:
                 self.roots.append(row)
             else:
                 self._orphans[row] = parent
+        self.roots.sort()
 
     def tree(self, root: int) -> Tree:
         rows = self._preorder(root)
@@ -137,7 +146,22 @@ class _Links:
         return rows
 
 
+def _ascending(cells: list[str]) -> list[int]:
+    """Their positions, with numbers before text. Times in nanoseconds are too long for a float.
+
+    >>> _ascending(["b", "10", "9,5", "a", "1e0"])
+    [4, 2, 1, 3, 0]
+    """
+    keys = [
+        (0, Decimal(cell.replace(",", "."))) if _NUMBER.fullmatch(cell) else (1, cell)
+        for cell in cells
+    ]
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
 def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
+    if extension(source.path) in (".xlsx", ".parquet"):
+        raise source.error("links are read only from CSV or JSONL", "save the table as CSV")
     chunks = source.chunks()
     first = next((chunk for chunk in chunks if not chunk.data.isspace()), None)
     if first is None:
@@ -155,18 +179,19 @@ def _csv_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
         if key not in header:
             lack = _lacks("header", key, header)
             raise source.error(lack.cause, lack.fix, line)
-    id, parent, label, *scope = map(header.index, spelt)
+    id, parent, label, order, *scope = map(header.index, spelt)
+    last = max(id, label, order, *scope)
     for line, cells in table:
         if any(cells[len(header) :]):
             source.reject(f"the row has more than the header's {len(header)} cells", "", line)
-        elif len(cells) <= max(id, label, *scope) or not cells[id]:
-            lack = _lacks("row", keys.label if any(cells[id : id + 1]) else keys.id, header)
+        elif len(cells) <= last or not cells[id]:
+            lack = _lacks("row", header[last] if any(cells[id : id + 1]) else keys.id, header)
             source.reject(lack.cause, lack.fix, line)
         else:
             others = _others(zip(header, cells, strict=False), spelt) if attrs else None
             above = cells[parent] if parent < len(cells) else ""
             group = "".join([cells[at] + _WITHIN for at in scope]) if scope else ""
-            yield line, group + cells[id], group + above, cells[label], others
+            yield line, group + cells[id], group + above, cells[label], cells[order], others
 
 
 def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
@@ -177,17 +202,20 @@ def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
             raise DataError(f"expected an object, but got {jsonl.brief(record)}")
         names.update(record)
         spelt = _as_spelt(keys, tuple(record))
-        id, parent, label, *scope = map(record.get, spelt)
+        id, parent, label, order, *scope = map(record.get, spelt)
         if None in scope:
             raise _lacks("row", keys.scope[scope.index(None)], list(record))
         group = "".join([jsonl.as_text(each, "the id") + _WITHIN for each in scope])
         if id in (None, "") or label is None:
             raise _lacks("row", keys.id if id in (None, "") else keys.label, list(record))
+        if keys.order and order is None:
+            raise _lacks("row", keys.order, list(record))
         return (
             line,
             group + jsonl.as_text(id, "the id"),
             group + ("" if parent is None else jsonl.as_text(parent, "the parent")),
             jsonl.as_text(label, "the label"),
+            jsonl.as_text(order, "the place among siblings"),
             _others(record.items(), spelt) if attrs else None,
         )
 
@@ -209,6 +237,7 @@ def _as_spelt(keys: LinkKeys, names: tuple[str, ...]) -> Sequence[str]:
 
 
 def _others(cells: Iterable[tuple[str, Any]], keys: Sequence[str]) -> dict[str, str] | None:
+    keys = [*keys[:3], *keys[4:]]  # the column that orders siblings is still an attribute
     return {
         name: value if isinstance(value, str) else orjson.dumps(value).decode()
         for name, value in cells
@@ -223,5 +252,5 @@ def _shown(id: str) -> str:
 def _lacks(what: str, key: str, names: list[str]) -> DataError:
     return DataError(
         f"the {what} has no {jsonl.brief(key)}",
-        f"give --id-key, --parent-key and --label-key from {jsonl.brief(sorted(set(names)))}",
+        f"choose --id-key and the other keys from {jsonl.brief(sorted(set(names)))}",
     )

@@ -42,9 +42,7 @@ def check_is_html(page: Page) -> None:
         )
 
 
-def read_any(
-    source: Source, keys: tuple[str, str, str, tuple[str, ...]], *, lazily: bool, attrs: bool
-) -> Iterator[Page]:
+def read_any(source: Source, keys: tuple[Any, ...], *, lazily: bool, attrs: bool) -> Iterator[Page]:
     """`keys` are those of `LinkKeys`."""
     if source.format == "json":
         from orepipe.formats.trees.json_values import json_texts

@@ -93,8 +93,20 @@ def test_python_is_cut_into_functions_whose_idioms_have_places(tmp_path):
     ]
 
 
-def test_a_label_that_selects_nothing_is_reported():
-    assert "no node has the label Typo" in read("python", "x = 1", "--select", "Typo").stderr
+@pytest.mark.parametrize(
+    ("format", "text", "right", "wrong", "named"),
+    [
+        ("python", "x = 1", "--select Name", "--select Typo", "--select Typo"),
+        ("python", "x = 1", "--drop Store", "--drop store", "--drop store"),
+        ("python", "x = 1", "--label tag+@id", "--label tag+@idd", "--label @idd"),
+        ("html", "<nav role=a></nav><p>", "--drop nav", "--drop .nav", "--drop .nav"),
+        ("html", "<nav role=a></nav><p>", "--label tag+@role", "--label tag+@rol", "--label @rol"),
+    ],
+)
+def test_a_query_that_matches_nothing_is_reported(format, text, right, wrong, named):
+    assert read(format, text, *right.split()).stderr == ""
+    noted = read(format, text, *wrong.split()).stderr
+    assert noted.endswith(f"no node matches {named}\n")
 
 
 def test_a_syntax_error_has_its_line(tmp_path):
@@ -112,6 +124,26 @@ def test_links_in_any_order_and_either_format():
     keys = "--id-key", "span", "--parent-key", "up", "--label-key", "name"
     assert shapes(read("links", records, *keys)) == expected
     assert 'no "parent"' in read("links", records, *keys[:2], *keys[4:], status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("key", "labels"),
+    [("start", ["get", "db", "auth", "cache"]), ("label", ["get", "auth", "cache", "db"])],
+)
+def test_sibling_links_are_sorted_by_a_column(key, labels):
+    late = 1_700_000_000_000_000_000
+    rows = [(2, 1, "cache", late + 1), (1, "", "get", 5), (3, 1, "auth", late), (4, 1, "db", 9)]
+    names = "id", "parent", "label", "start"
+    table = "".join(",".join(map(str, row)) + "\n" for row in [names, *rows])
+    for links in (table, [dict(zip(names, row, strict=True)) for row in rows]):
+        assert shapes(read("links", links, "--order-key", key)) == [(labels, [-1, 0, 0, 0])]
+        assert 'no "end"' in read("links", links, "--order-key", "end", status=1).stderr
+
+
+def test_links_in_a_workbook_are_refused_with_the_fix(tmp_path):
+    (tmp_path / "a.xlsx").write_bytes(b"PK\x03\x04\0")
+    failed = orepipe("dom2trees", "--from", "links", tmp_path / "a.xlsx", status=1)
+    assert "save the table as CSV" in failed.stderr
 
 
 def test_links_whose_ids_are_unique_only_within_a_trace():
