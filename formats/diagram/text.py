@@ -19,6 +19,8 @@ def one_line(name: str) -> str:
     >>> print(one_line("a\nb\x00"))
     a\u000ab\u0000
     """
+    if name.isprintable():  # a table may have a million names
+        return name
     return _BREAKS.sub(lambda match: f"\\u{ord(match[0]):04x}", printable(name))
 
 

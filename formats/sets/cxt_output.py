@@ -16,11 +16,11 @@ def cxt_names(context: Context) -> list[str]:
 def cxt_lines(context: Context, names: Sequence[str]) -> Iterator[bytes]:
     yield f"B\n\n{len(context.rows)}\n{len(context.columns)}\n\n".encode()
     yield "".join(f"{name}\n" for name in names).encode()
-    blank = b"." * len(context.columns) + b"\n"
+    blank, cross = b"." * len(context.columns) + b"\n", ord("X")
     for row in context.rows:
         marks = bytearray(blank)
         for attribute in row:
-            marks[attribute] = ord("X")
+            marks[attribute] = cross
         yield bytes(marks)
 
 

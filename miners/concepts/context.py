@@ -15,7 +15,7 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import equal_rows, picked, transposed
-from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.transactions import Cells, Transactions
 from orepipe.miners.core.vectors import inverse
 
 
@@ -24,7 +24,7 @@ class Context:
     """`rows` has each object's attributes, and `columns` each attribute's objects. Both ascend.
 
     For a table, `origins` has the attributes that were made from each of its columns, and `cells`
-    has each object's row as it is written. `titles` has words to show in place of some names.
+    has the objects' rows as they are written. `titles` has words to show in place of some names.
     """
 
     objects: Sequence[str]
@@ -32,7 +32,7 @@ class Context:
     rows: Ragged
     columns: Ragged
     origins: Mapping[str, Sequence[int]] = field(default_factory=dict)
-    cells: Sequence[Mapping[str, str]] | None = None
+    cells: Sequence[Cells] | None = None
     titles: Mapping[str, str] = field(default_factory=dict)
 
     @classmethod

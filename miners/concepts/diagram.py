@@ -11,7 +11,7 @@ from orepipe.miners.concepts.details import Describer
 from orepipe.miners.concepts.lattice import Concepts, ordered
 from orepipe.miners.concepts.pruning import Pruning
 from orepipe.miners.core.errors import LimitError
-from orepipe.miners.core.reshape import transposed
+from orepipe.miners.core.reshape import differences, transposed
 from orepipe.miners.parallel.tasks import Runner
 
 
@@ -37,7 +37,7 @@ class DiagramNode(NamedTuple):
     own_attributes: list[int]
     own_objects: list[int]
     highest: list[int]
-    lowest: list[int]
+    lowest: Sequence[int]
     stability: Sequence[float] | None
 
 
@@ -60,27 +60,27 @@ def diagram_of(
     if len(some_supports(context, pruning, runner, most.concepts, limit)) <= most.concepts:
         concepts = Concepts.joined(ordered(context, pruning, runner, limit))
         if not concepts.upper or len(concepts.upper.values) <= most.edges:
-            nodes = _nodes(Describer(context, extents=True, stability=stability), concepts)
-            return Diagram(context, nodes, pruning)
+            return Diagram(context, _nodes(context, concepts, stability), pruning)
         excess = f"more than {most.edges:,} edges"
     raise TooLargeError(f"{excess} are too many to draw", advice(context, pruning, runner))
 
 
-def _nodes(describer: Describer, concepts: Concepts) -> list[DiagramNode]:
-    details = describer.describe(concepts)
+def _nodes(context: Context, concepts: Concepts, stability: bool) -> list[DiagramNode]:
+    details = Describer(context, extents=True, stability=stability).describe(concepts)
     assert details.extents is not None and concepts.upper is not None
-    intents = list(concepts.intents)
-    extents = [details.extents.slice(at, at + 1).values for at in range(len(concepts))]
+    lower = transposed(concepts.upper, len(concepts))
+    highest = differences(concepts.intents, concepts.upper, len(context.columns))
+    lowest = differences(details.extents, lower, len(context.rows))
     return [
         DiagramNode(
-            intents[at],
-            extents[at],
+            concepts.intents[at],
+            details.extents.slice(at, at + 1).values,
             concepts.upper[at],
             details.own_attributes[at],
             details.own_objects[at],
-            sorted(set(intents[at]).difference(*(intents[cover] for cover in concepts.upper[at]))),
-            sorted(set(extents[at]).difference(*(extents[cover] for cover in lower))),
+            sorted(highest[at]),
+            lowest.slice(at, at + 1).values,
             details.stability and details.stability[2 * at : 2 * at + 2].tolist(),
         )
-        for at, lower in enumerate(transposed(concepts.upper, len(concepts)))
+        for at in range(len(concepts))
     ]

@@ -1,5 +1,5 @@
 # cython: language_level=3
-"""Ragged rows counted, turned on their side, picked out, sorted or grouped by equality."""
+"""Ragged rows counted, transposed, picked out, subtracted, sorted or grouped by equality."""
 
 from array import array
 from typing import Any
@@ -80,6 +80,31 @@ def picked(rows: Ragged, indexes: Any) -> Ragged:
         for at in range(size):
             memcpy(out + places[at], values + starts[wanted[at]], 4 * (places[at + 1] - places[at]))
     return result
+
+
+def differences(rows: Ragged, others: Ragged, width: int) -> Ragged:
+    """Each row without the values of the rows that `others` lists for it. All are below `width`.
+
+    >>> list(differences(Ragged.from_rows([[0, 1, 2], [1]]), Ragged.from_rows([[1], []]), 3))
+    [[0, 2], [1]]
+    """
+    values: cython.p_int = ints(rows.values)
+    starts: cython.p_longlong = longs(rows.offsets)
+    dropped_from = cython.declare(vector[cython.int], vector[cython.int](width, -1))
+    kept = cython.declare(vector[cython.int])
+    offsets = array("q", [0])
+    at: cython.longlong
+    row: cython.int
+    other: cython.int
+    for row, listed in enumerate(others):
+        for other in listed:
+            for at in range(starts[other], starts[other + 1]):
+                dropped_from[values[at]] = row
+        for at in range(starts[row], starts[row + 1]):
+            if dropped_from[values[at]] != row:
+                kept.push_back(values[at])
+        offsets.append(kept.size())
+    return Ragged(int_array(kept), offsets)
 
 
 def bitsets(rows: Ragged, first_item: cython.int, items: cython.int) -> Any:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from typing import Any
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
+
+# Gives the texts of a run of rows, column by column. Few jobs ask for them.
+Cells = Callable[[], dict[str, list[str]]]
 
 
 @dataclass
@@ -20,7 +23,7 @@ class Transactions:
     A name may be in no row (an empty column), and two columns may share a name. `ids` names the
     rows, and `weights` (`array("d")`) runs parallel to `rows.values`; both are read on request.
     So are `times`, the rows' seconds since 1970. Sets that come from a table have `columns`, the
-    column behind each name, and with their ids also `cells`, each row as the table has it.
+    column behind each name, and with their ids also `cells`, the rows as the table has them.
 
     >>> Transactions.from_sets([["a", "b", "a"], ["b"]]).rows[0]
     [0, 1]
@@ -32,7 +35,7 @@ class Transactions:
     weights: array[float] | None = None
     times: array[float] | None = None
     columns: Sequence[str] | None = None
-    cells: Sequence[Mapping[str, str]] | None = None
+    cells: Sequence[Cells] | None = None
     titles: Mapping[str, str] | None = None  # the words to show for some names
 
     @classmethod
@@ -98,9 +101,7 @@ class Transactions:
             columns=[columns[at] for at in range(len(index))]
             if len(columns) == len(index)
             else None,
-            cells=_Chained([part.cells for part in parts if len(part)])
-            if all(part.cells for part in parts if len(part))
-            else None,
+            cells=all_of("cells"),
         )
 
     def slice(self, start: int, stop: int | None = None) -> Transactions:
@@ -125,20 +126,3 @@ class Transactions:
 
     def __len__(self) -> int:
         return len(self.rows)
-
-
-class _Chained(Sequence[Any]):
-    """Sequences end to end, which are not read until a member is asked for."""
-
-    def __init__(self, parts: list[Any]) -> None:
-        self._parts = parts
-
-    def __len__(self) -> int:
-        return sum(map(len, self._parts))
-
-    def __getitem__(self, at: Any) -> Any:
-        for part in self._parts:
-            if at < len(part):
-                return part[at]
-            at -= len(part)
-        raise IndexError(at)

@@ -8,7 +8,8 @@ from __future__ import annotations
 import sys
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import accumulate, compress, count
 from math import inf, nan
 from time import time as now
@@ -17,7 +18,7 @@ from typing import Any, NamedTuple
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
 from orepipe.miners.core.reshape import picked
-from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.transactions import Cells, Transactions
 from orepipe.miners.tables import cells
 from orepipe.miners.tables.fitting import Fitter
 from orepipe.miners.tables.gather import gathered, grouped, value_counts
@@ -25,7 +26,7 @@ from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.numbers import Numbers, ranks
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
-from orepipe.miners.tables.table import Column, Nested, RowCells, Table, quoted
+from orepipe.miners.tables.table import Column, Nested, Table, quoted
 
 YEARS_AHEAD = 10
 
@@ -229,11 +230,7 @@ class Scaler:
         return faults | self._gaps(column)
 
     def _ids(self, columns: list[Column], firsts: Sequence[int]) -> list[str]:
-        texts = []
-        for column in columns:
-            values, codes = [*map(spelt, column.values), ""], column.codes
-            is_plain = column.offsets is None
-            texts.append([values[codes[row]] if is_plain else column.text(row) for row in firsts])
+        texts = [column.texts(firsts) for column in columns]
         ids = map(" ".join, zip(*texts, strict=True)) if texts else [""] * len(firsts)
         return [id.strip() or str(number) for number, id in enumerate(ids, self.rows + 1)]
 
@@ -326,7 +323,11 @@ def _joined(
     return list(compress(names, stays)), list(compress(columns, stays)), rows
 
 
-def _cells(table: Table, plan: Plan, firsts: Sequence[int]) -> Sequence[Mapping[str, str]] | None:
+def _cells(table: Table, plan: Plan, firsts: Sequence[int]) -> list[Cells] | None:
     if plan.layout != "table":  # in the others, a set's items are all that there is to it
         return None
-    return RowCells([column for column in table.columns if plan.uses(column.name)], firsts)
+    return [partial(_texts, [it for it in table.columns if plan.uses(it.name)], firsts)]
+
+
+def _texts(columns: list[Column], rows: Sequence[int]) -> dict[str, list[str]]:
+    return {column.name: column.texts(rows) for column in columns}

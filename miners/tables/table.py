@@ -51,6 +51,12 @@ class Column(NamedTuple):
         start, stop = self.offsets[row : row + 2]
         return ", ".join(spelt(self.values[code]) for code in self.codes[start:stop] if code >= 0)
 
+    def texts(self, rows: Sequence[int]) -> list[str]:
+        if self.offsets is not None:
+            return list(map(self.text, rows))
+        values, codes = [*map(spelt, self.values), ""], self.codes
+        return [values[codes[row]] for row in rows]
+
 
 class Origin:
     """Where a table came from, for its messages. These have keywords in backticks."""
@@ -87,19 +93,6 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
-
-
-class RowCells(Sequence[Mapping[str, str]]):
-    """Some rows as the table has them, each made when it is asked for."""
-
-    def __init__(self, columns: list[Column], rows: Sequence[int]) -> None:
-        self._columns, self._rows = columns, rows
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, at: Any) -> Any:
-        return {column.name: column.text(self._rows[at]) for column in self._columns}
 
 
 def column_of(name: str, cells: Sequence[Any], spell: Callable[[Any], str] = spelt) -> Column:

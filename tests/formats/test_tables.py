@@ -48,7 +48,7 @@ def test_every_format_gives_the_same_sets(files, monkeypatch):
     for path in files:
         sets = read_sets(path, ids=True)
         assert (list(sets.sets()), sets.ids[1]) == (EXPECTED, "b1"), path
-        assert (set(sets.columns), sets.cells[1]["hull"]) == ({"hull", "metres"}, "steel")
+        assert (set(sets.columns), sets.cells[0]()["hull"][1]) == ({"hull", "metres"}, "steel")
     monkeypatch.setattr(source_module, "READ_SIZE", 40)
     for path in files:
         assert [it for batch in stream_sets(path) for it in batch.sets()] == EXPECTED, path

@@ -1,7 +1,7 @@
 """A diagram as one HTML file that needs no network. It holds the whole context, for its search."""
 
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
@@ -12,6 +12,10 @@ import orjson
 from orepipe.formats.diagram.labels import Labelling
 from orepipe.formats.diagram.svg import drawing_of
 from orepipe.formats.diagram.text import shortened
+from orepipe.formats.output.columns import Column
+from orepipe.formats.output.render import render
+from orepipe.miners.core.ragged import Ragged
+from orepipe.miners.core.transactions import Cells
 
 # They are joined into one script, in which each uses only those before it.
 SCRIPTS = ("context.js", "view.js", "details.js", "search.js")
@@ -29,7 +33,7 @@ def page_of(labelling: Labelling, name: str = "") -> str:
         "objectIds": _ids(context.objects, labelling.objects),
         "attributeIds": _ids(context.attributes, labelling.attributes),
         "areObjectsNamed": labelling.are_objects_named,
-        "rows": list(context.rows),
+        "rows": _rows(context.rows),
         "cells": _cells(context.cells or ()),
         "nodes": [
             {
@@ -59,11 +63,24 @@ def page_of(labelling: Labelling, name: str = "") -> str:
     )
 
 
-def _cells(rows: Sequence[Mapping[str, str]]) -> dict[str, list[str]]:
-    """A table column by column, so that each name stands once."""
-    rows = list(rows)
-    names = dict.fromkeys(name for row in rows for name in row)
-    return {name: [row.get(name, "") for row in rows] for name in names}
+def _rows(rows: Ragged) -> orjson.Fragment:
+    lists = render(len(rows), (b"[", Column.lists(rows), b"],"))
+    return orjson.Fragment(b"[%b]" % lists[:-1])
+
+
+def _cells(runs: Sequence[Cells]) -> dict[str, list[str]]:
+    """A table column by column, so that each name stands once. A run may lack some columns.
+
+    >>> _cells([lambda: {"a": ["1", "2"]}, lambda: {"b": ["3"]}])
+    {'a': ['1', '2', ''], 'b': ['', '', '3']}
+    """
+    parts = [run() for run in runs]
+    whole: dict[str, list[str]] = {name: [] for part in parts for name in part}
+    for part in parts:
+        blank = [""] * max(map(len, part.values()), default=0)
+        for name, cells in whole.items():
+            cells += part.get(name, blank)
+    return whole
 
 
 def _ids(names: Sequence[str], shown: Sequence[str]) -> dict[str, str]:
