@@ -129,7 +129,7 @@ def test_search_ranks_whole_names_first_and_takes_several_words(show):
 
 def test_a_pruned_page_says_so_and_shows_whole_rows(show):
     drawn = diagram(ANIMALS, min_count=2)
-    cells = [{"name": name, "legs": legs} for name, legs in zip(ANIMALS, "202", strict=True)]
+    cells = [lambda: {"name": list(ANIMALS), "legs": list("202")}]
     context = replace(drawn.diagram.context, cells=cells)
     page = show(Labelling(drawn.diagram._replace(context=context)))
     assert texts(page, "#caption") == ["Pruned: only concepts with at least 2 objects are drawn."]

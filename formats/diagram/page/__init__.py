@@ -65,7 +65,7 @@ def page_of(labelling: Labelling, name: str = "") -> str:
 
 def _rows(rows: Ragged) -> orjson.Fragment:
     lists = render(len(rows), (b"[", Column.lists(rows), b"],"))
-    return orjson.Fragment(b"[%b]" % lists[:-1])
+    return orjson.Fragment(b"[" + lists[:-1] + b"]")
 
 
 def _cells(runs: Sequence[Cells]) -> dict[str, list[str]]:
