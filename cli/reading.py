@@ -13,12 +13,12 @@ from orepipe.formats.sets.reader import read_all
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
-_TABLES = "jsonl|csv|long|cross|table|parquet|xlsx"
+_TABLES = "jsonl|csv|long|cross|table|parquet|xlsx|access-log"
 
 READING_USAGE = [
     only("--id-key", f"--from {_TABLES}|baskets"),
     only("--columns, --ignore, --scale, --split, --decimal", f"--from {_TABLES}"),
-    only("--items-key", "--from jsonl|csv|long|parquet|xlsx"),
+    only("--items-key", "--from jsonl|csv|long|parquet|xlsx|access-log"),
     only("--all-rows", "--from csv|baskets|long|cross|table|parquet|xlsx"),
     only("--sheet", "--from xlsx|baskets|long|cross|table"),
 ]

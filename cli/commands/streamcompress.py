@@ -36,7 +36,7 @@ from orepipe.miners.tables.reading import Reading
         *READING_USAGE,
         only("--min-confidence", "--emit rules"),
         only("--changes, --time-key", "--window"),
-        only("--time-key", "--from jsonl|csv|long|cross|table|parquet|xlsx"),
+        only("--time-key", "--from jsonl|csv|long|cross|table|parquet|xlsx|access-log"),
         never("--budget, --exact", "--window", "a window is exact already"),
         never("--budget", "--emit, --min-count", "the whole input is then one block"),
         never("--changes", "--emit rules, --delta", "it compares exact itemsets"),

@@ -1,7 +1,7 @@
 """From the paths that a user names to sources, each with its format."""
 
 import os
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from orepipe.formats.io.compression import split_compression
@@ -26,8 +26,9 @@ class Formats(NamedTuple):
 
     `in_folders` are the ones taken from a folder when none is named (by default all), and
     `other_files` is assumed for a file whose extension says nothing. Pipes hold `piped`. With
-    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log. A folder yields its
-    `.log` files too if one of the formats `in_log_files` is named.
+    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log. For a format that
+    is named, `when_named` may have other groups of extensions, of which a folder yields the first
+    that it has.
     """
 
     extensions: Mapping[str, tuple[str, ...]]
@@ -35,7 +36,7 @@ class Formats(NamedTuple):
     other_files: str = "jsonl"
     piped: str = "jsonl"
     are_logs: bool = False
-    in_log_files: Collection[str] = ()
+    when_named: Mapping[str, Sequence[tuple[str, ...]]] = {}
 
     def of(self, path: str) -> str:
         suffix = self._extension(path)
@@ -56,13 +57,11 @@ class Formats(NamedTuple):
             return
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
-        # Beside files of the format's own kind, a .log file is more likely something else.
-        if named in self.in_log_files and wanted.keys().isdisjoint(
-            map(self._extension, walk(path))
-        ):
-            wanted[".log"] = None
-        seen = found = False
         own = set(map(_inode, without)) - {None}
+        if groups := self.when_named.get(named or ""):
+            held = {self._extension(it) for it in walk(path) if not own or _inode(it) not in own}
+            wanted = dict.fromkeys(next(filter(held.intersection, groups), sum(groups, ())))
+        seen = found = False
         for file in oldest_first(walk(path)) if self.are_logs else walk(path):
             if own and _inode(file) in own:
                 continue

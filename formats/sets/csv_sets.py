@@ -25,7 +25,7 @@ def read_csv(source: Source, reading: Reading, streams: bool) -> Opened:
             return no_sets, None
         batches = chain(iter(seen), batches)
         if found := planned(source, seen, bool(separators) and separators[0] != b",", reading):
-            return no_sets, csv_parts(source, batches, *found, streams, reading.warnings)
+            return no_sets, csv_parts(source, batches, *found, streams, reading)
     return partial(_read_baskets, source, filter(len, batches), reading), None
 
 

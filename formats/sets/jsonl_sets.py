@@ -24,12 +24,22 @@ def open_jsonl(
 ) -> Opened:
     """The first record says whether the lines are sets or the rows of a table."""
     chunks = jsonl.chunks(source, streams)
-    first = next((chunk for chunk in chunks if chunk.data.strip()), None)
+    try:
+        first = next((chunk for chunk in chunks if chunk.data.strip()), None)
+    except DataError as error:
+        if error.cause.startswith("this is binary"):
+            error.fix += ", or give --from parquet or --from xlsx"
+        raise
     if first is None:
         return no_sets, None
     lines = chain([first], chunks)
     record = _first_record(first)
-    if _is_table(record, reading):
+    if not (source.skip or first.data.lstrip().startswith((b"{", b"["))):
+        from orepipe.formats.sets.other_format import evident_format
+
+        if advice := evident_format(first.data):
+            raise source.error(*advice, first.first_line)
+    if source.format == "access-log" or _is_table(record, reading):
         from orepipe.formats.tables.jsonl_table import jsonl_parts
 
         items = record.get("items")

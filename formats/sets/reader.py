@@ -28,6 +28,8 @@ if TYPE_CHECKING:
     Path = str | os.PathLike[str]
     Paths = Source | Path | Iterable[Source | Path]
 
+BINARY_TABLES = (".parquet", ".xlsx")
+
 # The first format with an extension is its default; `csv` works out the layout.
 SET_FORMATS = Formats(
     {
@@ -39,7 +41,12 @@ SET_FORMATS = Formats(
         "cxt": (".cxt", ".ctx"),
         "cex": (".cex",),
         "git-log": (".gitlog",),
-    }
+        "access-log": (),
+    },
+    when_named={
+        **dict.fromkeys(LAYOUTS, ((*CSV_EXTENSIONS, *BINARY_TABLES), JSONL_EXTENSIONS)),
+        "access-log": ((".log",),),
+    },
 )
 
 
@@ -147,6 +154,10 @@ def _open(
         format = next((it for it in kinds if suffix in SET_FORMATS.extensions[it]), "csv")
     if reading.sheet and format != "xlsx":
         raise source.error("--sheet is for .xlsx files", "leave it out")
+    if format == "access-log":
+        from orepipe.formats.tables.access_log import AsRecords
+
+        source, format = AsRecords(**vars(source)), "jsonl"
     if format == "jsonl":
         return open_jsonl(source, reading, streams, titles)
     if format == "parquet":

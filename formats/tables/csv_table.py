@@ -12,6 +12,7 @@ from orepipe.formats.tables.margins import Margin, with_margins
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density
 
 # From so many columns on, it pays not to keep the cells of a cross table.
@@ -24,11 +25,11 @@ def csv_parts(
     header: Header,
     plan: Plan,
     streams: bool,
-    notes: dict[str, str],
+    reading: Reading,
 ) -> Iterator[Part | None]:
     """A long file is one table, since a set's rows may stand anywhere."""
     used = {place: name for place, name in enumerate(header.names) if plan.uses(name)}
-    marked = _plain_marks(used, plan)
+    marked, notes = {} if reading.is_old else _plain_marks(used, plan), reading.warnings
     others = {place: name for place, name in used.items() if place not in marked}
     builder = ColumnBuilder(others, list(marked), header.fewest_cells, len(header.names))
     is_long, origin = plan.layout == "long", FileOrigin(source)
@@ -77,7 +78,7 @@ def csv_parts(
 
 def _plain_marks(used: dict[int, str], plan: Plan) -> dict[int, str]:
     """The columns of a wide cross table that can go straight to sets."""
-    if plan.layout != "cross" or plan.scales or plan.time or plan.is_old or len(used) < WIDE:
+    if plan.layout != "cross" or plan.scales or plan.time or len(used) < WIDE:
         return {}
     first_places = {name: place for place, name in reversed(used.items())}
     ids = {first_places[name] for name in plan.ids}

@@ -32,6 +32,7 @@ from orepipe.miners.tables.scales import (
     spelt,
 )
 from orepipe.miners.tables.table import Column, Table, Value, quoted
+from orepipe.miners.tables.units import factor, units_of, without_unit
 
 # What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
 ROLES = {
@@ -70,6 +71,12 @@ class Fitter:
             return FLAG
         return asked if asked and asked.kind != "bins" else None
 
+    def _lacks_unit(self, column: Column, plan: Plan) -> bool:
+        """Cuts that are given without a unit take that of the first cells."""
+        asked = plan.scales.get(column.name, NOMINAL)
+        is_new = self._reading.fitted.get(column.name, "unused") == "unused"
+        return is_new and bool(asked.cuts) and not asked.unit
+
     def lacks(self, table: Table, plan: Plan) -> bool:
         return any(self.scale(column.name, plan) is None for column in plan.giving(table))
 
@@ -85,7 +92,7 @@ class Fitter:
             for column in plan.giving(table):
                 name = column.name
                 is_open = self.scale(name, plan) is None or fitted.get(name, "").startswith(SO_FAR)
-                if is_open and (taken or name not in counts):
+                if (is_open or self._lacks_unit(column, plan)) and (taken or name not in counts):
                     places.setdefault(name, (column, table, plan))
                     add_counts(counts.setdefault(name, {}), column, taken or len(table))
             seen += taken
@@ -99,11 +106,11 @@ class Fitter:
                     scale = NOMINAL  # the earlier rows had NA as a gap
                 fitted[name] = stored(scale)
                 if is_early and scale.kind == "nominal" and is_measure(name):
-                    numbers = count_numbers(found, column)
+                    numbers = count_numbers(_bare(found)[0], column)
                     if numbers is not None and numbers <= MAX_NOMINAL_NUMBERS:
                         fitted[name] = SO_FAR + "0"
             if fitted.get(name, "").startswith(SO_FAR):
-                self._watch(list(found), seen, column, table, plan)
+                self._watch(list(_bare(found)[0]), seen, column, table, plan)
         for part in {(*it.names, id(plan)): (it, plan) for it, plan in parts}.values():
             self._note_roles(*part)
         asked = self._reading.scale.get(None, NOMINAL)
@@ -154,7 +161,8 @@ class Fitter:
         """A scale that is asked for now must be the one that the earlier rows had."""
         asked = plan.scales.get(name, plan.scales.get(None))
         is_open = self._reading.fitted.get(name, "").startswith(SO_FAR)
-        if asked is None or is_open or asked in (scale, Scale("bins", bins=scale.bins)):
+        alike = scale, scale._replace(unit=""), Scale("bins", bins=scale.bins)
+        if asked is None or is_open or asked in alike:
             return
         if name in plan.scales or not asked.is_numeric or scale.cuts:
             raise table.origin.error(
@@ -184,8 +192,11 @@ class Fitter:
         is_first = name == table.names[0] and len(table.names) > 1
         if is_first and len(counts) < NEARLY_ALL * rows:
             refuse_baskets(plan, table)
+        bare, units = _bare(counts)
+        if units and count_numbers(bare, column) is None and name not in plan.scales:
+            bare, units = counts, []
         scale = plan.scales.get(name) or guessed(
-            counts,
+            bare,
             column,
             rows,
             numeric=plan.scales.get(None),
@@ -196,21 +207,27 @@ class Fitter:
         is_named = plan.scales.get(name, plan.scales.get(None)) == NOMINAL
         if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
             self._warn_of_case(name, counts)
+        unit = units[0] if units else ""
+        if scale.cuts and not scale.unit:
+            if others := [it for it in units if factor(it, unit) != 1]:
+                raise table.origin.error(
+                    f"the cells under {quoted([name])} are in {unit} and in {others[0]}",
+                    f"say which the cuts are in, as in `scale` {name}={scale}{unit}",
+                )
+            return scale._replace(unit=unit)
         if scale.kind != "bins":
             return scale
-        values = list(counts)
-        found, texts = Numbers(values), [it for it in values if it not in cells.UNKNOWN]
-        if texts and found.words == len(texts):
+        numbers = self.numbers(name, list(counts), unit, table)
+        if all(map(isnan, numbers)) and (texts := [it for it in counts if it not in cells.UNKNOWN]):
             raise table.origin.error(*cells.not_a_number(texts[0], name))
-        tally = tallied(self.resolved(name, values, found, table), array("q", counts.values()))
         # Where all numbers are equal, there is nothing to cut.
-        cuts = equal_count_cuts(*tally, scale.bins)
-        return Scale("cuts" if cuts else "nominal", cuts, scale.bins)
+        cuts = equal_count_cuts(*tallied(numbers, array("q", counts.values())), scale.bins)
+        return Scale("cuts", cuts, scale.bins, unit) if cuts else Scale("nominal", (), scale.bins)
 
-    def resolved(
-        self, name: str, values: Sequence[Value], found: Numbers, table: Table
-    ) -> array[float]:
+    def numbers(self, name: str, values: Sequence[Value], unit: str, table: Table) -> array[float]:
         """Such a cell as 1,500 is read with the decimal mark that the other cells show."""
+        values, factors = without_unit(values, unit)
+        found = Numbers(values)
         mark = self._reading.decimal or found.mark or self._decimal_marks.get(name)
         if mark:
             self._decimal_marks[name] = mark
@@ -222,7 +239,10 @@ class Fitter:
                     + " or ".join(map(spelt, cells.readings(value))),
                     "give `decimal` . or `decimal` , for the sign before a fraction",
                 )
-        return found.under(mark or ".")
+        numbers = found.under(mark or ".")
+        for place, size in factors.items():
+            numbers[place] = float(f"{numbers[place] * size:.12g}")  # so that 1100 g is 1.1 kg
+        return numbers
 
     def _mark_of_table(self, table: Table) -> str | None:
         if self._last_table[0] is not table:
@@ -244,6 +264,16 @@ class Fitter:
                 for value in column.values
             )
         )
+
+
+def _bare(counts: dict[Value, int]) -> tuple[dict[Value, int], list[str]]:
+    """The values without their units, and those units."""
+    if not (units := units_of(counts)):
+        return counts, []
+    bare = Counter[Value]()
+    for value, rows in zip(without_unit(list(counts), units[0])[0], counts.values(), strict=True):
+        bare[value] += rows
+    return bare, units
 
 
 def _has_cuts(how: str) -> bool:

@@ -40,7 +40,6 @@ class Plan(NamedTuple):
     ignored: frozenset[str]
     scales: dict[str | None, Scale]
     is_guessed: bool
-    is_old: bool
     may_be_long: bool = False
 
     def is_scaled(self, name: str) -> bool:
@@ -105,7 +104,6 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
         listed(reading.ignore, "ignore"),
         {key and named([key], "scale")[0]: scale for key, scale in reading.scale.items()},
         not layout and None not in reading.scale,
-        reading.is_old,
     )
     is_id_and_item = sorted(map(folded, sample.names)) in (["id", "item"], ["id", "items"])
     has_items = any(each.name == "items" and each.offsets is not None for each in sample.columns)
@@ -288,7 +286,7 @@ def _is_cross(plan: Plan, sample: Table, reading: Reading) -> bool:
     columns = _scaled(plan, sample)
     if reading.split or any(column.offsets is not None for column in columns):
         return False
-    if plan.is_old and any(reading.fitted.get(it.name) == "nominal" for it in columns):
+    if reading.is_old and any(reading.fitted.get(it.name) == "nominal" for it in columns):
         return False
     for place, column in enumerate(columns):
         is_first = not place and not plan.ids

@@ -43,7 +43,7 @@ class Reading:
     the names of the rows will be shown.
 
     >>> Reading.of(id_key="order", scale="age=cuts:18").scale
-    {'age': Scale(kind='cuts', cuts=(18.0,), bins=0)}
+    {'age': Scale(kind='cuts', cuts=(18.0,), bins=0, unit='')}
     """
 
     columns: tuple[str, ...] = ()

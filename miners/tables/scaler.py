@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import accumulate, compress, count
 from math import inf, nan
@@ -23,10 +23,10 @@ from orepipe.miners.tables import cells
 from orepipe.miners.tables.fitting import Fitter
 from orepipe.miners.tables.gather import gathered, grouped, value_counts
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
-from orepipe.miners.tables.numbers import Numbers, ranks
+from orepipe.miners.tables.numbers import ranks
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
-from orepipe.miners.tables.table import Column, Nested, Table, quoted
+from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
 
 YEARS_AHEAD = 10
 
@@ -108,7 +108,7 @@ class Scaler:
                 faults.append((column, self._gaps(column)))
         if plan.time:
             clock = named(plan.time)
-            values = clock.values if plan.is_old else map(cells.spelt_out, clock.values)
+            values = clock.values if self.reading.is_old else map(cells.spelt_out, clock.values)
             times = list(map(cells.seconds, values))
             faults.append((clock, self._bad_times(clock, times, table)))
 
@@ -140,7 +140,7 @@ class Scaler:
             if scale == NAME:
                 namers.append(column)
             elif scale and scale.kind == "flag":
-                scaled.append(_flag(column, plan))
+                scaled.append(_flag(column, plan, cells.LATER_MARKS if self.reading.is_old else ()))
             elif scale and scale.cuts:
                 scaled.append(self._cut(column, scale, table, plan))
             else:
@@ -187,7 +187,7 @@ class Scaler:
     def _cut(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
         names, of_rank = scale.items(column.name)
         faults: Faults = {}
-        numbers = self._fitter.resolved(column.name, column.values, Numbers(column.values), table)
+        numbers = self._fitter.numbers(column.name, column.values, scale.unit, table)
         words = set(filter(cells.was_word, column.values if self.reading.is_old else ()))
         for code in compress(count(), map(words.__contains__, column.values if words else ())):
             numbers[code] = nan
@@ -239,7 +239,7 @@ def _one_each(has_item: Sequence[bool], items: Iterable[int]) -> Ragged:
     return Ragged(array("i", items), array("q", accumulate(has_item, initial=0)))
 
 
-def _flag(column: Column, plan: Plan) -> Scaled:
+def _flag(column: Column, plan: Plan, refused: Container[Value]) -> Scaled:
     truths = list(map(cells.truth, column.values))
     has_only_marks = plan.is_guessed and column.name not in plan.scales
     faults = {
@@ -249,9 +249,7 @@ def _flag(column: Column, plan: Plan) -> Scaled:
             + " or `layout` cross for quantities" * plan.is_guessed,
         )
         for code, value in enumerate(column.values)
-        if truths[code] is None
-        or (has_only_marks and not cells.is_mark(value))
-        or (plan.is_old and value in cells.LATER_MARKS)
+        if truths[code] is None or (has_only_marks and not cells.is_mark(value)) or value in refused
     }
     is_set = list(map(bool, truths))
     held = _one_each(is_set, [0] * sum(is_set))

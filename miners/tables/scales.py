@@ -5,6 +5,7 @@ Ganter and Wille, "Formal Concept Analysis: Mathematical Foundations", Springer 
 
 from __future__ import annotations
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
@@ -24,11 +25,12 @@ _FORMS = "nominal, flag, split:SEP, bins:N, cuts:A,B, ordinal:A,B or interordina
 
 
 class Scale(NamedTuple):
-    """`cuts` ascend. A number's rank is how many of them it reaches."""
+    """`cuts` ascend, and may have a `unit`. A number's rank is how many of them it reaches."""
 
     kind: str
     cuts: tuple[float, ...] = ()
     bins: int = 0
+    unit: str = ""
 
     @classmethod
     def of(cls, how: Any, name: str) -> Scale:
@@ -44,13 +46,17 @@ class Scale(NamedTuple):
             return cls(kind, bins=int(rest))
         if kind not in WITH_CUTS:
             raise checks.wrong(name, _FORMS, how)
+        from orepipe.miners.tables.units import UNIT
+
+        rest = how.partition(":")[2].strip()
+        unit = found[1] if (found := re.search(rf"[\d.] *({UNIT})$", rest)) else ""
         try:
-            cuts = tuple(map(float, rest.split(",")))
+            cuts = tuple(map(float, rest.removesuffix(unit).split(",")))
         except ValueError:
             cuts = ()
         if not cuts or not all(map(isfinite, cuts)) or any(a >= b for a, b in pairwise(cuts)):
             raise checks.wrong(name, f"{kind}: and rising numbers, as in {kind}:2.5,18", how)
-        return cls(kind, cuts)
+        return cls(kind, cuts, unit=unit)
 
     @property
     def is_numeric(self) -> bool:
@@ -62,7 +68,7 @@ class Scale(NamedTuple):
         >>> Scale("interordinal", (18,)).items("age")
         (['age>=18', 'age<18'], [[1], [0]])
         """
-        cuts = list(map(spelt, self.cuts))
+        cuts = [f"{spelt(cut)} {self.unit}".strip() for cut in self.cuts]
         ranks = range(len(cuts) + 1)
         at_least = [f"{column}>={cut}" for cut in cuts]
         below = [f"{column}<{cut}" for cut in cuts]
@@ -76,7 +82,7 @@ class Scale(NamedTuple):
 
     def __str__(self) -> str:
         details = self.bins or ",".join(map(spelt, self.cuts))
-        return f"{self.kind}:{details}" if details else self.kind
+        return f"{self.kind}:{details} {self.unit}".strip() if details else self.kind
 
 
 NOMINAL, FLAG = Scale("nominal"), Scale("flag")

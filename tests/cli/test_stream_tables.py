@@ -1,5 +1,6 @@
 """What `streamcompress` remembers of how it read a table."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -130,3 +131,29 @@ def test_values_that_differ_only_in_case_are_pointed_out():
     table, options = "ok,hull\nYes,oak\nyes,elm\nNo,oak\nNo,elm\n", ("itemsets", "--from", "table")
     assert '"Yes", "yes" under "ok" count as two items' in orepipe(*options, stdin=table).stderr
     assert orepipe(*options, "--scale", "ok=nominal", stdin=table).stderr == ""
+
+
+@pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])
+def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
+    """The fixture has counted the first 240 rows, from a `log.csv` that is no longer there."""
+    shutil.copy(FIXTURES / f"units-v{version}.state", state := tmp_path / "state")
+    (log := tmp_path / "log.csv").write_text(
+        "w\n" + "".join(f"{at % 12} kg\n" for at in range(252))
+    )
+    found = orepipe(
+        "streamcompress", log, "--from", "table", "--min-support", "5%", "--state", state
+    )
+    assert {each["seen"] for each in found.records} == {252}
+    assert [item] in [each["items"] for each in found.records]
+
+
+@pytest.mark.parametrize("command", [["itemsets", "--min-count", 1], COMMAND])
+@pytest.mark.parametrize("name", ["a.parquet", "a.xlsx", "a.jsonl"])
+def test_a_layout_finds_any_table_in_a_folder(tmp_path, command, name):
+    frame = pytest.importorskip("pandas").DataFrame({"hull": ["oak", "oak"]})
+    if name == "a.jsonl":
+        frame.to_json(tmp_path / name, orient="records", lines=True)
+    else:
+        (frame.to_excel if name == "a.xlsx" else frame.to_parquet)(tmp_path / name, index=False)
+    (found,) = orepipe(*command, tmp_path, "--from", "table").records
+    assert (found["items"], found["support"]) == (["hull=oak"], 2)

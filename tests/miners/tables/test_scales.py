@@ -113,3 +113,42 @@ def test_bins_stay_between_batches_and_runs():
     other.fitted.update(first.fitted)
     with pytest.raises(ArgumentError, match="earlier rows"):
         as_transactions([{"ms": 1}], "rows", other)
+
+
+@pytest.mark.parametrize(
+    ("values", "how", "items"),
+    [
+        (["1.24 kg", "0.5kg", "?"], "cuts:1", ["v>=1 kg", "v<1 kg"]),
+        (
+            ["1,5 KG", "1100 g", "1099g", "1 lb"],
+            "cuts:1.1 kg",
+            ["v>=1.1 kg"] * 2 + ["v<1.1 kg"] * 2,
+        ),
+        (["1 year", "30 years", "3 years", "2"], "ordinal:2", ["v>=2 years"] * 3),
+        (["-3 °C", "20°C"], "bins:2", ["v<20 °C", "v>=20 °C"]),
+        (["900ms", "800ms", "2s", "1 min"], "bins:2", ["v<2000 ms"] * 2 + ["v>=2000 ms"] * 2),
+        (["5 EUR", "7 EUR"], "cuts:6", ["v<6", "v>=6"]),
+        ([5, 7], "cuts:6kg", ["v<6 kg", "v>=6 kg"]),
+    ],
+)
+def test_numbers_with_units(values, how, items):
+    assert [item for row in scaled(values, how) for item in row] == items
+
+
+@pytest.mark.parametrize(
+    ("values", "how", "message"),
+    [
+        (["1 kg", "2 kg", "500 g"], "cuts:1", "are in kg and in g"),
+        (["1 kg", "2 kg", "3 m"], "cuts:1", '"3 m" under "v" is text'),
+        (["1 KB", "2 KB", "3 MB"], "bins:2", '"3 MB" under "v" is text'),
+    ],
+)
+def test_units_that_leave_a_doubt_are_refused(values, how, message):
+    with pytest.raises(ArgumentError, match=message):
+        scaled(values, how)
+
+
+def test_measures_with_units_are_binned_unasked_and_codes_are_not():
+    rows = [{"w": f"{at % 12} kg", "seat": f"{at % 12}{'ABC'[at % 3]}"} for at in range(24)]
+    names = set(as_transactions(rows, "rows", Reading.of(layout="table")).names)
+    assert {"w<4 kg", "4 kg<=w<8 kg", "w>=8 kg", "seat=1B"} < names

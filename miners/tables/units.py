@@ -1,0 +1,78 @@
+"""Numbers that are written with their unit, such as `1.24 kg`."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+
+from orepipe.miners.tables.cells import is_number
+from orepipe.miners.tables.table import Value
+
+# One or two short words, such as `km/h`, `°C`, `m²` or `sq ft`.
+UNIT = r"(?![eE]\d)(?:[^\W\d_]|°)(?:[^\W\d_]|[/.]){0,11}[23]?(?: [^\W\d_]{1,6}\.?)?"
+_WITH_UNIT = re.compile(rf"([-+−]?[\d.,][\d.,'’\s]*?)\s*({UNIT})")
+
+# The units that convert into each other. KB and MB do not, since a step may be 1000 or 1024.
+_SIZES: list[dict[str, float]] = [
+    {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523125, "lb": 453.59237},
+    {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "mi": 1609.344},
+    {"ml": 1e-3, "cl": 1e-2, "dl": 0.1, "l": 1},
+    {"ns": 1e-9, "μs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "second": 1}
+    | {"min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600, "day": 86_400},
+    {"b": 1, "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40},
+]
+
+
+def factor(unit: str, wanted: str) -> float | None:
+    """How many of `wanted` one `unit` is, or None if they measure different things.
+
+    >>> factor("g", "KG"), factor("year", "years"), factor("s", "kg")
+    (0.001, 1.0, None)
+    """
+    one, other = map(_folded, (unit, wanted))
+    if one == other:
+        return 1.0
+    return next((it[one] / it[other] for it in _SIZES if one in it and other in it), None)
+
+
+def _folded(unit: str) -> str:
+    """In any case, and singular or plural, except that M is not m."""
+    word = unit if unit in ("M", "Mg", "Ms", "Mm") else unit.casefold().removesuffix(".")
+    return word.removesuffix("s") if len(word) > 2 else word
+
+
+def units_of(counts: Mapping[Value, int]) -> list[str]:
+    """The commonest unit and those that convert into it, if most values have one of them."""
+    first = (it for it, _ in zip(counts, range(100), strict=False) if isinstance(it, str))
+    if not any(_WITH_UNIT.fullmatch(it) and not is_number(it) for it in first):  # as 5 EUR is
+        return []
+    found = [(it[2], rows) for text, rows in counts.items() if (it := _with_unit(text))]
+    tally = Counter[str]()
+    for unit, rows in found:
+        tally[unit] += rows
+    commonest, *_ = ranked = sorted(tally, key=lambda unit: (-tally[unit], unit))
+    units = dict.fromkeys(it for it in ranked if factor(it, commonest))
+    return list(units) if 2 * sum(unit in units for unit, _ in found) > len(counts) else []
+
+
+def without_unit(values: Sequence[Value], unit: str) -> tuple[list[Value], dict[int, float]]:
+    """The bare numbers, and by their place the factors of those that had another unit.
+
+    >>> without_unit(["1,5 kg", "250g", "2 m"], "kg")
+    (['1,5', '250', '2 m'], {1: 0.001})
+    """
+    bare, factors = list(values), {}
+    known: dict[str, float | None] = {}
+    for place, match in enumerate(map(_with_unit, values if unit else ())):
+        if match and match[2] not in known:
+            known[match[2]] = factor(match[2], unit)
+        if match and (size := known[match[2]]):
+            bare[place] = match[1]
+            if size != 1:
+                factors[place] = size
+    return bare, factors
+
+
+def _with_unit(value: Value) -> re.Match[str] | None:
+    return _WITH_UNIT.fullmatch(value) if isinstance(value, str) else None
