@@ -1,7 +1,9 @@
 """Cuts a text into the nested values that follow each other in it, as they arrive."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain
 from typing import TypeVar
 
@@ -16,6 +18,17 @@ class Malformed(Exception):
 
     def __init__(self, cause: str, position: int) -> None:
         self.cause, self.position = cause, position
+
+
+@contextmanager
+def recursion_limit(calls: int = 1_000_000) -> Iterator[None]:
+    """Raises the limit. The default is for Python's own functions, which use no C stack."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(max(usual, calls))
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 def read_values(

@@ -2,11 +2,10 @@
 
 import json
 import re
-import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from orepipe.formats.io.nested import Malformed, read_values
+from orepipe.formats.io.nested import Malformed, read_values, recursion_limit
 from orepipe.formats.io.source import READ_SIZE, Chunk, Source
 from orepipe.miners.parallel.tasks import grouped
 
@@ -24,16 +23,13 @@ _DECODER = json.JSONDecoder(
 
 def decoded(text: str, start: int) -> tuple[Any, int]:
     """The value that begins at `start`, and where it ends."""
-    usual = sys.getrecursionlimit()
-    sys.setrecursionlimit(max(usual, MAX_DEPTH + 100))  # Python's decoder is recursive
     try:
-        return _DECODER.raw_decode(text, start)
+        with recursion_limit(MAX_DEPTH + 100):  # Python's decoder is recursive
+            return _DECODER.raw_decode(text, start)
     except json.JSONDecodeError as error:
         raise Malformed(f"not valid JSON ({error.msg})", error.pos) from None
     except RecursionError:
         raise Malformed(f"nested too deeply; the limit is {MAX_DEPTH:,} levels", start) from None
-    finally:
-        sys.setrecursionlimit(usual)
 
 
 def as_lines(source: Source, first: Chunk, rest: Iterable[Chunk]) -> Iterator[Chunk]:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from operator import itemgetter
+from typing import Any
 
-from orepipe.formats.io.nested import Malformed, read_values
+from orepipe.formats.io.nested import Malformed, read_values, recursion_limit
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.values import GAP, decoded
 from orepipe.miners.trees.tree import Tree
 
+_KEY = itemgetter(0)
 _LITERALS = {True: "true", False: "false", None: "null"}
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 
@@ -24,22 +26,24 @@ def json_tree(text: str, *, values: bool) -> Tree:
     >>> tree.labels, tree.parents
     (['$', 'a', 'b', '[]', '1.0', '[]', 'null'], [-1, 0, 0, 2, 3, 2, 5])
     """
-    labels: list[str] = []
-    parents: list[int] = []
-    waiting = [("$", decoded(text, 0)[0], -1)]
-    while waiting:
-        label, value, parent = waiting.pop()
-        node = len(labels)
-        labels.append(label)
-        parents.append(parent)
-        if type(value) is tuple:
-            waiting += [(key, each, node) for key, each in sorted(value, key=itemgetter(0))[::-1]]
-        elif type(value) is list:
-            waiting += [("[]", each, node) for each in value[::-1]]
-        elif values:
-            labels.append(_LITERALS.get(value, value))
-            parents.append(node)
-    return Tree(labels, parents)
+    tree, value = Tree([], []), decoded(text, 0)[0]
+    with recursion_limit():
+        _add(tree, "$", value, -1, values)
+    return tree
+
+
+def _add(tree: Tree, label: str, value: Any, parent: int, values: bool) -> None:
+    node = len(tree.labels)
+    tree.labels.append(label)
+    tree.parents.append(parent)
+    if type(value) is tuple:
+        for key, each in sorted(value, key=_KEY):
+            _add(tree, key, each, node, values)
+    elif type(value) is list:
+        for each in value:
+            _add(tree, "[]", each, node, values)
+    elif values:
+        _add(tree, _LITERALS.get(value, value), None, node, False)
 
 
 def _valid_text(text: str, start: int) -> tuple[str, int]:

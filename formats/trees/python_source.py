@@ -1,8 +1,10 @@
 """The syntax tree of a Python file. Its code is parsed, and never run."""
 
 import ast
+import gc
 import warnings
 
+from orepipe.formats.io.nested import recursion_limit
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
@@ -15,26 +17,45 @@ def syntax_tree(code: bytes | str, *, values: bool, attrs: bool) -> tuple[Tree, 
     >>> syntax_tree("print(1)", values=True, attrs=False)[0].labels
     ['Module', 'Expr', 'Call', 'Name', 'print', 'Load', 'Constant', '1']
     """
-    tree = Tree([], [])
-    lines: list[int] = []
-    fields: list[dict[str, str] | None] = []
-    waiting: list[tuple[ast.AST | str, int]] = [(_parsed(code), -1)]
-    while waiting:
-        each, parent = waiting.pop()
-        node = len(lines)
-        tree.parents.append(parent)
-        lines.append(getattr(each, "lineno", lines[parent] if node else 1))
-        if isinstance(each, str):
-            tree.labels.append(each)
-            fields.append(None)
-            continue
-        tree.labels.append(type(each).__name__)
-        scalars = _scalars(each) if values or attrs else {}
-        fields.append(scalars or None)
-        children = [*(scalars.values() if values else ()), *ast.iter_child_nodes(each)]
-        waiting += [(child, node) for child in children[::-1]]
-    tree.attrs = fields if attrs else None
-    return tree, lines
+    nodes = _Nodes(values, attrs)
+    gc.disable()  # a syntax tree has no cycles, and looking for them takes a third of the time
+    try:
+        nodes.add_module(_parsed(code))
+    finally:
+        gc.enable()
+    return Tree(nodes.labels, nodes.parents, attrs=nodes.fields if attrs else None), nodes.lines
+
+
+class _Nodes:
+    def __init__(self, values: bool, attrs: bool) -> None:
+        self._values, self._needs_scalars = values, values or attrs
+        self.labels: list[str] = []
+        self.parents: list[int] = []
+        self.lines: list[int] = []
+        self.fields: list[dict[str, str] | None] = []
+
+    def add_module(self, module: ast.AST) -> None:
+        with recursion_limit():
+            self._add(module, -1, 1)
+
+    def _add(self, each: ast.AST, parent: int, line: int) -> None:
+        line = getattr(each, "lineno", line)
+        scalars = _scalars(each) if self._needs_scalars else {}
+        node = self._node(type(each).__name__, parent, line, scalars or None)
+        for leaf in scalars.values() if self._values else ():
+            self._node(leaf, node, line, None)
+        for name in each._fields:
+            children = getattr(each, name, None)
+            for child in children if type(children) is list else (children,):
+                if isinstance(child, ast.AST):
+                    self._add(child, node, line)
+
+    def _node(self, label: str, parent: int, line: int, fields: dict[str, str] | None) -> int:
+        self.labels.append(label)
+        self.parents.append(parent)
+        self.lines.append(line)
+        self.fields.append(fields)
+        return len(self.labels) - 1
 
 
 def _parsed(code: bytes | str) -> ast.AST:
