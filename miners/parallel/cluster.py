@@ -110,7 +110,7 @@ class ClusterRunner(Runner):
         return False
 
     @contextmanager
-    def _workers(self, work: Step, shared: Any, holds_gil: bool) -> Iterator[Submit]:
+    def _workers(self, work: Step, shared: Any) -> Iterator[Submit]:
         work_there, *arrays = self._on_every_worker(partial(work, shared))
         pool = self._client.get_executor(pure=False)
         submit = partial(pool.submit, _Unopened.run, work_there, VERSION)

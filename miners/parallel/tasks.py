@@ -11,13 +11,14 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import OrepipeError
+from orepipe.miners.parallel.threads import Crew
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor, Future
@@ -124,43 +125,56 @@ class Runner:
         remain. Those take its place in the order. Load balance, bounded memory and prompt
         interruption all follow from that bound.
         """
-        source = iter(tasks)
-        queue: deque[_Slot] = deque()
+        failures: list[Exception] = []
+
+        def source() -> Iterator[Task]:
+            try:
+                for task in tasks:  # noqa: UP028 (`yield from` would close the caller's iterator)
+                    yield task
+            except Exception as error:
+                # Raised in its turn, so that what precedes it does not depend on the window.
+                failures.append(error)
+
         window = self.jobs * TASKS_AHEAD_PER_JOB
-        failure: Exception | None = None
+        if self.is_local and not holds_gil:
+            yield from Crew(partial(work, shared), self.jobs, window).results(source())
+        else:
+            yield from self._elsewhere(work, shared, source(), window)
+        if failures:
+            raise failures[0]
+
+    def _elsewhere(
+        self, work: Step, shared: Any, tasks: Iterator[Any], window: int
+    ) -> Iterator[Any]:
+        """In other processes."""
+        queue: deque[_Slot] = deque()
         with ExitStack() as stack:
             submit: Submit | None = None
             while True:
-                try:
-                    queue.extend(map(_Slot, islice(source, max(0, window - len(queue)))))
-                except Exception as error:
-                    # Raised in its turn, so that what precedes it does not depend on the window.
-                    failure, source = error, iter(())
+                queue.extend(map(_Slot, islice(tasks, max(0, window - len(queue)))))
                 if not queue:
                     break
-                if submit is None and (
-                    self._runs_inline(len(queue))
-                    or (holds_gil and self.is_local and not _may_start_processes())
-                ):
+                if submit is None and self._runs_inline(len(queue)):
                     result, rest = work(shared, queue.popleft().task)
                     queue.extendleft(map(_Slot, reversed(rest)))
                     yield result
                     continue
-                submit = submit or stack.enter_context(self._workers(work, shared, holds_gil))
+                submit = submit or stack.enter_context(self._workers(work, shared))
                 if (first := _advance(queue, window, submit)) is not None:
                     yield first.result()[0]
-        if failure is not None:
-            raise failure
 
     def _runs_inline(self, waiting_tasks: int) -> bool:
-        return self.jobs == 1 or waiting_tasks == 1
+        return self.jobs == 1 or waiting_tasks == 1 or not _may_start_processes()
 
-    def _workers(self, work: Step, shared: Any, holds_gil: bool) -> AbstractContextManager[Submit]:
-        if holds_gil:
-            return _submitting(_process_pool(self.jobs, work, shared), _run_adopted)
-        from concurrent.futures import ThreadPoolExecutor
-
-        return _submitting(ThreadPoolExecutor(self.jobs), partial(work, shared))
+    @contextmanager
+    def _workers(self, work: Step, shared: Any) -> Iterator[Submit]:
+        pool = _process_pool(self.jobs, work, shared)
+        try:
+            yield partial(pool.submit, _run_adopted)
+        except BaseException:
+            pool.shutdown(wait=False, cancel_futures=True)
+            raise
+        pool.shutdown()
 
 
 def _without_rest(work: Callable[[Any, Any], Any], shared: Any, task: Any) -> tuple[Any, tuple[()]]:
@@ -189,16 +203,6 @@ def _advance(queue: deque[_Slot], window: int, submit: Submit) -> Future[Any] | 
         return queue.popleft().future
     wait(running, return_when=FIRST_COMPLETED)
     return None
-
-
-@contextmanager
-def _submitting(pool: Executor, function: Callable[[Any], Any]) -> Iterator[Submit]:
-    try:
-        yield lambda task: pool.submit(function, task)
-    except BaseException:
-        pool.shutdown(wait=False, cancel_futures=True)
-        raise
-    pool.shutdown()
 
 
 def _may_start_processes() -> bool:

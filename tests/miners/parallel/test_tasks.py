@@ -1,4 +1,5 @@
 import os
+import threading
 from itertools import count, islice
 
 import pytest
@@ -51,3 +52,23 @@ def test_an_endless_source_is_read_only_a_little_ahead():
 
 def test_work_that_holds_the_gil_leaves_the_process():
     assert os.getpid() not in Runner(2).map(process_id, None, range(9), holds_gil=True)
+
+
+def test_all_jobs_run_at_once_and_the_caller_is_one():
+    def meet(barrier, task):
+        barrier.wait(20)
+        return threading.current_thread()
+
+    met = set(Runner(3).map(meet, threading.Barrier(3), range(3)))
+    assert len(met) == 3
+    assert threading.current_thread() in met
+
+
+def test_a_search_that_is_left_unfinished_leaves_no_thread():
+    before = set(threading.enumerate())
+    results = Runner(3).search(branch, 50, [()])
+    assert len(list(islice(results, 100))) == 100
+    for thread in set(threading.enumerate()) - before:
+        thread.join(20)
+        assert not thread.is_alive()
+    assert len(list(islice(results, 100))) == 100
