@@ -170,7 +170,7 @@ class Runner:
     def _workers(self, work: Step, shared: Any) -> Iterator[Submit]:
         pool = _process_pool(self.jobs, work, shared)
         try:
-            yield partial(pool.submit, _run_adopted)
+            yield lambda task: pool.submit(_run_adopted, task)
         except BaseException:
             pool.shutdown(wait=False, cancel_futures=True)
             raise

@@ -35,6 +35,7 @@ class Crew:
         self._is_over = False
 
     def results(self, tasks: Iterator[Any]) -> Iterator[Any]:
+        slot: _Slot | None
         try:
             while self._has_more(tasks):
                 with self._change:
