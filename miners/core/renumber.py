@@ -39,8 +39,10 @@ def renumbered(values: Any, numbers: Any) -> Any:
     out: cython.p_int = ints(result)
     number: cython.p_int = ints(numbers)
     at: cython.Py_ssize_t
-    for at in range(len(result)):
-        out[at] = number[out[at]]
+    size: cython.Py_ssize_t = len(result)
+    with cython.nogil:
+        for at in range(size):
+            out[at] = number[out[at]]
     return result
 
 

@@ -23,8 +23,10 @@ def item_counts(rows: Ragged, items: int) -> Any:
     counts: cython.p_longlong = longs(result)
     values: cython.p_int = ints(rows.values)
     at: cython.Py_ssize_t
-    for at in range(len(rows.values)):
-        counts[values[at]] += 1
+    size: cython.Py_ssize_t = len(rows.values)
+    with cython.nogil:
+        for at in range(size):
+            counts[values[at]] += 1
     return result
 
 

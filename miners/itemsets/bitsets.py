@@ -9,7 +9,7 @@ parent's, cut down to the rows of the added column, which are called the cover.
 
 import cython
 from cython.cimports.libcpp.bit import countr_zero, popcount
-from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.core.bits import ITEM_BITS, Word
 from cython.cimports.orepipe.miners.itemsets.dominance import drop_dominated
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
@@ -33,13 +33,16 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
     node.heavy = cython.NULL
     node.bits.assign(node.width * words, 0)
     cells: cython.p_int = node.cells.data()
-    row: cython.int
+    bits: cython.pointer[Word] = node.bits.data()
+    row: cython.Py_ssize_t
     at: cython.longlong
-    for row in range(node.rows):
-        word: cython.pointer[Word] = node.bits.data() + (row >> 6)
-        bit: Word = cython.cast(Word, 1) << (row & 63)
-        for at in range(node.row_starts[row], node.row_starts[row + 1]):
-            word[cells[at] * words] |= bit
+    # The sign marks where a row starts, so that one loop with no branch takes all cells.
+    for row in range(1, node.rows):
+        cells[node.row_starts[row]] |= ~ITEM_BITS
+    row = 0
+    for at in range(node.row_starts[node.rows]):
+        row += cells[at] < 0
+        bits[(cells[at] & ITEM_BITS) * words + (row >> 6)] |= cython.cast(Word, 1) << (row & 63)
     drop_dominated(node, search.least)
     if search.is_weighted:
         mark_heavy_rows(search, node)

@@ -2,14 +2,14 @@
 """The form of a node for sparse data: each row lists its columns, and each column its rows.
 
 This is the occurrence deliver of LCM (see `node.py`). A child costs as much as its rows are long,
-however many columns there are. Between calls, `search.counts` and `search.places` are zeros.
+however many columns there are. Between calls, `search.counts` are zeros.
 """
 
 import cython
-from cython.cimports.libc.string import memcmp, memset
+from cython.cimports.libc.string import memcmp, memcpy, memset
 from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
-from cython.cimports.orepipe.miners.itemsets.lists import Selection
+from cython.cimports.orepipe.miners.itemsets.lists import BLOCK, Selection
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
@@ -29,7 +29,10 @@ COUNTS_PER_CELL = cython.declare(cython.int, 16)
 # With fewer columns for each row than this, it costs less to look for the frequent ones afterwards.
 COLUMNS_PER_ROW = cython.declare(cython.int, 8)
 # The selected rows are scattered in memory, so each is fetched this many rows before it is read.
-ROWS_AHEAD = cython.declare(cython.int, 8)
+ROWS_AHEAD = cython.declare(cython.int, 16)
+# So many rows or cells are gathered at a time.
+GATHERED_ROWS = cython.declare(cython.int, 4096)
+GATHERED_CELLS = cython.declare(cython.int, 16384)
 
 
 def descend_lists(
@@ -47,6 +50,8 @@ def descend_lists(
     selection.columns, selection.width = parent.columns.data(), parent.width
     selection.position = position
     selection.stop = position if search.goal == ALL else parent.width
+    selection.prefixes = parent.prefixes.data() + starts[0] if search.goal == ALL else cython.NULL
+    selection.readable = parent.cells.size()
     child.support = parent.columns[position].support
     # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
     if (
@@ -72,6 +77,17 @@ def project(
         search.counts.resize(selection.width + 1)
         search.frequent.resize(selection.width + 1)
         search.places.resize(selection.width + 1)
+    # No row is longer than the node is wide.
+    room: cython.size_t = (
+        min(selection.size * cython.cast(cython.longlong, selection.stop), GATHERED_CELLS)
+        + selection.stop
+        + BLOCK
+    )
+    if search.gathered.size() < room:
+        search.gathered.resize(room)
+        search.tallies.resize(room)
+        search.ends.resize(GATHERED_ROWS + 1)
+    selection.gathered = -1
     frequent: cython.int = count_columns(search, selection)
     is_ours: cython.bint = choose_columns(search, selection, frequent, child)
     clear_counts(search, selection)
@@ -94,92 +110,142 @@ def project(
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1)
 def count_columns(
     search: cython.pointer[Search], selection: cython.pointer[Selection]
 ) -> cython.int:
     """Count the selected rows of each column. Returns how many columns are frequent."""
-    if selection.size < selection.stop // COLUMNS_PER_ROW:
-        return count_cells(search, selection, True)
-    count_cells(search, selection, False)
-    found: cython.int = 0
-    column: cython.int
-    for column in range(selection.stop):
-        search.frequent[found] = column
-        found += search.counts[column] >= search.min_count
-    return found
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def count_cells(
-    search: cython.pointer[Search], selection: cython.pointer[Selection], notes: cython.bint
-) -> cython.int:
-    """With `notes`, each column is put among the frequent ones as it becomes one."""
     counts: cython.p_longlong = search.counts.data()
     frequent: cython.p_int = search.frequent.data()
     too_few: cython.longlong = search.min_count - 1
-    own: Selection = selection[0]  # a local copy stays in registers
+    notes: cython.bint = selection.size < selection.stop // COLUMNS_PER_ROW
     found: cython.Py_ssize_t = 0
-    length: cython.longlong = 0
-    index: cython.int
-    for index in range(-2 * ROWS_AHEAD, own.size):
-        if index + 2 * ROWS_AHEAD < own.size:
-            prefetch(own.row_starts + own.rows[index + 2 * ROWS_AHEAD])
-        if 0 <= index + ROWS_AHEAD < own.size:
-            ahead: cython.p_longlong = own.row_starts + own.rows[index + ROWS_AHEAD]
-            prefetch(own.cells + ahead[0])
-            prefetch(own.cells + ahead[1] - 1)
-        if index < 0:
-            continue
-        at: cython.longlong = own.row_starts[own.rows[index]]
-        end: cython.longlong = own.row_starts[own.rows[index] + 1]
-        weight: Word = weight_of(search, selection, index)
-        length -= at
-        while at < end and own.cells[at] < own.stop:
-            column: cython.int = own.cells[at]
-            count: cython.longlong = counts[column]
-            counts[column] = count + weight
-            if notes:
-                frequent[found] = column
-                found += cython.cast(Word, too_few - count) < weight
-            at += 1
-        length += at
-    selection.length = length
-    search.work += 4 * length
+    first: cython.int = 0
+    row: cython.int
+    selection.length = 0
+    while first < selection.size:
+        rows: cython.int = gather(search, selection, first)
+        cells: cython.p_int = search.gathered.data()
+        ends: cython.p_int = search.ends.data()
+        if search.is_weighted:
+            for row in range(rows):
+                weight: Word = selection.weights[selection.rows[first + row]]
+                found = count(search, cells + ends[row], cells + ends[row + 1], weight, True, found)
+        elif notes:
+            found = count(search, cells, cells + ends[rows], 1, True, found)
+        else:
+            count(search, cells, cells + ends[rows], 1, False, 0)
+        selection.length += ends[rows]
+        first += rows
+    search.work += 4 * selection.length
+    column: cython.int
+    if not notes:
+        found = 0
+        for column in range(selection.stop):
+            frequent[found] = column
+            found += counts[column] > too_few
     return found
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def clear_counts(
-    search: cython.pointer[Search], selection: cython.pointer[Selection]
-) -> cython.void:
-    counts: cython.p_longlong = search.counts.data()
-    if selection.stop // COUNTS_PER_CELL <= selection.length:
-        memset(counts, 0, selection.stop * cython.sizeof(cython.longlong))
-        return
-    index: cython.int
-    at: cython.longlong
-    for index in range(selection.size):
-        row: cython.p_longlong = selection.row_starts + selection.rows[index]
-        for at in range(row[0], row[1]):
-            if selection.cells[at] >= selection.stop:
-                break
-            counts[selection.cells[at]] = 0
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def weight_of(
-    search: cython.pointer[Search], selection: cython.pointer[Selection], index: cython.int
+def count(
+    search: cython.pointer[Search],
+    cell: cython.p_int,
+    end: cython.p_int,
+    weight: Word,
+    notes: cython.bint,
+    found: cython.Py_ssize_t,
+) -> cython.Py_ssize_t:
+    """With `notes`, each column is put among the `found` frequent ones as it becomes one."""
+    counts: cython.p_longlong = search.counts.data()
+    frequent: cython.p_int = search.frequent.data()
+    too_few: cython.longlong = search.min_count - 1
+    while cell < end:
+        column: cython.int = cell[0]
+        before: cython.longlong = counts[column]
+        counts[column] = before + weight
+        if notes:
+            frequent[found] = column
+            found += cython.cast(Word, too_few - before) < weight
+        cell += 1
+    return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def gather(
+    search: cython.pointer[Search], selection: cython.pointer[Selection], first: cython.int
 ) -> cython.int:
-    return selection.weights[selection.rows[index]] if search.is_weighted else 1
+    """Lay as many rows from `first` on as suit the cache end to end. Returns how many.
+
+    A loop over each row would end in a mispredicted branch, which costs more than its cells do.
+    """
+    if selection.gathered == selection.size:
+        return selection.size
+    own: Selection = selection[0]  # a local copy stays in registers
+    rows: cython.p_int = own.rows + first
+    size: cython.int = min(own.size - first, GATHERED_ROWS)
+    cells: cython.p_int = search.gathered.data()
+    ends: cython.p_int = search.ends.data()
+    room: cython.Py_ssize_t = search.gathered.size() - BLOCK
+    end: cython.Py_ssize_t = 0
+    index: cython.int
+    for index in range(size):
+        row: cython.p_longlong = own.row_starts + rows[index]
+        length: cython.Py_ssize_t = own.prefixes[first + index] if own.prefixes else row[1] - row[0]
+        if end + length > room:
+            return index
+        if index + 2 * ROWS_AHEAD < size:
+            prefetch(own.row_starts + rows[index + 2 * ROWS_AHEAD])
+            ahead: cython.p_int = own.cells + own.row_starts[rows[index + ROWS_AHEAD]]
+            prefetch(ahead)
+            prefetch(ahead + BLOCK - 1)
+        if row[0] + length + BLOCK <= own.readable:
+            copy_blocks(cells + end, own.cells + row[0], length)
+        else:
+            memcpy(cells + end, own.cells + row[0], length * cython.sizeof(cython.int))
+        end += length
+        ends[index + 1] = end
+    selection.gathered = size
+    return size
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def copy_blocks(target: cython.p_int, source: cython.p_int, size: cython.Py_ssize_t) -> cython.void:
+    at: cython.Py_ssize_t = 0
+    while True:
+        memcpy(target + at, source + at, BLOCK * cython.sizeof(cython.int))
+        at += BLOCK
+        if at >= size:
+            return
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def clear_counts(
+    search: cython.pointer[Search], selection: cython.pointer[Selection]
+) -> cython.int:
+    counts: cython.p_longlong = search.counts.data()
+    if selection.stop // COUNTS_PER_CELL <= selection.length:
+        memset(counts, 0, selection.stop * cython.sizeof(cython.longlong))
+        return 0
+    first: cython.int = 0
+    at: cython.Py_ssize_t
+    while first < selection.size:
+        rows: cython.int = gather(search, selection, first)
+        cells: cython.p_int = search.gathered.data()
+        for at in range(search.ends[rows]):
+            counts[cells[at]] = 0
+        first += rows
+    return 0
 
 
 @cython.cfunc
@@ -235,42 +301,55 @@ def copy_rows(
 ) -> cython.double:
     """Copy the rows that hold a candidate. Returns what the children would cost as lists."""
     places: cython.p_int = search.places.data()
-    total: cython.size_t = 1
+    steps: cython.p_longlong = search.counts.data()
+    total: cython.size_t = BLOCK
     index: cython.int
     for index in range(child.width):
-        places[child.columns[index].place] = index + 1
+        places[child.columns[index].place] = index
+        steps[child.columns[index].place] = 1 + (cython.cast(Word, index < child.candidates) << 32)
         total += min(child.columns[index].support, selection.size)
     if child.cells.size() < total:
         child.cells.resize(total)
     child.row_starts.resize(selection.size + 1)
-    child.weights.resize(selection.size)
-    cells: cython.p_int = selection.cells
+    child.weights.resize(selection.size, 1)
     copied: cython.p_int = child.cells.data()
     starts: cython.p_longlong = child.row_starts.data()
-    candidates: cython.uint = child.candidates
-    stop: cython.int = selection.stop
-    pairs: cython.double = 0
+    weights: cython.p_int = child.weights.data()
+    pairs: cython.longlong = 0
     rows: cython.int = 0
-    at: cython.longlong
-    for index in range(selection.size):
-        row: cython.p_longlong = selection.row_starts + selection.rows[index]
-        end: cython.longlong = starts[rows]
-        lowest: cython.uint = candidates
-        for at in range(row[0], row[1]):
-            if cells[at] >= stop:
-                break
-            place: cython.int = places[cells[at]] - 1
-            copied[end] = place
-            end += place >= 0
-            lowest = min(lowest, cython.cast(cython.uint, place))
-        if lowest < candidates:
-            pairs += (end - starts[rows]) * (end - starts[rows])
-            child.weights[rows] = weight_of(search, selection, index)
-            rows += 1
-            starts[rows] = end
+    first: cython.int = 0
+    end: cython.longlong = 0
+    at: cython.Py_ssize_t
+    while first < selection.size:
+        size: cython.int = gather(search, selection, first)
+        cells: cython.p_int = search.gathered.data()
+        ends: cython.p_int = search.ends.data()
+        # Before each cell: how many are kept in the low half, and how many are candidates above.
+        tallies: cython.pointer[Word] = search.tallies.data()
+        tally: Word = 0
+        for at in range(ends[size]):
+            cell: cython.int = cells[at]
+            cells[cython.cast(cython.uint, tally)] = cell
+            tally += steps[cell]
+            tallies[at + 1] = tally
+        for index in range(size):
+            before: Word = tallies[ends[index]]
+            tally = tallies[ends[index + 1]] - before
+            is_kept: cython.longlong = tally >> 32 != 0
+            length: cython.longlong = cython.cast(cython.uint, tally) & -is_kept
+            copy_blocks(copied + end, cells + cython.cast(cython.uint, before), length)
+            if search.is_weighted:
+                weights[rows] = selection.weights[selection.rows[first + index]]
+            pairs += length * length
+            end += length
+            starts[rows + 1] = end
+            rows += is_kept
+        first += size
     child.rows = rows
+    for at in range(end):
+        copied[at] = places[copied[at]]
     for index in range(child.width):
-        places[child.columns[index].place] = 0
+        steps[child.columns[index].place] = 0
         child.columns[index].place = index
     return pairs * CELL_COST
 
@@ -305,10 +384,14 @@ def sort_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cyt
     """Where there are no guards, a child then reads only the start of each row."""
     search.spare.assign(node.row_starts.begin(), node.row_starts.begin() + node.rows)
     ends: cython.pointer[Word] = search.spare.data()
+    if node.prefixes.size() < node.occurrences.size():
+        node.prefixes.resize(node.occurrences.size())
     column: cython.int
     at: cython.longlong
     for column in range(node.width):
         for at in range(node.occurrence_starts[column], node.occurrence_starts[column + 1]):
-            node.cells[ends[node.occurrences[at]]] = column
-            ends[node.occurrences[at]] += 1
+            row: cython.int = node.occurrences[at]
+            node.prefixes[at] = ends[row] - node.row_starts[row]
+            node.cells[ends[row]] = column
+            ends[row] += 1
     return 0

@@ -32,6 +32,7 @@ cdef struct Node:
     vector[long long] row_starts
     vector[int] occurrences
     vector[long long] occurrence_starts
+    vector[int] prefixes  # without guards: for each occurrence, the cells before it in its row
     # BITSETS
     vector[Word] bits
     int words
@@ -59,7 +60,8 @@ cdef struct Search:
     vector[long long] counts
     vector[int] frequent
     vector[int] places
-    vector[Word] spare, within
+    vector[int] gathered, ends
+    vector[Word] tallies, spare, within
 
 cdef int sort_candidates(Node* node) except -1 nogil
 cdef int extend_itemset(Search* search, Node* parent, Node* child) except -1 nogil

@@ -72,6 +72,9 @@ class Root:
         search.counts.clear()
         search.frequent.clear()
         search.places.clear()
+        search.gathered.clear()
+        search.ends.clear()
+        search.tallies.clear()
         search.spare.clear()
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
@@ -94,6 +97,8 @@ def make_root(
     selection.cells, selection.row_starts = ints(rows.values), longs(rows.offsets)
     selection.weights, selection.size = ints(weights), len(rows)
     selection.width = selection.position = selection.stop = len(labels)
+    selection.prefixes = cython.NULL
+    selection.readable = len(rows.values)
     every_row: vector[cython.int] = shortest_first(selection.row_starts, selection.size)
     columns = cython.declare(vector[Column])
     columns.resize(selection.width)

@@ -164,3 +164,13 @@ def test_tasks_survive_pickling(monkeypatch):
     monkeypatch.setattr(search, "TASK_ITEMS", 50)
     sent = closed_itemsets(rows, 2, extents=True, runner=Pickling())
     assert Itemsets.joined(sent) == Itemsets.joined(closed_itemsets(rows, 2, extents=True))
+
+
+@pytest.mark.parametrize("goal", GOALS)
+@pytest.mark.parametrize("copies", [1, 5])
+def test_more_rows_than_are_gathered_at_a_time(goal, copies):
+    """The rows of item 0 fill several rounds, by their number or by their cells."""
+    random = Random(10)
+    short = [[0, *random.sample(range(1, 900), random.randrange(3))] for _ in range(9000)]
+    long = [[0, 1, *random.sample(range(2, 900), 40)] for _ in range(500)]
+    check((short + long + [[1], []]) * copies, 6 * copies, goal)
