@@ -1,5 +1,6 @@
 """Maps the three source folders under `orepipe.` and compiles the kernels."""
 
+import gc
 import os
 import platform
 import shutil
@@ -66,6 +67,7 @@ def remove_former_kernels(names):
 
 
 def kernels():
+    gc.set_threshold(200_000)  # the collector would take a third of Cython's time
     # A cimport looks for a .pxd under its package name, which the source folders do not spell.
     for header in files("*.pxd"):
         copy = INCLUDE / "orepipe" / header
