@@ -26,11 +26,14 @@ cdef class Extents:
     cdef int* cells
     cdef long long* row_starts
     cdef vector[Extent] recent
-    cdef vector[int] counts, counted
+    cdef vector[int] counts, counted, shared, sampled
+    cdef vector[Word] sample
+    cdef long long sample_rows[64]
     cdef long long work
 
     cdef Py_ssize_t support(self, int* items, size_t size, long long most) except -1 nogil
     cdef int find(self, int* items, size_t size) except -1 nogil
+    cdef int find_shared(self, vector[int]* trail, size_t sets) except -1 nogil
     cdef int has_superset(
         self, vector[int]* trail, vector[int]* itemset, long long least
     ) except -1 nogil

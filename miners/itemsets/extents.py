@@ -16,14 +16,17 @@ from typing import Any
 
 import cython
 from cython.cimports.libc.string import memcmp
+from cython.cimports.libcpp.algorithm import lower_bound, remove
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import ints, longs
-from cython.cimports.orepipe.miners.core.bits import Word
+from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.core.hashing import MIXER
 from cython.cimports.orepipe.miners.itemsets.extents import Block, Extent
 
 RECENT_BITS = cython.declare(cython.int, 4)  # 16 extents of each size are remembered
+SAMPLE_ROWS = cython.declare(cython.size_t, 64)
+ROWS_PER_SET = cython.declare(cython.size_t, 4)  # in a sample, for each set that it serves
 
 
 class Extents:
@@ -70,6 +73,54 @@ class Extents:
         extent.items.assign(items, items + size)
         return slot
 
+    def find_shared(
+        self: Any, trail: cython.pointer[vector[cython.int]], sets: cython.size_t
+    ) -> cython.int:
+        """Put into `shared` the numbers of the other items that all of the trail's rows hold.
+
+        So many `sets` with one prefix are asked about in a row. Up to 64 of its first rows are
+        turned into a word for each item, and those words rule out nearly all items.
+        """
+        slot: cython.int = self.find(trail.data(), trail.size() - (trail.size() > 1))
+        prefix: cython.pointer[Extent] = self.recent.data() + slot
+        if prefix.items != self.sampled:
+            take_sample(self, prefix, min(SAMPLE_ROWS, ROWS_PER_SET * sets, prefix.blocks.size()))
+        last: cython.int = self.numbers[trail.back()]
+        sample: cython.pointer[Word] = self.sample.data()
+        cover: Word = sample[last]
+        row: cython.longlong = self.sample_rows[countr_zero(cover)] if cover else -1
+        blocks: cython.pointer[Block] = prefix.blocks.data()
+        index: cython.size_t = 0
+        while row < 0:
+            held: Word = blocks[index].bits & word_of(self, last, blocks[index].word)
+            row = 64 * blocks[index].word + countr_zero(held) if held else -1
+            index += 1
+        self.shared.resize(self.row_starts[row + 1] - self.row_starts[row])
+        shared: cython.p_int = self.shared.data()
+        cells: cython.p_int = self.cells
+        left: cython.Py_ssize_t = 0
+        at: cython.Py_ssize_t
+        item: cython.int
+        for at in range(self.row_starts[row], self.row_starts[row + 1]):
+            shared[left] = cells[at]
+            left += not cover & ~sample[cells[at]]
+        self.work += self.shared.size()
+        for item in trail[0]:
+            left = remove(shared, shared + left, self.numbers[item]) - shared
+        index = prefix.blocks.size()
+        while left and index:
+            index -= 1
+            block: Block = blocks[index]
+            block.bits &= word_of(self, last, block.word)
+            kept: cython.Py_ssize_t = 0
+            for at in range(left if block.bits else 0):
+                shared[kept] = shared[at]
+                kept += not block.bits & ~word_of(self, shared[at], block.word)
+            self.work += left
+            left = kept if block.bits else left
+        self.shared.resize(left)
+        return 0
+
     def has_superset(
         self: Any,
         trail: cython.pointer[vector[cython.int]],
@@ -99,6 +150,48 @@ class Extents:
             self.counts[item] = 0
         self.counted.clear()
         return most >= least
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def word_of(extents: Extents, number: cython.int, word: cython.Py_ssize_t) -> Word:
+    if number >= extents.first_common:
+        return extents.bitsets[(number - extents.first_common) * extents.words + word]
+    end: cython.p_int = extents.holders + extents.starts[number + 1]
+    row: cython.p_int = lower_bound(extents.holders + extents.starts[number], end, 64 * word)
+    held: Word = 0
+    while row < end and row[0] >> 6 == word:
+        held |= cython.cast(Word, 1) << (row[0] & 63)
+        row += 1
+    return held
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def take_sample(
+    extents: Extents, extent: cython.pointer[Extent], size: cython.size_t
+) -> cython.int:
+    extents.sampled = extent.items
+    extents.sample.assign(extents.counts.size(), 0)
+    sample: cython.pointer[Word] = extents.sample.data()
+    cells: cython.p_int = extents.cells
+    index: cython.size_t
+    at: cython.longlong
+    for index in range(size):
+        block: Block = extent.blocks[index]
+        row: cython.longlong = 64 * block.word + countr_zero(block.bits)
+        extents.sample_rows[index] = row
+        for at in range(extents.row_starts[row], extents.row_starts[row + 1], 16):
+            prefetch(cells + at)
+    for index in range(size):
+        row = extents.sample_rows[index]
+        bit: Word = cython.cast(Word, 1) << index
+        for at in range(extents.row_starts[row], extents.row_starts[row + 1]):
+            sample[cells[at]] |= bit
+    return 0
 
 
 @cython.cfunc

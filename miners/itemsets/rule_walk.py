@@ -11,6 +11,7 @@ those splits can grow into a rule that is good enough and not redundant.
 from typing import Any
 
 import cython
+from cython.cimports.libcpp.algorithm import lower_bound
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.bits import Word
@@ -35,6 +36,9 @@ SIBLINGS_AHEAD = cython.declare(cython.int, 4)
 class RuleWalk(Walk):  # type: ignore[misc]
     """`shape` is a `RuleShape`. With `families`, it leaves out the rules that are like one of them.
 
+    If it is `only_certain`, the walk is over the `if` sides alone, and finds the rules with a
+    confidence of 1 from the items that all of a side's rows share. That saves its deepest level.
+
     Of the newest set, `every` has all bits, and `on_if` and `on_then` those with a fixed side.
     """
 
@@ -52,6 +56,9 @@ class RuleWalk(Walk):  # type: ignore[misc]
     on_then: Word
     rarest: vector[vector[cython.longlong]]  # at each depth, among the parent's first columns
     side: vector[cython.int]
+    only_certain: cython.bint
+    labels: vector[cython.int]  # of the index's numbers; -1 for an item that is in no result
+    whole: Node
 
     def __init__(
         self,
@@ -62,7 +69,16 @@ class RuleWalk(Walk):  # type: ignore[misc]
         subsets: Subsets,
         ranking: Ranking | None = None,
         families: Families | None = None,
+        only_certain: bool = False,
     ) -> None:
+        self.only_certain = only_certain
+        index: cython.int
+        if only_certain:
+            sizes = range(sizes.start - 1, sizes.stop - 1)
+            self.labels.assign(subsets.extents.counts.size(), -1)
+            for index in range(root.node.candidates):
+                label: cython.int = root.node.columns[index].item
+                self.labels[subsets.extents.numbers[label]] = label
         self.subsets, self.families, self.batch = subsets, families, Batch()
         self.standard = Standard(
             subsets.rows, shape.sort, shape.min_confidence, shape.min_lift, ranking
@@ -86,6 +102,8 @@ class RuleWalk(Walk):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def record(self, node: cython.pointer[Node]) -> cython.int:
+        if self.only_certain:
+            return self.record_certain(node)
         self.turn_to(node)
         if node.itemset.size() > 2 and self.parent:
             later: cython.int = min(self.position + SIBLINGS_AHEAD, self.parent.candidates - 1)
@@ -104,6 +122,30 @@ class RuleWalk(Walk):  # type: ignore[misc]
             moved = next_subset(moved, free, may_grow)
             if not moved:
                 break
+        self.search.work += self.subsets.extents.work
+        self.subsets.extents.work = 0
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def record_certain(self, node: cython.pointer[Node]) -> cython.int:
+        self.subsets.extents.find_shared(cython.address(self.trail), self.parent.candidates)
+        items: cython.pointer[vector[cython.int]] = cython.address(self.whole.itemset)
+        number: cython.int
+        for number in self.subsets.extents.shared:
+            if self.labels[number] >= 0:
+                self.whole.itemset, self.whole.support = node.itemset, node.support
+                place: cython.int = (
+                    lower_bound(items.begin(), items.end(), self.labels[number]) - items.begin()
+                )
+                items.insert(items.begin() + place, self.labels[number])
+                self.trail.push_back(self.labels[number])
+                self.turn_to(cython.address(self.whole))
+                self.subsets.remember(self.every, node.support)
+                self.subsets.remember(self.every ^ cython.cast(Word, 1) << place, node.support)
+                self.try_rule(cython.address(self.whole), cython.cast(Word, 1) << place)
+                self.trail.pop_back()
         self.search.work += self.subsets.extents.work
         self.subsets.extents.work = 0
         return 0
@@ -210,6 +252,9 @@ class RuleWalk(Walk):  # type: ignore[misc]
         self.rarest[self.positions.size()].clear()
         if self.standard.prospect(node.support, self.least_then) < 0:
             return False
+        if self.only_certain:
+            self.turn_to(node)
+            return self.may_extend(node, 0) and not self.is_in_a_family(self.search.min_count)
         if self.max_size <= 3 or self.max_then == 1:  # one side is a single item
             rarest: cython.longlong = self.rarest_candidate()
             item: cython.int
@@ -235,7 +280,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
         least_then: cython.longlong = max(self.least_then, self.search.least)
         if is_full:
             least_then = self.subsets.support(then, self.subsets.rows)
-        elif self.max_then == 1:
+        elif self.max_then == 1 and not self.only_certain:
             least_then = self.rarest_candidate()
         prospect: cython.int = self.standard.prospect(node.support, least_then)
         first: Word = self.every ^ then

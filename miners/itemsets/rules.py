@@ -33,6 +33,10 @@ from orepipe.miners.parallel.tasks import Runner
 # many as each has taken in the round before.
 RANKED_PER_DISTINCT = 16
 MOST_RANKED_IN_A_ROUND = 1_000_000
+# Among fewer items, the deepest level of the search is too narrow to be worth saving.
+MANY_ITEMS = 500
+# For more places than these, there will hardly be enough rules with a confidence of 1.
+FEW_PLACES = 10_000
 
 _FIGURES = {
     "support": int,
@@ -50,8 +54,9 @@ def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> 
         if root.is_empty:
             return iter(())
         has_single_sides = query.max_size == 2 and len(query.then_items) < 2 and not query.distinct
-        columns = scope.columns(indexed=not has_single_sides)
-        walks = _Walks(root, columns, _shape(scope, query))
+        shape = _shape(scope, query)
+        columns = scope.columns(indexed=not has_single_sides, by_length=shape.seeks_certain)
+        walks = _Walks(root, columns, shape)
         measured = partial(_measured, finish, rows)
         if query.distinct:
             return map(measured, _distinct(walks, query))
@@ -75,12 +80,20 @@ class RuleShape(NamedTuple):
     min_confidence: Fraction
     min_lift: Fraction
     redundant: bool
+    seeks_certain: bool  # the best rules are those with a confidence of 1, if there are enough
 
 
 def _shape(scope: Scope, query: RuleQuery) -> RuleShape:
     sides = scope.labels(query.if_items), scope.labels(query.then_items)
     minimums = query.min_confidence, query.min_lift
-    return RuleShape(query.sort or SORTS[0], *sides, query.max_then, *minimums, query.redundant)
+    is_plain = query.max_then == 1 and query.max_size != 2 and not query.required
+    is_wide = len(scope.names) >= MANY_ITEMS
+    seeks_certain = (
+        query.sort == "confidence" and is_plain and is_wide and query.places <= FEW_PLACES
+    )
+    return RuleShape(
+        query.sort or SORTS[0], *sides, query.max_then, *minimums, query.redundant, seeks_certain
+    )
 
 
 class _Walks:
@@ -100,6 +113,11 @@ class _Walks:
 
     def ranked(self, sizes: range, places: int, families: Families | None = None) -> Ranking:
         ranking, shape = Ranking(places), self.shape
+        if shape.seeks_certain:
+            fill(ranking, self.root, partial(self.of, sizes, families=families, only_certain=True))
+            if len(ranking) == places:
+                return ranking
+            ranking = Ranking(places)
         # Support does not lead to rare `then` sides. So the few short rules set the bar first.
         seeks_rare = shape.sort == "lift" and len(shape.then_items) < shape.max_then
         for part in filter(None, [sizes[:1], sizes[1:2], sizes[2:]] if seeks_rare else [sizes]):

@@ -64,7 +64,14 @@ class Scope:
         largest = self._query.sizes.stop - 1
         return Root(rows, None, labels, self._min_count, kind, required, largest)
 
-    def columns(self, start: int = 0, stop: int | None = None, *, indexed: bool = True) -> Columns:
+    def columns(
+        self,
+        start: int = 0,
+        stop: int | None = None,
+        *,
+        indexed: bool = True,
+        by_length: bool = False,
+    ) -> Columns:
         """Of these rows. Where only single items will be asked about, they need no index."""
         rows = self._rows if stop is None else self._rows.slice(start, stop)
         counts = self._counts if stop is None else item_counts(rows, len(self._all_names))
@@ -72,7 +79,10 @@ class Scope:
         if not indexed:
             return Columns(len(rows), supports)
         from orepipe.miners.core.row_index import RowIndex
+        from orepipe.miners.core.vectors import lengths, ranking
 
+        if by_length:
+            rows = picked(rows, ranking(lengths(rows), descending=False))
         index = RowIndex(rows, len(self._all_names), COMMON)
         numbers = array("i", map(index.numbers.__getitem__, self._items))
         return Columns(len(rows), supports, index, numbers)

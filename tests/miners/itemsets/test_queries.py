@@ -123,6 +123,7 @@ def seeds(request, monkeypatch):
         monkeypatch.setattr(search, "DEEP_STEPS_PER_TOP_STEP", 0)
         monkeypatch.setattr(search, "LOW_BAR", 1)
         monkeypatch.setattr(rules, "RANKED_PER_DISTINCT", 1)
+        monkeypatch.setattr(rules, "MANY_ITEMS", 0)
         monkeypatch.setattr(scope, "COMMON", 2)
     return request.param
 
@@ -158,6 +159,39 @@ def test_rules(seeds):
         assert found == expected, (seed, options)
         results += bool(found)
     assert results > len(seeds) // 3
+
+
+@pytest.mark.parametrize("common", [2, 256])
+def test_certain_rules_are_found_from_their_if_sides(common, monkeypatch):
+    monkeypatch.setattr(rules, "MANY_ITEMS", 0)
+    monkeypatch.setattr(scope, "COMMON", common)
+    certain = 0
+    for seed in range(150):
+        random = Random(seed)
+        rows = drawn(random)
+        if seed % 25 == 0:  # more rows of one prefix than a sample takes
+            rows = [[f"i{it}" for it in row] for row in oracle.random_rows(seed, 6000, 9, 0.4)]
+        for row in rows:
+            row += ["x"] * (
+                ("i0" in row and "i1" in row) or ("i2" in row and random.random() < 0.99)
+            )
+        options, _ = shared_options(random, sorted({item for row in rows for item in row}))
+        options |= {
+            **dict.fromkeys(("with_items", "if_items", "then_items"), ()),
+            "sort": "confidence",
+            "max_then": 1,
+            "top": random.choice([1, 3, 10]),
+            "min_confidence": 0,
+            "min_lift": random.choice([0, 0, Fraction(6, 5)]),
+            "redundant": random.random() < 0.4,
+            "distinct": random.random() < 0.2,
+        }
+        found = [
+            (*it[:3], it.if_support, it.then_support) for it in association_rules(rows, **options)
+        ]
+        assert found == expected_rules(rows, options), (seed, options)
+        certain += len(found) == options["top"] and found[-1][2] == found[-1][3]
+    assert certain > 50
 
 
 @pytest.mark.parametrize("kind", ["all", "closed", "maximal"])

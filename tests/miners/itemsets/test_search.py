@@ -171,6 +171,6 @@ def test_tasks_survive_pickling(monkeypatch):
 def test_more_rows_than_are_gathered_at_a_time(goal, copies):
     """The rows of item 0 fill several rounds, by their number or by their cells."""
     random = Random(10)
-    short = [[0, *random.sample(range(1, 900), random.randrange(3))] for _ in range(9000)]
-    long = [[0, 1, *random.sample(range(2, 900), 40)] for _ in range(500)]
-    check((short + long + [[1], []]) * copies, 6 * copies, goal)
+    short = [[0, *random.sample(range(1, 400), random.randrange(3))] for _ in range(4500)]
+    long = [[0, 1, *random.sample(range(2, 400), 40)] for _ in range(450)]
+    check((short + long + [[1], []]) * copies, 12 * copies, goal)
