@@ -5,7 +5,6 @@ import sys
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
 from functools import lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
@@ -16,12 +15,12 @@ from orepipe.formats.csv.csv_input import below_title, read_rows
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Chunk, Source
 from orepipe.formats.json import jsonl
+from orepipe.formats.trees.sibling_order import sort_keys
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
 # What exports write for the parent of a root, if no row has such an id.
 _NO_PARENT = re.compile(r"0*(\.0)?|-1(\.0)?|null|none|n/?a|nan|\\n", re.IGNORECASE)
-_NUMBER = re.compile(r"[-+]?\d+([.,]\d+)?(e[-+]?\d{1,3})?", re.IGNORECASE)
 _WITHIN = "\0"  # between the cells that scope an id, and the id
 
 
@@ -54,7 +53,7 @@ class _Started(Source):
 
 def linked_trees(source: Source, keys: LinkKeys, *, attrs: bool) -> Iterator[tuple[Tree, int]]:
     """A tree for each root, with its line. By default, siblings keep the order of their rows."""
-    links = _Links(source, _rows(source, keys, attrs), is_sorted=bool(keys.order))
+    links = _Links(source, _rows(source, keys, attrs), keys)
     links.reject_unreached(source)
     for root in links.roots:
         yield links.tree(root), links.lines[root]
@@ -63,7 +62,7 @@ def linked_trees(source: Source, keys: LinkKeys, *, attrs: bool) -> Iterator[tup
 class _Links:
     """The table by columns, since a trace has millions of rows. Rows are known by their numbers."""
 
-    def __init__(self, source: Source, rows: Iterable[_Row], *, is_sorted: bool) -> None:
+    def __init__(self, source: Source, rows: Iterable[_Row], keys: LinkKeys) -> None:
         self.lines = array("q")
         self._labels: list[str] = []
         self._attrs: list[dict[str, str] | None] = []
@@ -80,14 +79,14 @@ class _Links:
             parents.append(parent)
             self._labels.append(sys.intern(label))
             self._attrs.append(attrs)
-            if is_sorted:
+            if keys.order:
                 places.append(place)
         self._ids = list(numbers)
         self.roots: list[int] = []
         self._orphans: dict[int, str] = {}
         self._above = array("i", [_NONE]) * len(parents)
         self._last_child, self._previous = self._above[:], self._above[:]
-        for row in _ascending(places) if is_sorted else range(len(parents)):
+        for row in self._in_order(source, keys, places):
             parent = parents[row]
             # A column of whole numbers with gaps is often saved as 7.0.
             above = numbers.get(parent if parent in numbers else parent.removesuffix(".0"))
@@ -99,6 +98,14 @@ class _Links:
             else:
                 self._orphans[row] = parent
         self.roots.sort()
+
+    def _in_order(self, source: Source, keys: LinkKeys, places: list[str]) -> Iterable[int]:
+        rows = range(len(self.lines))
+        if not keys.order:
+            return rows
+        by_label = keys.order.lower() == keys.label.lower()
+        sorting: Sequence[Any] = places if by_label else sort_keys(source, places, self.lines)
+        return sorted(rows, key=sorting.__getitem__)
 
     def tree(self, root: int) -> Tree:
         rows = self._preorder(root)
@@ -144,19 +151,6 @@ class _Links:
                     waiting.append(child)
                 child = self._previous[child]
         return rows
-
-
-def _ascending(cells: list[str]) -> list[int]:
-    """Their positions, with numbers before text. Times in nanoseconds are too long for a float.
-
-    >>> _ascending(["b", "10", "9,5", "a", "1e0"])
-    [4, 2, 1, 3, 0]
-    """
-    keys = [
-        (0, Decimal(cell.replace(",", "."))) if _NUMBER.fullmatch(cell) else (1, cell)
-        for cell in cells
-    ]
-    return sorted(range(len(keys)), key=keys.__getitem__)
 
 
 def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:

@@ -140,6 +140,22 @@ def test_sibling_links_are_sorted_by_a_column(key, labels):
         assert 'no "end"' in read("links", links, "--order-key", "end", status=1).stderr
 
 
+@pytest.mark.parametrize(
+    ("early", "late", "is_read"),
+    [
+        ("9,5", "10", True),
+        ("2027-01-31T10:00:00+02:00", "2027-01-31T09:00:00Z", True),
+        ("31.1.2027", "1.2.2027", False),
+        ("900 ms", "1 s", False),
+    ],
+)
+def test_siblings_are_never_sorted_by_how_a_time_is_spelt(early, late, is_read):
+    table = f"id;parent;label;at\n1;;get;{early}\n2;1;late;{late}\n3;1;early;{early}\n"
+    outcome = read("links", table, "--order-key", "at", status=0 if is_read else 1)
+    assert shapes(outcome) == [(["get", "early", "late"], [-1, 0, 0])] * is_read
+    assert (f':2: siblings cannot be sorted by "{early}"' in outcome.stderr) != is_read
+
+
 def test_links_in_a_workbook_are_refused_with_the_fix(tmp_path):
     (tmp_path / "a.xlsx").write_bytes(b"PK\x03\x04\0")
     failed = orepipe("dom2trees", "--from", "links", tmp_path / "a.xlsx", status=1)
