@@ -6,17 +6,18 @@ from dataclasses import dataclass
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.text import spacy_models
+from orepipe.miners.text.borders import mended
 from orepipe.miners.text.document import Document, Entity
 from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tokens import tokenise
 
-# Raise this with any change to rules/ or to the tokeniser: tags that users have cached go stale.
-RULES_VERSION = 4
+# Raise this with any change to rules/, borders or the tokeniser: users' cached tags go stale.
+RULES_VERSION = 5
 
 
 @dataclass(frozen=True)
 class Tagger:
-    """Named given, builtin, spacy:MODEL, or auto: the given entities, or else the built-in."""
+    """Named given, builtin, spacy:MODEL, or auto: the given ones mended, or else the built-in."""
 
     name: str = "auto"
 
@@ -52,7 +53,8 @@ def tag(tagger: Tagger, documents: Sequence[Document]) -> list[list[Entity]]:
 
 def _without_model(tagger: Tagger, document: Document) -> list[Entity]:
     if tagger.takes_given and document.entities is not None:
-        return [Entity(start, end, entity_type(type)) for start, end, type in document.entities]
+        given = [Entity(start, end, entity_type(type)) for start, end, type in document.entities]
+        return given if tagger.name.lower() == "given" else mended(document.text, given)
     if tagger.name.lower() == "given":
         raise DataError(
             f'the document {document.id} has no "entities"', "choose the tagger auto or builtin"
@@ -78,4 +80,4 @@ def _by_spacy(model: str, documents: Sequence[Document]) -> list[list[Entity]]:
                 entities[index].append(
                     Entity(offset + start, offset + end, entity_type(span.label_))
                 )
-    return entities
+    return [mended(each.text, found) for each, found in zip(documents, entities, strict=True)]

@@ -12,6 +12,7 @@ from orepipe.miners.text.entity_types import TYPES
 from orepipe.miners.text.tagging import Tagger, tag
 from orepipe.miners.text.tokens import tokenise
 from tests.miners.text.test_tokens import JAPANESE_PIECES, PIECES
+from tests.planted import tagged
 
 
 def marked(text, tagger="builtin"):
@@ -123,3 +124,22 @@ def test_a_model_that_is_missing_or_cannot_tag():
         tag(Tagger("spacy:no_such_model"), [])
     with pytest.raises(OrepipeError, match="has no ner component"):
         tag(Tagger("spacy:blank:en"), [])
+
+
+@pytest.mark.parametrize(
+    ("markup", "names"),
+    [
+        ("([9 May 1901 - 4 June 1950 DATE])", ["9 May 1901", "4 June 1950"]),
+        ("on [November 27 DATE], 1939 and 4 [May 1942 DATE]", ["November 27, 1939", "4 May 1942"]),
+        ("in [early 1990 DATE] or [1990 to 1995 DATE]", ["early 1990", "1990 to 1995"]),
+        ('[Ida PER] "Bo" [Ek PER], Jr. met [Al PER], [Cy PER]', ['Ida "Bo" Ek, Jr.', "Al", "Cy"]),
+        ("[Ida Ek's PER] [Quill ORG], Inc. and [Lulu's ORG]", ["Ida Ek", "Quill, Inc.", "Lulu's"]),
+        ("[Quill Oil (QO ORG]) and [the Fen Trust of ORG] old", ["Quill Oil", "the Fen Trust"]),
+        ("[Crohn's GENE] and [of GENE]", ["Crohn's", "of"]),
+    ],
+)
+def test_auto_mends_the_borders_of_given_entities_and_given_does_not(markup, names):
+    document = tagged(1, markup)
+    (mended,) = tag(Tagger("auto"), [document])
+    assert [document.text[start:end] for start, end, _ in mended] == names
+    assert tag(Tagger("given"), [document]) == [document.entities]
