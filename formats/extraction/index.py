@@ -84,6 +84,10 @@ class Index:
         found = self._db.execute("SELECT rowid, -rank FROM words WHERE words MATCH ?", (query,))
         return {self._places[number]: score for number, score in found}
 
+    def matches(self, query: str) -> list[int]:
+        found = self._db.execute("SELECT rowid FROM words WHERE words MATCH ?", (query,))
+        return [self._places[number] for (number,) in found]
+
     def stored(self, place: int) -> Stored:
         query = "SELECT id, notes, text FROM documents WHERE number = ?"
         return Stored(*self._db.execute(query, (self._copies[place][0],)).fetchone())

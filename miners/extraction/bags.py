@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from orepipe.miners.extraction.occurrences import Integers, numbering
+from orepipe.miners.extraction.occurrences import Floats, Integers, numbering
 from orepipe.miners.text.tokens import tokenise
 
 Matrix = Any  # scipy.sparse.csr_array, which has no type hints
@@ -17,6 +17,8 @@ class Bags(NamedTuple):
 
     matrix: Matrix
     words: list[str]
+    # For each word, the share of the relevant documents with it in which it is near a record.
+    nearness: Floats | float = 1
 
     def weighted(self) -> Matrix:
         """Rows of length 1, in which rare words weigh more."""

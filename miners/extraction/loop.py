@@ -119,7 +119,7 @@ class Loop:
             if not rounds_left or not (room or answers):
                 break
             documents, queries = self._selector.choose(
-                training, -(-room // rounds_left), self._read
+                training, -(-room // rounds_left), self._read, table.surroundings() if room else {}
             )
         records = table.records(self._index)
         self._check_examples()

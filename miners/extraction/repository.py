@@ -58,6 +58,9 @@ class Repository(Protocol):
     def search(self, query: str) -> dict[int, float]:
         """The documents that match a query from `all_of`, each with its BM25 score."""
 
+    def matches(self, query: str) -> list[int]:
+        """The same without scores, which take most of the time."""
+
     def stored(self, place: int) -> Stored: ...
 
     def ids(self, place: int) -> list[str]:

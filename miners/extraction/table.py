@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, takewhile
 
 import numpy as np
 
+from orepipe.miners.extraction.mentions import TYPE_MARK
 from orepipe.miners.extraction.occurrences import (
     Floats,
     Mask,
@@ -24,7 +25,7 @@ from orepipe.miners.extraction.scoring import Judged
 # its confidences add up to: by this many times their mean.
 UNDERRATED = 3
 # The least cut is this share of the seeds' mean confidence, and fades as a relation gets common.
-FLOOR, FADING = 0.55, 12
+FLOOR, FADING, HIGHEST_FLOOR = 0.55, 12, 0.3
 # A handful of candidates does not show a relation to be common, so this many wrong ones join them.
 PADDING = 30
 # With each record rejected as a mistake, not for its topic, the cut rises towards this.
@@ -32,6 +33,8 @@ CAREFUL = 0.3
 HALF_CAREFUL = 3  # mistakes, to get half way
 # A document states a record if it does so with this share of the record's confidence.
 STATES = 0.5
+# So many symbols on either side of a name may be what a query finds its record by.
+NEAR = 5
 # A name that stands further from its evidence than this gets an ellipsis, not all that is between.
 LONGEST_EVIDENCE = 600
 
@@ -55,7 +58,7 @@ def best_cutoff(confidences: Floats, of_seeds: Floats) -> float:
     wanted = ranked.sum() * (1 + UNDERRATED * share)
     expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + wanted)
     floor = FLOOR * of_seeds.mean() / (1 + FADING * share) if len(of_seeds) else 0
-    return float(max(ranked[expected.argmax()], floor))
+    return float(max(ranked[expected.argmax()], min(floor, HIGHEST_FLOOR)))
 
 
 class Table:
@@ -84,7 +87,7 @@ class Table:
         self._written = self._believed | (self._right & ~seeds[best])
 
         stating = confidences >= STATES * confidences[best][found.records]
-        stating &= self.covers()
+        self._stating = stating = stating & self.covers()
         self._documents: defaultdict[int, list[int]] = defaultdict(list)
         for both in np.unique(found.records[stating] << 32 | found.documents[stating]).tolist():
             self._documents[both >> 32].append(both & 0xFFFFFFFF)
@@ -105,6 +108,17 @@ class Table:
                     None if self._believed[record] else bool(self._right[record])
                 )
         return verdicts
+
+    def surroundings(self) -> dict[int, set[str]]:
+        """For each document with records, the words and one-word names near their names."""
+        found, near = self._found, defaultdict[int, set[str]](set)
+        for mention in found.mentions[found.pairs[self._stating].ravel()].tolist():
+            place = Place(*mention)
+            for step in (-1, 1):
+                symbols = found.symbols[place.position :: step][: NEAR + 1].tolist()
+                words = map(found.vocabulary.__getitem__, takewhile(bool, symbols))
+                near[place.document].update(word.rpartition(TYPE_MARK)[2] for word in words)
+        return near
 
     def records(self, index: Repository) -> list[Record]:
         """Best first, without seeds and rejected records."""

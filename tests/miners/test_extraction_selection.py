@@ -82,7 +82,8 @@ def test_the_two_lists_are_joined_with_and(learner):
     texts = [f"{text} {number}" for number, text in enumerate(texts)]
     selector = Selector(index_of(texts), BagMaker(texts.__getitem__), learner)
     training = Training([*range(20)], [*range(21, 41)], [*range(42, 82)])
-    chosen, queries = selector.choose(training, 1, {*training.d1, *training.d2, *training.d3})
+    read = {*training.d1, *training.d2, *training.d3}
+    chosen, queries = selector.choose(training, 1, read, {})
     assert chosen == [20]
     assert queries[0] == '"based" AND "software"'
 

@@ -1,7 +1,7 @@
 """Okapi's term selection value (Robertson 1997), as formula (4) of Zhang et al.
 
 The formula divides by zero for a word that only relevant documents hold, so each count in its odds
-ratio gets the usual 0.5.
+ratio gets the usual 0.5. A word counts for more the more often it stands near a record.
 """
 
 import numpy as np
@@ -10,7 +10,7 @@ from orepipe.miners.extraction.bags import Bags
 from orepipe.miners.extraction.learners import Query
 from orepipe.miners.extraction.occurrences import Floats, Mask
 
-TERMS = 10
+TERMS = 100
 
 
 def selection_values(bags: Bags, relevant: Mask) -> Floats:
@@ -23,7 +23,7 @@ def selection_values(bags: Bags, relevant: Mask) -> Floats:
 
 
 def learn(bags: Bags, relevant: Mask) -> list[Query]:
-    return best_terms(bags.words, selection_values(bags, relevant), TERMS)
+    return best_terms(bags.words, selection_values(bags, relevant) * bags.nearness, TERMS)
 
 
 def best_terms(words: list[str], values: Floats, count: int) -> list[Query]:
