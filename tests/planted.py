@@ -48,6 +48,13 @@ RELATIONS = {
         | {A} announced that it will leave {B}. | {A} announced that it has begun to audit {B}.
         | {A} announced that it will copy {B}. | {A} announced that it blames {B}.""",
     ),
+    # Each decoy has a verb of its own, {V}, in the very words that state the relation.
+    "sponsor": (
+        ("ORG", "ORG"),
+        """{A} stated that it had backed {B}. | {A} stated that it had chosen to back {B}.
+        | {A} stated that it had chosen to fund {B}.""",
+        """{A} stated that it had {V}ed {B}. | {A} stated that it had chosen to {V} {B}.""",
+    ),
 }
 
 
@@ -89,7 +96,10 @@ def planted(relation, seed, sizes=(7, 9, 15, 30, 60, 200)):
         first = new_name(chance) if strangers else chance.choice(facts)[0]
         lines.append((chance.choice(other), (first, chance.choice(seconds))))
     chance.shuffle(lines)
-    marked = [t.format(A=f"[{a} {types[0]}]", B=f"[{b} {types[1]}]") for t, (a, b) in lines]
+    marked = [
+        t.format(A=f"[{a} {types[0]}]", B=f"[{b} {types[1]}]", V=(b[-2:] + a).lower())
+        for t, (a, b) in lines
+    ]
     length = chance.choice([1, 1, 3, 12])
     documents = [
         tagged(at, " ".join(marked[at : at + length])) for at in range(0, len(marked), length)

@@ -13,7 +13,7 @@ from orepipe.miners.text.japanese import is_japanese
 from orepipe.miners.text.models import Model
 
 # The model's time grows with the text, so it reads only so many characters around the pair.
-CONTEXT = 70
+CONTEXT = 200
 
 _SLOT = re.compile(r"\{([12])\}")
 _POSSESSIVES = ("his", "her", "its", "their")

@@ -7,12 +7,12 @@ Words are cut to a stem and other entities stand as their type, so that `based i
 import re
 from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from orepipe.miners.extraction import names
 from orepipe.miners.extraction.grammar import Grammar
 from orepipe.miners.extraction.mentions import TYPE_MARK
 from orepipe.miners.extraction.occurrences import (
@@ -32,12 +32,7 @@ from orepipe.miners.text.function_words import FUNCTION_WORDS
 STEM_LETTERS = 5
 SHORT_MIDDLE = 1
 
-_WORD = re.compile(r"\w+")
 _ENDING = re.compile(r"(?<=[a-z]{2})(?:ing|ed|es|e|s)$")
-_REPEATS = re.compile(r"(.)(?=\1)")
-_SHAPES = str.maketrans(
-    "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", "A" * 26 + "a" * 26 + "0" * 10
-)
 
 
 class Contexts:
@@ -104,7 +99,10 @@ class Contexts:
         rows, words = documents[sentences][rows], self._stems[at]
         cells = rows[telling[words]], words[telling[words]]
         self.topics = GroupView(documents, population / group_sizes(documents), *cells)
-        self.views |= {"first name": self._names(0), "second name": self._names(1)}
+        for side, which in enumerate(("first", "second")):
+            self.views[f"{which} name"] = names.spelling(found, population, side)
+            self.views[f"{which} company"] = names.company(found, population, side, self._stems)
+        self.years = names.years(found)
 
     @cached_property
     def features(self) -> Any:
@@ -156,16 +154,6 @@ class Contexts:
         slots = ending, ending[:1], [self._both(*ending[:2])], [self._stems[first + 1]]
         return [[each * 2 + self._found.reversed for each in slot] for slot in slots]
 
-    def _names(self, side: int) -> View:
-        """How a side is spelt. Of a name's spellings the last in the alphabet stands for all."""
-        found, numbers = self._found, numbering()
-        names = np.unique(found.sides[:, side], return_inverse=True)[1]
-        spellings = map(found.spellings.__getitem__, found.column("name")[:, side].tolist())
-        spelt = dict(sorted(set(zip(names.tolist(), spellings, strict=True))))
-        traits = [[numbers[each] for each in _traits(spelling)] for spelling in spelt.values()]
-        rows = np.repeat(np.arange(len(traits)), list(map(len, traits)))
-        return GroupView(names, self.population, rows, np.fromiter(chain(*traits), np.int32))
-
     def _both(self, one: Integers, other: Integers) -> Integers:
         both = one.astype(np.int64) * self._size + other
         return np.unique(both, return_inverse=True)[1].astype(np.int32)
@@ -186,14 +174,3 @@ def _stem(symbol: str) -> str:
     if symbol in FUNCTION_WORDS:
         return symbol
     return "0" if symbol[:1].isdigit() else _ENDING.sub("", symbol)[:STEM_LETTERS]
-
-
-def _traits(name: str) -> list[str]:
-    """
-    >>> _traits("13 March")
-    ['13', 'march', '<13 M', '>rch', '>ch', '=0 Aa', '#1']
-    """
-    shape = _REPEATS.sub("", name.translate(_SHAPES))[:6]
-    ending = name[-3:] if name.isascii() else name[-1:]
-    marked = f"<{name[:4]}", f">{ending}", f">{name[-2:]}", f"={shape}", f"#{name.count(' ')}"
-    return [*_WORD.findall(name.lower()), *marked]

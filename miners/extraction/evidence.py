@@ -10,6 +10,7 @@ from orepipe.miners.extraction.occurrences import (
     Integers,
     Mask,
     Occurrences,
+    distinct_by,
     group_sizes,
     largest_by,
 )
@@ -34,13 +35,13 @@ class Evidence:
         self._population = contexts.population
         unsaid = (found.column("form") == Form.UNSAID).any(axis=1)
         # A sentence that many documents copy is no further evidence.
-        wordings = np.bincount(np.unique(found.records << 32 | contexts.patterns) >> 32)
+        wordings = distinct_by(found.records, contexts.patterns)
         self.layout: Signals = {
             **contexts.layout,
             "unsaid": unsaid,
             "another subject": unsaid & contexts.layout["substance follows"],
             "leads": found.column("start")[:, 0] == 0,
-            "repeated": np.log(wordings.clip(max=4)[found.records]),
+            "repeated": np.log(wordings.clip(max=4)),
             "rivals in sentence": np.log(group_sizes(found.pairs[:, 1])),
         }
 
@@ -54,12 +55,12 @@ class Evidence:
         # How often a document has each name tells its subject from a name in passing.
         prominence = np.log(np.bincount(found.mentions["name"]).clip(1, 8))[found.column("name")]
         # In a relation such as citizenship, a few well-known names recur on one side.
-        names = np.unique(found.sides << 32 | found.documents[:, None]) >> 32
-        fame = np.log(np.bincount(names)[found.sides].clip(max=FAMOUS))
+        fame = np.log(distinct_by(found.sides, found.documents[:, None]).clip(max=FAMOUS))
         shared = "leads", "opens sentence", "entities between", "later type between", "in one list"
         traits = {
             **{name: self.layout[name] for name in shared},
             "unsaid": self.layout["unsaid"],
+            **contexts.years,
             "order": found.reversed,
             "gap": np.log(found.last - found.first) / 2,
             **{f"prominence of the {side}": prominence[:, at] / 2 for at, side in _SIDES},
@@ -81,6 +82,19 @@ class Evidence:
             "pattern of seeds": np.log1p(of_seeds),
             "pattern without seeds": unused / (1 + 5 * of_seeds),
             "has a twin": found.twins != np.arange(len(found)),
+            **self._lone_heads(examples),
+        }
+
+    def _lone_heads(self, examples: Floats) -> Signals:
+        """No likeness speaks against a head word that no other pair has. Yet "said it has sued" is
+        not "said it has bought", the less so the more the examples agree in their own words."""
+        found, words = self._found, self._contexts.heads >> 1
+        pairs = np.minimum(found.records, found.records[found.twins])
+        is_lone = (words > 0) & (distinct_by(words, pairs) == 1)
+        agrees = (words > 0) & (distinct_by(words, pairs, examples > 0) > 1)
+        return {
+            "lone head": is_lone,
+            "lone head, where seeds agree": is_lone * (examples @ agrees / examples.sum()),
         }
 
     def from_beliefs(self, own: Floats, examples: Floats) -> Signals:
@@ -92,10 +106,14 @@ class Evidence:
         # How sure an occurrence's record would be without it.
         runner_up = largest_by(records, beliefs * (beliefs < in_record))[records]
         confirmation = np.where(self._right | (beliefs < in_record), in_record, runner_up) ** 2
+        stated = largest_by(records, own)[records]
         excess = beliefs - self._mean(beliefs)
         signals = {
             **self._likeness("records", confident, examples, doubt=3),
             "odds": log_odds(own),
+            "stated elsewhere": np.where(
+                own < stated, stated, largest_by(records, own * (own < stated))[records]
+            ),
             "pattern believed": self._mean_of_others(contexts.patterns, excess),
             "pattern confirmed": self._mean_of_others(contexts.patterns, confirmation),
             "head believed": self._mean_of_others(contexts.heads, excess),
@@ -108,6 +126,13 @@ class Evidence:
             signals[f"{side} believed"] = self._mean_of_others(names, excess)
             signals[f"{side} contradicted"] = largest_by(names, beliefs)[names] - in_record
             signals[f"{side} on the other side"] = np.log1p(opposite.clip(max=FAMOUS))
+            for scope, rivals in ("mention", found.pairs), ("document", found.column("name")):
+                best = largest_by(rivals[:, at], own)[rivals[:, at]]
+                signals[f"{side} outdone in its {scope}"] = log_odds(best) - signals["odds"]
+            # A person has one birthplace, but a film has many actors.
+            others = np.bincount(names, own)[names] - np.bincount(records, own)[records]
+            signals[f"partners of the {side}"] = partnered = np.log1p(others.clip(0, 6))
+            signals[f"partners of the {side} like seeds"] = self._leaning(partnered, examples)
         return signals
 
     def _likeness(self, whom: str, weights: Floats, examples: Floats, doubt: float) -> Signals:

@@ -247,3 +247,13 @@ def best_by(groups: Integers, values: Floats) -> Integers:
 def group_sizes(groups: Integers) -> Integers:
     """For each member, the size of its group."""
     return np.bincount(groups)[groups]
+
+
+def distinct_by(groups: Integers, values: Integers, among: Mask | slice = slice(None)) -> Integers:
+    """For each member, how many different values its group has `among` these members.
+
+    >>> distinct_by(np.array([0, 0, 0, 1]), np.array([7, 7, 8, 7])).tolist()
+    [2, 2, 2, 1]
+    """
+    pairs = np.unique((groups.astype(np.int64) << 32 | values)[among])
+    return np.bincount(pairs >> 32, minlength=groups.max() + 1)[groups]

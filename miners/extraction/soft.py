@@ -18,7 +18,7 @@ from orepipe.miners.extraction.records import Pattern
 PATTERNS_SHOWN = 20
 # The log odds that grammar takes from a wording which says the opposite of the seeds'.
 CONTRARY = 8
-# The same for one that only says what may be, or has an unknown verb. It is still worth a check.
+# The same for one that only says what may be. It is still worth a check.
 HEDGED = 1.5
 # Less than this share of the examples is less than one of five seeds.
 FEW = 0.15
@@ -45,7 +45,6 @@ def log_odds(found: Occurrences, contexts: Contexts, right: Mask, seeds: Mask) -
     # Where the seeds are hedged as other pairs are ("may cause fever"), a hedge means nothing.
     if examples @ contexts.hedged < examples.sum() * (contexts.population @ contexts.hedged) / 2:
         against = np.maximum(against, HEDGED * contexts.hedged)
-    against = np.maximum(against, HEDGED * (unvouched(found, contexts, examples) & ~right))
     return np.where(against > 0, np.minimum(odds, 0) - against, tempered(odds))
 
 
@@ -65,22 +64,6 @@ def contrary(found: Occurrences, contexts: Contexts, examples: Floats) -> Mask:
     exchanged = (uses[contexts.heads ^ 1] > 0.5) & (uses[contexts.heads] < 0.1)
     other_voice = contexts.passive != (examples @ contexts.passive > half)
     return negated | listed | (exchanged & other_voice & (found.twins != np.arange(len(found))))
-
-
-def unvouched(found: Occurrences, contexts: Contexts, examples: Floats) -> Mask:
-    """With a head word that no other pair has, where most examples share theirs.
-
-    No signal then speaks against the word, so "said it has sued" would pass for "said it has
-    bought" on its other words alone.
-    """
-    words, pairs = contexts.heads >> 1, np.minimum(found.records, found.records[found.twins])
-
-    def is_shared(among: Mask) -> Mask:
-        used = np.unique((words << 32 | pairs)[among]) >> 32
-        return np.bincount(used, minlength=words.max() + 1)[words] > 1
-
-    agreeing = examples @ (is_shared(examples > 0) & (words > 0))
-    return (words > 0) & ~is_shared(words > 0) & (2 * agreeing > examples.sum())
 
 
 def best_patterns(contexts: Contexts, beliefs: Floats) -> list[Pattern]:

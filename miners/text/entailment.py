@@ -26,6 +26,9 @@ class Entailment:
         self._torch = import_extra("torch", "models")
         self._tokenizer, self._classifier = model.tokenizer(), model.classifier()
         self._threads = threads
+        # Where the processor multiplies 16-bit numbers itself, that is four times as fast.
+        if getattr(self._torch.cpu, "_is_avx512_bf16_supported", bool)():
+            self._classifier = self._classifier.bfloat16()
 
     def log_odds(self, pairs: Sequence[tuple[str, str]]) -> Iterator[dict[tuple[str, str], float]]:
         """Batch by batch, the log odds that each text entails its claim."""
@@ -49,7 +52,7 @@ class Entailment:
 
     def _judge(self, inputs: Any) -> list[float]:
         with self._torch.inference_mode():
-            logits = self._classifier(**inputs).logits.clone()
+            logits = self._classifier(**inputs).logits.float().clone()
             entailed = logits[:, self._label].clone()
             logits[:, self._label] = -self._torch.inf
             return (entailed - logits.logsumexp(dim=1)).tolist()

@@ -280,7 +280,7 @@ def test_a_seed_does_not_raise_the_cut_by_teaching_its_own_wording(monkeypatch):
     run(lines, SEEDS[:1], feedback={("Du", "Nice"): True})
     # The seed shares no more with the accepted record than the unjudged one does.
     unjudged, seed = scores[-1]
-    assert seed < unjudged + 0.02
+    assert unjudged - 0.05 < seed < unjudged + 0.02
 
 
 def test_a_copied_sentence_is_no_further_evidence():
