@@ -35,7 +35,7 @@ def _unquoted(path: str) -> str:
     >>> _unquoted(r'"caf\303\251.py"')
     'café.py'
     """
-    if not re.fullmatch(r'"([^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*"', path):
+    if path[:1] != '"' or not re.fullmatch(r'"([^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*"', path):
         return path
     escaped = codecs.decode(path[1:-1].encode(), "unicode_escape")
     return escaped.encode("latin-1").decode(errors="replace")

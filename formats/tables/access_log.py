@@ -10,12 +10,18 @@ from orepipe.formats.io.source import Chunk, Source
 
 COLUMNS = "site client user time method path query protocol status bytes referrer agent extra"
 
-_QUOTED = r'"(?:-|((?:[^"\\]|\\.)*+))"'
+
+def _text(ends: str = "") -> str:
+    """Up to a quote or one of the `ends`, unless a backslash stands before it."""
+    return rf'[^"\\{ends}]*+(?:\\.[^"\\{ends}]*+)*+'
+
+
+_QUOTED = f'"(?:-|({_text()}))"'
 # A dash stands for no value. A request that is no HTTP gives no method, path or protocol.
 REQUEST = re.compile(
-    r"(?:(\S+) )??(\S+) \S+ (?:-|(\S+)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
-    r'"(?:([A-Z-]+) ((?:[^"\\ ?]|\\.)*+)(?:\?((?:[^"\\ ]|\\.)*+))?(?: (HTTP/[\d.]+))?"'
-    rf'|(?:[^"\\]|\\.)*+") (\d{{3}}) (?:-|(\d+))(?: {_QUOTED} {_QUOTED})?(?: (.*\S))?\s*'
+    r"(?:([^ ]++) )??([^ ]++) [^ ]++ (?:-|([^ ]++)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
+    rf'"(?:([A-Z-]+) ({_text(" ?")})(?:\?({_text(" ")}))?(?: (HTTP/[\d.]+))?"'
+    rf'|{_text()}") (\d{{3}}) (?:-|(\d+))(?: {_QUOTED} {_QUOTED})?(?: (.*\S))?\s*'
 )
 
 
