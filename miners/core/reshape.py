@@ -43,21 +43,23 @@ def transposed(rows: Ragged, width: cython.Py_ssize_t) -> Ragged:
     places: cython.p_longlong = longs(offsets)
     at: cython.longlong
     row: cython.int
+    # The other values go to one spare place, since a branch on them would be mispredicted.
     with cython.nogil:
         for at in range(starts[height]):
-            if values[at] < width:
-                places[values[at]] += 1
+            places[min(values[at], width)] += 1
+        places[width] = 0
         for at in range(width):
             places[at + 1] += places[at]
-    result = Ragged(array("i", [0]) * places[width], offsets)
+    result = Ragged(array("i", [0]) * (places[width] + 1), offsets)
     out: cython.p_int = ints(result.values)
     with cython.nogil:
         # Each column is filled from its end, which leaves its place at its start.
         for row in range(height - 1, -1, -1):
             for at in range(starts[row], starts[row + 1]):
-                if values[at] < width:
-                    places[values[at]] -= 1
-                    out[places[values[at]]] = row
+                value: cython.Py_ssize_t = min(values[at], width)
+                place: cython.longlong = places[value] - (value < width)
+                places[value], out[place] = place, row
+    result.values.pop()
     return result
 
 
@@ -120,10 +122,11 @@ def bitsets(rows: Ragged, first_item: cython.int, items: cython.int) -> Any:
     row: cython.Py_ssize_t
     at: cython.Py_ssize_t
     with cython.nogil:
-        for row in range(size):
+        for row in range(size if first_item < items else 0):
             for at in range(offsets[row], offsets[row + 1]):
-                if values[at] >= first_item:
-                    bits[(values[at] - first_item) * words + (row >> 6)] |= ONE << (row & 63)
+                item: cython.Py_ssize_t = values[at] - first_item
+                bit: cython.ulonglong = cython.cast(cython.ulonglong, item >= 0) << (row & 63)
+                bits[(item & ~(item >> 63)) * words + (row >> 6)] |= bit  # with no branch
     return result
 
 
