@@ -55,7 +55,6 @@ def itemsets(
     """
     from dataclasses import replace
 
-    from orepipe.formats.sets.listed import read_listed
     from orepipe.miners.itemsets.sets import count_itemsets, find_changes, find_itemsets
 
     query = ItemsetQuery(**options)
@@ -64,6 +63,8 @@ def itemsets(
     before = None if against is None else read_all(replace(run, paths=[against]).sources(), reading)
     advise_if_slow(run, query)
     if count is not None:
+        from orepipe.formats.sets.listed import read_listed
+
         sets = read_listed(run.side_source(count, SET_FORMATS))
         answer = count_itemsets(rows, sets, query, run.runner, before)
     elif before is not None:
