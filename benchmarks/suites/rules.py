@@ -41,7 +41,7 @@ def no_threshold(bench: Bench) -> None:
     def rows():
         for name, options in questions():
             commands = ([OREPIPE, "rules", *options, "--sort", sort] for sort in SORTS)
-            yield name, *(bench.time("rules", command, timeout=10) for command in commands)
+            yield name, *(bench.time("rules", command, timeout=20) for command in commands)
 
     table(["Question", *SORTS], rows())
 
