@@ -1,5 +1,6 @@
 """The commits that `git log` prints, as mails."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterator
@@ -16,6 +17,31 @@ _MESSAGE = re.compile(r"\n\n((?:    .*\n|\n(?=    ))*)")
 _INDENT = re.compile(r"^    ", re.MULTILINE)
 # A file of the top folder, as --name-only, --name-status, --numstat and --stat list it.
 _TOP_FILE = re.compile(r"^((?:\S+\t)*| )(?=[^\s/]+(?: +\| .*)?$)", re.MULTILINE)
+_QUOTED = re.compile(r'"((?:[^"\\\n]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+)"')
+_DIFF_OF_QUOTED = re.compile(r'diff --git .{1,2000}"$', re.MULTILINE)
+
+
+def unquoted(text: str) -> str:
+    r"""Git writes an unusual path as a C string of its bytes.
+
+    >>> unquoted(r'"caf\303\251.py" | 2')
+    'café.py | 2'
+    """
+
+    def path(quoted: re.Match[str]) -> str:
+        escaped = codecs.decode(quoted[1].encode(), "unicode_escape")
+        return escaped.encode("latin-1").decode(errors="replace")
+
+    return _QUOTED.sub(path, text) if '"' in text else text
+
+
+def with_plain_paths(mail: Mail) -> Mail:
+    """The paths of its patches are unquoted."""
+
+    def plain(text: str) -> str:
+        return _DIFF_OF_QUOTED.sub(lambda line: unquoted(line[0]), text)
+
+    return mail._replace(body=plain(mail.body), attachments=list(map(plain, mail.attachments)))
 
 
 def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
@@ -26,7 +52,7 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         assert message
         subject, _, body = _INDENT.sub("", message[1]).partition("\n")
         listing, diff, patch = text[message.end() :].partition("diff --git ")
-        changes = _TOP_FILE.sub(rf"\1{TOP_FOLDER}", listing) + diff + patch
+        changes = _TOP_FILE.sub(rf"\1{TOP_FOLDER}", unquoted(listing)) + diff + patch
         author = _AUTHOR.search(text, 0, message.start())
         # A commit answers the one before it, and so is never counted as a recurring post.
         yield (

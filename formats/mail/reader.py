@@ -9,7 +9,7 @@ from typing import Any, BinaryIO, NamedTuple
 
 from orepipe.formats.io.source import READ_SIZE, Source
 from orepipe.formats.mail.documents import document_mails
-from orepipe.formats.mail.git_log import COMMIT, commit_mails
+from orepipe.formats.mail.git_log import COMMIT, commit_mails, with_plain_paths
 from orepipe.formats.mail.mailboxes import Mailboxes, RawMail
 from orepipe.formats.mail.mbox import PADDING
 from orepipe.formats.mail.mime import decode_mail
@@ -61,7 +61,8 @@ def read_mails(
 
 
 def decoded(raw: RawMail | PlainMail, encoding: str | None) -> tuple[Mail, list[DataError]]:
-    return (raw.mail, []) if isinstance(raw, PlainMail) else decode_mail(raw, encoding)
+    mail, faults = (raw.mail, []) if isinstance(raw, PlainMail) else decode_mail(raw, encoding)
+    return with_plain_paths(mail), faults
 
 
 def _recognised(sources: Iterable[Source]) -> Iterator[Source]:

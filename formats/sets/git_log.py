@@ -1,11 +1,10 @@
 """The output of `git log --name-only` or `--name-status`: each commit is the set of its files."""
 
-import codecs
 import re
 from collections.abc import Iterator
 
 from orepipe.formats.io.source import Source
-from orepipe.formats.mail.git_log import commits
+from orepipe.formats.mail.git_log import commits, unquoted
 from orepipe.formats.sets.builder import SetBuilder
 
 _FIX = "give the output of git log --name-only"
@@ -23,19 +22,7 @@ def read_git_log(source: Source, builder: SetBuilder) -> Iterator[None]:
             raise source.error("this log has patches", _FIX, line)
         has_commits, has_files = True, has_files or bool(listed)
         if listed:
-            builder.add_set([_unquoted(each.rpartition("\t")[2]) for each in listed], id)
+            builder.add_set([unquoted(each.rpartition("\t")[2]) for each in listed], id)
             yield
     if has_commits and not has_files:
         raise source.error("this log lists no files", _FIX)
-
-
-def _unquoted(path: str) -> str:
-    r"""Git writes an unusual path as a C string of its bytes.
-
-    >>> _unquoted(r'"caf\303\251.py"')
-    'café.py'
-    """
-    if path[:1] != '"' or not re.fullmatch(r'"([^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*"', path):
-        return path
-    escaped = codecs.decode(path[1:-1].encode(), "unicode_escape")
-    return escaped.encode("latin-1").decode(errors="replace")

@@ -3,7 +3,7 @@
 import re
 import string
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from orepipe.miners.mail.name_filter import find_tails, make_filter
@@ -39,10 +39,14 @@ class Names:
         self._folders: list[list[bytes]] = []
         self._files: dict[bytes, list[int]] = defaultdict(list)
         self._by_tail: dict[bytes, list[bytes]] = defaultdict(list)
+        # By a file's name, the folders above it that have other letters, such as `[id]`.
+        self._odd_folders: dict[bytes, set[bytes]] = defaultdict(set)
         for file, path in enumerate(paths):
             *folders, name = path.encode().split(b"/")
             self._folders.append(folders)
             self._files[name].append(file)
+            if odd := [folder for folder in folders if folder.strip(_PATH_LETTERS)]:
+                self._odd_folders[name].update(odd)
         for name in sorted(self._files, key=len, reverse=True):
             if tail := _TAIL.search(name):
                 self._by_tail[tail[0]].append(name)
@@ -54,7 +58,7 @@ class Names:
             for name in self._by_tail.get(text[tail_start:end], ()):
                 start = end - len(name)
                 if text.endswith(name, 0, end) and _stands_alone(text, start, end):
-                    key = _folder_before(text, start), name
+                    key = _folder_before(text, start, self._odd_folders.get(name, ())), name
                     if key not in self._meanings:
                         self._meanings[key] = self._meaning(*key)
                     if self._meanings[key][0]:
@@ -92,11 +96,18 @@ def _stands_alone(text: bytes, start: int, end: int) -> bool:
     )
 
 
-def _folder_before(text: bytes, start: int) -> bytes:
+def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> bytes:
     before = text[max(0, start - _LONGEST_FOLDER) : start]
     if not before.endswith((b"/", b"\\")):
         return b"b/" if before.endswith(TOP_FOLDER.encode()) else b""  # as in a patch
-    return before[len(before.rstrip(_PATH_LETTERS)) :].lstrip(b"+-")
+    begin = len(before.rstrip(_PATH_LETTERS))
+    while odd_folders:
+        end = before.replace(b"\\", b"/").index(b"/", begin)
+        size = max((len(it) for it in odd_folders if before.endswith(it, 0, end)), default=0)
+        if not size:
+            break
+        begin = len(before[: end - size].rstrip(_PATH_LETTERS))
+    return before[begin:].lstrip(b"+-")
 
 
 def _is_ordinary_word(name: bytes) -> bool:

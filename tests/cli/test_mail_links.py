@@ -219,7 +219,7 @@ def repository(tmp_path_factory):
     hashes = []
     for message, files in [
         ("Start\n\ncommit 0123456789 was elsewhere", ["util.c", "config"]),
-        ("Add a helper", ["lib/util.c", "lib/io.c"]),
+        ("Add a helper", ["lib/util.c", "lib/io.c", "größe.c", "lib/größe.c"]),
         ("Mend io.c", ["lib/io.c"]),
     ]:
         for file in files:
@@ -248,6 +248,8 @@ def test_git_log_with_its_hashes(repository, options):
         "config": [first],
         "util.c": [first],
         "lib/util.c": [second],
+        "größe.c": [second],
+        "lib/größe.c": [second],
         "lib/io.c": [third, second],
     }
     assert outcome.records[0]["titles"][first].endswith("Start")

@@ -107,6 +107,14 @@ def test_which_file_a_name_means(body, meant):
     assert sorted(evidence(body, files)) == meant
 
 
+@pytest.mark.parametrize("folder", ["[id]", "(shop)", "@modal/$slug", "My Files", "größe", "解析"])
+def test_a_folder_may_have_any_letters(folder):
+    path = f"app/{folder}/page.tsx"
+    files = dict.fromkeys(["page.tsx", "app/page.tsx", path, f"web/{folder}/page.tsx"], "")
+    for written in (f"({path})", f"C:\\me\\{path}".replace("/", "\\")):
+        assert list(evidence(f"It fails in {written} now", files)) == [path]
+
+
 @pytest.mark.parametrize("prefix", ["", "> ", "| ", "+", "-", "! ", "> >| +", "  Ann> "])
 def test_quotes_behind_marks(prefix):
     body = "".join(prefix + line for line in LOOP.replace("\t", "  ").splitlines(keepends=True))
