@@ -1,13 +1,13 @@
 """Says where each field was read, what came second, and which features decided between the two."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
 from orepipe.miners.trees.tree import TEXT
-from orepipe.miners.wrappers.apply.choosing import Found
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
-from orepipe.miners.wrappers.apply.records import Scope, Trace
+from orepipe.miners.wrappers.apply.ranking import SHORTLIST
+from orepipe.miners.wrappers.apply.records import Schema, Scope, Trace
 from orepipe.miners.wrappers.apply.thresholds import FLOOR
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.feature_types import key_of
@@ -15,61 +15,97 @@ from orepipe.miners.wrappers.model import ELEMENT, PATTERN, TEXT_NODE, Rule
 
 SHOWN_FEATURES = 5
 SHOWN_STEPS = 4
+MAX_SCORERS = 256  # one is kept for each choice of the fields' sources
+
+# A node's score, the node, the rule that scored it, and its value.
+RunnerUp = tuple[float, int, Rule, str]
 
 
-def explained(traces: Mapping[str, Trace], names: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: _field(traces.get(name), spec.fields) for name, spec in names.items()}
+class Explainer:
+    """Knows rules by their `id`, so it must not outlive its wrapper."""
 
+    def __init__(self) -> None:
+        self._clues: dict[int, list[tuple[str, int, float]]] = {}
+        self._scorers: dict[tuple[int, ...], LinearScorer] = {}
 
-def _field(trace: Trace | None, inner: Mapping[str, Any]) -> dict[str, Any]:
-    told: dict[str, Any] = {"score": 0.0, "where": None, "runner_up": None, "features": {}}
-    if trace is None:
+    def explained(self, traces: Mapping[str, Trace], schema: Schema) -> dict[str, Any]:
+        runners_up: dict[str, RunnerUp] = {}
+        for scope in {each.scope for each in traces.values()}:
+            own = {name: each for name, each in traces.items() if each.scope is scope}
+            runners_up |= self._runners_up(own, scope)
+        return {
+            name: self._field(traces.get(name), runners_up.get(name), spec.fields)
+            for name, spec in schema.items()
+        }
+
+    def _field(
+        self, trace: Trace | None, runner_up: RunnerUp | None, inner: Schema
+    ) -> dict[str, Any]:
+        told: dict[str, Any] = {"score": 0.0, "where": None, "runner_up": None, "features": {}}
+        if trace is None:
+            return told
+        found, scope = trace.found, trace.scope
+        told["score"] = round(found.score, 2)
+        if trace.objects is not None:
+            objects = [self.explained(each.traces, inner) for each in trace.objects]
+            return {"score": told["score"], "objects": objects}
+        if trace.css:
+            told["css"] = trace.css
+        if runner_up:
+            score, node, rule, value = runner_up
+            where = _where(scope, node, rule)
+            told["runner_up"] = {"value": value, "score": round(score, 2), "where": where}
+        if found.values and (path := found.field.json):
+            told["where"] = f"script {path.script}: {path}"
+        elif found.places:
+            node, rule = found.places[0]
+            told["where"] = _where(scope, node, rule)
+            if rule.clues:
+                told["features"] = self._deciding(scope, rule, node, runner_up and runner_up[1])
         return told
-    found, scope = trace.found, trace.scope
-    told["score"] = round(found.score, 2)
-    if trace.objects is not None:
-        objects = [explained(each.traces, inner) for each in trace.objects]
-        return {"score": told["score"], "objects": objects}
-    if trace.css:
-        told["css"] = trace.css
-    runner_up = None if trace.css else _runner_up(found, scope)
-    if runner_up:
-        score, node, rule = runner_up
-        value = next(iter(scope.values(node, rule)), None)
-        where = _where(scope, node, rule)
-        told["runner_up"] = {"value": value, "score": round(score, 2), "where": where}
-    if found.values and (path := found.field.json):
-        told["where"] = f"script {path.script}: {path}"
-    elif found.places:
-        node, rule = found.places[0]
-        told["where"] = _where(scope, node, rule)
-        told["features"] = _deciding(scope, rule, node, runner_up and runner_up[1])
-    return told
 
+    def _runners_up(self, traces: Mapping[str, Trace], scope: Scope) -> dict[str, RunnerUp]:
+        """Each field's best node with a value that was not taken, whether it would pass or not."""
+        fields = {name: trace.found.field for name, trace in traces.items()}
+        rules = [(name, r) for name, field in fields.items() for r in field.first + field.further]
+        others = []
+        for elements in (False, True):
+            own = [each for each in rules if (each[1].source != TEXT_NODE) == elements]
+            limits = (len(traces[name].found.places) + SHORTLIST for name, _ in own)
+            if shortlists := [Shortlist(FLOOR, limit) for limit in limits]:
+                self._scorer([rule for _, rule in own]).fill(shortlists, scope.index, elements)
+            for (name, rule), shortlist in zip(own, shortlists, strict=True):
+                taken = {node for node, _ in traces[name].found.places}
+                for each in shortlist.best:
+                    if (node := each["node"]) not in taken and (values := scope.values(node, rule)):
+                        others.append((each["score"], name, node, rule, values[0]))
+                        break
+        others.sort(key=itemgetter(0))
+        return {name: (min(1.0, score), *rest) for score, name, *rest in others}  # type: ignore[misc]
 
-def _runner_up(found: Found, scope: Scope) -> tuple[float, int, Rule] | None:
-    """The best node that was not taken, whether it would pass or not. The pattern is left aside."""
-    taken = {node for node, _ in found.places}
-    others = []
-    for rule in (*found.field.first, *found.field.further):
-        weights = {key_of(name): weight for name, weight in rule.clues.items() if name != PATTERN}
-        shortlist = Shortlist(0.0 if taken else FLOOR, len(taken) + 1)
-        LinearScorer([weights], [0.0]).fill([shortlist], scope.index, rule.source != TEXT_NODE)
-        others += [(min(1.0, each["score"]), each["node"], rule) for each in shortlist.best]
-    return max((each for each in others if each[1] not in taken), key=itemgetter(0), default=None)
+    def _scorer(self, rules: Sequence[Rule]) -> LinearScorer:
+        if (key := tuple(map(id, rules))) not in self._scorers:
+            if len(self._scorers) == MAX_SCORERS:
+                self._scorers.clear()
+            weights = [{key: weight for _, key, weight in self._clues_of(each)} for each in rules]
+            self._scorers[key] = LinearScorer(weights, [FLOOR] * len(rules))
+        return self._scorers[key]
 
+    def _clues_of(self, rule: Rule) -> list[tuple[str, int, float]]:
+        """With their keys, the heaviest first. The pattern is left aside."""
+        if id(rule) not in self._clues:
+            clues = sorted(rule.clues.items(), key=lambda each: -abs(each[1]))
+            self._clues[id(rule)] = [(e, key_of(e), weight) for e, weight in clues if e != PATTERN]
+        return self._clues[id(rule)]
 
-def _deciding(scope: Scope, rule: Rule, node: int, runner_up: int | None) -> dict[str, float]:
-    """The heaviest that speak for the node and not for the runner-up, or against that alone."""
-    extractor = FeatureExtractor(scope.index)
-    own = extractor.features(node)
-    other = set() if runner_up is None else extractor.features(runner_up)
-    deciding = [
-        (feature, weight)
-        for feature, weight in rule.clues.items()
-        if feature != PATTERN and key_of(feature) in (own - other if weight > 0 else other - own)
-    ]
-    return dict(sorted(deciding, key=lambda each: -abs(each[1]))[:SHOWN_FEATURES])
+    def _deciding(self, scope: Scope, rule: Rule, node: int, other: int | None) -> dict[str, float]:
+        """The heaviest that speak for the node and not for the other, or against that alone."""
+        extractor = FeatureExtractor(scope.index)
+        own, theirs = (set() if e is None else extractor.features(e) for e in (node, other))
+        alone = own ^ theirs
+        clues = self._clues_of(rule)
+        deciding = [(e, w) for e, key, w in clues if key in alone and (key in own) == (w > 0)]
+        return dict(deciding[:SHOWN_FEATURES])
 
 
 def _where(scope: Scope, node: int, rule: Rule) -> str:
@@ -83,7 +119,7 @@ def _where(scope: Scope, node: int, rule: Rule) -> str:
             steps.append(f"{step}#{name}")
             break
         step += "".join(f".{each}" for each in page.attribute(element, "class").split()[:2])
-        number = scope.page.ordinals[element]
+        number = scope.page.index.ordinal(element)
         steps.append(f"{step}:nth-of-type({number})" if number else step)
         element = parent
     endings = {TEXT_NODE: "::text", ELEMENT: ""}

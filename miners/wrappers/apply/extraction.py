@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -25,6 +25,7 @@ from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.model import Layout, Template, Wrapper
 
 if TYPE_CHECKING:
+    from orepipe.miners.wrappers.apply.explaining import Explainer
     from orepipe.miners.wrappers.apply.typed import Doubt
 
 # Stored wrappers are read by these, so they are part of the format.
@@ -150,11 +151,13 @@ class Extractor:
         return fields
 
     def _explained(self, traces: Mapping[str, Any]) -> dict[str, Any] | None:
-        if not self.explain:
-            return None
-        from orepipe.miners.wrappers.apply.explaining import explained
+        return self._explainer.explained(traces, self.wrapper.schema) if self.explain else None
 
-        return explained(traces, self.wrapper.schema)
+    @cached_property
+    def _explainer(self) -> "Explainer":
+        from orepipe.miners.wrappers.apply.explaining import Explainer
+
+        return Explainer()
 
 
 class _TemplateReader:

@@ -45,15 +45,6 @@ class Scope(PageView):
         return self.outer.on_page(self.origins[node - 1] if node else parent(self.origins[0]))
 
     @cached_property
-    def ordinals(self) -> dict[int, int]:
-        """Each element's number among its siblings with its tag, or 0 if it is the only one."""
-        page = self.index.packed
-        like: dict[tuple[int, str], list[int]] = {}
-        for node in self.index.candidates(True):
-            like.setdefault((page.parent(node), page.label(node)), []).append(node)
-        return {n: at * (len(own) > 1) for own in like.values() for at, n in enumerate(own, 1)}
-
-    @cached_property
     def selectable(self) -> "SelectablePage":
         from orepipe.miners.wrappers.apply.pins import SelectablePage
 

@@ -98,6 +98,16 @@ class PageIndex:
     def end_of(self: Any, node: cython.int) -> int:
         return self.nodes[node].end
 
+    def ordinal(self: Any, element: cython.int) -> int:
+        """Its number among its siblings with its tag, or 0 if it is the only one."""
+        own: IndexedNode = self.nodes[element]
+        later: cython.int = own.end
+        while own.position == 1 and later < self.nodes[own.parent].end:
+            if self.nodes[later].tag == own.tag:
+                return 1
+            later = self.nodes[later].end
+        return own.position if own.position > 1 else 0
+
     def add_nodes(self: Any) -> cython.int:
         page: PackedTree = self.packed
         size: cython.int = page.nodes.size()
