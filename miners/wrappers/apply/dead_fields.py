@@ -32,8 +32,8 @@ class FieldWatch:
         self._records: Counter[str] = Counter()
 
     def add(self, gaps: Gaps) -> None:
-        self._pages.update(gaps.keys())
         for name, (is_lacking, records) in gaps.items():
+            self._pages[name] += 1
             if is_lacking:
                 self._lacking[name] += 1
                 self._records[name] += records
