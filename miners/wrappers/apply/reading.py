@@ -28,9 +28,12 @@ _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _SET_OFF = tuple("|·•-–—(»,;.")
 _LAST_DIGIT = re.compile(r"\d\Z")
 _CENTS = re.compile(r"\d\d(?![\d.,])")
-_CURRENCY = re.compile(r"[$£€¥₹₩₽]|\b(USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b")
-_SIGN_FIRST = re.compile(rf"({_CURRENCY.pattern})\s?[\d,]+\Z")
-_SIGN_LAST = re.compile(rf"\d\d\s*({_CURRENCY.pattern})(?! ?\d)")
+# Unicode's category Sc, below U+10000. Searching all letters for them would slow down each start.
+CURRENCY_SIGN = (
+    r"[$¢-¥\u058f\u060b\u07fe\u07ff\u09f2\u09f3\u09fb\u0af1\u0bf9\u0e3f\u17db\u20a0-\u20cf"
+    r"\ua838\ufdfc\ufe69\uff04\uffe0\uffe1\uffe5\uffe6]"
+)
+_CURRENCY = rf"{CURRENCY_SIGN}|\b(USD|EUR|GBP|CHF|kr|zł|Kč|lei)\b"
 FORMER = re.compile(r"(?<![a-z])(old|was|former|strike\w*|line-through|compare)(?![a-z])")
 _HEADINGS = ("h2", "h3", "h4", "h5", "h6")
 _GAP_REACH = _HEADING_REACH = 12
@@ -95,9 +98,11 @@ def raised_mark(tree: PackedTree, node: int) -> str:
         return ""
     earlier = "".join(map(tree.text, range(max(0, node - 6), node)))
     later = "\n".join(map(tree.text, range(node, min(len(tree), node + 4))))
-    if _CENTS.match(text) and _CURRENCY.search(earlier + later):
+    if _CENTS.match(text) and re.search(_CURRENCY, earlier + later):
         # A sign that follows is this price's own. One before it may end a former price.
-        leads = _SIGN_FIRST.search(earlier) and not _SIGN_LAST.match(later)
+        leads = re.search(rf"({_CURRENCY})\s?[\d,]+\Z", earlier)
+        if leads and re.match(rf"\d\d\s*({_CURRENCY})(?! ?\d)", later):
+            return ","
         return "." if leads and "." not in before else ","
     return "^" * (tag == "sup")
 

@@ -13,6 +13,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from orepipe.miners.wrappers.apply.reading import CURRENCY_SIGN
 from orepipe.miners.wrappers.model import FieldSpec
 
 NOTATIONS = {"number": (".", ","), "date": ("dmy", "mdy", "ymd")}
@@ -20,10 +21,9 @@ NOTATIONS = {"number": (".", ","), "date": ("dmy", "mdy", "ymd")}
 LONGEST_DATE = 80
 
 _ONE_NUMBER = re.compile(r"(\D*?)((?:(?<![\w.])[.,])?\d+(?:[.,'’ ]\d+)*+)(\D*)")
-_CURRENCY = "[$£€¥₹₩₽]"
 # The sign stands before the number or its currency. A dash after a word or before a space is none.
 _NEGATIVE = re.compile(
-    rf"(?:^|[\s(:]|{_CURRENCY})[-−–](?:[A-Z]{{0,3}}{_CURRENCY} ?|[A-Z]{{3}} ?)?$|^[-−] "
+    rf"(?:^|[\s(:]|{CURRENCY_SIGN})[-−–](?:[A-Z]{{0,3}}{CURRENCY_SIGN} ?|[A-Z]{{3}} ?)?$|^[-−] "
 )
 # These change the amount, as in 1.2k, 3 million and 2½.
 _SCALE = re.compile(
@@ -94,7 +94,7 @@ def _numbers(text: str) -> dict[str, int | float]:
     if not (match := _ONE_NUMBER.fullmatch(text)):
         return {}
     before, digits, after = match.groups()
-    has_currency = re.search(_CURRENCY, text)
+    has_currency = re.search(CURRENCY_SIGN, text)
     is_scaled = _SCALE.match(after) and (has_currency or after[0] != "m")  # else they are metres
     # In accounts, ($5) is a debt. Amid other text it may only be a remark.
     is_bracketed = has_currency and before.startswith("(") and after.endswith(")")

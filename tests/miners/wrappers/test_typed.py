@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from orepipe.formats.wrappers.page_input import html_page, html_tree
@@ -70,3 +72,8 @@ def test_a_url_is_made_absolute_by_the_pages_own_address():
     assert (
         flat(PRICE, "x/1", "x/1", "../y/2", field_types={"x": "url"}) == "https://shop.example/y/2"
     )
+
+
+def test_every_currency_sign_makes_a_bracketed_amount_a_debt():
+    signs = [sign for sign in map(chr, range(0x10000)) if unicodedata.category(sign) == "Sc"]
+    assert {readings(f"({sign}5)", "number")["."] for sign in signs} == {-5}
