@@ -13,7 +13,8 @@ from benchmarks.recipes import letters, recipe_sites
 from benchmarks.suites.suggest import best_scores, pairwise_f1, swde_truths
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.trees.packed import packed
-from orepipe.miners.wrappers.suggest import DEFAULT_MAX_FIELDS, tuned
+from orepipe.miners.wrappers import DEFAULT_MAX_FIELDS
+from orepipe.miners.wrappers.suggest import tuned
 from orepipe.miners.wrappers.suggest.fields import ranked
 from orepipe.miners.wrappers.suggest.signature import signature_of
 from orepipe.miners.wrappers.suggest.suggestion import candidates_of

@@ -2,6 +2,7 @@
 
 from collections import Counter, deque
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,12 +13,13 @@ from orepipe.cli.usage import never, only
 from orepipe.formats.io.batches import batches
 from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead
 from orepipe.formats.wrappers.page_input import Line, packed_of, read_inputs, tree_of
-from orepipe.formats.wrappers.suggestions import example_record, field_table
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.wrappers.suggest import DEFAULT_MAX_FIELDS
-from orepipe.miners.wrappers.suggest.signature import Signature, signature_of
-from orepipe.miners.wrappers.suggest.suggestion import Suggestion, suggest_for
-from orepipe.miners.wrappers.suggest.templates import Templates
+from orepipe.miners.wrappers import DEFAULT_MAX_FIELDS
+
+if TYPE_CHECKING:
+    from orepipe.miners.wrappers.suggest.signature import Signature
+    from orepipe.miners.wrappers.suggest.suggestion import Suggestion
+    from orepipe.miners.wrappers.suggest.templates import Templates
 
 Unparsed = Page | Line
 
@@ -45,6 +47,8 @@ def wrapper_suggest(run: Run, max_fields: int, id_key: str) -> None:
     and rename its fields, and give it to wrapper-learn. Reads pages as dom2trees does. Up to 20
     pages of each template are kept in memory.
     """
+    from orepipe.formats.wrappers.suggestions import example_record, field_table
+
     templates, ids = _sorted(run, id_key)
     numbers = templates.numbers()
     run.count("templates", len(set(numbers)))
@@ -64,7 +68,9 @@ def wrapper_suggest(run: Run, max_fields: int, id_key: str) -> None:
                 run.write_record(example_record(each))
 
 
-def _sorted(run: Run, id_key: str) -> tuple[Templates[Unparsed], list[str]]:
+def _sorted(run: Run, id_key: str) -> tuple["Templates[Unparsed]", list[str]]:
+    from orepipe.miners.wrappers.suggest.templates import Templates
+
     templates: Templates[Unparsed] = Templates()
     ids = []
     waiting: deque[Unparsed] = deque()
@@ -87,7 +93,9 @@ def _sorted(run: Run, id_key: str) -> tuple[Templates[Unparsed], list[str]]:
     return templates, ids
 
 
-def _signatures(_: None, pages: list[Unparsed]) -> list[tuple[str, Signature] | DataError]:
+def _signatures(_: None, pages: list[Unparsed]) -> list[tuple[str, "Signature"] | DataError]:
+    from orepipe.miners.wrappers.suggest.signature import signature_of
+
     outcomes: list[tuple[str, Signature] | DataError] = []
     for page in read_ahead(pages):
         try:
@@ -99,6 +107,8 @@ def _signatures(_: None, pages: list[Unparsed]) -> list[tuple[str, Signature] | 
     return outcomes
 
 
-def _suggest(max_fields: int, sample: tuple[int, list[Unparsed]]) -> list[Suggestion]:
+def _suggest(max_fields: int, sample: tuple[int, list[Unparsed]]) -> list["Suggestion"]:
+    from orepipe.miners.wrappers.suggest.suggestion import suggest_for
+
     number, pages = sample
     return suggest_for(list(map(tree_of, pages)), number, max_fields)

@@ -29,6 +29,7 @@ __all__ = [
     "misses",
     "selectors",
 ]
+DEFAULT_MAX_FIELDS = 40  # that are suggested for a template
 _MODULES = {
     "apply.dead_fields": ("FieldWatch",),
     "apply.extraction": ("Extraction", "Extractor", "Record", "Wrapper"),

@@ -181,3 +181,16 @@ def test_suggested_prices_with_raised_cents_can_be_learned(tmp_path, cents):
     orepipe("wrapper-learn", *learning, cwd=tmp_path)
     read = orepipe("wrapper-apply", "--wrapper", "wrapper.json", ".", "--flat", cwd=tmp_path)
     assert [each["price"] for each in read.records] == [1.95, 2.95, 3.95, 4.95]
+
+
+def test_a_numbered_title_is_whole_and_a_link_beside_a_running_head_is_no_field():
+    def section(number, name, genus):
+        head = "<td><a href=/p>Prev</a><td><a href=/u>Up</a><th>Trees<td><a href=/>Home</a>"
+        title = f"<h2 class=title>5.{number}. <code>{name}</code></h2>"
+        return page(name, name, f"<table><tr>{head}</table>{title}<p><b>Genus:</b> {genus}")
+
+    pages = [section(at, name, genus) for at, (name, _, genus, _) in enumerate(PLANTS, 1)]
+    examples = orepipe("wrapper-suggest", stdin=pages).records
+    values = {value for each in examples for own in each["fields"].values() for value in own}
+    assert "Home" not in values and not any(value.endswith(".") for value in values)
+    assert any(value.startswith("5.") and value[-1].isalpha() for value in values)

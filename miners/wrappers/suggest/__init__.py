@@ -5,13 +5,12 @@ from collections.abc import Iterable
 from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import packed
 from orepipe.miners.trees.tree import Tree
+from orepipe.miners.wrappers import DEFAULT_MAX_FIELDS
 from orepipe.miners.wrappers.suggest.signature import signature_of
 from orepipe.miners.wrappers.suggest.suggestion import Suggestion, suggest_for
 from orepipe.miners.wrappers.suggest.templates import Templates
 
 __all__ = ["Suggestion", "group_by_template", "suggest_examples"]
-
-DEFAULT_MAX_FIELDS = 40
 
 
 def group_by_template(pages: Iterable[Tree]) -> list[int]:

@@ -26,6 +26,7 @@ _FRAME_TAGS = ("nav", "footer", "aside", *STRUCK)
 _FRAME_NAME = re.compile(r"\b(nav|menu|footer|sidebar|comment|related|share|social|cookie)", re.I)
 INNER_LABEL = re.compile(rf"([^\W\d][\w ./'-]{{1,{LONGEST_LABEL}}}?)\s*(?::\s|：)\s*(?=\S)")
 _WORD = re.compile(r"[^\W\d]{2}")
+_SECTION_NUMBER = re.compile(r"([^\W\d]+ )?(\d+|[A-Z])(\.\d+)+\.")  # "5.1." or "Table A.2."
 _SEPARATORS = " :：|•·"
 
 Path = tuple[str, ...]
@@ -129,7 +130,9 @@ class Layout:
         """Whether it stands where labels do. So does the first column of some tables."""
         labels, parents, block = self.tree.labels, self.tree.parents, self.blocks[node]
         if labels[block] == "th":  # of a row, and not of a column
-            return "td" in labels[block : self.ends[parents[block]]]
+            # One that stands amid the cells is a title, as between "Previous" and "Next".
+            cells = [labels[each] for each in self.children(parents[block]) if labels[each] != TEXT]
+            return "th" in cells[:2] and "td" in labels[block : self.ends[parents[block]]]
         return labels[block] == "dt" or labels[parents[node]] == "label"
 
     def heads_a_column(self, block: int) -> bool:
@@ -159,9 +162,13 @@ class Layout:
 
 
 def units_of(pages: Sequence[Layout]) -> list[list[Unit]]:
-    """A paragraph is one unit if its inline markup differs from that of others like it."""
+    """A paragraph is one unit if its inline markup differs from that of others like it.
+
+    So is a title that starts with its number.
+    """
     shapes: dict[Path, Counter[tuple[str, ...]]] = defaultdict(Counter)
     is_prose: set[Path] = set()
+    whole: set[Path] = set()
     for page in pages:
         for node in page.texts:
             if (block := page.blocks[node]) not in page.paragraphs and page.tree.parents[
@@ -178,7 +185,9 @@ def units_of(pages: Sequence[Layout]) -> list[list[Unit]]:
             )
             if words or page.tree.labels[block] == "li":
                 is_prose.add(page.path(block))
-    whole = {path for path in is_prose if len(shapes[path]) > 1}
+            if _SECTION_NUMBER.fullmatch(page.texts[nodes[0]]):
+                whole.add(page.path(block))
+    whole |= {path for path in is_prose if len(shapes[path]) > 1}
     return [list(_units(page, whole)) for page in pages]
 
 
