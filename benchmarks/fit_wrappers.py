@@ -11,10 +11,10 @@ import numpy as np
 
 from benchmarks import wrapper_constants, wrapper_odds
 from benchmarks.harness import Bench
-from benchmarks.wrapper_trials import manual_trials, recipe_trials, swde_trials
+from benchmarks.wrapper_trials import list_trials, manual_trials, recipe_trials, swde_trials
 from orepipe.miners.wrappers import fitted
 
-CUTOFFS = np.arange(-1, 1.1, 0.25)
+CUTOFFS = np.arange(-5, 11) / 10
 
 
 def fit_odds(cases):
@@ -60,7 +60,8 @@ def main(what, data, peers=None):
         wrapper_constants.fit([*recipe_trials(bench, examples=1), *trials])
     else:
         trials += recipe_trials(bench, examples=2)
-        fit_odds([case for trial in trials for case in wrapper_odds.cases_of(trial)])
+        cases = [case for trial in trials for case in wrapper_odds.cases_of(trial)]
+        fit_odds(cases + [case for e in list_trials(bench) for case in wrapper_odds.item_cases(e)])
 
 
 if __name__ == "__main__":

@@ -86,6 +86,15 @@ TASKS = [
         },
     ),
     Task(
+        "Git commands",
+        "git-doc/git-*.html",
+        {
+            "name": text("h1", r"(\S+)\(\d\)"),
+            "purpose": text("#header .sectionbody p", " - (.*)"),
+            "see also": text("#_see_also + div a"),
+        },
+    ),
+    Task(
         "PostgreSQL catalog columns (list)",
         f"{POSTGRESQL}/catalog-pg-*.html",
         {

@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 
 from benchmarks import recipes
 from orepipe.formats.wrappers.page_input import html_page
+from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
 from orepipe.miners.wrappers.apply.choosing import Found, deserted, readings, witness_of
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.ranking import PageView
@@ -20,7 +21,10 @@ from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.features.word_hashes import word_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
+from orepipe.miners.wrappers.learn.examples import Wanted
 from orepipe.miners.wrappers.learn.fields import field_sources, only_value
+from orepipe.miners.wrappers.learn.listings import item_pages
+from orepipe.miners.wrappers.learn.records import find_items
 from orepipe.miners.wrappers.learn.sources import Source, best_of, ranked
 from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
 from orepipe.miners.wrappers.model import Odds
@@ -61,15 +65,43 @@ def view_of(cluster):
 
 def cases_of(trial):
     cluster = example_pages(trial.examples)
-    by_name, viewed = field_sources(cluster), view_of(cluster)
+    viewed = view_of(cluster)
+    tests = ((test, viewed(PageIndex(html_page(test.markup)))) for test in trial.tests)
+    return _cases(trial.site, cluster, tests)
+
+
+def item_cases(trial):
+    """The items of list pages, each known by its first field. `fields` are lists of records."""
+    [(markup, records)] = trial.examples
+    spellings = dict(SPELLINGS)
+    page = ExamplePage(PageIndex(html_page(markup), spellings), spellings, {}, records)
+    wanted = [Wanted(record, {}) for record in records]
+    items = [item for item, _ in item_pages(page, find_items(page, records), wanted)]
+    for item in items:
+        item.cluster = items
+    extractor = Extractor(learn_wrapper([Example(html_page(markup), records=records)]))
+    key = next(iter(records[0]))
+
+    def tests():
+        for test in trial.tests:
+            truth = {tuple(record[key]): record for record in test.fields}
+            for item in extractor.read(html_page(test.markup), False).items or ():
+                if record := truth.get(tuple(item.reading.values[key])):
+                    fields = {name: record[name] for name in record if name != key}
+                    yield test._replace(fields=fields), item.scope
+
+    return _cases(trial.site, items[: len(records)], tests())
+
+
+def _cases(site, cluster, tests):
+    by_name = field_sources(cluster)
     readers = {
         name: [FieldReader({name: replace(each.field, odds=EVERY_SIGN)}) for each in sources]
         for name, sources in by_name.items()
     }
     for source in (each for sources in by_name.values() for each in sources):
         source.place = None  # so that its page can be freed
-    for test in trial.tests:
-        view = viewed(PageIndex(html_page(test.markup)))
+    for test, view in tests:
         is_bare = test.kind.startswith(("no scripts", "recipes, "))
         kept = {
             name: [at for at, each in enumerate(sources) if not (is_bare and each.kind == "json")]
@@ -86,8 +118,8 @@ def cases_of(trial):
             gone = sum(not each.values for each in peers) / (len(peers) + 1)
             found = [deserted(_raw(readers[name][at], view, name), gone) for at in kept[name]]
             yield Case(
-                trial.site,
-                f"{test.kind}; {len(trial.examples)}",
+                site,
+                f"{test.kind}; {len(cluster)}",
                 name,
                 only_value(name, cluster),
                 [by_name[name][at] for at in kept[name]],
@@ -116,7 +148,7 @@ def rightness(kind, wanted, deleted, values):
 
 
 FOLDS = 5
-PENALTIES = (0.5, 1.0, 2.0, 4.0)
+PENALTIES = (0.125, 0.25, 0.5, 1.0, 2.0)
 # These can only speak for a source, or only against it, whatever a few sites suggest.
 GAINS = "score confirmed examples company best names"
 COSTS = "fallback prose spelling shortfall cut keys spread"
@@ -168,7 +200,7 @@ def regression(choices):
 
 def _bounds(name):
     word = name.rpartition(" ")[2]
-    if word == "label":  # alone it is never the value, though few pages show that
+    if word in ("label", "hollow"):  # these are never the value, though few pages show that
         return -10, -6
     if word in GAINS.split():
         return 0, 10

@@ -9,6 +9,7 @@ from benchmarks.suites.wrappers import CHANGES, sites_of
 from orepipe.miners.trees.tree import fold
 
 DELETIONS = {"emptied": redesigns.Emptied, "removed": redesigns.Removed, "cards": redesigns.Carded}
+ITEM_STEP = 13  # so that the many items of four lists do not outweigh the other sites
 
 
 class Test(NamedTuple):
@@ -85,7 +86,18 @@ def manual_trials(bench):
     docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
     for task in (each for each in TASKS if not each.items):
         paths = sorted(docs.glob(task.pages))[::6]
-        pages = [(path.read_bytes(), task.truth(path)[0]) for path in paths]
+        pages = [(path.read_bytes(), own) for path in paths for own in task.truth(path)]
         tests = [Test("manuals", *page) for page in pages[3:]]
         for examples in pages[:3], pages[:1], pages[1:2]:
             yield Trial(task.name, examples, tests)
+
+
+def list_trials(bench):
+    """A few records of one page are the examples. `fields` of a test are some of its records."""
+    docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
+    for task in (each for each in TASKS if each.items):
+        pages = [(path.read_bytes(), task.truth(path)) for path in sorted(docs.glob(task.pages))]
+        markup, records = next(page for page in pages if len(page[1]) >= 3)
+        tests = [Test("list items", page, own[3::ITEM_STEP]) for page, own in pages if own[3:]]
+        for examples in records[:3], records[:1], records[1:2]:
+            yield Trial(task.name, [(markup, examples)], tests)

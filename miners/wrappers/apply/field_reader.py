@@ -20,6 +20,7 @@ from orepipe.miners.wrappers.apply.reading import (
     is_former,
     is_label,
     line_around,
+    raised_mark,
     twins_after,
     without_labels,
 )
@@ -29,6 +30,7 @@ from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 # Scales of what further values need: the least, after a weak first value, and with none at all.
 LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
+_SEPARATORS = "|,;/·• "  # what is left of a row of values that are gone
 _SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
@@ -98,13 +100,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         hit, rule, values = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
         if field.odds and score < SURE:
-            signs = _differences(ranking[id(rule)], hit.node, view)
-            signs["gap"] = follows_a_gap(view.index, hit.node)
-            signs["displaced"] = signs["gap"] and any(map(signs.get, ("position", "tag", "class")))
-            signs["content"] = not any(map(HOLDS[rule.holds], values[0]))
-            looks = max(signs.get("form", 0.0), signs["content"])
-            moved = max(signs.pop("before", 0), signs.pop("position", 0), signs.get("container", 0))
-            signs["stranger"] = looks * moved
+            signs = _signs(ranking[id(rule)], hit.node, view, rule, values[0])
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.first and field.further:
@@ -119,6 +115,10 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         hit, rule = max(more, key=lambda each: each[0].score)
         if hit.score < SURE:
             signs = _differences(ranking[id(rule)], hit.node, view)
+        # The items may be there, but empty. What is left is then their headings or a remark.
+        label = view.index.packed.label
+        alike = [each for each in more if label(each[0].node) == label(hit.node)]
+        signs["hollow"] = not any(view.values(each.node, rule) for each, rule in alike)
         if field.headings:
             further |= dict.fromkeys(headings_amid(view.index, list(further)), _WHOLE_ELEMENT)
     if further:
@@ -132,6 +132,23 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         signs["label"] = 1.0
     signs["score"] = score
     return Found(values, score, field, places, signs) if values else Found([], 0.0, field)
+
+
+def _signs(
+    candidates: Candidates, node: int, view: PageView, rule: Rule, value: str
+) -> dict[str, float]:
+    """What speaks against a node that is not quite like the examples."""
+    signs = _differences(candidates, node, view)
+    if raised_mark(view.index.packed, node):
+        signs.pop("form", None)  # cents are only the end of the value
+    signs["gap"] = follows_a_gap(view.index, node)
+    signs["displaced"] = signs["gap"] and any(map(signs.get, ("position", "tag", "class")))
+    signs["content"] = not any(map(HOLDS[rule.holds], value))
+    signs["hollow"] = signs["content"] and not value.strip(_SEPARATORS)
+    looks = max(signs.get("form", 0.0), signs["content"])
+    moved = max(signs.pop("before", 0), signs.pop("position", 0), signs.get("container", 0))
+    signs["stranger"] = looks * moved
+    return signs
 
 
 def _differences(candidates: Candidates, node: int, view: PageView) -> dict[str, float]:

@@ -53,6 +53,7 @@ class ExamplePage:
         self.tree: Tree = index.packed.unpacked()
         self.fields = fields
         self.is_example = bool(fields or records)
+        self.is_item = self.tree.labels[0] != "html"
         self._values = {
             letters(value) or value
             for each in (fields, *records)

@@ -121,7 +121,7 @@ class _NodeLearner:
         field.further = self._further_rules(self.firsts)
         sources = [node_source(field, read_alike(best), 0.0)]
         # An item of a list has few places, and the ranking was fitted on whole pages.
-        if field.further or self._pages[0].tree.labels[0] != "html":
+        if field.further or self._pages[0].is_item:
             return sources
         whole = [
             (merit, group)
@@ -244,4 +244,5 @@ def _markup(places: Sequence[Place]) -> Markup | None:
         return None
     if not all(place.page.index.is_last_child(place.node) for place in places):
         return None
-    return Markup(places[0].tag, is_whole, is_prose=words >= tuned.PROSE_WORDS)
+    is_prose = words >= tuned.PROSE_WORDS or all(place.span.is_sentence for place in places)
+    return Markup(places[0].tag, is_whole, is_prose)

@@ -117,7 +117,7 @@ def _listing(
     for page, items in found.items():
         by_label.setdefault(page.tree.labels[items.starts[0]], {})[page] = items
     rules = [_item_rule(own, found, [*found, *empty]) for own in by_label.values()]
-    pages = dict(each for page in found for each in _item_pages(page, found[page], records[page]))
+    pages = dict(each for page in found for each in item_pages(page, found[page], records[page]))
     cluster = list(pages)
     for page in pages:
         page.cluster = cluster
@@ -143,7 +143,7 @@ def _item_rule(own: _Found, found: _Found, pages: Sequence[ExamplePage]) -> Rule
     return replace(rule, siblings=max(items.siblings for items in own.values()))
 
 
-def _item_pages(
+def item_pages(
     page: ExamplePage, items: ListItems, records: Sequence[Wanted]
 ) -> list[tuple[ExamplePage, Wanted | None]]:
     given = dict(zip(items.examples, records, strict=True))

@@ -42,6 +42,9 @@ def list_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[tuple[Fiel
     most = max(covered.values(), default=0)
     if most <= sum(bool(each) for each in options.values()):
         return  # no two values of a page stand alike
+    in_text = max((n for (source, _), n in covered.items() if source[0] != "@"), default=0)
+    # A link's title may say what its text does, but people copy what they see.
+    covered = {sort: n for sort, n in covered.items() if sort[0][0] != "@" or n > in_text}
     seen = set()
     for sort in sorted(covered, key=lambda sort: -covered[sort])[:MAX_LISTS]:
         places = [place for each in options.values() for place in _aligned(each, sort)]

@@ -46,8 +46,11 @@ def _neighbourhood(place: Place, constant_text: Callable[[int], str | None]) -> 
     before = _first_phrase(page, range(node - 1, max(root, node - REACH), -1))
     end = index.end_of(node)
     last = index.end_of(common_ancestor(tree, [*before, node]) if before else root)
+    after = _first_phrase(page, range(end, min(last, end + REACH)))
+    if page.is_item and place.source.startswith("@"):  # another field, which the next may lack
+        after = [each for each in after if constant_text(index.phrase_of(each))]
     kept = {root}
-    for each in (node, *before, *_first_phrase(page, range(end, min(last, end + REACH)))):
+    for each in (node, *before, *after):
         while each not in kept:
             kept.add(each)
             each = tree.parents[each]

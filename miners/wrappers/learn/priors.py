@@ -17,6 +17,11 @@ from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 _MEANINGFUL = re.compile(r"[.#]|(itemprop|itemtype|property|name|rel|role|for|data-[^=]*)=")
 
 
+def is_layout(word: str) -> bool:
+    """Whether it is an attribute such as `align=center`."""
+    return "=" in word and not _MEANINGFUL.match(word)
+
+
 class Priors:
     def __init__(self, places: Sequence[Place], examples: Sequence[ExamplePage]) -> None:
         self._places = places
@@ -28,16 +33,18 @@ class Priors:
 
     def _of(self, feature: int) -> float:
         word, group = word_in(feature), type_of(feature).group
+        holders = [place for place in self._places if feature in place.features]
+        if type_of(feature).name == "form" and [e.span.is_sentence for e in holders] == [True]:
+            return tuned.DATA_PRIOR  # the commas and digits of one sentence fall by chance
         if group in (FeatureGroup.STRUCTURE, FeatureGroup.FORM):
             return 1.0
         if group is FeatureGroup.ATTRIBUTE:
             if all(page.echoes_a_value(self._spellings[word]) for page in self._pages):
                 return tuned.DATA_PRIOR
             spread = self._spread(word, alone=1.0)
-            if _MEANINGFUL.match(self._spellings[word]):
+            if not is_layout(self._spellings[word]):
                 return max(tuned.LABEL, spread) if spread else tuned.UNCONFIRMED_PRIOR
             return tuned.LAYOUT_ATTRIBUTE_SCALE * max(tuned.UNCONFIRMED_PRIOR, spread)
-        holders = [place for place in self._places if feature in place.features]
         distinct = len({place.span.values for place in holders})
         if type_of(feature).name == "in column":
             return 1.0

@@ -9,13 +9,14 @@ from math import inf, log
 from statistics import fmean
 from typing import Any
 
-from orepipe.miners.wrappers import fitted
+from orepipe.miners.wrappers import fitted, tuned
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.lists import list_sources
-from orepipe.miners.wrappers.learn.matching import same_in_any_order
+from orepipe.miners.wrappers.learn.matching import match_key, same_in_any_order
+from orepipe.miners.wrappers.learn.priors import is_layout
 from orepipe.miners.wrappers.model import (
     ELEMENT,
     VERDICTS,
@@ -26,6 +27,7 @@ from orepipe.miners.wrappers.model import (
 )
 
 MAX_NAMED = 2
+_LONGEST_NUMBER = 4  # in words, with its label and its unit
 # The attributes by which HTML, microdata and RDFa say what an element means.
 MEANINGS = ("itemprop", "property", "name", "rel")
 
@@ -36,7 +38,9 @@ Model = Any  # what `fitted` holds
 @dataclass
 class Source:
     field: Field
-    sort: str  # "json", "list", "meaning", "node", or "texts" for several nodes that are no links
+    # "json", "list", "meaning" or "node"; "texts" for several nodes that are no links, and "crowd"
+    # for a node that can hardly be told from others
+    sort: str
     traits: Traits
     place: Place | None = None  # of its first value, if it is a node
     usual_signs: tuple[str, ...] = ()  # those that its examples show too
@@ -93,6 +97,8 @@ def ranked(sources: Sequence[Source], weights: Mapping[str, float]) -> list[int]
     room = {"json": MAX_NAMED, "meaning": MAX_NAMED, "list": 1, "node": 1}
     # A list reads its items whole. Node by node, markup would break them into pieces.
     room["texts"] = all(each.sort != "list" for each in sources)
+    # Such as the author's name above a reply among the comments.
+    room["crowd"] = all(each.sort not in ("meaning", "node") for each in sources)
     kept = []
     for at in sorted(range(len(sources)), key=lambda at: -weighed(sources[at].traits, weights)):
         kept += [at] * (room[sources[at].sort] > 0)
@@ -160,7 +166,7 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         "node": 1.0,
         "node: shortfall": shortfall,
         "node: link": place.tag == "a" and not rule.source.startswith("@"),
-        "node: names": bool(rule.names),
+        "node: names": not all(is_layout(name.partition(": ")[2]) for name in rule.names),
         "node: meaning": len(rule.clues) == 1,
         "node: meta": place.tag == "meta",
         "node: attribute": rule.source.startswith("@"),
@@ -169,9 +175,15 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
     usual: tuple[str, ...] = ()
     if any(follows_a_gap(each.page.index, each.node) for each in places):
         usual += "gap", "displaced"
-    if rule.holds != "digit" and not any(map(str.isdigit, place.span.text[:8])):
+    first, *rest = place.span.text.split()
+    is_number = rule.holds == "digit" and len(rest) < _LONGEST_NUMBER
+    if not (is_number or any(map(str.isdigit, first[:8]))):
         usual += "form", "stranger"  # words come in any form
+    if not place.heading:
+        usual += ("title",)  # that the page's title has other values too is chance
     sort = "meaning" if traits["node: meaning"] else "node"
+    if (rule.score or 0) >= tuned.CROWDED:
+        sort = "crowd"
     if field.further and place.tag != "a":
         sort = "texts"
     return Source(field, sort, traits, place, usual)
@@ -180,19 +192,21 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
 def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) -> list[Source]:
     """Those that misread the fewest examples, with what the examples and other pages show."""
     wanted = {page: page.fields[name] for page in pages}
-    misread = []
+    misread, nearly = [], []
     headings = {each.place.heading for each in sources if each.place} - {""}
     for source in sources:
         source.field.labels = any(is_label(e) for values in wanted.values() for e in values)
         reader = FieldReader({name: source.field})
         found = {page: reader.read(page.view).values[name] for page in pages}
-        if pages[0].tree.labels[0] != "html":  # an item of a list often has empty cells
+        if pages[0].is_item:  # it often has empty cells
             source.usual_signs += "deserted", "gap"
         distinct = {page: list(dict.fromkeys(values)) for page, values in found.items()}
         if _right(distinct, wanted) > _right(found, wanted):
             source.field.distinct, found = True, distinct
         wrong = [page for page in pages if not same_in_any_order(found[page], wanted[page])]
         misread.append((sum(bool(found[page]) for page in wrong), len(wrong)))
+        if source.sort == "list" and all(_is_nearly(found[page], wanted[page]) for page in pages):
+            nearly.append(source)
         is_h1 = source.place is not None and source.place.heading == "h1"
         source.traits |= {
             # Where a lesser heading has the value too, the `h1` is the page's own headline.
@@ -203,7 +217,16 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
             ),
         }
     fewest = min(misread, key=lambda each: each[1], default=(0, 0))
-    return [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
+    kept = [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
+    # Read node by node, sentences fit only the example. A list that nearly fits is better.
+    return kept + nearly * all(each.sort != "list" for each in kept)
+
+
+def _is_nearly(found: Sequence[str], wanted: Sequence[str]) -> bool:
+    """Whether they are sentences, most are in both, and no more are found than wanted."""
+    shared = len({*map(match_key, found)} & {*map(match_key, wanted)})
+    is_prose = sum(len(each.split()) for each in wanted) >= tuned.PROSE_WORDS * len(wanted)
+    return is_prose and tuned.NEARLY_ALL * len(wanted) <= shared <= len(found) <= len(wanted)
 
 
 def _right(

@@ -32,6 +32,10 @@ class ValueSpan:
         return self.end - self.start == len(self.text)
 
     @property
+    def is_sentence(self) -> bool:
+        return self.values[0].endswith(_SENTENCE_ENDS) and self.values[0].count(" ") > 2
+
+    @property
     def splits_a_word(self) -> bool:
         return _is_inside_word(self.text, self.start) or _is_inside_word(self.text, self.end)
 
@@ -118,6 +122,8 @@ def _ends(spans: Sequence[ValueSpan]) -> Iterator[tuple[str, int]]:
     if any(_is_inside_word(span.text, span.end + len(marks + word)) for span in ended):
         word = ""
     worded = [marks + word] if _is_template_word(word, ended) else []
+    if word.isalpha() and all(span.is_sentence for span in ended):
+        worded = [word]  # a remark, which may also stand alone
     # A value may hold a weak mark itself.
     is_weak = marks.strip() in ("", "-", ".", ":", "/", ",")
     delimiters = [*worded, marks] if is_weak else [marks.strip(), *worded]

@@ -43,6 +43,7 @@ MAX_PENALTIES = 8
 # Stands for the pattern among the keys of features. No word is 0.
 _PATTERN = 0
 _STRUCK_OUT = ("inside tag: del", "inside tag: s", "inside tag: strike")
+_LABELLING = ("follows", "under heading", "in column", "first word")
 _TELLING = ("follows", "in column", "attribute 1", "holds")
 
 
@@ -96,11 +97,14 @@ class RuleTrainer:
         negatives, mistakes = self._hard_negatives(base, 1)
         weights = self._sharpened(base, negatives)
         names = self._names(weights, mistakes, pattern is not None and has_text(pattern))
+        names = self._heading(weights) or names
         if labels := self._caption(names, mistakes):
             weights = self._normalised(weights | {labels[0]: max(weights.values())})
             names = {key: weights[key] for key in labels}
         weights |= self._penalties(weights, mistakes)
         least = min(_scores(weights, self._positives()))
+        # A name cannot make up for scoring less than a node that is known to be wrong.
+        named_score = max([tuned.NAMED_SCORE, *_scores(weights, mistakes)])
         return Rule(
             self._source,
             self._spelt(weights)
@@ -108,7 +112,7 @@ class RuleTrainer:
             | self._struck_out(),
             self._unnamed_score(weights, names, mistakes, least),
             list(self._spelt(names)),
-            round(min(tuned.NAMED_SCORE, tuned.PLACE_SHARE * least), 3) if names else 0.0,
+            round(min(named_score, tuned.PLACE_SHARE * least), 3) if names else 0.0,
             pattern if _PATTERN in weights else None,
             skips=all(self._stands_out(place, weights) for place in self._places),
             shuns_former=not any(is_former(each.page.index, each.node) for each in self._places),
@@ -210,6 +214,13 @@ class RuleTrainer:
         own = [key for key in near if key in names]
         return [caption, *own] if own and prior >= tuned.UNCONFIRMED_PRIOR else []
 
+    def _heading(self, weights: Weights) -> Weights:
+        """A label that is a heading must be one, since prose may say "See also" too."""
+        shared = [key for key, holders in self._holding.items() if holders == len(self._places)]
+        labels = [key for key in shared if type_of(key).name == "follows" and self._is_label(key)]
+        headings = (word_in(key) + TYPE_NUMBERS["under heading"] for key in labels)
+        return {key: weights[key] for key in headings if key in shared and key in weights}
+
     def _can_name(self, feature: int) -> bool:
         return type_of(feature) in NAMING and self._priors.of(feature) >= tuned.CONSTANT
 
@@ -279,8 +290,7 @@ class RuleTrainer:
         return _score(weights, moved) < _score(weights, own) - tuned.SKIP_LEAD
 
     def _is_label(self, feature: int) -> bool:
-        is_adjacent = type_of(feature).name in ("follows", "in column", "first word")
-        return is_adjacent and self._priors.of(feature) >= tuned.LABEL
+        return type_of(feature).name in _LABELLING and self._priors.of(feature) >= tuned.LABEL
 
     def _constant(self, phrase: int) -> str | None:
         is_constant = self._priors.of_phrase(phrase) >= tuned.CONSTANT
