@@ -101,7 +101,7 @@ class SavedStream:
         kept, reading = self._counter.summary, self._counter.reading
         seen = kept.seen + len(self.logs.open_rows())
         starts, self._state.starts = self._state.starts, None
-        if not (kept.seen or self.logs.bookmarks or reading.fitted or self._state.is_old):
+        if not (kept.seen or self.logs.bookmarks or reading.fitted or self._reading().is_old):
             starts = []
         if starts is not None and seen == sum(mark.rows for mark in self.logs.bookmarks):
             files = FirstBytes(sources)
@@ -142,7 +142,7 @@ class SavedStream:
             yield from (*kept.item_bounds.listed, *kept.waiting_rows().names)
 
     def _reading(self) -> Reading:
-        return replace(self._counter.reading, is_old=self._state.is_old)
+        return replace(self._counter.reading, begun_in=self._state.begun_in)
 
     def _read(self, source: Source) -> Iterator[Transactions]:
         reading = self._reading()

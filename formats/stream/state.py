@@ -37,6 +37,7 @@ from orepipe.miners.stream.patterns import Patterns
 from orepipe.miners.stream.recent import RecentRows, Span
 from orepipe.miners.stream.settings import Settings
 from orepipe.miners.stream.summary import Summary
+from orepipe.miners.tables.reading import LATEST_RULES
 
 _MAGIC = b"orepipe stream state "
 _VERSION = 4
@@ -45,7 +46,7 @@ _SUMMARY_ARRAYS = "iqqqqiq"
 # The rows' items, offsets and times.
 _WINDOW_ARRAYS = "iqd"
 _FIGURES = ("ceiling", "merged", "seen", "put_off", "compressed")
-_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "is_old", "starts")
+_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "begun_in", "starts")
 _KEEP = "it was left as it is: restore a copy, or name a new state file"
 
 Kept = Summary | RecentRows
@@ -56,7 +57,7 @@ class State:
     """`fitted` has the scales of a table's columns. Version 1 read every column as nominal.
 
     `reading` has the options that the rows were read with, or None if they are not known, and
-    likewise `encoding`. Before version 3, a table's totals, units and notes were counted as rows.
+    likewise `encoding`. Its logs are read by the rules of the version that it was `begun_in`.
     While a table has few rows, `starts` stands for the files that hold them all.
     """
 
@@ -66,7 +67,7 @@ class State:
     tables_are_nominal: bool = False
     reading: dict[str, list[str]] | None = None
     encoding: str | None = None
-    is_old: bool = False
+    begun_in: int = LATEST_RULES
     starts: Starts | None = None
 
 
@@ -181,9 +182,12 @@ def _parsed(data: bytes, version: int) -> State:
     kept = _window(header, arrays) if is_window else _summary(header, arrays)
     bookmarks = [Bookmark.from_json(mark, version) for mark in header["files"]]
     if version == 1:
-        return State(kept, bookmarks, tables_are_nominal=True, is_old=True)
+        return State(kept, bookmarks, tables_are_nominal=True, begun_in=1)
     if version == 2:
-        header |= {"encoding": None, "is_old": bool(header["fitted"] or kept.seen)}
+        header["encoding"] = None
+    if version < 4:
+        has_begun = header["fitted"] or kept.seen
+        header["begun_in"] = 2 if header.get("is_old") else version if has_begun else LATEST_RULES
     header["starts"] = header.get("starts") and list(map(tuple, header["starts"]))
     return State(kept, bookmarks, **{key: header[key] for key in _READING})
 

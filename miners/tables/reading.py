@@ -12,6 +12,7 @@ from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
+LATEST_RULES = 4
 
 Names = str | int | Iterable[str | int] | None
 
@@ -37,8 +38,8 @@ class Reading:
     `fitted` gains what was decided for each column when it was first met, as text that can be
     stored. A column that is in it is not judged again, so the batches of a stream read alike.
     `notes` gains what else the user may like to know, and `warnings` what they must know, such as
-    a row that was taken for no data. A stream that 0.3.0 or earlier saved `is_old`. It goes on
-    reading cells as those did, since its rows are known by their items and times.
+    a row that was taken for no data. A saved stream goes on reading cells by the rules of the state
+    version that it was `begun_in`, since its rows are known by their items and times.
     `is_stream` says that more tables may follow even one that is given whole, and `wants_ids` that
     the names of the rows will be shown.
 
@@ -60,7 +61,7 @@ class Reading:
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
     notes: dict[str, str] = field(default_factory=dict, compare=False)
     warnings: dict[str, str] = field(default_factory=dict, compare=False)
-    is_old: bool = False
+    begun_in: int = LATEST_RULES
     is_stream: bool = False
     wants_ids: bool = False
 
@@ -97,6 +98,10 @@ class Reading:
     @property
     def picks_columns(self) -> bool:
         return bool(self.columns or self.ignore or self.scale)
+
+    @property
+    def is_old(self) -> bool:
+        return self.begun_in < 3
 
     @property
     def keeps_all_rows(self) -> bool:

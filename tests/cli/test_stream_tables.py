@@ -63,7 +63,7 @@ def test_a_tiny_first_run_whose_file_has_gone_still_counts(tmp_path):
     ],
 )
 def test_an_old_state_reads_cells_as_it_did(tmp_path, content, options, fitted, items):
-    reading = replace(Reading.of(**options), fitted=fitted, is_old=True)
+    reading = replace(Reading.of(**options), fitted=fitted, begun_in=2)
     (rows,) = read_stream(saved_file(tmp_path, "a.csv", content, "table"), reading)
     assert list(rows.sets()) == [items]
 
@@ -120,10 +120,10 @@ def test_from_is_suggested_only_if_it_was_not_given(tmp_path, name, format):
     assert "--from" not in orepipe(*COMMAND, path, "--from", format, status=1).stderr
 
 
-@pytest.mark.parametrize(("is_old", "apart"), [(False, 86_400), (True, 70)])
-def test_a_date_in_one_number(tmp_path, is_old, apart):
+@pytest.mark.parametrize(("begun_in", "apart"), [(3, 86_400), (2, 70)])
+def test_a_date_in_one_number(tmp_path, begun_in, apart):
     source = saved_file(tmp_path, "a.csv", "day,x\n20270131,a\n20270201,b\n", "table")
-    [rows] = read_stream(source, Reading(time_key="day", is_old=is_old))
+    [rows] = read_stream(source, Reading(time_key="day", begun_in=begun_in))
     assert rows.times[1] - rows.times[0] == apart
 
 

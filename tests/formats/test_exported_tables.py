@@ -99,8 +99,8 @@ def test_counted_rows_keep_their_items_when_na_turns_out_to_be_a_region(tmp_path
 )
 def test_an_old_stream_goes_on_skipping_the_records_that_it_skipped(tmp_path, lines, options):
     source = saved(tmp_path, "a.jsonl", lines, skip=lambda error: None)
-    for is_old, rows in ((True, 1), (False, 3)):
-        assert sum(map(len, read_stream(source, Reading(is_old=is_old, **options)))) == rows
+    for begun_in, rows in ((2, 1), (3, 3)):
+        assert sum(map(len, read_stream(source, Reading(begun_in=begun_in, **options)))) == rows
 
 
 def test_whole_numbers_beside_a_gap_are_spelt_without_a_fraction(tmp_path):
@@ -114,7 +114,7 @@ def test_an_old_stream_goes_on_reading_ticks_as_it_did(tmp_path):
         content = "bird,fly,swim\nemu,✗,✓\nduck,✓,✓\nowl,✓,✓\n"
         source = saved(tmp_path, "a.csv", content, format, lambda error: None)
         fitted = dict.fromkeys(("bird", "fly", "swim")[how == "flag" :], how)
-        return next(next(read_stream(source, Reading(is_old=True, fitted=fitted))).sets())
+        return next(next(read_stream(source, Reading(begun_in=2, fitted=fitted))).sets())
 
     assert first_row("cross", "flag") == ["fly", "swim"]
     assert first_row("csv", "nominal") == ["bird=emu", "fly=✗", "swim=✓"]
