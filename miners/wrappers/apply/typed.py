@@ -25,11 +25,12 @@ _ONE_NUMBER = re.compile(r"(\D*?)((?:(?<![\w.])[.,])?\d+(?:[.,'’ ]\d+)*+)(\D*)
 _NEGATIVE = re.compile(
     rf"(?:^|[\s(:]|{CURRENCY_SIGN})[-−–](?:[A-Z]{{0,3}}{CURRENCY_SIGN} ?|[A-Z]{{3}} ?)?$|^[-−] "
 )
-# These change the amount, as in 1.2k, 3 million and 2½.
+# These change the amount, as in 1.2k, 3 million, 2½ and 99¢.
 _SCALE = re.compile(
     r"(?:[kKMB]|m(?=$|\W)| ?(?i:bn|mn|mio|mrd|tsd|thousand|lakh|crore|[mb]illi\w+|trillion))\b"
-    r"| ?[万億亿千¼-¾⅐-⅞]"
+    r"| ?[万億亿千¼-¾⅐-⅞¢]"
 )
+_RANGE_OF_DAYS = re.compile(r"(?<![\d:])\d\d?(\.|st|nd|rd|th)? ?([-–—&]|to|bis) ?\d\d?(?![\d:])")
 _NUMERIC_DATE = re.compile(r"(?<![\d:])(\d{1,4})([./-]) ?(\d\d?)\2 ?(\d{1,4})(?![\d:])\.?")
 
 
@@ -119,7 +120,8 @@ def _dates(text: str) -> dict[str, str]:
         return {}
     if not (match := _NUMERIC_DATE.search(text)):
         # Without a whole year, `12 Jan 11` has two readings.
-        found = _date(text) if re.search(r"\d{4}", text) else None
+        is_one_day = re.search(r"\d{4}", text) and not _RANGE_OF_DAYS.search(text)
+        found = _date(text) if is_one_day else None
         return dict.fromkeys(NOTATIONS["date"], found) if found else {}
     parts, dates = (match[1], match[3], match[4]), {}
     for order in NOTATIONS["date"]:

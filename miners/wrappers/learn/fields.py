@@ -1,6 +1,7 @@
 """Learns the rules of each field from the example pages of one template."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from statistics import fmean
@@ -51,11 +52,15 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
     for name in dict.fromkeys(name for page in pages for name in places[page]):
         own = [page for page in pages if name in page.fields]
         sources = list(json_sources(name, own))
+        later = {other for page in own for other in page.fields} - {name, *by_name}
+        has_twin = any(all(p.fields.get(other) == p.fields[name] for p in own) for other in later)
         refusal = None
         learner = _NodeLearner(name, own)
         try:
             choices = {
-                page: _choices(name, page, places[page], taken) for page in own if page.fields[name]
+                page: _choices(name, page, places[page], taken, has_twin)
+                for page in own
+                if page.fields[name]
             }
             sources += learner.sources(choices)
         except DataError as error:
@@ -82,11 +87,26 @@ def _presence(name: str, pages: Sequence[ExamplePage]) -> float:
 
 
 def _choices(
-    name: str, page: ExamplePage, places: Mapping[str, Sequence[Place]], taken: set[Spot]
+    name: str,
+    page: ExamplePage,
+    places: Mapping[str, Sequence[Place]],
+    taken: set[Spot],
+    has_twin: bool,
 ) -> list[Choice]:
+    """Equal values in like places, as in two cells of a row, go to one field each.
+
+    In an item, fields that have the same values in all the examples take them in order.
+    """
     others = [_likeliest_nodes(each) for other, each in places.items() if each and other != name]
-    own = places[name] or page.places(name, page.fields[name])
-    return [Choice(each, others, _spot(each) in taken) for each in own]
+    alike: dict[Hashable, list[Place]] = defaultdict(list)
+    for each in places[name] or page.places(name, page.fields[name]):
+        alike[page.paths[each.node], each.source, each.span.text].append(each)
+    choices = []
+    for own in alike.values():
+        free = [each for each in own if _spot(each) not in taken]
+        is_in_order = has_twin and page.is_item
+        choices += [Choice(e, others, not free) for e in (free or own)[: is_in_order or None]]
+    return sorted(choices, key=lambda each: (each.place.source[0] == "@", each.place.node))
 
 
 def _spot(place: Place) -> Spot:
@@ -245,4 +265,5 @@ def _markup(places: Sequence[Place]) -> Markup | None:
     if not all(place.page.index.is_last_child(place.node) for place in places):
         return None
     is_prose = words >= tuned.PROSE_WORDS or all(place.span.is_sentence for place in places)
+    is_prose |= is_whole and words >= tuned.MARKUP_WORDS and places[0].tag in ("td", "dd")
     return Markup(places[0].tag, is_whole, is_prose)

@@ -25,6 +25,7 @@ from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Field, Groups, Lis
 # How many items of a page shape the rules, spread evenly over it.
 MAX_ITEMS = 20
 MAX_RECORDS = 20
+MAX_TERMS = 100  # that an item such as `dt dt dd` may have beyond those of the examples
 _NO_VALUE = ValueSpan("", 0, 0, ())
 _Found = Mapping[ExamplePage, ListItems]
 _Records = Mapping[ExamplePage, Sequence[Wanted]]
@@ -140,7 +141,8 @@ def _item_rule(own: _Found, found: _Found, pages: Sequence[ExamplePage]) -> Rule
     most = max(map(len, starts.values()))
     rule = RuleTrainer(places, pages, is_value, OF_ITEMS).rule_for_many(most)
     rule.joins = any(items.joined for items in own.values())
-    return replace(rule, siblings=max(items.siblings for items in own.values()))
+    siblings = max(items.siblings for items in own.values()) + rule.joins * MAX_TERMS
+    return replace(rule, siblings=siblings)
 
 
 def item_pages(

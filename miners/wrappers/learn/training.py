@@ -97,7 +97,7 @@ class RuleTrainer:
         negatives, mistakes = self._hard_negatives(base, 1)
         weights = self._sharpened(base, negatives)
         names = self._names(weights, mistakes, pattern is not None and has_text(pattern))
-        names = self._heading(weights) or names
+        names = self._unit(weights) or self._heading(weights) or names
         if labels := self._caption(names, mistakes):
             weights = self._normalised(weights | {labels[0]: max(weights.values())})
             names = {key: weights[key] for key in labels}
@@ -221,6 +221,15 @@ class RuleTrainer:
         headings = (word_in(key) + TYPE_NUMBERS["under heading"] for key in labels)
         return {key: weights[key] for key in headings if key in shared and key in weights}
 
+    def _unit(self, weights: Weights) -> Weights:
+        """The word that different numbers were cut from, as in "3 in stock", says what they are."""
+        spans = [place.span for place in self._places]
+        is_cut = all(e.values[0][-1].isdigit() and e.text[e.end :][-1:].isalpha() for e in spans)
+        if not is_cut or len({each.values for each in spans}) == 1:
+            return {}
+        shared = (key for key in weights if self._holding[key] == len(spans))
+        return {key: weights[key] for key in shared if type_of(key).name == "last word"}
+
     def _can_name(self, feature: int) -> bool:
         return type_of(feature) in NAMING and self._priors.of(feature) >= tuned.CONSTANT
 
@@ -271,13 +280,18 @@ class RuleTrainer:
         if not names:
             needed = max(tuned.UNNAMED_LEAST, best_negative + tuned.UNNAMED_MARGIN)
             return round(min(needed, tuned.PLACE_SHARE * least), 3)
-        if any(key and (self._is_label(key) or type_of(key).name == "text") for key in names):
+        if any(
+            k and (self._is_label(k) or type_of(k).name in ("text", "last word")) for k in names
+        ):
             return None
         rest = max(tuned.LEAST_UNNAMED_WEIGHT, 1 - sum(names.values()))
         return round(max(tuned.NAME_MISSING_LEAST, best_negative / rest + tuned.UNNAMED_MARGIN), 3)
 
     def _stands_out(self, place: Place, weights: Weights) -> bool:
         """Whether the next text, if it stood in the value's place, would clearly not be taken."""
+        types = {type_of(key).name for key in place.features}
+        if "in column" in types or ("cell" in types and place.page.is_item):
+            return False  # the next cell is another column
         following = place.page.index.text_after(place.node)
         if following is None or self._source != TEXT_NODE:
             return self._source == TEXT_NODE

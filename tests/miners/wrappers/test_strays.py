@@ -112,3 +112,54 @@ def test_a_runner_up_has_a_value():
     (record,) = Extractor(wrapper, explain=True).extract(html_page(post("Bo Ray"))).records
     assert record.fields == {"author": ["Bo Ray"]}
     assert record.explain["author"]["runner_up"] is None
+
+
+@pytest.mark.parametrize("header", ["", "<tr><th>Word<th>Ours<th>New<th>Old"])
+def test_a_table_is_read_by_its_columns_where_cells_are_equal_or_alike(header):
+    rows = [
+        ("A", "", "non-key", "non-key"),
+        ("ABORT", "non-key", "", ""),
+        ("ABS", "", "key", "key"),
+        ("ASC", "key", "non-key", "key"),
+        ("AT", "non-key", "key", ""),
+        ("BY", "", "", "non-key"),
+    ]
+    names = "word", "first", "second", "third"
+    wanted = [{n: [e] * bool(e) for n, e in zip(names, row, strict=True)} for row in rows]
+    markup = page(f"<table>{header}" + "".join("<tr><td>" + "<td>".join(row) for row in rows))
+    assert records(learned((markup, wanted[:3])), markup) == wanted
+
+
+def test_an_item_may_have_more_terms_than_any_example():
+    def options(counts):
+        wanted = [
+            {"option": [f"--{WORDS[at]}{n}" for n in range(count)], "help": [f"Does {WORDS[at]}"]}
+            for at, count in enumerate(counts)
+        ]
+        terms = ("".join(f"<dt>{each}</dt>" for each in own["option"]) for own in wanted)
+        items = (f"{t}<dd>{own['help'][0]}</dd>" for t, own in zip(terms, wanted, strict=True))
+        return page(f"<dl>{''.join(items)}</dl>"), wanted
+
+    markup, wanted = options([1, 7, 2])
+    assert records(learned(options([1, 2, 2, 1])), markup) == wanted
+
+
+@pytest.mark.parametrize(
+    "shown, read", [("Back in 3 weeks", []), ("40 in stock", ["40"]), ("Only 2 in stock!", ["2"])]
+)
+def test_a_number_needs_the_words_that_it_was_cut_from(shown, read):
+    def offer(name, stock):
+        return page(f"<h1>{name}</h1><p class=stock>{stock}</p><p>On {name}</p>")
+
+    given = {"Ash": "3", "Elm": "12", "Oak": "7"}
+    examples = ((offer(k, f"{n} in stock"), {"name": k, "left": n}) for k, n in given.items())
+    assert fields(learned(*examples), offer("Yew", shown))["left"] == read
+
+
+def test_a_cell_is_read_through_a_line_break():
+    def table(since):
+        return page(f"<table><tr><th>Since:<td>{since}<tr><th>Status:<td>Base</table>")
+
+    extractor = learned((table("Version 2 and later"), {"since": "Version 2 and later"}))
+    found = fields(extractor, table("Version 3 and later<br>Not on Sundays"))
+    assert found == {"since": ["Version 3 and later Not on Sundays"]}
