@@ -194,3 +194,13 @@ def test_a_numbered_title_is_whole_and_a_link_beside_a_running_head_is_no_field(
     values = {value for each in examples for own in each["fields"].values() for value in own}
     assert "Home" not in values and not any(value.endswith(".") for value in values)
     assert any(value.startswith("5.") and value[-1].isalpha() for value in values)
+
+
+def test_a_list_that_ends_its_page_keeps_its_last_item():
+    pages = [
+        {"id": name, "html": f"<h1>{name}</h1><ol><li>" + "<li>".join(uses)}
+        for name, _, _, uses in PLANTS
+    ]
+    uses = {name: own for name, _, _, own in PLANTS}
+    for each in orepipe("wrapper-suggest", stdin=pages).records:
+        assert sorted(each["fields"].values()) == [[each["id"]], uses[each["id"]]]

@@ -172,7 +172,7 @@ def list_slots(parts: Sequence[Part]) -> Iterable[Slot]:
     slots: dict[tuple[Path, str], Slot] = {}
     for number, (page, units, root) in enumerate(parts):
         items = dict.fromkeys(page.items[unit.node] for unit in units)
-        outer = {page.items[page.tree.parents[each]] for each in items}
+        outer = {page.items[page.tree.parents[each]] for each in items if each}
         # One with a heading is a card, whose texts are several values.
         outer |= {page.items[unit.node] for unit in units if page.is_heading(unit.node)}
         for item in (each for each in items if each > root and each not in outer):
