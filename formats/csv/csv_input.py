@@ -15,6 +15,7 @@ SAMPLE_ROWS = 200
 _SEPARATORS = (b",", b";", b"\t", b"|")
 _SEPARATOR_LINE = re.compile(rb'\s*"?sep=([^"\s\x80-\xff]|\t)"?[,;\t ]*\n', re.IGNORECASE)
 _JSON = re.compile(rb'\[?[{[] *"')
+_DATE = re.compile(r"\d+[-./]\d+[-./]\d+")
 _SAMPLE_BYTES = 1 << 16
 _MAX_TITLE_ROWS = 10
 
@@ -37,7 +38,7 @@ def below_title(rows: Iterable[NumberedRow]) -> Iterator[NumberedRow]:
 def title_rows(sample: Sequence[list[str]], labels: bool = True) -> int:
     """How many rows stand above the table: those that reach at most half way across it.
 
-    With `labels`, so does a narrower row such as `Date:,May`.
+    With `labels`, so does a narrower row such as `Date:,May` or `Printed,2027-01-31`.
 
     >>> title_rows([["Sales", "", ""], ["day", "shop", "sum"], ["1", "a", "5"]])
     1
@@ -50,10 +51,15 @@ def title_rows(sample: Sequence[list[str]], labels: bool = True) -> int:
         row
         for row, cells in enumerate(sample)
         if 2 * filled_width(cells) > usual
-        and not (filled_width(cells) < widest and cells[0][-1:] == ":" != cells[1][-1:])
+        and not (filled_width(cells) < widest and _is_label(cells))
     )
     first = next(wide, 0)
     return first if first <= _MAX_TITLE_ROWS else 0
+
+
+def _is_label(cells: list[str]) -> bool:
+    is_dated = filled_width(cells) == 2 and _DATE.match(cells[1]) and cells[0][:1].isalpha()
+    return bool(is_dated) or cells[0][-1:] == ":" != cells[1][-1:]
 
 
 def filled_width(cells: list[str]) -> int:

@@ -12,11 +12,12 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.tables.margins import Margin, Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
-from orepipe.formats.tables.second_header import second_row
+from orepipe.formats.tables.second_header import SecondRow, second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
-from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
+from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, folded, is_id_name, plan_of
 from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.slots import slots
 from orepipe.miners.tables.table import Table, text_column
 
 Sample = list[list[str]]
@@ -58,12 +59,17 @@ def planned(
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
     elif not reading.keeps_all_rows:
-        if joined := second_row(names, body):
+        joined = second_row(names, body)
+        # In a workbook, the first of pandas' three rows is so short that it passes for a title.
+        is_below_gap = first_row > 1 and not sample[first_row - 2][0] and reading.begun_in >= 4
+        if is_below_gap and _names_the_index(body, reading):
+            joined = SecondRow([body[0][0], *names[1:]], is_sure=True)
+        if joined:
             lines = (rows.line(row) for rows in batches for row in range(len(rows)))
             line = next(islice(lines, first_row, None))
             second = line, body[0], Margin("a second row of the header", joined.is_sure)
             names, body, first_row = joined.names, body[1:], first_row + 1
-            if not first[0] and _names_the_index(body):
+            if not first[0] and _names_the_index(body, reading):
                 names, body, first_row = [body[0][0], *names[1:]], body[1:], first_row + 1
         margins = Margins(first, body)
         body = _without_margins(batches, first_row, margins)[: len(body)]
@@ -74,12 +80,13 @@ def planned(
     fewest = 0 if is_trimmed else (filled_width(names) + 1) // 2
     width = len(names) if reading.items_key or layout == "long" else filled_width(names)
     names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
+    names = _as_spelt_before(names, reading)
     cells = columns_of([row for row in body if len(row) >= fewest], len(names))
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
-    if is_open and not reading.is_old and (slots := _slots(names, body)):
-        reading, is_open = replace(reading, items_key=slots), False
+    if is_open and not reading.is_old and (keys := slots(names, body)):
+        reading, is_open = replace(reading, items_key=keys), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
     has_measures = is_open and not reading.is_old and _has_measures(names, body)
     is_baskets = is_open and is_numbered and not has_measures and _looks_like_baskets(first, rest)
@@ -135,11 +142,23 @@ def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Readi
     return is_marks and (recur or len(set(filled)) < len(filled))
 
 
-def _names_the_index(body: Sample) -> bool:
+def _names_the_index(body: Sample, reading: Reading) -> bool:
     """Below a header of two rows, pandas gives the name of the first column a row of its own."""
+    if len(body) < 3 or filled_width(body[0]) > 1:
+        return False
     name, *ids = (row[0] for row in body)
     is_no_id = not name[:1].isdigit() and all(it[:1].isdigit() for it in ids[:-1])
-    return filled_width(body[0]) == 1 and len(ids) > 1 and (is_no_id or is_id_name(name))
+    is_only_stub = reading.begun_in >= 4 and all(filled_width(row) > 1 for row in body[1:])
+    return is_no_id or is_only_stub or is_id_name(name)
+
+
+def _as_spelt_before(names: list[str], reading: Reading) -> list[str]:
+    """`Item` in this file is the `item` of an earlier one, unless this file has both."""
+    if reading.begun_in < 4 or len(set(map(folded, names))) < len(names):
+        return names
+    known = reading.spellings
+    known |= {folded(name): name for name in reversed(reading.fitted)}
+    return [it if it in reading.fitted else known.setdefault(folded(it), it) for it in names]
 
 
 def _has_row_names(body: Sample, layout: str | None) -> bool:
@@ -199,23 +218,6 @@ def _looks_like_baskets(header: list[str], body: Sample) -> bool:
     return recurs or (len(widths) > 1 and longer > len(body) / 4)
 
 
-def _slots(names: list[str], body: Sample) -> tuple[str, ...]:
-    """Columns such as `Item 1,Item 2,...` that baskets fill from the left. One may precede."""
-    for first in (0, 1):
-        stem, rows = names[-1].rstrip("0123456789"), [row[first:] for row in body]
-        numbers = range(start := int(f"{stem}0" not in names), start + len(names) - first)
-        if len(numbers) > 2 and names[first:] == [f"{stem}{number}" for number in numbers]:
-            baskets = [row[: filled_width(row)] for row in rows]
-            items = {item for basket in baskets for item in basket}
-            is_packed = all(map(all, baskets)) and len(set(map(len, baskets))) > 1
-            is_shared = sum(len(set(it) - {""}) for it in columns_of(baskets)) > len(items)
-            repeats = sum(len(set(basket)) < len(basket) for basket in baskets)
-            is_words = 2 * sum(map(is_number, items)) < len(items) and items.isdisjoint(names)
-            if is_packed and is_shared and is_words and 10 * repeats < len(baskets):
-                return tuple(names[first:])
-    return ()
-
-
 def heading_rows(rows: Rows, is_new: bool) -> int:
     """Above baskets: comments such as `# Exported in May`, or one row that looks like a heading."""
     is_comment = (is_new and rows.row(row)[0].startswith("# ") for row in range(len(rows)))
@@ -236,4 +238,4 @@ def _looks_like_heading(rows: Rows, is_new: bool) -> bool:
     has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
     if is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body)):
         return True
-    return is_new and bool(_slots(names, body))
+    return is_new and bool(slots(names, body))

@@ -18,6 +18,8 @@ from orepipe.formats.sets.titles import titles_in
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.reading import Reading
 
+_LONG_LIST = 20
+
 
 def open_jsonl(
     source: Source, reading: Reading, streams: bool, titles: dict[str, str] | None
@@ -39,6 +41,9 @@ def open_jsonl(
 
         if advice := evident_format(first.data):
             raise source.error(*advice, first.first_line)
+    if _holds_columns(record) and first.data.strip().count(b"\n") == 0 and not reading.items_key:
+        fix = "write a record for each row, as to_json(orient='records') does in pandas"
+        raise source.error("this is a table by its columns, not by its rows", fix, first.first_line)
     if source.format == "access-log" or _is_table(record, reading):
         from orepipe.formats.tables.jsonl_table import jsonl_parts
 
@@ -58,6 +63,15 @@ def _first_record(chunk: Chunk) -> dict[str, Any]:
             record = jsonl.loads(line)
             return record if isinstance(record, dict) else {}
     return {}
+
+
+def _holds_columns(record: dict[str, Any]) -> bool:
+    """As `{"a":{"0":1,"1":2},"b":{"0":3,"1":4}}` does, or an object of long lists."""
+    columns = list(record.values())
+    if len(columns) < 2 or set(map(type, columns)) not in ({dict}, {list}):
+        return False
+    is_numbered = type(columns[0]) is dict and "".join(columns[0]).isdecimal()
+    return len(set(map(len, columns))) == 1 and (is_numbered or len(columns[0]) > _LONG_LIST)
 
 
 def _is_table(record: dict[str, Any], reading: Reading) -> bool:

@@ -143,7 +143,7 @@ def _scaler(reading: Reading, ids: bool = False, rows_before: int = 0) -> Scaler
 def _open(
     source: Source, reading: Reading, streams: bool, titles: dict[str, str] | None = None
 ) -> Opened:
-    format = source.format
+    format, source = source.format, replace(source, keeps_later_marks=reading.begun_in < 4)
     if format in LAYOUTS:
         reading = replace(reading, layout=format)
     elif format == "csv" and reading.layout:
@@ -170,7 +170,7 @@ def _open(
         if format == "xlsx":
             from orepipe.formats.tables.xlsx import sheet_as_csv
 
-            source = sheet_as_csv(source, reading.sheet, as_shown=not reading.is_old)
+            source = sheet_as_csv(source, reading)
         return read_csv(source, reading, streams)
     if reading.time_key:
         raise source.error(f"{format} has no time for --time-key to name", "use JSONL or a table")

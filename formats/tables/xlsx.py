@@ -7,6 +7,7 @@ can name a far corner. So it runs in a process of its own, under a cap.
 import csv
 import io
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from typing import Any, BinaryIO
 from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
+from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import spelt
 from orepipe.miners.tables.table import quoted
 
@@ -27,6 +29,8 @@ MAX_WORKBOOK_BYTES = 256 * MIB
 BASE_MEMORY, MEMORY_PER_BYTE = 512 * MIB, 100
 
 _REFUSED = 3
+# A formula that gave the empty text has the type "str".
+_NO_VALUE = re.compile(rb'<c r="([A-Z]+\d+)"(?: s="\d+")?><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _DAMAGED = "it is damaged, misnamed or has a password"
 
 
@@ -39,15 +43,14 @@ class _Converted(Source):
         yield io.BytesIO(self.text)
 
 
-def sheet_as_csv(source: Source, sheet: str | None, as_shown: bool) -> Source:
-    """Unless `as_shown`, merged cells and numbers are as the file stores them."""
+def sheet_as_csv(source: Source, reading: Reading) -> Source:
     import_extra("python_calamine", "tables")
     data = source.read_bytes(MAX_WORKBOOK_BYTES)
-    text = _converted(source, data, sheet, as_shown) if data else b""
+    text = _converted(source, data, reading) if data else b""
     return _Converted(source.path, source.format, skip=source.skip, text=text)
 
 
-def _converted(source: Source, data: bytes, sheet: str | None, as_shown: bool) -> bytes:
+def _converted(source: Source, data: bytes, reading: Reading) -> bytes:
     try:
         unpacked = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -59,16 +62,30 @@ def _converted(source: Source, data: bytes, sheet: str | None, as_shown: bool) -
     )
     if unpacked > max(BOMB_BYTES, BOMB_RATIO * len(data)):
         raise too_large
-    command = [sys.executable, "-P", "-m", __name__, sheet or "", "shown" * as_shown]
+    command = [
+        sys.executable,
+        "-P",
+        "-m",
+        __name__,
+        reading.sheet or "",
+        "shown" * (not reading.is_old),
+    ]
     done = subprocess.run(command, input=data, capture_output=True)
     if done.returncode == _REFUSED:
         raise source.error(*done.stdout.decode(errors="replace").rsplit("\0", 2)[-2:])  # type: ignore[arg-type]
     if done.returncode:
         raise too_large
+    if (
+        cell := re.search(r"\0([A-Z]+(\d+))", done.stderr.decode("latin-1"))
+    ) and reading.begun_in >= 4:
+        cause = f"the workbook lacks the values of its formulas, such as that in {cell[1]}"
+        fix = "open and save it in a spreadsheet program, or give --skip-bad to read them as empty"
+        source.reject(cause, fix, int(cell[2]))
     return done.stdout
 
 
 def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
+    """Unless `as_shown`, merged cells and numbers are as the file stores them."""
     calamine = import_extra("python_calamine", "tables")
     book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
     names = [
@@ -83,9 +100,19 @@ def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
     filled = [sheet for sheet in map(book.get_sheet_by_name, chosen) if sheet.height]
     if len(filled) > 1:
         _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
+    if filled:
+        _report_formula_without_value(data, book.sheet_names.index(filled[0].name) + 1)
     if filled and not as_shown:
         return (map(spelt, row) for row in filled[0].iter_rows())
     return map(_shown, _unmerged(filled[0])) if filled else ()
+
+
+def _report_formula_without_value(data: bytes, sheet: int) -> None:
+    """calamine gives such a cell as empty. Only scripts write them, and those number the sheets."""
+    with suppress(KeyError):
+        xml = zipfile.ZipFile(io.BytesIO(data)).read(f"xl/worksheets/sheet{sheet}.xml")
+        if b"</f>" in xml and (found := _NO_VALUE.search(xml)):
+            os.write(2, b"\0" + found[1])
 
 
 def _unmerged(sheet: Any) -> Iterator[list[Any]]:

@@ -131,7 +131,7 @@ def _sets(
 ) -> Iterator[Iterable[str]]:
     """Each row's items. The ids of records go into `ids`, and `keys` name the rows in errors."""
     checks.collection(rows, name, "rows, each a list of items")
-    if _is_numeric(rows) and rows.ndim == 2 and _is_marks(rows):
+    if _are_lists_of_marks(rows) or (_is_numeric(rows) and rows.ndim == 2 and _is_marks(rows)):
         raise _marks_error(name)
 
     def place(number: int) -> str:
@@ -164,6 +164,20 @@ def _is_marks(matrix: Any) -> bool:
     """Whether it has only 0 and 1, or a row with 0 twice, which no list of items would have."""
     zeros = matrix == 0
     return matrix.size != 0 and bool((zeros | (matrix == 1)).all() or (zeros.sum(1) > 1).any())
+
+
+def _are_lists_of_marks(rows: Any) -> bool:
+    """As `tolist()` makes them of a matrix. Two items alone cannot fill rows that are so long."""
+    return (
+        type(rows) is list
+        and len(rows) > 1
+        and all(
+            type(row) is list
+            and len(row) == len(rows[0]) > 2
+            and all(type(it) is int and 0 <= it <= 1 for it in row)
+            for row in rows
+        )
+    )
 
 
 def _marks_error(name: str) -> ArgumentError:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import isnan
+from unicodedata import category
 
 from orepipe.miners.tables import cells
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
+    BINS,
     FEW_ROWS,
     MAX_NOMINAL_NUMBERS,
     NEARLY_ALL,
@@ -217,6 +219,8 @@ class Fitter:
             return scale._replace(unit=unit)
         if scale.kind != "bins":
             return scale
+        if scale is BINS:
+            _refuse_several_currencies(name, counts, table)
         numbers = self.numbers(name, list(counts), unit, table)
         if all(map(isnan, numbers)) and (texts := [it for it in counts if it not in cells.UNKNOWN]):
             raise table.origin.error(*cells.not_a_number(texts[0], name))
@@ -263,6 +267,15 @@ class Fitter:
                 value in cells.UNKNOWN or cells.readings(value)[1] is not None
                 for value in column.values
             )
+        )
+
+
+def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table) -> None:
+    letters = set("".join([it for it in values if type(it) is str]))
+    if len(signs := sorted(it for it in letters if category(it) == "Sc")) > 1:
+        raise table.origin.error(
+            f"the amounts under {quoted([name])} are in {' and '.join(signs)}",
+            "convert them to one currency, or `ignore` the column",
         )
 
 

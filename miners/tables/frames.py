@@ -17,6 +17,7 @@ from orepipe.miners.tables.gather import coded
 from orepipe.miners.tables.layouts import SAMPLE_ROWS, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scaler import Scaler
+from orepipe.miners.tables.slots import slots
 from orepipe.miners.tables.table import Column, Origin, Table, column_of
 
 # A table of the first rows (None for all), with the columns whose names pass a test.
@@ -73,8 +74,13 @@ def _scaled(tabulate: Tabulate, reading: Reading, ids: bool) -> Iterator[Transac
     table = tabulate(SAMPLE_ROWS if reading.items_key else None, lambda name: True)
     if not len(table):
         return iter(())
+    is_sample = bool(reading.items_key)
+    if not reading.given() and table.names[-1][-1:].isdigit():
+        rows = range(min(len(table), SAMPLE_ROWS))
+        body = [[column.text(row) for column in table.columns] for row in rows]
+        reading = replace(reading, items_key=slots(table.names, body))
     plan = plan_of(table, reading, reading.layout)
-    if reading.items_key:
+    if is_sample:
         table = tabulate(None, plan.uses)
     return Scaler(reading, ids).whole([(table, plan)])
 

@@ -92,17 +92,27 @@ def _are_http_statuses(counts: Mapping[Value, int]) -> bool:
 
 
 def _list_separator(counts: Mapping[Value, int]) -> str | None:
-    """Lists differ in length. Unlike `Lyon, France`, members keep no place from either end."""
     texts = [spelt(value) for value, _ in zip(counts, range(_VALUES_FOR_LISTS), strict=False)]
     for separator in LIST_SEPARATORS:
-        if 3 * sum(separator in text for text in texts) > len(texts):
+        if joined := sum(separator in text for text in texts):
             lists = [listed(text, separator) for text in texts]
-            moving = _in_several_places(lists) & _in_several_places([it[::-1] for it in lists])
-            members = [member for each in lists for member in each]
-            is_mixed = len(moving) > 1 and 3 * sum(it in moving for it in members) > len(members)
-            if is_mixed and len(set(map(len, lists))) > 1:
+            if _are_options(lists) or (3 * joined > len(texts) and _are_mixed(lists)):
                 return separator
     return None
+
+
+def _are_options(lists: list[list[str]]) -> bool:
+    """A form keeps its options in their order, but each of them is also some answer by itself."""
+    alone, longer = {it[0] for it in lists if len(it) == 1}, [it for it in lists if it[1:]]
+    return 2 * sum(len(alone.intersection(it)) > 1 for it in longer) > len(longer)
+
+
+def _are_mixed(lists: list[list[str]]) -> bool:
+    """Lists differ in length. Unlike `Lyon, France`, members keep no place from either end."""
+    moving = _in_several_places(lists) & _in_several_places([it[::-1] for it in lists])
+    members = [member for each in lists for member in each]
+    is_mixed = len(moving) > 1 and 3 * sum(it in moving for it in members) > len(members)
+    return is_mixed and len(set(map(len, lists))) > 1
 
 
 def _in_several_places(lists: list[list[str]]) -> set[str]:

@@ -119,7 +119,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
         plan = _as_cross(cross, sample)
         if not reading.is_old:
-            _refuse_crosses_beside_ticks(plan, sample)
+            _refuse_crosses_beside_ticks(plan, sample, reading)
     elif not (layout or reading.picks_columns or plan.time or has_keys or reading.is_old):
         if id := basket_column(plan, sample):
             raise _could_be_long(id, origin)
@@ -255,9 +255,13 @@ def _with_first_names(plan: Plan, sample: Table) -> Plan:
     return plan._replace(ids=(first.name,)) if is_names else plan
 
 
-def _refuse_crosses_beside_ticks(plan: Plan, sample: Table) -> None:
-    values = {value for column in _scaled(plan, sample) for value in column.values}
+def _refuse_crosses_beside_ticks(plan: Plan, sample: Table, reading: Reading) -> None:
+    columns = _scaled(plan, sample)
+    values = {value for column in columns for value in column.values}
     crosses, ticks = values & {"x", "X", "×"}, values & {*TICKS, "○"}
+    has_no = not all(map(truth, values)) or any(-1 in it.codes[:SAMPLE_ROWS] for it in columns)
+    if not has_no and reading.begun_in >= 4:  # then any other mark for yes is like a tick
+        ticks = values - crosses
     if crosses and ticks:
         raise sample.origin.error(
             f"{quoted([min(crosses)])} means yes, but beside {quoted([min(ticks)])} it may mean no",

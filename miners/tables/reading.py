@@ -61,6 +61,7 @@ class Reading:
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
     notes: dict[str, str] = field(default_factory=dict, compare=False)
     warnings: dict[str, str] = field(default_factory=dict, compare=False)
+    spellings: dict[str, str] = field(default_factory=dict, compare=False)  # of columns' names
     begun_in: int = LATEST_RULES
     is_stream: bool = False
     wants_ids: bool = False

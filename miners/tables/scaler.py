@@ -281,12 +281,13 @@ def _refuse_lists(table: Table, columns: list[Column]) -> None:
     """No basket has two rows, so cells with a separator in them are hardly single items."""
     for column in columns[: len(table) > 1]:
         texts = list(map(spelt, column.values))
-        for separator in cells.LIST_SEPARATORS:
-            lists = [it for it in texts if separator in it or it.startswith("['")]
+        for separator in reversed(cells.LIST_SEPARATORS):  # an item may hold a comma
+            lists = [it for it in texts if separator in ("," if it.startswith("['") else it)]
             if 3 * len(lists) > len(column.values) and column.offsets is None:
                 raise table.origin.error(
                     f"no id stands twice, and cells such as {quoted(lists[:1])} look like lists",
-                    f"give `split` {separator!r}; to keep them whole, give it a sign they lack",
+                    f"give `split` {separator!r}; if each is one item, give `split` a sign "
+                    "that no cell has",
                 )
 
 

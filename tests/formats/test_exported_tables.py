@@ -1,9 +1,14 @@
 """Tables as pandas, Spark and people who compare products write them."""
 
+import json
+
 import pandas as pd
 import pytest
 
 from orepipe.formats.sets.reader import read_sets, read_stream
+from orepipe.formats.source import Source
+from orepipe.miners.errors import DataError
+from orepipe.miners.itemsets import frequent_itemsets
 from orepipe.miners.tables.reading import Reading
 from tests.formats.reading import read, refusal, saved, sets_of
 
@@ -118,3 +123,80 @@ def test_an_old_stream_goes_on_reading_ticks_as_it_did(tmp_path):
 
     assert first_row("cross", "flag") == ["fly", "swim"]
     assert first_row("csv", "nominal") == ["bird=emu", "fly=✗", "swim=✓"]
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_the_name_of_a_pivot_tables_index_is_no_basket(tmp_path, name):
+    lines = LINES.assign(Name="A" + LINES["Invoice No"].astype(str))
+    table = lines.pivot_table(["Qty"], "Name", "Product", fill_value=0)
+    (table.to_csv if name == "a.csv" else table.to_excel)(tmp_path / name)
+    assert in_order(read_sets(tmp_path / name, layout="cross").sets()) == BASKETS
+
+
+@pytest.mark.parametrize("separator", [", ", ";"])
+@pytest.mark.parametrize("answers", ["a b ab", "a b c ab ac bc abc"])
+def test_a_question_with_few_options_is_split(tmp_path, answers, separator):
+    rows = [f'free,"{separator.join(answer)}"\n' for answer in answers.split()] * 3
+    found = sets_of(tmp_path, "a.csv", "plan,by\n" + "".join(rows), "table")
+    assert found == [["plan=free", *(f"by={it}" for it in each)] for each in answers.split()] * 3
+
+
+def test_a_town_is_not_split_because_its_country_stands_alone(tmp_path):
+    content = 'a,town\n1,"Lyon, France"\n1,France\n1,"Nice, France"\n1,"Rome, Italy"\n1,Italy\n'
+    assert sets_of(tmp_path, "a.csv", content, "table")[0] == ["a=1", "town=Lyon, France"]
+
+
+def test_the_advice_names_the_separator_that_is_not_inside_items(tmp_path):
+    content = 'id,item\n1,"jam; bread, sliced"\n2,"tea; milk 1,5%"\n'
+    assert "--split ';'" in refusal(tmp_path, "a.csv", content)
+
+
+@pytest.mark.parametrize("content", [LINES.to_json(), json.dumps(LINES.to_dict("list"))])
+def test_a_frame_saved_by_its_columns_is_not_one_row(tmp_path, content):
+    assert "orient='records'" in refusal(tmp_path, "a.json", content)
+
+
+def test_amounts_in_several_currencies_are_not_binned_together(tmp_path):
+    content = "a,price\n" + "".join(f"x,{'$€'[at % 2]}{at}\n" for at in range(20))
+    assert "are in $ and €" in refusal(tmp_path, "a.csv", content, "table")
+    assert sets_of(tmp_path, "a.csv", content, "table", ignore="price") == [["a=x"]] * 20
+
+
+def test_a_cross_beside_yes_may_mean_no_unless_another_cell_does(tmp_path):
+    content = "plan,mail,chat\nfree,yes,x\npro,yes,{}\n"
+    assert "may mean no" in refusal(tmp_path, "a.csv", content.format("yes"), "cross")
+    assert sets_of(tmp_path, "a.csv", content.format(""), "cross") == [["mail", "chat"], ["mail"]]
+
+
+def test_formulas_that_were_never_worked_out_are_not_empty_cells(tmp_path):
+    pd.DataFrame({"a": "x", "b": ["=1+1", "=2+2"]}).to_excel(
+        path := tmp_path / "a.xlsx", index=False
+    )
+    with pytest.raises(DataError, match=r":2: the workbook lacks the values .* B2"):
+        read_sets(path, layout="table")
+    skipped = []
+    found = read_sets(Source(path, "table", skip=skipped.append))
+    assert (list(found.sets()), len(skipped)) == ([["a=x"]] * 2, 1)
+
+
+def test_joined_files_may_each_have_a_byte_order_mark(tmp_path):
+    source = saved(tmp_path, "a.csv", "\ufeffhull,berth\noak,N\nelm,S\n" * 2, "table")
+    for begun_in, rows in ((3, 5), (4, 4)):
+        assert sum(map(len, read_stream(source, Reading(begun_in=begun_in)))) == rows
+
+
+def test_a_column_may_be_spelt_otherwise_in_a_later_file(tmp_path):
+    saved(tmp_path, "1.csv", "hull,berth\noak,N\n")
+    saved(tmp_path, "2.csv", "Berth,HULL\nN,oak\n")
+    found = read_sets(tmp_path, layout="table").sets()
+    assert in_order(found) == [["berth=N", "hull=oak"]] * 2
+
+
+def test_a_frame_with_an_item_in_each_cell_is_read_as_its_csv_is():
+    frame = pd.DataFrame({f"Item {at}": item for at, item in enumerate(it, 1)} for it in BASKETS)
+    assert list(frequent_itemsets(frame, top=1)) == [(("tea",), 9)]
+
+
+def test_lists_of_ones_and_zeros_are_not_items():
+    with pytest.raises(ValueError, match="holds marks"):
+        frequent_itemsets([[0, 1, 1], [1, 0, 1]])

@@ -40,6 +40,11 @@ def test_margins_are_no_rows(tmp_path, content):
     assert sets_of(tmp_path, "a.csv", content) == sets_of(tmp_path, "a.csv", HEADER + BODY)
 
 
+def test_a_date_above_a_narrow_table_is_no_header(tmp_path):
+    content = "Sales\nPrinted,2026-01-01\n\n" + LINES
+    assert sets_of(tmp_path, "a.csv", content, **KEYS) == sets_of(tmp_path, "a.csv", LINES, **KEYS)
+
+
 @pytest.mark.parametrize(
     "foot", ["Total,,16", ",Summe,16", ",,16", "Total,8,16", "\nPrinted in May,,"]
 )
