@@ -14,6 +14,7 @@ SAMPLE_ROWS = 200
 
 _SEPARATORS = (b",", b";", b"\t", b"|")
 _SEPARATOR_LINE = re.compile(rb'\s*"?sep=([^"\s\x80-\xff]|\t)"?[,;\t ]*\n', re.IGNORECASE)
+_FENCE = re.compile(rb"^```\w*$", re.MULTILINE)
 _JSON = re.compile(rb'\[?[{[] *"')
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+")
 _SAMPLE_BYTES = 1 << 16
@@ -77,12 +78,15 @@ def read_batches(
     source: Source, pauses: bool = False, on_separator: Callable[[bytes], None] | None = None
 ) -> Iterator[Rows]:
     """The rows that have arrived, in batches. An empty one is a pause, as in `Source.chunks`."""
-    separator = None
+    separator, is_fenced = None, False
     unfinished = Chunk(b"", 1)
     for chunk in source.chunks(pauses):
         if not chunk.data:
             yield Rows(b"", 0, b",", chunk.first_line)
             continue
+        is_fenced |= chunk.first_line == 1 and not source.is_verbatim and b"```" in chunk.data[:200]
+        if is_fenced:
+            chunk = chunk._replace(data=_FENCE.sub(b"", chunk.data))
         if chunk.first_line == 1 and (declared := _SEPARATOR_LINE.match(chunk.data)):
             separator = declared[1]
             chunk = Chunk(chunk.data[declared.end() :], 1 + declared[0].count(b"\n"))

@@ -63,8 +63,9 @@ class Source:
     `on_unfinished_line` is told the number of a last line with no line feed, before it is read.
     `on_left_out` is told of a record that is sound but gives nothing, such as a WARC revisit.
     A file that `is_log` may start with a hole of NULs, which is passed over: logrotate's
-    copytruncate leaves one under a writer that does not append. Files that were joined may have a
-    byte order mark at the start of any line, which is dropped unless it `keeps_later_marks`.
+    copytruncate leaves one under a writer that does not append. Unless it `is_verbatim`, as it is
+    for a stream state before version 4, a byte order mark is dropped from the start of any line,
+    where joined files have one, and so is a Markdown fence around CSV.
     """
 
     path: str
@@ -74,7 +75,7 @@ class Source:
     on_unfinished_line: Callable[[int], None] | None = None
     is_log: bool = False
     on_left_out: Callable[[DataError], None] | None = None
-    keeps_later_marks: bool = False
+    is_verbatim: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.path, str | os.PathLike):
@@ -139,7 +140,7 @@ class Source:
                 if self.on_unfinished_line and not text.isspace():
                     self.on_unfinished_line(line)
                 text += b"\n"
-            if text and b"\xef" in text and not self.keeps_later_marks:
+            if text and b"\xef" in text and not self.is_verbatim:
                 text = (b"\n" + text).replace(b"\n" + codecs.BOM_UTF8, b"\n")[1:]
             line = yield from self._clean(text, line)
 

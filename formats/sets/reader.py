@@ -143,7 +143,7 @@ def _scaler(reading: Reading, ids: bool = False, rows_before: int = 0) -> Scaler
 def _open(
     source: Source, reading: Reading, streams: bool, titles: dict[str, str] | None = None
 ) -> Opened:
-    format, source = source.format, replace(source, keeps_later_marks=reading.begun_in < 4)
+    format, source = source.format, replace(source, is_verbatim=reading.begun_in < 4)
     if format in LAYOUTS:
         reading = replace(reading, layout=format)
     elif format == "csv" and reading.layout:

@@ -9,6 +9,7 @@ from functools import lru_cache
 from math import isnan
 from unicodedata import category
 
+from orepipe.miners.core.normal_forms import normalize
 from orepipe.miners.tables import cells
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
@@ -47,7 +48,7 @@ ROLES = {
 
 # A column that has had only few numbers in few rows. The number of rows and the numbers follow.
 SO_FAR = "nominal so far: "
-# Among so many values, two that differ only in case get a warning.
+# Among so many values, two that differ only in case or Unicode form get a warning.
 _FEW_VALUES = 1000
 
 
@@ -173,9 +174,10 @@ class Fitter:
             )
 
     def _warn_of_case(self, name: str, values: Mapping[Value, int]) -> None:
-        spellings = {spelt(it).casefold(): it for it in values}
-        for value in values:
-            if (other := spellings[spelt(value).casefold()]) != value:
+        keys = {it: normalize("NFKC", spelt(it)).casefold() for it in values}
+        spellings = {key: value for value, key in keys.items()}
+        for value, key in keys.items():
+            if (other := spellings[key]) != value:
                 self._reading.warnings[name] = (
                     f"{quoted([value, other])} under {quoted([name])} count as two items; "
                     "spell them alike, or give the column the scale nominal"

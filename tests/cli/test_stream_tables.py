@@ -131,6 +131,7 @@ def test_values_that_differ_only_in_case_are_pointed_out():
     table, options = "ok,hull\nYes,oak\nyes,elm\nNo,oak\nNo,elm\n", ("itemsets", "--from", "table")
     assert '"Yes", "yes" under "ok" count as two items' in orepipe(*options, stdin=table).stderr
     assert orepipe(*options, "--scale", "ok=nominal", stdin=table).stderr == ""
+    assert "count as two items" in orepipe(*options, stdin="a,b\ncafé,x\ncafe\u0301,x\n").stderr
 
 
 @pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])

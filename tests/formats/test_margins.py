@@ -34,6 +34,7 @@ KEYS = {"id_key": "order", "items_key": "item"}
         HEADER + "----,----,-----,----,------\n" + BODY,
         "boat,Kind,,Size,\n,hull,berth,crew,metres\n" + BODY,
         "Report:,Boats,May\n" + HEADER + BODY,
+        "```csv\n" + HEADER + BODY + "```\n",
     ],
 )
 def test_margins_are_no_rows(tmp_path, content):
