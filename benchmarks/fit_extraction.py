@@ -97,9 +97,9 @@ def corpora(bench):
 
 def planted_corpora():
     """Labelled corpora are all loose prose. These stand for text that repeats a few wordings."""
-    for name, seed in ((name, seed) for name in RELATIONS for seed in range(60)):
+    for name, seed in ((name, seed) for name in RELATIONS for seed in range(90)):
         # A first try has a handful of sentences, of which perhaps only the seeds' are right.
-        sizes = [(3, 3, 4, 5)] if seed >= 25 else []
+        sizes = [(6, 7, 9)] if seed >= 60 else [(3, 3, 4, 5)] if seed >= 25 else []
         documents, facts, types = planted(name, seed, *sizes)
         gold, seeds = [{"record": fact} for fact in set(facts)], [facts[: 3 + seed % 3]]
         relation = relations.Relation("planted", name, types, seeds, None, gold, documents)

@@ -21,8 +21,8 @@ class TypedList(Source):
         return cls(**vars(source))
 
     def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
-        lines = [line.decode() for chunk in super().chunks() for _, line in chunk.lines()]
-        if lines:
+        read = {number: line for chunk in super().chunks() for number, line in chunk.lines()}
+        if lines := [read.get(at + 1, b"").decode() for at in range(max(read, default=0))]:
             yield Chunk("".join(f"{line}\n" for line in _entries(lines)).encode(), 1)
 
 
@@ -48,15 +48,23 @@ def _entries(lines: list[str]) -> list[str]:
     if _has_title(kept):
         del kept[min(kept)]
     marks = {at: _BULLET.match(text) or _NUMBER.match(text) for at, text in kept.items()}
-    # Among many bullets a line without one is prose. Among few, "1. FC Köln" is a name.
-    is_list = 2 * sum(map(bool, marks.values())) > len(kept)
+    bulleted = [at for at, mark in marks.items() if mark]
+    # Among few numbered lines, "1. FC Köln" is a name.
+    is_list = 2 * len(bulleted) > len(kept)
+    longest = max((len(kept[at].split()) for at in bulleted), default=0)
     entries = [""] * len(lines)
     for at, mark in marks.items():
         if mark and (is_list or mark.re is _BULLET):
             entries[at] = _EMPHASIS.sub(r"\2", kept[at][mark.end() :])
-        elif not is_list or at in spanning or re.search(r"\S[,;\t|]\S", kept[at]):
+        elif not (is_list and not bulleted[0] < at < bulleted[-1] and _is_prose(kept[at], longest)):
             entries[at] = _EMPHASIS.sub(r"\2", lines[at])
     return entries
+
+
+def _is_prose(text: str, longest: int) -> bool:
+    """A sentence of three words or more, or more words than the longest entry and its bullet."""
+    words = len(text.split())
+    return text[0].isupper() and (words > longest or (words > 2 and text[-1] in ".!?"))
 
 
 def _has_title(kept: dict[int, str]) -> bool:

@@ -16,6 +16,8 @@ LAYOUTS = [
     "{}\n{}\n{}\n```",
     "# Wildlife\n\n## Wet\n- {}\n- {}\n\n## Dry\n  * {}\n",
     "Seen in May, mostly\n1. {}\n2. {}\n10) {}\nThat is all.\n",
+    "- {}\n- {}\n{}\n",
+    "{}\n- {}\n- {}\n",
     "• {}\n- [x] {}\n・{}\n",
     "Wildlife\n========\n{}\n{}\n---\n{}\n",
     "Wildlife:\n{}\n{}\n{}\n",
@@ -65,3 +67,14 @@ def test_a_cell_that_spans_lines_and_the_line_of_an_error(saved):
     assert read_thesaurus(saved(text, "csv")).labels == {"owl": ["bird"], "pike": ["fish"]}
     with pytest.raises(DataError, match=r"list.txt:4: the row has 3 cells"):
         read_thesaurus(saved("# Fens\n```\nowl,bird\npike,fish,big\n```\n", "csv"))
+
+
+def test_a_long_entry_without_a_bullet_is_kept(saved):
+    text = "- gout\nLoss of smell and taste\n- rash\n- cough\n- fever\nshortness of breath\n"
+    assert feature_terms.read_terms(saved(text, "list")) == text.replace("- ", "").splitlines()
+
+
+def test_a_skipped_line_keeps_its_number(tmp_path):
+    (path := tmp_path / "list.csv").write_bytes(b"owl,bird\n\xff,x\npike,fish,big\n")
+    with pytest.raises(DataError, match=r"list.csv:3: the row has 3 cells"):
+        read_thesaurus(Source(str(path), "csv", skip=lambda error: None))

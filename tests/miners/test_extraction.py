@@ -127,10 +127,11 @@ def test_dipre_agrees_with_brute_force(seed):
     assert sorted(pairs(done)) == sorted(dipre_by_brute_force(sentences, seeds))
 
 
+@pytest.mark.parametrize("first", [100, 105, 110])
 @pytest.mark.parametrize("relation", RELATIONS)
-def test_soft_finds_planted_facts_among_decoys(relation):
+def test_soft_finds_planted_facts_among_decoys(relation, first):
     right, written, recalls = 0, 0, []
-    for seed in range(100, 115):  # the weights were fitted on other seeds
+    for seed in range(first, first + 5):  # the weights were fitted on other seeds
         documents, facts, _ = planted(relation, seed)
         found = set(pairs(extract(documents, facts[:5])))
         assert found.isdisjoint(facts[:5])
