@@ -24,14 +24,25 @@ from orepipe.miners.text.models import Model
 
 CLAIMS = {
     ("conll04", "Work_For"): "{1} works for {2}.",
+    ("conll04", "OrgBased_In"): "{1} is based in {2}.",
+    ("conll04", "Live_In"): "{1} lives in {2}.",
     ("redocred", "P19"): "{1} was born in {2}.",
     ("redocred", "P159"): "{1} has its headquarters in {2}.",
     ("redocred", "P57"): "{1} was directed by {2}.",
     ("redocred", "P463"): "{1} is a member of {2}.",
     ("redocred", "P577"): "{1} was published in {2}.",
     ("redocred", "P3373"): "{1} is a sibling of {2}.",
+    ("redocred", "P17"): "{1} is in the country {2}.",
+    ("redocred", "P161"): "{2} acted in {1}.",
+    ("redocred", "P22"): "{2} is the father of {1}.",
+    ("redocred", "P69"): "{1} was educated at {2}.",
+    ("redocred", "P86"): "{1} was composed by {2}.",
     ("knowledgenet", "FOUNDED_BY"): "{1} was founded by {2}.",
     ("knowledgenet", "SUBSIDIARY_OF"): "{1} is a subsidiary of {2}.",
+    ("knowledgenet", "CEO"): "{2} is the CEO of {1}.",
+    ("knowledgenet", "PLACE_OF_RESIDENCE"): "{1} lived in {2}.",
+    ("knowledgenet", "DATE_FOUNDED"): "{1} was founded in {2}.",
+    ("knowledgenet", "PLACE_OF_BIRTH"): "{1} was born in {2}.",
 }
 
 

@@ -72,7 +72,7 @@ def with_claim(bench: Bench) -> None:
     rows.append(["**All**", *map(mean, list(zip(*rows, strict=True))[1:])])
     table(
         ["Relation", "F1", "Top 20", "F1 with `--claim`", "Top 20"],
-        ([name, *(f"{each:.2f}" for each in row)] for name, *row in rows),
+        ([name, *(f"{each:.3f}" for each in row)] for name, *row in rows),
     )
 
 

@@ -12,8 +12,8 @@ from orepipe.miners.extraction.scoring import Judged
 BATCHES = 5
 # Without seeds, so many of the records that the model is surest of stand in for them.
 STAND_INS = 8
-# The model's answer teaches this much of what a person's does.
-TRUST = 0.7
+# The weight of an answer as an example. It is a chance, and so less noisy than a yes or a no.
+TRUST = 2
 
 
 class Checks:
