@@ -16,7 +16,7 @@ from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.formats.sets.scan import JsonlScanner
 from orepipe.formats.sets.titles import titles_in
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, members
 
 _LONG_LIST = 20
 
@@ -53,7 +53,7 @@ def open_jsonl(
             reading = replace(reading, items_key=("items",))
         return no_sets, jsonl_parts(source, lines, record, reading, streams)
     keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
-    return partial(_read_jsonl, source, lines, *keys, titles, reading.is_old), None
+    return partial(_read_jsonl, source, lines, *keys, titles, reading), None
 
 
 def _first_record(chunk: Chunk) -> dict[str, Any]:
@@ -104,19 +104,22 @@ def _read_jsonl(
     id_key: str,
     items_key: str,
     titles: dict[str, str] | None,
-    is_old: bool,
+    reading: Reading,
     builder: SetBuilder,
 ) -> Iterator[None]:
-    is_foreign = items_key != "items" and not is_old
+    is_foreign = items_key != "items" and not reading.is_old
+    keeps_zeros = builder.keeps_weights or reading.begun_in < 4
     # A key that the user names and no record has would otherwise pass unnoticed.
     needs_id = builder.keeps_ids and id_key != "id"
     keys = (key.encode(errors="surrogateescape") for key in (id_key, items_key))
-    scanner = JsonlScanner(builder, next(keys), next(keys), needs_id)
+    scanner = JsonlScanner(builder, next(keys), next(keys), needs_id, keeps_zeros)
 
     def add(record: Any, line: int) -> None:
         if is_optional and isinstance(record, dict) and record.get(items_key) is None:
             record = record | {items_key: []}
         names, weights = _items(record, items_key, builder.keeps_weights, is_foreign)
+        if not keeps_zeros and type(record) is dict and type(record[items_key]) is dict:
+            names, weights = members(record[items_key]), None
         id = record.get(id_key) if builder.keeps_ids and isinstance(record, dict) else None
         if id is None and needs_id:
             raise DataError(f"the record has no {jsonl.brief(id_key)}", "check --id-key")

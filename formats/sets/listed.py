@@ -8,6 +8,7 @@ import orjson
 from orepipe.formats.csv.csv_input import read_rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets
+from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.transactions import Transactions
 
 _HEADER_WITHIN = 10
@@ -22,7 +23,12 @@ def read_listed(source: Source) -> Transactions:
         return Transactions.from_sets(_items(text, r"\S+") for text in sets)
     if source.format == "csv":
         return Transactions.from_sets(_csv_sets([cells for _, cells in read_rows(source)]))
-    return read_sets([source], items_key="items" if source.format == "parquet" else None)
+    try:
+        return read_sets([source], items_key="items" if source.format == "parquet" else None)
+    except DataError as error:
+        if "--from" in error.fix:  # which is for the main input
+            error.fix = "name the file .csv if commas separate its items, or .dat if spaces do"
+        raise
 
 
 def _csv_sets(rows: list[list[str]]) -> Iterable[Iterable[str]]:

@@ -17,7 +17,8 @@ def evident_format(start: bytes) -> tuple[str, str] | None:
     lines = [it for it in start.decode().split("\n", 200)[:-1] if it.strip()]
     if not lines or any(map(_JSON.match, lines)):
         return None
-    signs = [it for it in _SEPARATORS if 2 * sum(it in line for line in lines) >= len(lines)]
+    uses = {sign: sum(sign in line for line in lines) for sign in _SEPARATORS}
+    signs = [sign for sign in uses if 2 * uses[sign] >= max(1, *uses.values())]
     if REQUEST.fullmatch(lines[0]):
         what, format = "a web server's access log", "access-log"
     elif re.match(r"commit [0-9a-f]{7}", lines[0]):

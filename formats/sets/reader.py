@@ -177,7 +177,7 @@ def _open(
     if format == "git-log":
         from orepipe.formats.sets.git_log import read_git_log
 
-        return partial(read_git_log, source), None
+        return partial(read_git_log, source, reading.begun_in >= 4), None
     return partial(read_fimi if format == "fimi" else _read_context, source), None
 
 

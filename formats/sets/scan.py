@@ -78,12 +78,20 @@ class JsonlScanner:
     id_key: bytes
     items_key: bytes
     needs_id: cython.bint
+    keeps_zeros: cython.bint
     id: Text
     items: vector[Item]
     item_count: cython.size_t
 
-    def __init__(self, builder: SetBuilder, id_key: bytes, items_key: bytes, needs_id: bool):
-        self.builder = builder
+    def __init__(
+        self,
+        builder: SetBuilder,
+        id_key: bytes,
+        items_key: bytes,
+        needs_id: bool,
+        keeps_zeros: bool,
+    ):
+        self.builder, self.keeps_zeros = builder, keeps_zeros
         self.id_key, self.items_key, self.needs_id = id_key, items_key, needs_id
         self.items.resize(MAX_PLAIN_ITEMS)
 
@@ -179,7 +187,7 @@ class JsonlScanner:
             if not at or self.item_count == self.items.size():
                 return cython.NULL
             self.items[self.item_count] = item
-            self.item_count += 1
+            self.item_count += item.weight != 0 or self.keeps_zeros
             at = after_space(at)
             if at[0] != b",":
                 return at + 1 if at[0] == closer else cython.NULL

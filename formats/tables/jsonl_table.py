@@ -54,7 +54,7 @@ def jsonl_parts(
         for key, texts, codes in held.columns():
             if plan is None or plan.uses(names[key]):
                 cells = orjson.loads(f"[{','.join(texts.names())}]")
-                columns.append(repeated(record_column(names[key], cells, whole, _spelt), codes))
+                columns.append(repeated(record_column(names[key], cells, reading, _spelt), codes))
         return Table(columns, held.line_numbers(), FileOrigin(source))
 
     return record_parts(fill(), take, flattened(first, whole), reading)

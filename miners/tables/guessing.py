@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 
 from orepipe.miners.tables.cells import LIST_SEPARATORS, UNKNOWN, is_code, listed
-from orepipe.miners.tables.layouts import is_id_name, words_of
+from orepipe.miners.tables.layouts import FITTED_ROWS, is_id_name, words_of
 from orepipe.miners.tables.numbers import Numbers
 from orepipe.miners.tables.scales import MISSING, NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, Value
@@ -66,8 +66,8 @@ def guessed(
     is_id = is_id or (is_first and numbers == rows > MAX_NOMINAL_NUMBERS and _counts_rows(counts))
     holds_codes = not is_measure(name) or _are_http_statuses(counts)
     least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
-    if not is_whole and name:
-        least = MAX_NOMINAL_NUMBERS + 1 if is_id else FEW_ROWS
+    if not is_whole and name:  # an address may differ in every row so far, and then in none
+        least = MAX_NOMINAL_NUMBERS + 1 if is_id else FITTED_ROWS
     if (is_id or holds_codes or not numbers) and rows >= least and distinct >= NEARLY_ALL * rows:
         return NAME
     if not numbers:

@@ -119,6 +119,11 @@ class Reading:
         return frozenset(("",)) if self.is_literal else MISSING
 
 
+def members(cell: Mapping[Any, Any]) -> list[Any]:
+    """The items of an object such as `{"tea": 2, "jam": 0, "new": false}`."""
+    return [key for key, value in cell.items() if value not in (0, None)]
+
+
 def _names(value: Any, name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(checks.texts(value, name)))
 

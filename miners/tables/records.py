@@ -14,7 +14,7 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.tables.gather import looked_up
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan, plan_of
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, members
 from orepipe.miners.tables.table import Column, Origin, Table, check_density, column_of
 
 # An object whose keys, joined, are longer than this is not looked into.
@@ -51,10 +51,11 @@ def flattened(record: Mapping[Any, Any], whole: Collection[str], path: str = "")
 
 
 def record_column(
-    name: str, cells: list[Any], whole: Collection[str], spell: Callable[[Any], str]
+    name: str, cells: list[Any], reading: Reading, spell: Callable[[Any], str]
 ) -> Column:
-    if name in whole and dict in set(map(type, cells)):
-        cells = [list(cell) if type(cell) is dict else cell for cell in cells]
+    if name in set_keys(reading) and dict in set(map(type, cells)):
+        items = members if reading.begun_in >= 4 else list
+        cells = [items(cell) if type(cell) is dict else cell for cell in cells]
     return column_of(name, cells, spell)
 
 
@@ -135,7 +136,7 @@ def python_parts(rows: Any, name: str, reading: Reading) -> Iterator[Part | None
         check_density(len(keys) * len(records) - present, present)
         used = (key for key in keys if plan is None or plan.uses(str(key)))
         columns = [
-            record_column(str(key), [it.get(key) for it in records], whole, str) for key in used
+            record_column(str(key), [it.get(key) for it in records], reading, str) for key in used
         ]
         return Table(columns, lines, Origin(name))
 

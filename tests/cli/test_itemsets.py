@@ -97,3 +97,9 @@ def test_a_ranking_that_is_out_of_reach_tells_a_terminal_the_way_out(tmp_path):
         process.kill()
         process.wait()
         os.close(screen)
+
+
+def test_a_list_to_count_is_not_told_to_use_from(tmp_path):
+    (wanted := tmp_path / "wanted.txt").write_text("oat milk, jam\noat milk\n")
+    said = orepipe("itemsets", "--count", wanted, stdin=[["jam"]], status=1).stderr
+    assert "separated by commas; name the file .csv" in said

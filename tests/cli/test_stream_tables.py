@@ -158,3 +158,31 @@ def test_a_layout_finds_any_table_in_a_folder(tmp_path, command, name):
         (frame.to_excel if name == "a.xlsx" else frame.to_parquet)(tmp_path / name, index=False)
     (found,) = orepipe(*command, tmp_path, "--from", "table").records
     assert (found["items"], found["support"]) == (["hull=oak"], 2)
+
+
+def test_a_column_that_was_all_distinct_at_first_still_gives_items(tmp_path):
+    rows = [{"ip": f"10.0.{at}.1", "status": 200} for at in range(300)]
+    command = [*COMMAND, log := tmp_path / "log.jsonl", "--window", 300, "--state", tmp_path / "s"]
+    log.write_bytes(jsonl(rows))
+    orepipe(*command)
+    log.write_bytes(jsonl(rows + [{"ip": "10.9.9.9", "status": 401}] * 300))
+    assert [each["items"] for each in orepipe(*command).records] == [["ip=10.9.9.9", "status=401"]]
+
+
+@pytest.mark.parametrize(("begun_in", "items"), [(3, ["a", "b"]), (4, ["a"])])
+@pytest.mark.parametrize(
+    ("record", "options"),
+    [
+        ({"items": {"a": 1, "b": 0}}, {}),
+        ({"items": {"a": 0.5, "b": 0.0}}, {}),
+        ({"on": {"a": True, "b": False}}, {"items_key": "on"}),
+        ({"on": {"a": "1.2", "b": None}}, {"items_key": "on"}),
+        ({"t": 1, "items": {"a": 1, "b": 0}}, {"time_key": "t"}),
+    ],
+)
+def test_an_item_that_is_off_counts_only_in_an_older_state(
+    tmp_path, record, options, begun_in, items
+):
+    reading = replace(Reading.of(**options), begun_in=begun_in)
+    (rows,) = read_stream(saved_file(tmp_path, "a.jsonl", jsonl([record])), reading)
+    assert list(rows.sets()) == [items]

@@ -14,7 +14,12 @@ def read(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    "files", ['src/a b.c\n"caf\\303\\251.c"\n', 'M\tsrc/a b.c\nR100\told.c\t"caf\\303\\251.c"\n']
+    "files",
+    [
+        'src/a b.c\n"caf\\303\\251.c"\n',
+        '1\t0\t{lib => src}/a b.c\n-\t-\told.c => "caf\\303\\251.c"\n',
+        'M\tsrc/a b.c\nR100\told.c\t"caf\\303\\251.c"\n',
+    ],
 )
 def test_a_commit_is_the_set_of_its_files(tmp_path, files):
     found = read(tmp_path, f"{FIRST}Notes:\n    seen\n\n{files}\n{MERGE}{LAST}gc.c\n")
@@ -28,6 +33,7 @@ def test_a_commit_is_the_set_of_its_files(tmp_path, files):
         (FIRST + LAST, "lists no files"),
         (FIRST + " io.c | 2 +-\n", "lists no files"),
         (FIRST + "diff --git a/io.c b/io.c\n", "has patches"),
+        (FIRST + "io.c\0\0" + LAST, "-z"),
         ("abc1234 Fix io.c\nio.c\n", "commit HASH"),
     ],
 )

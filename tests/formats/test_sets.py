@@ -97,6 +97,7 @@ def oracle(line):
     items = record.get("items") if isinstance(record, dict) else record
     if isinstance(items, dict):
         sound = all(type(weight) in (int, float) for weight in items.values())
+        items = [item for item, weight in items.items() if weight]
     else:
         sound = isinstance(items, list) and all(isinstance(x, str | int | float) for x in items)
     if sound:
