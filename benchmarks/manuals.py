@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from orepipe.miners.trees.tree import fold
 
+PACKAGES = "postgresql-doc-15, apache2-doc, git-doc and python3.11-doc"
 POSTGRESQL = "postgresql-doc-15/html"
 APACHE = "apache2-doc/manual/en/mod"
 PYTHON = "python3.11/html"

@@ -1,9 +1,12 @@
 """Wrappers from one example page of each recipe site, on the sites fitted on and on the others."""
 
+from itertools import permutations
 from statistics import fmean
 
 from benchmarks import recipes
 from benchmarks.harness import Bench, table
+from benchmarks.wrapper_odds import rightness
+from benchmarks.wrapper_trials import DELETIONS, deletions
 from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
@@ -58,4 +61,21 @@ def accuracy(bench: Bench) -> None:
     table(["Input", "Sites", *header], rows())
 
 
-CASES = [accuracy]
+def missing_values(bench: Bench) -> None:
+    """On the held-out sites, without scripts, since those would still hold the value."""
+    misread = {kind: [] for kind in DELETIONS}
+    for site in (each for each in recipes.recipe_sites(bench.data("recipes")) if each.is_held_out):
+        pages = [(recipes.without_scripts(p.read_bytes()), own) for p, own in site.truth.items()]
+        for (example, given), (markup, fields) in permutations(pages, 2):
+            extractor = Extractor(learn_wrapper([Example(html_page(example), given)]))
+            optional = {name: fields[name] for name in fields.keys() & given.keys() - {"title"}}
+            for kind, change in DELETIONS.items():
+                for test in deletions(kind, markup, optional, change):
+                    (name,) = test.fields
+                    found = extractor.extract(html_page(test.markup)).records[0].fields[name]
+                    misread[kind].append(not rightness(kind, [], test.deleted, found)[1])
+    rows = ((kind, len(own), f"{fmean(own):.1%}") for kind, own in misread.items())
+    table(["The value is", "Cases", "Other text is read"], rows)
+
+
+CASES = [accuracy, missing_values]

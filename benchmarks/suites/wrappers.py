@@ -21,7 +21,7 @@ from benchmarks.harness import (
     table,
     write_records,
 )
-from benchmarks.manuals import TASKS
+from benchmarks.manuals import PACKAGES, TASKS
 
 PEER = SCRIPTS / "autoscraper_fields.py"
 LIBRARY = """
@@ -232,7 +232,7 @@ def manuals(bench: Bench) -> None:
             truth = {page: task.truth(page) for page in sorted(docs.glob(task.pages))}
             truth = {page: records for page, records in truth.items() if records}
             if not truth:
-                raise Missing("install Debian's postgresql-doc-15, apache2-doc and python3.11-doc")
+                raise Missing(f"install Debian's {PACKAGES}")
             records = sum(map(len, truth.values()))
             yield task.name, len(truth), records, score(task, truth, 3), score(task, truth, 1)
 
@@ -330,6 +330,7 @@ def interfaces(bench: Bench) -> None:
         for name, command in (
             ("Files", tool.applying(pages)),
             ("Files, `--to csv`", tool.applying(["--to", "csv", *pages])),
+            ("Files, `--explain`", tool.applying(["--explain", *pages])),
             ("Files, `-j 1`", tool.applying(["-j1", *pages])),
             (
                 "JSONL pages through a pipe",
