@@ -15,7 +15,8 @@ from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.fields import learn_fields
 
-SCALES, TYPE_SCALES = (0.7, 1.4), (0.5, 2.0)
+# The first scale of a type shows what is lost without it.
+SCALES, TYPE_SCALES = (0.7, 1.4), (0.001, 0.5, 2.0)
 LEAST_GAIN = 3.0  # in fields that are read right
 POOL_SIZE = 12
 # The constants bear on markup alone, and the other kinds of test would tell little more.
@@ -76,7 +77,7 @@ def _assign(change):
 
 
 def _changes():
-    """Two for each constant, and for the priors of each family of feature types."""
+    """Two for each constant, and three for the priors of each family of feature types."""
     for name, old in vars(tuned).items():
         if isinstance(old, float):
             yield from ({name: _scaled(old, scale)} for scale in SCALES)

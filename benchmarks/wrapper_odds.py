@@ -150,7 +150,7 @@ def rightness(kind, wanted, deleted, values):
 FOLDS = 5
 PENALTIES = (0.125, 0.25, 0.5, 1.0, 2.0)
 # These can only speak for a source, or only against it, whatever a few sites suggest.
-GAINS = "score confirmed examples company best names"
+GAINS = "score confirmed examples company names"
 COSTS = "fallback prose spelling shortfall cut keys spread"
 # Of what is known before a page is met, these bear on whether a node is the value at all.
 OF_EVIDENCE = ("node", "list", "fallback", "names", "meaning", "attribute")

@@ -64,6 +64,6 @@ NAMED_SCORE, PLACE_SHARE = 0.35, 0.9
 UNNAMED_LEAST, UNNAMED_MARGIN = 0.45, 0.1
 NAME_MISSING_LEAST, LEAST_UNNAMED_WEIGHT = 0.7, 0.1  # where the rule has names, but no label
 MANY_USUAL, MANY_MARGIN = 0.5, 0.2
-MANY_LEAST, MANY_SLACK = 0.3, 0.02  # the slack lies below the worst place
+MANY_SLACK = 0.02  # below the worst place
 SKIP_LEAD = 0.1  # a rule skips inserted nodes if the value beats the next text by this much
 CROWDED = 0.75  # a rule that needs such a score of a node with no name has close rivals

@@ -68,7 +68,7 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
             for page in own:
                 for value in page.fields[name]:
                     page.check(name, value)
-        sources += listed_sources(name, own, learner.firsts)
+        sources += listed_sources(name, own)
         if refusal and not sources:
             raise refusal
         taken.update(map(_spot, learner.firsts))

@@ -124,17 +124,13 @@ def json_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
                 yield Source(Field([], json=path), "json", traits)
 
 
-def listed_sources(
-    name: str, pages: Sequence[ExamplePage], firsts: Sequence[Place]
-) -> Iterator[Source]:
-    """`firsts` are the places that look most like those that the first values were copied from."""
+def listed_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[Source]:
     if max(len(page.fields[name]) for page in pages) > 1:
         for field, places in list_sources(name, pages):
             traits = {
                 "list": 1.0,
                 "list: class": fmean(bool(_attribute(place, "class")) for place in places),
                 "list: cut": any(rule.cut != Cut() for rule in field.further),
-                "list: best": any(_is_within(first, place) for first in firsts for place in places),
                 "list: spread": _spread([e for e in places if e.page is places[0].page]),
             }
             yield Source(field, "list", traits)
@@ -233,11 +229,6 @@ def _right(
     found: Mapping[ExamplePage, list[str]], wanted: Mapping[ExamplePage, Sequence[str]]
 ) -> int:
     return sum(same_in_any_order(found[page], wanted[page]) for page in wanted)
-
-
-def _is_within(inner: Place, outer: Place) -> bool:
-    is_covered = outer.node <= inner.node < outer.page.index.end_of(outer.node)
-    return inner.page is outer.page and is_covered
 
 
 def _attribute(place: Place, name: str) -> str:

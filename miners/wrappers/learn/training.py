@@ -81,8 +81,7 @@ class RuleTrainer:
         least = min(_scores(weights, self._positives()))
         best_negative = max(_scores(weights, negatives), default=0.0)
         between = min((best_negative + least) / 2, best_negative + tuned.MANY_MARGIN)
-        ceiling = max(tuned.MANY_LEAST, least - tuned.MANY_SLACK)
-        needed = min(max(tuned.MANY_USUAL, between), ceiling)
+        needed = min(max(tuned.MANY_USUAL, between), least - tuned.MANY_SLACK)
         return Rule(self._source, self._spelt(weights), round(needed, 3))
 
     def rule_for_one(self) -> Rule:
