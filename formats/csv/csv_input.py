@@ -9,7 +9,6 @@ from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Chunk, Source
 
-CSV_EXTENSIONS = (".csv", ".tsv")
 SAMPLE_ROWS = 200
 
 _SEPARATORS = (b",", b";", b"\t", b"|")

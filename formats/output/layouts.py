@@ -51,6 +51,8 @@ def set_column(sets: Ragged | Cubes, names: NameTable | None, to: str) -> Column
 
 
 def spelling(name: str, to: str) -> bytes:
+    if name.isalnum():
+        return name.encode()
     text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
     return text.replace(b'"', b'""') if to == "csv" else text
 

@@ -10,12 +10,9 @@ from functools import partial
 from itertools import chain, groupby
 from typing import TYPE_CHECKING, Any
 
-from orepipe.formats.csv.csv_input import CSV_EXTENSIONS
 from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
 from orepipe.formats.io.source import READ_SIZE, Source
 from orepipe.formats.sets.builder import SetBuilder
-from orepipe.formats.sets.fimi import read_fimi
-from orepipe.formats.sets.jsonl_sets import open_jsonl
 from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import OrepipeError
@@ -28,6 +25,7 @@ if TYPE_CHECKING:
     Path = str | os.PathLike[str]
     Paths = Source | Path | Iterable[Source | Path]
 
+CSV_EXTENSIONS = (".csv", ".tsv")
 BINARY_TABLES = (".parquet", ".xlsx")
 
 # The first format with an extension is its default; `csv` works out the layout.
@@ -159,6 +157,8 @@ def _open(
 
         source, format = AsRecords(**vars(source)), "jsonl"
     if format == "jsonl":
+        from orepipe.formats.sets.jsonl_sets import open_jsonl
+
         return open_jsonl(source, reading, streams, titles)
     if format == "parquet":
         from orepipe.formats.tables.parquet import parquet_parts
@@ -178,7 +178,11 @@ def _open(
         from orepipe.formats.sets.git_log import read_git_log
 
         return partial(read_git_log, source, reading.begun_in >= 4), None
-    return partial(read_fimi if format == "fimi" else _read_context, source), None
+    if format == "fimi":
+        from orepipe.formats.sets.fimi import read_fimi
+
+        return partial(read_fimi, source), None
+    return partial(_read_context, source), None
 
 
 def _read_context(source: Source, builder: SetBuilder) -> Iterator[None]:
