@@ -19,7 +19,7 @@ REFUSED = {
     "fca-lattice --extents -o never.svg": "--extents does not go with --to svg",
     "fca-lattice --stability --to dot": "--stability does not go with --to dot",
     "fca-lattice --from fimi --id-key a": (
-        "--id-key is only for --from jsonl|csv|long|cross|table|parquet|xlsx|baskets"
+        "--id-key is only for --from jsonl|csv|long|cross|table|parquet|xlsx|access-log|baskets"
     ),
     "fca-lattice --from cross --items-key a": (
         "--items-key is only for --from jsonl|csv|long|parquet|xlsx"
