@@ -74,10 +74,12 @@ class Labelling:
 
     def legend(self) -> list[Hint]:
         if self.style == "prunia":
-            topics = Hint("subject", "attribute", "the commonest subjects of its own attributes")
+            topics = Hint(
+                "subject", "attribute", "the commonest subjects of the mails that only it has"
+            )
             return [
                 *([topics] if self._titled else []),
-                Hint("name", "object", "objects that no lower card has, or failing those, all"),
+                Hint("name", "object", "objects that are on no card below; if none is left, all"),
                 Hint(
                     "(3/8)",
                     "object",

@@ -26,9 +26,9 @@ class Formats(NamedTuple):
 
     `in_folders` are the ones taken from a folder when none is named (by default all), and
     `other_files` is assumed for a file whose extension says nothing. Pipes hold `piped`. With
-    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log. For a format that
-    is named, `when_named` may have other groups of extensions, of which a folder yields the first
-    that it has.
+    `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log, as it has for the
+    formats that are `always_logs`. For a format that is named, `when_named` may have other groups
+    of extensions, of which a folder yields the first that it has.
     """
 
     extensions: Mapping[str, tuple[str, ...]]
@@ -36,6 +36,7 @@ class Formats(NamedTuple):
     other_files: str = "jsonl"
     piped: str = "jsonl"
     are_logs: bool = False
+    always_logs: Collection[str] = ()
     when_named: Mapping[str, Sequence[tuple[str, ...]]] = {}
 
     def of(self, path: str) -> str:
@@ -54,6 +55,9 @@ class Formats(NamedTuple):
         """
         if path == "-" or not os.path.isdir(path):
             yield path, named or self.of(path)
+            return
+        if named in self.always_logs and not self.are_logs:
+            yield from self._replace(are_logs=True).find(path, named, without=without)
             return
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
@@ -94,7 +98,8 @@ def walk(folder: str) -> Iterator[str]:
         entries = sorted(
             (entry.name, entry.is_dir(follow_symlinks=False))
             for entry in scan
-            if not entry.name.startswith(".") and not (entry.is_symlink() and entry.is_dir())
+            if not entry.name.startswith((".", "~$"))  # the second is Excel's lock on a workbook
+            and not (entry.is_symlink() and entry.is_dir())
         )
     for name, is_folder in entries:
         path = os.path.join(folder, name)

@@ -15,7 +15,7 @@ from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.second_header import SecondRow, second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
-from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, folded, is_id_name, plan_of
+from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.slots import slots
 from orepipe.miners.tables.table import Table, text_column
@@ -80,7 +80,7 @@ def planned(
     fewest = 0 if is_trimmed else (filled_width(names) + 1) // 2
     width = len(names) if reading.items_key or layout == "long" else filled_width(names)
     names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
-    names = _as_spelt_before(names, reading)
+    names = reading.as_spelt_before(names)
     cells = columns_of([row for row in body if len(row) >= fewest], len(names))
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
@@ -132,7 +132,8 @@ def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Readi
     if reading.items_key:
         keys = {*reading.id_key, *reading.items_key}
         numbers = {str(at + 1) for at in range(max(map(len, sample)))}
-        return keys <= numbers and not keys <= set(first)
+        is_named = reading.begun_in >= 4 and any(it and _is_heading(it, body) for it in first)
+        return keys <= numbers and not keys <= set(first) and not is_named
     if reading.layout not in (None, "cross") or not all(map(is_mark, first)):
         return False
     filled = [cell for cell in first if cell]
@@ -142,23 +143,22 @@ def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Readi
     return is_marks and (recur or len(set(filled)) < len(filled))
 
 
+def _is_heading(cell: str, body: Sample) -> bool:
+    """Such as `order` or `Item`, if no other row has it."""
+    is_usual = cell.isalpha() and (is_id_name(cell) or cell.lower() in ("item", "product"))
+    return is_usual and not any(cell in row for row in body)
+
+
 def _names_the_index(body: Sample, reading: Reading) -> bool:
     """Below a header of two rows, pandas gives the name of the first column a row of its own."""
     if len(body) < 3 or filled_width(body[0]) > 1:
         return False
     name, *ids = (row[0] for row in body)
     is_no_id = not name[:1].isdigit() and all(it[:1].isdigit() for it in ids[:-1])
-    is_only_stub = reading.begun_in >= 4 and all(filled_width(row) > 1 for row in body[1:])
+    # Among figures, unlike among marks, a row that has none is hardly data.
+    has_figures = (is_number(next(filter(None, row[1:]), "")) for row in body[1:])
+    is_only_stub = reading.begun_in >= 4 and all(has_figures)
     return is_no_id or is_only_stub or is_id_name(name)
-
-
-def _as_spelt_before(names: list[str], reading: Reading) -> list[str]:
-    """`Item` in this file is the `item` of an earlier one, unless this file has both."""
-    if reading.begun_in < 4 or len(set(map(folded, names))) < len(names):
-        return names
-    known = reading.spellings
-    known |= {folded(name): name for name in reversed(reading.fitted)}
-    return [it if it in reading.fitted else known.setdefault(folded(it), it) for it in names]
 
 
 def _has_row_names(body: Sample, layout: str | None) -> bool:

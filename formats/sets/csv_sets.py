@@ -1,8 +1,9 @@
 """Sets from CSV in four layouts: baskets, long, cross and table."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from itertools import chain
+from string import ascii_uppercase
 
 from orepipe.formats.csv.csv_input import SAMPLE_ROWS, read_batches, title_rows
 from orepipe.formats.csv.scan import Rows
@@ -16,7 +17,10 @@ from orepipe.formats.tables.csv_table import csv_parts
 from orepipe.miners.tables.reading import Reading
 
 
-def read_csv(source: Source, reading: Reading, streams: bool) -> Opened:
+def read_csv(
+    source: Source, reading: Reading, streams: bool, formulas: Mapping[int, str]
+) -> Opened:
+    """`formulas` has, by column, a workbook's cell whose formula was saved without a value."""
     separators: list[bytes] = []
     batches: Iterator[Rows] = read_batches(source, streams, separators.append)
     if source.format != "baskets":
@@ -25,8 +29,19 @@ def read_csv(source: Source, reading: Reading, streams: bool) -> Opened:
             return no_sets, None
         batches = chain(iter(seen), batches)
         if found := planned(source, seen, bool(separators) and separators[0] != b",", reading):
-            return no_sets, csv_parts(source, batches, *found, streams, reading)
+            header, plan = found
+            used = (at for at, name in enumerate(header.names) if plan.uses(name))
+            _refuse_formulas(source, [formulas[at] for at in used if at in formulas])
+            return no_sets, csv_parts(source, batches, header, plan, streams, reading)
+    _refuse_formulas(source, list(formulas.values()))
     return partial(_read_baskets, source, filter(len, batches), reading), None
+
+
+def _refuse_formulas(source: Source, cells: list[str]) -> None:
+    for cell in cells[:1]:
+        cause = f"the workbook lacks the values of its formulas, such as that in {cell}"
+        fix = "open and save it in a spreadsheet program, or give --skip-bad to read them as empty"
+        source.reject(cause, fix, int(cell.lstrip(ascii_uppercase)))
 
 
 def _read_baskets(

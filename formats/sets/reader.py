@@ -41,6 +41,7 @@ SET_FORMATS = Formats(
         "git-log": (".gitlog",),
         "access-log": (),
     },
+    always_logs=("access-log",),
     when_named={
         **dict.fromkeys(LAYOUTS, ((*CSV_EXTENSIONS, *BINARY_TABLES), JSONL_EXTENSIONS)),
         "access-log": ((".log",),),
@@ -167,11 +168,12 @@ def _open(
     if format in ("csv", "xlsx"):
         from orepipe.formats.sets.csv_sets import read_csv
 
+        formulas: dict[int, str] = {}
         if format == "xlsx":
             from orepipe.formats.tables.xlsx import sheet_as_csv
 
-            source = sheet_as_csv(source, reading)
-        return read_csv(source, reading, streams)
+            source, formulas = sheet_as_csv(source, reading)
+        return read_csv(source, reading, streams, formulas)
     if reading.time_key:
         raise source.error(f"{format} has no time for --time-key to name", "use JSONL or a table")
     if format == "git-log":

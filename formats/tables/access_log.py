@@ -19,7 +19,8 @@ def _text(ends: str = "") -> str:
 _QUOTED = f'"(?:-|({_text()}))"'
 # A dash stands for no value. A request that is no HTTP gives no method, path or protocol.
 REQUEST = re.compile(
-    r"(?:([^ ]++) )??([^ ]++) [^ ]++ (?:-|([^ ]++)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
+    r"(?:([^ ,]++) )??([^ ,]++(?:, ?[^ ,]++)*+) "  # the client may be a list of proxies
+    r"(?:- |[^ ]++ (?=[^ ]++ \[))(?:-|([^\[]+?)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
     rf'"(?:([A-Z-]+) ({_text(" ?")})(?:\?({_text(" ")}))?(?: (HTTP/[\d.]+))?"'
     rf'|{_text()}") (\d{{3}}) (?:-|(\d+))(?: {_QUOTED} {_QUOTED})?(?: (.*\S))?\s*'
 )
@@ -42,7 +43,7 @@ class AsRecords(Source):
                     first, records = number, bytearray()
                     self.reject(
                         "this is no request in the common or the combined log format",
-                        "mend the line, or pass over it with --skip-bad",
+                        "give only access logs, or pass over the line with --skip-bad",
                         number,
                     )
                 records += b"\n"

@@ -83,14 +83,19 @@ def _parts(
             for name, value in ({} if reading.is_old else partitions(source.path)).items()
             if name not in names
         ]
-        return replace(table, columns=table.columns + added)
+        columns = table.columns + added
+        spelt = reading.as_spelt_before([column.name for column in columns])
+        stored.update(zip(spelt, table.names, strict=False))
+        renamed = [it._replace(name=name) for it, name in zip(columns, spelt, strict=True)]
+        return replace(table, columns=renamed)
 
+    stored: dict[str, str] = {}  # the names that the file has for the columns
     names = [name for name in file.schema_arrow.names if not name.startswith("__index_level_")]
     if (first := next(read(SAMPLE_ROWS, columns=names), None)) is None:
         return
     sample = tabulated(first, 1)
     plan, line = plan_of(sample, reading, reading.layout), 1
-    batches = read(ROWS_AT_A_TIME, columns=list(filter(plan.uses, sample.names)))
+    batches = read(ROWS_AT_A_TIME, columns=[it for name, it in stored.items() if plan.uses(name)])
     if plan.layout == "long":
         batches = iter([_joined(batches)])
     for batch in batches:

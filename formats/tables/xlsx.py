@@ -15,6 +15,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any, BinaryIO
 
 from orepipe.formats.io.source import BOMB_BYTES, BOMB_RATIO, MIB, Source
@@ -30,7 +31,7 @@ BASE_MEMORY, MEMORY_PER_BYTE = 512 * MIB, 100
 
 _REFUSED = 3
 # A formula that gave the empty text has the type "str".
-_NO_VALUE = re.compile(rb'<c r="([A-Z]+\d+)"(?: s="\d+")?><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+_NO_VALUE = re.compile(rb'<c r="([A-Z]{1,3})(\d+)"(?: s="\d+")?><f[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
 _DAMAGED = "it is damaged, misnamed or has a password"
 
 
@@ -43,14 +44,17 @@ class _Converted(Source):
         yield io.BytesIO(self.text)
 
 
-def sheet_as_csv(source: Source, reading: Reading) -> Source:
+def sheet_as_csv(source: Source, reading: Reading) -> tuple[Source, dict[int, str]]:
+    """With the first formula that has no value in each column, such as `{1: "B2"}`."""
     import_extra("python_calamine", "tables")
     data = source.read_bytes(MAX_WORKBOOK_BYTES)
-    text = _converted(source, data, reading) if data else b""
-    return _Converted(source.path, source.format, skip=source.skip, text=text)
+    text, said = _converted(source, data, reading) if data else (b"", "")
+    formulas = {int(place): cell for place, cell in re.findall(r"\0(\d+) ([A-Z]+\d+)", said)}
+    sheet = _Converted(source.path, source.format, skip=source.skip, text=text)
+    return sheet, formulas if reading.begun_in >= 4 else {}
 
 
-def _converted(source: Source, data: bytes, reading: Reading) -> bytes:
+def _converted(source: Source, data: bytes, reading: Reading) -> tuple[bytes, str]:
     try:
         unpacked = sum(each.file_size for each in zipfile.ZipFile(io.BytesIO(data)).infolist())
     except (zipfile.BadZipFile, ValueError, NotImplementedError):
@@ -75,13 +79,7 @@ def _converted(source: Source, data: bytes, reading: Reading) -> bytes:
         raise source.error(*done.stdout.decode(errors="replace").rsplit("\0", 2)[-2:])  # type: ignore[arg-type]
     if done.returncode:
         raise too_large
-    if (
-        cell := re.search(r"\0([A-Z]+(\d+))", done.stderr.decode("latin-1"))
-    ) and reading.begun_in >= 4:
-        cause = f"the workbook lacks the values of its formulas, such as that in {cell[1]}"
-        fix = "open and save it in a spreadsheet program, or give --skip-bad to read them as empty"
-        source.reject(cause, fix, int(cell[2]))
-    return done.stdout
+    return done.stdout, done.stderr.decode("latin-1")
 
 
 def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
@@ -101,18 +99,21 @@ def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
     if len(filled) > 1:
         _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
     if filled:
-        _report_formula_without_value(data, book.sheet_names.index(filled[0].name) + 1)
+        number = book.sheet_names.index(filled[0].name) + 1
+        _report_formulas_without_value(data, number, filled[0].start[1])
     if filled and not as_shown:
         return (map(spelt, row) for row in filled[0].iter_rows())
     return map(_shown, _unmerged(filled[0])) if filled else ()
 
 
-def _report_formula_without_value(data: bytes, sheet: int) -> None:
+def _report_formulas_without_value(data: bytes, sheet: int, first_column: int) -> None:
     """calamine gives such a cell as empty. Only scripts write them, and those number the sheets."""
     with suppress(KeyError):
         xml = zipfile.ZipFile(io.BytesIO(data)).read(f"xl/worksheets/sheet{sheet}.xml")
-        if b"</f>" in xml and (found := _NO_VALUE.search(xml)):
-            os.write(2, b"\0" + found[1])
+        first_rows = dict(reversed(_NO_VALUE.findall(xml))) if b"</f>" in xml else {}
+        for letters, row in first_rows.items():
+            column = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+            os.write(2, b"\0%d %b%b" % (column - 1 - first_column, letters, row))
 
 
 def _unmerged(sheet: Any) -> Iterator[list[Any]]:

@@ -15,7 +15,7 @@ from orepipe.formats.csv.csv_input import below_title, read_rows
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Chunk, Source
 from orepipe.formats.json import jsonl
-from orepipe.formats.trees.sibling_order import sort_keys
+from orepipe.formats.trees.sibling_order import ascending
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.tree import Tree
 
@@ -86,26 +86,33 @@ class _Links:
         self._orphans: dict[int, str] = {}
         self._above = array("i", [_NONE]) * len(parents)
         self._last_child, self._previous = self._above[:], self._above[:]
-        for row in self._in_order(source, keys, places):
+        for row in self._in_order(source, keys, places, parents):
             parent = parents[row]
             # A column of whole numbers with gaps is often saved as 7.0.
             above = numbers.get(parent if parent in numbers else parent.removesuffix(".0"))
             if above is not None:
                 self._above[row], self._previous[row] = above, self._last_child[above]
                 self._last_child[above] = row
-            elif _NO_PARENT.fullmatch(parent.rpartition(_WITHIN)[2]):
+            elif _is_no_parent(parent):
                 self.roots.append(row)
             else:
                 self._orphans[row] = parent
         self.roots.sort()
 
-    def _in_order(self, source: Source, keys: LinkKeys, places: list[str]) -> Iterable[int]:
+    def _in_order(
+        self, source: Source, keys: LinkKeys, places: list[str], parents: list[str]
+    ) -> Iterable[int]:
         rows = range(len(self.lines))
         if not keys.order:
             return rows
-        by_label = keys.order.lower() == keys.label.lower()
-        sorting: Sequence[Any] = places if by_label else sort_keys(source, places, self.lines)
-        return sorted(rows, key=sorting.__getitem__)
+        if keys.order.lower() == keys.label.lower():
+            return sorted(rows, key=places.__getitem__)
+        # A root has no siblings, so it needs no place.
+        roots = {row for row in rows if not places[row] and _is_no_parent(parents[row])}
+        return [
+            *roots,
+            *ascending(source, places, self.lines, [it for it in rows if it not in roots]),
+        ]
 
     def tree(self, root: int) -> Tree:
         rows = self._preorder(root)
@@ -151,6 +158,10 @@ class _Links:
                     waiting.append(child)
                 child = self._previous[child]
         return rows
+
+
+def _is_no_parent(parent: str) -> bool:
+    return bool(_NO_PARENT.fullmatch(parent.rpartition(_WITHIN)[2]))
 
 
 def _rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
@@ -202,14 +213,14 @@ def _json_rows(source: Source, keys: LinkKeys, attrs: bool) -> Iterator[_Row]:
         group = "".join([jsonl.as_text(each, "the id") + _WITHIN for each in scope])
         if id in (None, "") or label is None:
             raise _lacks("row", keys.id if id in (None, "") else keys.label, list(record))
-        if keys.order and order is None:
+        if keys.order and order is None and parent not in (None, ""):
             raise _lacks("row", keys.order, list(record))
         return (
             line,
             group + jsonl.as_text(id, "the id"),
             group + ("" if parent is None else jsonl.as_text(parent, "the parent")),
             jsonl.as_text(label, "the label"),
-            jsonl.as_text(order, "the place among siblings"),
+            "" if order is None else jsonl.as_text(order, "the place among siblings"),
             _others(record.items(), spelt) if attrs else None,
         )
 

@@ -14,20 +14,20 @@ _WAYS: tuple[Callable[[str], float | None], ...] = (
 )
 
 
-def sort_keys(source: Source, cells: Sequence[str], lines: Sequence[int]) -> list[float]:
+def ascending(source: Source, cells: list[str], lines: Sequence[int], rows: list[int]) -> list[int]:
     """All cells are read in one way. Other text is refused, since 1.2.2027 is after 31.1.2027."""
     furthest = 0
     for way in _WAYS:
-        keys = []
-        for cell in cells:
-            if (key := way(cell)) is None:
+        keys = {}
+        for row in rows:
+            if (key := way(cells[row])) is None:
                 break
-            keys.append(key)
+            keys[row] = key, cells[row]  # the text parts times within a microsecond
         else:
-            return keys
+            return sorted(rows, key=keys.__getitem__)
         furthest = max(furthest, len(keys))
     raise source.error(
-        f"siblings cannot be sorted by {brief(cells[furthest])}",
+        f"siblings cannot be sorted by {brief(cells[rows[furthest]])}",
         "--order-key needs the labels, numbers, or times such as 2027-01-31T09:00:00",
-        lines[furthest],
+        lines[rows[furthest]],
     )

@@ -104,7 +104,7 @@ def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> b
     while odd_folders:
         end = before.replace(b"\\", b"/").index(b"/", begin)
         size = max((len(it) for it in odd_folders if before.endswith(it, 0, end)), default=0)
-        if not size:
+        if end - size >= begin:
             break
         begin = len(before[: end - size].rstrip(_PATH_LETTERS))
     return before[begin:].lstrip(b"+-")

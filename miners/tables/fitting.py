@@ -35,7 +35,7 @@ from orepipe.miners.tables.scales import (
     spelt,
 )
 from orepipe.miners.tables.table import Column, Table, Value, quoted
-from orepipe.miners.tables.units import factor, units_of, without_unit
+from orepipe.miners.tables.units import are_measures, factor, units_of, without_unit
 
 # What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
 ROLES = {
@@ -196,8 +196,8 @@ class Fitter:
         is_first = name == table.names[0] and len(table.names) > 1
         if is_first and len(counts) < NEARLY_ALL * rows:
             refuse_baskets(plan, table)
-        bare, units = _bare(counts)
-        if units and count_numbers(bare, column) is None and name not in plan.scales:
+        bare, units = _bare(counts, is_asked=name in plan.scales)
+        if units and name not in plan.scales and count_numbers(bare, column) is None:
             bare, units = counts, []
         scale = plan.scales.get(name) or guessed(
             bare,
@@ -221,7 +221,7 @@ class Fitter:
             return scale._replace(unit=unit)
         if scale.kind != "bins":
             return scale
-        if scale is BINS:
+        if scale is BINS and self._reading.begun_in >= 4:
             _refuse_several_currencies(name, counts, table)
         numbers = self.numbers(name, list(counts), unit, table)
         if all(map(isnan, numbers)) and (texts := [it for it in counts if it not in cells.UNKNOWN]):
@@ -281,9 +281,9 @@ def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table)
         )
 
 
-def _bare(counts: dict[Value, int]) -> tuple[dict[Value, int], list[str]]:
+def _bare(counts: dict[Value, int], is_asked: bool = False) -> tuple[dict[Value, int], list[str]]:
     """The values without their units, and those units."""
-    if not (units := units_of(counts)):
+    if not (units := units_of(counts)) or not (is_asked or are_measures(list(counts), units[0])):
         return counts, []
     bare = Counter[Value]()
     for value, rows in zip(without_unit(list(counts), units[0])[0], counts.values(), strict=True):

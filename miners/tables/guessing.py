@@ -104,7 +104,9 @@ def _list_separator(counts: Mapping[Value, int]) -> str | None:
 def _are_options(lists: list[list[str]]) -> bool:
     """A form keeps its options in their order, but each of them is also some answer by itself."""
     alone, longer = {it[0] for it in lists if len(it) == 1}, [it for it in lists if it[1:]]
-    return 2 * sum(len(alone.intersection(it)) > 1 for it in longer) > len(longer)
+    members = {member for each in longer for member in each}
+    has_no_roles = len(members) == 2 or bool(_in_several_places(longer))  # unlike town and country
+    return has_no_roles and 2 * sum(map(alone.issuperset, longer)) > len(longer)
 
 
 def _are_mixed(lists: list[list[str]]) -> bool:

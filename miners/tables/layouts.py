@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from orepipe.miners.tables.cells import TICKS, TOTALS, is_mark, is_number, readings, truth
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, folded
 from orepipe.miners.tables.scales import MISSING, Scale
 from orepipe.miners.tables.table import Column, Origin, Table, quoted
 
@@ -172,10 +172,6 @@ def _is_item_name(name: str) -> bool:
     """Such as `item` or `productName`, and unlike `item_count`."""
     first, *rest = words_of(name) or [""]
     return first in _ITEM_WORDS and set(rest) <= {"name", "description", "id", "code"}
-
-
-def folded(name: str) -> str:
-    return "".join(name.casefold().replace("_", " ").split())
 
 
 def find_column(names: Sequence[str], key: str, keyword: str, origin: Origin) -> str:

@@ -96,6 +96,14 @@ class Reading:
             spelt[name] = [values] if isinstance(values, str) else sorted(values)
         return spelt
 
+    def as_spelt_before(self, names: list[str]) -> list[str]:
+        """The column `Item` of this file is the `item` of an earlier one, unless it has both."""
+        if self.begun_in < 4 or len(set(map(folded, names))) < len(names):
+            return names
+        known = self.spellings
+        known |= {folded(name): name for name in reversed(self.fitted)}
+        return [it if it in self.fitted else known.setdefault(folded(it), it) for it in names]
+
     @property
     def picks_columns(self) -> bool:
         return bool(self.columns or self.ignore or self.scale)
@@ -122,6 +130,10 @@ class Reading:
 def members(cell: Mapping[Any, Any]) -> list[Any]:
     """The items of an object such as `{"tea": 2, "jam": 0, "new": false}`."""
     return [key for key, value in cell.items() if value not in (0, None)]
+
+
+def folded(name: str) -> str:
+    return "".join(name.casefold().replace("_", " ").split())
 
 
 def _names(value: Any, name: str) -> tuple[str, ...]:

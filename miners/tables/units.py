@@ -22,6 +22,21 @@ _SIZES: list[dict[str, float]] = [
     | {"min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600, "day": 86_400},
     {"b": 1, "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40},
 ]
+# A column is binned unasked only under a known unit, since 3rd, 9 pm and 12 Main are no measures.
+_KNOWN = set().union(
+    *_SIZES,
+    "week month year yr kb mb gb tb °c °f ° km/h mph m/s m2 m² m3 m³ ha pc px kcal kj w kw kwh v "
+    "mah hp cc hz khz mhz ghz db bar psi hpa mmhg bpm rpm".split(),
+    ["sq ft"],
+)
+_LABEL = re.compile(r"(?:1[5-9]|20)\d0s|\d+B")  # a decade, or a seat
+
+
+def are_measures(values: Sequence[Value], unit: str) -> bool:
+    """Whether the unit is known, and every value that starts like a number can be read in it."""
+    numbers = [it for it in without_unit(values, unit)[0] if str(it)[:1].isdigit()]
+    is_labels = all(_LABEL.fullmatch(str(it)) for it in values)
+    return _folded(unit) in _KNOWN and not is_labels and all(map(is_number, numbers))
 
 
 def factor(unit: str, wanted: str) -> float | None:

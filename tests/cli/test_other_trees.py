@@ -145,15 +145,16 @@ def test_sibling_links_are_sorted_by_a_column(key, labels):
     [
         ("9,5", "10", True),
         ("2027-01-31T10:00:00+02:00", "2027-01-31T09:00:00Z", True),
+        ("2027-01-31T09:00:00.000000100Z", "2027-01-31T09:00:00.000000200Z", True),
         ("31.1.2027", "1.2.2027", False),
         ("900 ms", "1 s", False),
     ],
 )
 def test_siblings_are_never_sorted_by_how_a_time_is_spelt(early, late, is_read):
-    table = f"id;parent;label;at\n1;;get;{early}\n2;1;late;{late}\n3;1;early;{early}\n"
+    table = f"id;parent;label;at\n1;;get;\n2;1;late;{late}\n3;1;early;{early}\n"
     outcome = read("links", table, "--order-key", "at", status=0 if is_read else 1)
     assert shapes(outcome) == [(["get", "early", "late"], [-1, 0, 0])] * is_read
-    assert (f':2: siblings cannot be sorted by "{early}"' in outcome.stderr) != is_read
+    assert (f':3: siblings cannot be sorted by "{late}"' in outcome.stderr) != is_read
 
 
 def test_links_in_a_workbook_are_refused_with_the_fix(tmp_path):

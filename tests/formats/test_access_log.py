@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from orepipe.formats.io.source import Source
@@ -22,12 +24,19 @@ def line(second, path):
         ),
         ("shop:443 " + START + r'"\x16\x03" 400 0 "-" "-"', "site=shop:443|status=400|bytes=0"),
         (START.replace("- [", "ann [") + '"-" 408 -', "user=ann|status=408"),
+        (START.replace("- [", "ann b [") + '"-" 408 -', "user=ann b|status=408"),
     ],
 )
 def test_a_request_is_a_row(tmp_path, text, items):
     (path := tmp_path / "access.log").write_text(text + "\r\n\n")
     (row,) = read_sets(Source(path, "access-log"), ignore="time", scale="nominal").sets()
     assert set(row) == {"client=10.0.0.1", *items.split("|")}
+
+
+def test_a_list_of_proxies_is_no_virtual_host(tmp_path):
+    (path := tmp_path / "access.log").write_text("::1, " + START + '"-" 408 -')
+    found = read_sets(Source(path, "access-log"), ignore="time", scale="nominal").sets()
+    assert list(found) == [["client=::1, 10.0.0.1", "status=408"]]
 
 
 def test_another_line_is_refused_with_its_number():
@@ -37,6 +46,13 @@ def test_another_line_is_refused_with_its_number():
     outcome = orepipe(*command, "--skip-bad", stdin=text)
     assert outcome.records == [{"items": ["path=/a"], "support": 2, "rows": 2}]
     assert "<stdin>:4:" in outcome.stderr
+
+
+def test_a_folder_yields_its_rotated_logs(tmp_path):
+    (tmp_path / "access.log").write_text(line(2, "/a"))
+    (tmp_path / "access.log.1.gz").write_bytes(gzip.compress(line(1, "/a").encode()))
+    found = orepipe("itemsets", tmp_path, "--from", "access-log", "--columns", "path").records
+    assert found == [{"items": ["path=/a"], "support": 2, "rows": 2}]
 
 
 def test_a_window_follows_a_folder_of_logs_through_half_a_line(tmp_path):

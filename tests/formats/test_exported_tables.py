@@ -5,7 +5,7 @@ import json
 import pandas as pd
 import pytest
 
-from orepipe.formats.sets.reader import read_sets, read_stream
+from orepipe.formats.sets.reader import SET_FORMATS, read_sets, read_stream
 from orepipe.formats.source import Source
 from orepipe.miners.errors import DataError
 from orepipe.miners.itemsets import frequent_itemsets
@@ -141,9 +141,11 @@ def test_a_question_with_few_options_is_split(tmp_path, answers, separator):
     assert found == [["plan=free", *(f"by={it}" for it in each)] for each in answers.split()] * 3
 
 
-def test_a_town_is_not_split_because_its_country_stands_alone(tmp_path):
-    content = 'a,town\n1,"Lyon, France"\n1,France\n1,"Nice, France"\n1,"Rome, Italy"\n1,Italy\n'
-    assert sets_of(tmp_path, "a.csv", content, "table")[0] == ["a=1", "town=Lyon, France"]
+def test_a_town_is_not_split_because_its_parts_stand_alone(tmp_path):
+    content = 'a,town\n1,"Lyon, France"\n1,France\n1,"Rome, Italy"\n1,Italy\n1,Rome\n1,Lyon\n'
+    assert (
+        sets_of(tmp_path, "a.csv", content + "1,Rome\n" * 9, "table")[0][1] == "town=Lyon, France"
+    )
 
 
 def test_the_advice_names_the_separator_that_is_not_inside_items(tmp_path):
@@ -170,10 +172,11 @@ def test_a_cross_beside_yes_may_mean_no_unless_another_cell_does(tmp_path):
 
 def test_formulas_that_were_never_worked_out_are_not_empty_cells(tmp_path):
     pd.DataFrame({"a": "x", "b": ["=1+1", "=2+2"]}).to_excel(
-        path := tmp_path / "a.xlsx", index=False
+        path := tmp_path / "a.xlsx", index=False, startcol=26
     )
-    with pytest.raises(DataError, match=r":2: the workbook lacks the values .* B2"):
+    with pytest.raises(DataError, match=r":2: the workbook lacks the values .* AB2"):
         read_sets(path, layout="table")
+    assert list(read_sets(path, layout="table", ignore="b").sets()) == [["a=x"]] * 2
     skipped = []
     found = read_sets(Source(path, "table", skip=skipped.append))
     assert (list(found.sets()), len(skipped)) == ([["a=x"]] * 2, 1)
@@ -188,8 +191,21 @@ def test_joined_files_may_each_have_a_byte_order_mark(tmp_path):
 def test_a_column_may_be_spelt_otherwise_in_a_later_file(tmp_path):
     saved(tmp_path, "1.csv", "hull,berth\noak,N\n")
     saved(tmp_path, "2.csv", "Berth,HULL\nN,oak\n")
-    found = read_sets(tmp_path, layout="table").sets()
-    assert in_order(found) == [["berth=N", "hull=oak"]] * 2
+    pd.DataFrame({"Hull": ["oak"], "BERTH": "N"}).to_parquet(tmp_path / "3.parquet")
+    (tmp_path / "~$4.xlsx").write_bytes(b"Excel's lock")
+    found = read_sets(Source(*each) for each in SET_FORMATS.find(str(tmp_path), "table")).sets()
+    assert in_order(found) == [["berth=N", "hull=oak"]] * 3
+
+
+def test_a_first_row_without_marks_is_not_the_name_of_an_index(tmp_path):
+    content = ",Drinks,Drinks\n,tea,milk\nann,,\nbob,x,x\ncy,x,\n"
+    assert sets_of(tmp_path, "a.csv", content) == [[], ["tea", "milk"], ["tea"]]
+
+
+def test_columns_given_by_number_may_have_a_header(tmp_path):
+    for header in ("", "order,item\n"):
+        found = sets_of(tmp_path, "a.csv", header + "7,tea\n7,jam\n8,tea\n", id_key=1, items_key=2)
+        assert found == [["tea", "jam"], ["tea"]]
 
 
 def test_a_frame_with_an_item_in_each_cell_is_read_as_its_csv_is():

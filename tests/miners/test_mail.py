@@ -108,10 +108,11 @@ def test_which_file_a_name_means(body, meant):
 
 
 @pytest.mark.parametrize("folder", ["[id]", "(shop)", "@modal/$slug", "My Files", "größe", "解析"])
-def test_a_folder_may_have_any_letters(folder):
-    path = f"app/{folder}/page.tsx"
+@pytest.mark.parametrize("top", ["app/", ""])
+def test_a_folder_may_have_any_letters(top, folder):
+    path = f"{top}{folder}/page.tsx"
     files = dict.fromkeys(["page.tsx", "app/page.tsx", path, f"web/{folder}/page.tsx"], "")
-    for written in (f"({path})", f"C:\\me\\{path}".replace("/", "\\")):
+    for written in (path, f"({path})", path.replace("/", "\\")):
         assert list(evidence(f"It fails in {written} now", files)) == [path]
 
 

@@ -148,6 +148,26 @@ def test_units_that_leave_a_doubt_are_refused(values, how, message):
         scaled(values, how)
 
 
+@pytest.mark.parametrize(
+    ("form", "other"),
+    [
+        ("{}am", "1am"),
+        ("{}th", "4th"),
+        ("{} Main", "1 Main"),
+        ("{}B", "1B"),
+        ("19{}0s", "2000s"),
+        ("{}m", "2h"),
+        ("{}M", "500K"),
+        ("{} min", "1h 5m"),
+    ],
+)
+def test_labels_and_units_that_do_not_convert_are_not_binned_unasked(form, other):
+    values = {*map(form.format, range(10 if form.startswith("19") else 20)), other}
+    rows = [{"k": "a", "v": value} for value in values] * 2
+    names = set(as_transactions(rows, "rows", Reading.of(layout="table")).names)
+    assert names == {"k=a", *(f"v={value}" for value in values)}
+
+
 def test_measures_with_units_are_binned_unasked_and_codes_are_not():
     rows = [{"w": f"{at % 12} kg", "seat": f"{at % 12}{'ABC'[at % 3]}"} for at in range(24)]
     names = set(as_transactions(rows, "rows", Reading.of(layout="table")).names)
