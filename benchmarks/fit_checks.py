@@ -46,30 +46,42 @@ CLAIMS = {
 }
 
 
-def checked(relation, index, model, step=4):
-    """For a sample of the records that a run would check: both log odds, and which are right."""
-    seeds = relation.draws[0]
+def checked(relation, model):
+    """The records that a run would check first: its contexts and odds, the answers, the truth."""
+    seeds, index = relation.draws[0], relation.index()
     found = relations.occurrences(index, seeds, relation.types)
     known = found.stating(set(map(pair_key, seeds)))
-    odds = soft.log_odds(found, Contexts(found, np.full(len(found), 1 / len(found))), known, known)
+    contexts = Contexts(found, np.full(len(found), 1 / len(found)))
+    odds = soft.log_odds(found, contexts, known, known)
     best = best_by(found.records, odds - odds.min())
     best = best[~known[best]]
-    best = best[np.argsort(-odds[best])][: Settings.max_checks : step]
+    best = best[np.argsort(-odds[best])][: Settings.max_checks]
     checker = Checker(CLAIMS[relation.corpus, relation.name], model, index, 1, lambda count: None)
     pairs = ((found.spellings[a], found.spellings[b]) for a, b in found.column("name")[best])
     right = np.array([bool(relation.matches(pair)) for pair in pairs])
-    return odds[best], np.array(checker.log_odds(found, best.tolist())), right
+    return contexts, odds, best, np.array(checker.log_odds(found, best.tolist())), right
 
 
-def fit(results):
-    samples = [
-        Sample(checking.signals(ours, said), np.arange(len(right)), right, np.ones(len(right)))
-        for ours, said, right in results
+def fit(runs):
+    def fitted(signals):
+        rights = (run[-1] for run in runs)
+        return regression(
+            [
+                Sample(each, np.arange(len(right)), right, np.ones(len(right)))
+                for each, right in zip(signals, rights, strict=True)
+            ]
+        )
+
+    alone = [checking.signals(odds[best], said) for _, odds, best, said, _ in runs]
+    check = fitted(alone)
+    together = [
+        checking.with_others(*run[:-1], check.log_odds(each))
+        for run, each in zip(runs, alone, strict=True)
     ]
-    save({"check": regression(samples)})
+    save({"check": check, "settled check": fitted(together)})
 
 
 if __name__ == "__main__":
     chosen = relations.for_fitting(Bench(Path(sys.argv[1]), None, 1))
     model = Model(Settings.model)
-    fit(checked(r, r.index(), model) for r in chosen if (r.corpus, r.name) in CLAIMS)
+    fit([checked(each, model) for each in chosen if (each.corpus, each.name) in CLAIMS])

@@ -102,6 +102,8 @@ def planted_corpora():
         sizes = [(6, 7, 9)] if seed >= 60 else [(3, 3, 4, 5)] if seed >= 25 else []
         documents, facts, types = planted(name, seed, *sizes)
         gold, seeds = [{"record": fact} for fact in set(facts)], [facts[: 3 + seed % 3]]
+        # An invented relation is alone in what it teaches, so every fold gets some of its corpora.
+        name = f"{name} {seed}"
         relation = relations.Relation("planted", name, types, seeds, None, gold, documents)
         yield with_occurrences("planted", relation)
 

@@ -10,7 +10,7 @@ from sklearn.neural_network import MLPRegressor
 
 from orepipe.miners.extraction.network import Network, Signals, probability
 
-HIDDEN, EPOCHS, BATCH, RATE = 32, 6, 1024, 0.01
+MEMBERS, HIDDEN, EPOCHS, BATCH, RATE = 3, 16, 6, 1024, 0.01
 # There are many rows but few relations, so without a strong decay a network learns those by heart.
 DECAY = 0.01
 
@@ -63,13 +63,18 @@ def least_squares(inputs, targets, weights, _):
     """For a few hundred rows: the mean of some small networks, written as one."""
     members = [
         MLPRegressor(hidden_layer_sizes=8, alpha=15, solver="lbfgs", random_state=seed)
-        for seed in range(3)
+        for seed in range(MEMBERS)
     ]
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for each in members:
             each.fit(inputs.astype(float), targets, weights / weights.mean())
-    first, second = zip(*(each.coefs_ for each in members), strict=True)
-    biases, bias = zip(*(each.intercepts_ for each in members), strict=True)
+    return _mean([list(zip(each.coefs_, each.intercepts_, strict=True)) for each in members])
+
+
+def _mean(members):
+    """Networks with one hidden layer, written as one that gives the mean of their outputs."""
+    hidden, output = zip(*members, strict=True)
+    (first, biases), (second, bias) = zip(*hidden, strict=True), zip(*output, strict=True)
     return [
         (np.hstack(first), np.hstack(biases)),
         (np.vstack(second) / len(members), np.mean(bias, axis=0)),
@@ -77,9 +82,14 @@ def least_squares(inputs, targets, weights, _):
 
 
 @_standardised
-def perceptron(inputs, targets, weights, offsets):
+def perceptron(*data):
+    """One network's scores on new text depend much on its random start, and a mean's less."""
+    return _mean([_trained(*data, seed) for seed in range(MEMBERS)])
+
+
+def _trained(inputs, targets, weights, offsets, seed):
     """One hidden layer, by Adam (Kingma and Ba, 2015). scikit-learn's takes no offsets."""
-    chance, weights = np.random.default_rng(0), weights * len(weights) / (weights @ targets)
+    chance, weights = np.random.default_rng(seed), weights * len(weights) / (weights @ targets)
     parts = []
     for rows, columns in ((inputs.shape[1], HIDDEN), (HIDDEN, 1)):
         parts += chance.normal(0, 0.5 / rows**0.5, (rows, columns)), np.zeros(columns)

@@ -48,6 +48,13 @@ RELATIONS = {
         | {A} announced that it will leave {B}. | {A} announced that it has begun to audit {B}.
         | {A} announced that it will copy {B}. | {A} announced that it blames {B}.""",
     ),
+    # The name in the apposition is the nearer one, and the wrong one.
+    "seat": (
+        ("ORG", "LOC"),
+        """{A} is located in {B}. | {A}, a partner of [{V} ORG], is located in {B}.
+        | {A}, which supplies [{V} ORG], has its seat in {B}.""",
+        """{A} is popular in {B}. | {A}, a client of [{V} ORG], was fined in {B}.""",
+    ),
     # Each decoy has a verb of its own, {V}, in the very words that state the relation.
     "sponsor": (
         ("ORG", "ORG"),

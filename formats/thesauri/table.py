@@ -39,7 +39,9 @@ _PROPOSALS = _Layout(0, {1: False}, 7)
 
 def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
     """Tables are typed by hand, so `Bird` and `bird.` take the label's commonest spelling."""
-    entries = list(_entries(source))
+    rows = list(_entries(source))
+    alone = {label for _, labels, _ in rows for label in labels}
+    entries = [(word, _split(labels, alone) if listed else labels) for word, labels, listed in rows]
     counts = Counter(label for _, labels in entries for label in labels)
     usual: dict[str, str] = {}
     spellings = {
@@ -49,7 +51,18 @@ def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
     return ((word, [spellings[label] for label in labels]) for word, labels in entries)
 
 
-def _entries(source: Source) -> Iterator[tuple[str, list[str]]]:
+def _split(labels: list[str], alone: set[str]) -> list[str]:
+    """A comma in a list parts two labels if one of them also stands alone."""
+    parts = ([part for each in label.split(",") if (part := each.strip())] for label in labels)
+    return [
+        each
+        for label, its in zip(labels, parts, strict=True)
+        for each in ([label] if alone.isdisjoint(its) else its)
+    ]
+
+
+def _entries(source: Source) -> Iterator[tuple[str, list[str], bool]]:
+    """Each word and its labels, and whether these come from lists."""
     rows = read_rows(TypedList.of(source))
     top = list(islice(rows, _MOST_TITLE_ROWS))
     own, start = _find_table([cells for _, cells in top])
@@ -66,7 +79,7 @@ def _entries(source: Source) -> Iterator[tuple[str, list[str]]]:
             for column, is_list in layout.labels.items()
             for label in (re.split("[;|]", cells[column]) if is_list else [cells[column]])
         )
-        yield _restored(cells[layout.word]), [label for label in labels if label]
+        yield _restored(cells[layout.word]), list(filter(None, labels)), any(layout.labels.values())
 
 
 def _find_table(top: list[list[str]]) -> tuple[_Layout, int]:

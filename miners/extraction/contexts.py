@@ -75,6 +75,7 @@ class Contexts:
             "earlier type between": count(between == self._stems[first][rows]),
             "later type between": count(between == self._stems[last][rows]),
             "in one list": in_one_list,
+            "leaves an apposition": grammar.leaves_apposition(),
             "enumerated": self.enumerated,
             "list of the earlier": np.log1p(closers - leaders)[earlier],
             "opens sentence": found.first - start == 1,

@@ -28,6 +28,8 @@ _BEFORE_MONTHS = frozenset("in on of since until from to by last next early late
 _NOT_NEGATING = frozenset("only just least doubt less fewer more later .".split())
 _LATE_NEGATORS = frozenset("false untrue unfounded ない なかっ なく ず ん ぬ".split())
 _CLAUSE_ENDS = frozenset(", ; : ( ) but and although though while because until 、 。".split())
+_QUOTES = frozenset("\" ” ' ’ ) 」".split())
+_FINITE_VERBS = frozenset("is was are were has had have will".split())
 _JAPANESE_PASSIVES = frozenset("れ れる られ られる".split())
 _PARTICIPLE = re.compile(
     r".{2,}(ed|en|wn|ught)|led|made|held|built|run|sold|won|hit|shot|sung|set|paid|hurt|struck|met"
@@ -52,12 +54,14 @@ class Grammar:
         self._clause_ends = self._among(_CLAUSE_ENDS) | (found.symbols == EDGE)
 
     def negated(self) -> Mask:
-        """Whether a name stands in a negated or supposed clause. Some are negated at their end."""
+        """Whether a name stands in a negated or supposed clause, or in a question."""
         negators = self._where(lambda word: word in _NEGATORS or word.endswith("n't"))
         negators[:-1] &= ~self._among(_NOT_NEGATING)[1:]
         negators |= self._before_to(_FAILURES)
         negators[:-1] |= self._among(_NEAR_MISSES)[:-1] & self._participles[1:]
-        return self._in_scope(negators, self._among(_LATE_NEGATORS))
+        symbols, end = self._among(["?"]), self.sentences()[1]
+        is_question = symbols[end - 1] | (symbols[end - 2] & self._among(_QUOTES)[end - 1])
+        return is_question | self._in_scope(negators, self._among(_LATE_NEGATORS))
 
     def hedged(self) -> Mask:
         """Whether the clause of a name says only what may be, or what someone means to do."""
@@ -99,12 +103,33 @@ class Grammar:
         return _latest(np.append(True, ~follows), each), _next(np.append(~follows, True), each)
 
     def between(self, first: Integers, last: Integers) -> tuple[Integers, Integers]:
-        """The row and position of each symbol between these, but for whole asides in brackets."""
+        """The row and position of each symbol between these, but for whole asides."""
         rows, at = spread(first + 1, last)
         opened = _latest(self._among(["("]), at)
         closed = _next(self._among([")"]), opened)
         kept = (opened <= first[rows]) | (closed < at) | (closed >= last[rows])
+        opened, closed = self._apposition(at)
+        kept &= (opened <= first[rows]) | (closed >= last[rows])
         return rows[kept], at[kept]
+
+    def leaves_apposition(self) -> Mask:
+        """As B and C do in `A, a rival of B, is based in C`, which says nothing of B's home."""
+        opened, closed = self._apposition(self._found.first)
+        return (opened >= 0) & (closed < self._found.last)
+
+    def _apposition(self, places: Integers) -> tuple[Integers, Integers]:
+        """The commas around each place, if they part a subject from its verb. Otherwise -1."""
+        symbols = self._found.symbols
+        is_name = np.array([TYPE_MARK in word for word in self._found.vocabulary])[symbols]
+        breaks = np.flatnonzero(self._among([","]) | (symbols == EDGE))
+        starts, ends = breaks[:-1], breaks[1:]
+        kept = (symbols[starts] != EDGE) & (symbols[ends] != EDGE)
+        starts, ends = starts[kept], ends[kept]
+        kept = is_name[starts - 1] & ~is_name[starts + 1] & self._among(_FINITE_VERBS)[ends + 1]
+        starts, ends = np.append(-1, starts[kept]), np.append(-1, ends[kept])
+        nearest = np.searchsorted(starts, places, "right") - 1
+        nearest *= ends[nearest] >= places
+        return starts[nearest], ends[nearest]
 
     def sentences(self) -> tuple[Integers, Integers]:
         """For each occurrence, the edges before and after its sentence."""

@@ -18,7 +18,7 @@ from orepipe.miners.extraction.records import Pattern
 PATTERNS_SHOWN = 20
 # The log odds that grammar takes from a wording which says the opposite of the seeds'.
 CONTRARY = 8
-# The same for one that only says what may be. It is still worth a check.
+# The same for one that only says what may be, or has an unknown verb. It is still worth a check.
 HEDGED = 1.5
 # Less than this share of the examples is less than one of five seeds.
 FEW = 0.15
@@ -45,6 +45,9 @@ def log_odds(found: Occurrences, contexts: Contexts, right: Mask, seeds: Mask) -
     # Where the seeds are hedged as other pairs are ("may cause fever"), a hedge means nothing.
     if examples @ contexts.hedged < examples.sum() * (contexts.population @ contexts.hedged) / 2:
         against = np.maximum(against, HEDGED * contexts.hedged)
+    # The networks doubt a lone verb, but among a handful of sentences not always enough.
+    is_lone = signals["lone head, where seeds agree"] > 0.5
+    against = np.maximum(against, HEDGED * (is_lone & ~right))
     return np.where(against > 0, np.minimum(odds, 0) - against, tempered(odds))
 
 

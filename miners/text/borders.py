@@ -21,6 +21,8 @@ _SUFFIXES = {
     "PER": re.compile(r",? [JS]r\b\.?"),
 }
 _WITHIN_PERSON = re.compile(r' | ["“(]| ["“(][A-Z][\w.]*["”)] ')
+# A possessive, or a full stop that may end the sentence.
+_ENDS_PERSON = re.compile(r"['’]s?$|\w\w[. ]*\w?\.$")
 
 
 def mended(text: str, entities: Sequence[Entity]) -> list[Entity]:
@@ -37,7 +39,7 @@ def mended(text: str, entities: Sequence[Entity]) -> list[Entity]:
             last
             and last.type == entity.type == "PER"
             and _WITHIN_PERSON.fullmatch(text, last.end, entity.start)
-            and not _POSSESSIVE.search(text[last.start : last.end])
+            and not _ENDS_PERSON.search(text[last.start : last.end])
         ):
             joined[-1] = last._replace(end=entity.end)
         else:

@@ -51,12 +51,12 @@ class Extension:
             self._words = replace(self._words, vectors=vectors)
 
     def hints(self) -> Iterator[str]:
-        """Name each thesaurus that has most of its words only in another case or Unicode form."""
+        """Name each thesaurus that has many of its words only in another case or Unicode form."""
         for (name, entries), problem in zip(self._thesauri.items(), self._problems, strict=True):
             known = len(problem.known)
-            if 2 * known < len(self._keys) and not self._is_folded:
+            if not self._is_folded:
                 near = _near_matches(entries, (self._keys[word] for word in problem.targets))
-                if len(near) > known:
+                if 5 * len(near) >= known > 0:
                     example = _example(*near[0])
                     yield f"{name} matches only {known:,} of the words: {example}; {_FOLD}"
 

@@ -120,6 +120,9 @@ def test_letter_case_is_named_and_can_be_ignored(tmp_path):
     assert labels(extend("--fold", thesaurus=path))["pike"] == ["FISH"]
     path.write_text(KINDS.read_text().upper() + "pike,FISH\n")
     assert "matches only 1 of the words: it has 'ROBIN'" in extend(thesaurus=path).stderr
+    rows = KINDS.read_text().splitlines(keepends=True)
+    path.write_text("".join(row.title() if row.endswith(",bird\n") else row for row in rows))
+    assert "it has 'Robin'" in extend(thesaurus=path).stderr
 
 
 @needs_extra

@@ -48,6 +48,13 @@ def test_tables_as_people_save_them(read, text):
     assert read("t.csv", text).labels == ENTRIES
 
 
+def test_a_comma_in_a_list_parts_labels_that_also_stand_alone(read):
+    rows = 'owl,bird\nhen,"bird, food"\ntea,"Drinks, hot"\n'
+    labels = {"owl": ["bird"], "hen": ["bird", "food"], "tea": ["Drinks, hot"]}
+    assert read("t.csv", "Term,Categories\n" + rows).labels == labels
+    assert read("t.csv", "Term,Category\n" + rows).labels == labels | {"hen": ["bird, food"]}
+
+
 def test_a_later_row_that_looks_like_a_header_is_an_entry(read):
     assert read("t.csv", "robin,bird\nword,category\nx\n").labels == {
         "robin": ["bird"],

@@ -127,18 +127,17 @@ def test_dipre_agrees_with_brute_force(seed):
     assert sorted(pairs(done)) == sorted(dipre_by_brute_force(sentences, seeds))
 
 
-@pytest.mark.parametrize("first", [100, 105, 110])
 @pytest.mark.parametrize("relation", RELATIONS)
-def test_soft_finds_planted_facts_among_decoys(relation, first):
+def test_soft_finds_planted_facts_among_decoys(relation):
     right, written, recalls = 0, 0, []
-    for seed in range(first, first + 5):  # the weights were fitted on other seeds
+    for seed in range(100, 115):  # the weights were fitted on other seeds
         documents, facts, _ = planted(relation, seed)
         found = set(pairs(extract(documents, facts[:5])))
         assert found.isdisjoint(facts[:5])
         right += len(found & set(facts))
         written += len(found)
         recalls.append(len(found & set(facts)) / (len(facts) - 5))
-    assert right / written > 0.85
+    assert right / written > 0.95
     # Each corpus counts alike: in one, a wording that no seed or repeat shows cannot be found.
     assert np.mean(recalls) > 0.9
 

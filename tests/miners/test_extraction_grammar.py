@@ -15,6 +15,9 @@ from tests.miners.test_extraction import SEEDS, STATED, pairs, run
         ("He denied that [Du ORG] is based in [Nice LOC].", False),
         ("If [Du ORG] is based in [Nice LOC], it pays less.", False),
         ("Claims that [Du ORG] is based in [Nice LOC] were false.", False),
+        ("Is [Du ORG] based in [Nice LOC]?", False),
+        ('"So [Du ORG] is based in [Nice LOC]?"', False),
+        ("Why move? [Du ORG] is based in [Nice LOC].", True),
         ("[Du ORG] failed to be based in [Nice LOC].", False),
         ("[Du ORG] was nearly based in [Nice LOC].", False),
         ("[Du ORG], with nearly 90 staff, is based in [Nice LOC].", True),
@@ -93,3 +96,14 @@ def test_what_only_may_be_is_not_written_unless_the_seeds_are_hedged_too(hedge):
     assert pairs(run([*STATED, hedged, plain], min_confidence=0.3)) == [("Ek", "Bern")]
     lines = [line.replace(" is ", f" {hedge} ") for line in STATED]
     assert pairs(run([*lines, hedged], min_confidence=0.5)) == [("Du", "Nice")]
+
+
+def test_an_apposition_does_not_take_the_subjects_place():
+    assert pairs(run([*STATED, "[Du ORG], a rival of [Ek ORG], is based in [Nice LOC]."])) == [
+        ("Du", "Nice")
+    ]
+
+
+def test_a_possessive_before_a_verb_is_part_of_the_name():
+    text = "Lulu's is based in Oslo, near Quill Inc's plant."
+    assert [name for name, _ in entities(text)] == ["Lulu's", "Oslo", "Quill Inc"]

@@ -23,6 +23,7 @@ _BRIDGE = re.compile(r"ot?|a|s|-ot?-")
 _HEADS = cues.ORGANISATION_HEADS | cues.PLACE_HEADS | cues.OTHER_HEADS
 _CUES = _HEADS | cues.LEGAL_FORMS | cues.TITLES | cues.MONTHS | cues.DIRECTIONS
 _TRADES = (cues.ORGANISATION_HEADS | cues.TRADES) - {"united", "international"}
+_VERBS = frozenset("is was has had said says".split())
 _LONGEST_NAME = 16
 
 
@@ -64,6 +65,10 @@ class Text:
             for span in (part for run in runs for part in self._without_lead(run, first)):
                 if found and self._continues(found[-1], span):
                     span = found.pop()._replace(last=span.last)
+                # In "Lulu's is based", nothing is possessed.
+                after = span.last
+                if self.shapes.startswith("sx", after, last) and self.words[after + 1] in _VERBS:
+                    span = span._replace(last=after + 1)
                 found.append(span)
         return found
 

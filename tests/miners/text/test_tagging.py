@@ -135,6 +135,7 @@ def test_a_model_that_is_missing_or_cannot_tag():
         ('[Ida PER] "Bo" [Ek PER], Jr. met [Al PER], [Cy PER]', ['Ida "Bo" Ek, Jr.', "Al", "Cy"]),
         ("[Ida Ek's PER] [Quill ORG], Inc. and [Lulu's ORG]", ["Ida Ek", "Quill, Inc.", "Lulu's"]),
         ("[Quill Oil (QO ORG]) and [the Fen Trust of ORG] old", ["Quill Oil", "the Fen Trust"]),
+        ("[K. C. PER] [Ek PER] met [Olaf I. PER] [Ida PER] left", ["K. C. Ek", "Olaf I.", "Ida"]),
         ("[Crohn's GENE] and [of GENE]", ["Crohn's", "of"]),
     ],
 )
