@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import fmean, median
 
 from benchmarks.harness import OREPIPE, Bench, Missing, read_records, table
-from benchmarks.manuals import TASKS
+from benchmarks.manuals import PACKAGES, TASKS
 from benchmarks.recipes import f1, recipe_sites
 from benchmarks.suites.wrappers import sites_of
 
@@ -57,7 +57,7 @@ def manual_truths(bench: Bench) -> list[tuple[str, dict]]:
         truths = ((page, task.truth(page)) for page in sorted(docs.glob(task.pages)))
         found.append((task.name, dict(islice((each for each in truths if each[1]), PAGES))))
     if not all(truth for _, truth in found):
-        raise Missing("install Debian's postgresql-doc-15, apache2-doc and python3.11-doc")
+        raise Missing(f"install Debian's {PACKAGES}")
     return found
 
 
