@@ -47,7 +47,7 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
         page: {name: page.places_if_any(values) for name, values in page.fields.items() if values}
         for page in pages
     }
-    by_name = {}
+    by_name: dict[str, list[Source]] = {}
     taken: set[Spot] = set()
     for name in dict.fromkeys(name for page in pages for name in places[page]):
         own = [page for page in pages if name in page.fields]
