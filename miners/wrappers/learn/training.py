@@ -96,7 +96,7 @@ class RuleTrainer:
         negatives, mistakes = self._hard_negatives(base, 1)
         weights = self._sharpened(base, negatives)
         names = self._names(weights, mistakes, pattern is not None and has_text(pattern))
-        names = self._unit(weights) or self._heading(weights) or names
+        names = (unit := self._unit(weights)) or self._heading(weights) or names
         if labels := self._caption(names, mistakes):
             weights = self._normalised(weights | {labels[0]: max(weights.values())})
             names = {key: weights[key] for key in labels}
@@ -104,6 +104,8 @@ class RuleTrainer:
         least = min(_scores(weights, self._positives()))
         # A name cannot make up for scoring less than a node that is known to be wrong.
         named_score = max([tuned.NAMED_SCORE, *_scores(weights, mistakes)])
+        if unit:  # other numbers have one of its names too
+            named_score += tuned.UNNAMED_MARGIN
         return Rule(
             self._source,
             self._spelt(weights)
@@ -221,13 +223,14 @@ class RuleTrainer:
         return {key: weights[key] for key in headings if key in shared and key in weights}
 
     def _unit(self, weights: Weights) -> Weights:
-        """The word that different numbers were cut from, as in "3 in stock", says what they are."""
+        """If different numbers led the same words, as in "3 in stock", a text needs either end."""
         spans = [place.span for place in self._places]
         is_cut = all(e.values[0][-1].isdigit() and e.text[e.end :][-1:].isalpha() for e in spans)
-        if not is_cut or len({each.values for each in spans}) == 1:
+        if not is_cut or any(e.start for e in spans) or len({e.values for e in spans}) == 1:
             return {}
         shared = (key for key in weights if self._holding[key] == len(spans))
-        return {key: weights[key] for key in shared if type_of(key).name == "last word"}
+        ends = [key for key in shared if type_of(key).name in ("form starts", "last word")]
+        return {key: weights[key] for key in ends if len(ends) == 2}
 
     def _can_name(self, feature: int) -> bool:
         return type_of(feature) in NAMING and self._priors.of(feature) >= tuned.CONSTANT

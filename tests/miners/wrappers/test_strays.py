@@ -145,14 +145,21 @@ def test_an_item_may_have_more_terms_than_any_example():
 
 
 @pytest.mark.parametrize(
-    "shown, read", [("Back in 3 weeks", []), ("40 in stock", ["40"]), ("Only 2 in stock!", ["2"])]
+    "form, shown, read",
+    [
+        ("{} in stock", "Back in 3 weeks", []),
+        ("{} in stock", "Only 2 in stock!", ["2"]),
+        ("{} in stock", "40 in stock - order soon", ["40"]),
+        ("Only {} left in stock", "Only 10 left in stock - order soon", ["10"]),
+        ("Only {} left in stock", "Back in 3 weeks", []),
+    ],
 )
-def test_a_number_needs_the_words_that_it_was_cut_from(shown, read):
+def test_a_number_needs_some_of_the_frame_that_it_was_cut_from(form, shown, read):
     def offer(name, stock):
         return page(f"<h1>{name}</h1><p class=stock>{stock}</p><p>On {name}</p>")
 
     given = {"Ash": "3", "Elm": "12", "Oak": "7"}
-    examples = ((offer(k, f"{n} in stock"), {"name": k, "left": n}) for k, n in given.items())
+    examples = ((offer(k, form.format(n)), {"name": k, "left": n}) for k, n in given.items())
     assert fields(learned(*examples), offer("Yew", shown))["left"] == read
 
 
