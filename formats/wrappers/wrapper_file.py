@@ -16,7 +16,7 @@ from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.model import Field, Wrapper
 
 FORMAT = "orepipe-wrapper"
-VERSION = 3
+VERSION = 4
 
 _RELEARN = "restore the file, or make it again with wrapper-learn"
 _NOUNS = {

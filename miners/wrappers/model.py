@@ -134,13 +134,17 @@ class JsonPath:
     headings: bool = False  # whether a group's own text comes before its members
     lines: bool = False  # whether each line of a text is a value
     is_link: bool = False  # whether a base URL applies
+    where: tuple[str, ...] = ()  # a key and the text that it has beside the last key
 
     def __post_init__(self) -> None:
         _require(bool(self.script and self.keys), "it lacks a script or keys")
+        _require(len(self.where) in (0, 2), "its where is not a key and a text")
 
     def __str__(self) -> str:
         start = f"$..[?@['@type']=={self.type!r}]" if self.type else "$"
-        steps = (f".{k}" if k.isidentifier() or k == ANY_KEY else f"[{k!r}]" for k in self.keys)
+        steps = [f".{k}" if k.isidentifier() or k == ANY_KEY else f"[{k!r}]" for k in self.keys]
+        if self.where:
+            steps.insert(-1, "[?@[{!r}]=={!r}]".format(*self.where))
         return start + "".join(steps) + ("" if self.position is None else f"[{self.position}]")
 
 

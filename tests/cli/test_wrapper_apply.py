@@ -179,6 +179,12 @@ def test_explain_says_where_and_why():
     assert name["features"] and "tag 1: h1" not in name["features"]
 
 
+def test_a_wrapper_of_version_4_reads_all_that_it_was_taught():
+    wrapper = "--wrapper", FIXTURES / "wrapper-v4.json"
+    (record,) = orepipe("wrapper-apply", *wrapper, FIXTURES / "wrapper-v4.html").records
+    assert record["fields"] == {"name": ["Elm Desk"], "origin": ["Mali"]}
+
+
 def test_a_wrapper_of_version_3_reads_all_that_it_was_taught():
     wrapper = "--wrapper", FIXTURES / "wrapper-v3.json"
     (record,) = orepipe("wrapper-apply", *wrapper, FIXTURES / "wrapper-v3.html").records

@@ -36,7 +36,7 @@ def apply(folder, learned):
 def test_a_value_after_a_nested_label(tmp_path):
     learned = learn(tmp_path, EXAMPLES)
     wrapper = json.loads(learned.stdout)
-    assert (wrapper["format"], wrapper["version"]) == ("orepipe-wrapper", 3)
+    assert (wrapper["format"], wrapper["version"]) == ("orepipe-wrapper", 4)
     assert "follows: isbn" in wrapper["templates"][0]["fields"]["isbn"]["first"][0]["clues"]
     assert apply(tmp_path, learned)[2]["fields"] == {"title": ["Oak"], "isbn": ["979-3"]}
 

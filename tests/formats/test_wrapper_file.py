@@ -15,18 +15,19 @@ TEXT = (FIXTURES / "wrapper-v1.json").read_text()
 
 TEXT_2 = (FIXTURES / "wrapper-v2.json").read_text()
 TEXT_3 = (FIXTURES / "wrapper-v3.json").read_text()
+TEXT_4 = (FIXTURES / "wrapper-v4.json").read_text()
 
 
 def test_saving_loses_nothing():
-    assert json.loads(dumps(loads(TEXT_3))) == json.loads(TEXT_3)
-    assert json.loads(dumps(loads(TEXT_2))) == json.loads(TEXT_2) | {"version": 3}
+    for text in (TEXT_2, TEXT_3, TEXT_4):
+        assert json.loads(dumps(loads(text))) == json.loads(text) | {"version": 4}
     assert loads(dumps(loads(TEXT))) == loads(TEXT)
 
 
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 1', '"version": 4', "version 4, newer than the 3 that this orepipe reads"),
+        ('"version": 1', '"version": 5', "version 5, newer than the 4 that this orepipe reads"),
         ('"version": 1', '"version": "1"', 'damaged: version is "1"'),
         ("orepipe-wrapper", "other", "this is not a wrapper"),
         ('"source"', '"sauce"', r'fields.name.first\[0\] has the unknown key "sauce"'),
@@ -48,14 +49,14 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("text", [TEXT, TEXT_2, TEXT_3], ids=["1", "2", "3"])
+@pytest.mark.parametrize("text", [TEXT, TEXT_2, TEXT_3, TEXT_4], ids=["1", "2", "3", "4"])
 def test_any_edit_is_refused_or_still_runs(text):
     rng = random.Random(0)
     pages = [
         html_tree((SAMPLES / "shop" / name).read_bytes())
         for name in ("products/02.html", "lists/2.html")
     ]
-    pages += [html_tree((FIXTURES / f"wrapper-v{each}.html").read_bytes()) for each in (2, 3)]
+    pages += [html_tree((FIXTURES / f"wrapper-v{each}.html").read_bytes()) for each in (2, 3, 4)]
     junk = [None, True, -1, 0, 2**63, 1e308, "", "9", "@", [], [""], {}, {"a": 1}, [[]]]
     original, refused = json.loads(text), 0
     for _ in range(200):

@@ -9,6 +9,8 @@ from orepipe.miners.wrappers.scripts.json_path import plain_text
 from orepipe.miners.wrappers.scripts.page_json import PageJson, objects_in
 
 MAX_QUERIES = 256
+# A key, a position, or a key with the text that it must have.
+Step = str | int | tuple[str, ...]
 
 
 class JsonQuery(NamedTuple):
@@ -17,7 +19,7 @@ class JsonQuery(NamedTuple):
     script: str
     type: str
     has_types: bool  # whether `@type` is an array
-    steps: tuple[str | int, ...]
+    steps: tuple[Step, ...]
     is_html: bool = False  # whether the strings hold tags or entities
 
     def __str__(self) -> str:
@@ -47,13 +49,15 @@ def json_queries(path: JsonPath) -> Iterator[JsonQuery]:
         [(), (ANY_KEY,)],
         *([(key,), (key, ANY_KEY), *((key, end) for end in ends)] for key in path.keys),
     ]
+    if path.where:
+        ways[-2] = [(*path.keys[-2:-1], path.where)]
     for *parts, (kind, has_types) in islice(product(*ways, starts), MAX_QUERIES):
         yield JsonQuery(
             path.script, kind, has_types, tuple(step for part in parts for step in part)
         )
 
 
-def _members(node: Any, step: str | int) -> list[Any]:
+def _members(node: Any, step: Step) -> list[Any]:
     if step == ANY_KEY:
         return (
             list(node.values())
@@ -62,12 +66,17 @@ def _members(node: Any, step: str | int) -> list[Any]:
             if isinstance(node, list)
             else []
         )
+    if isinstance(step, tuple):
+        objects = (each for each in _members(node, ANY_KEY) if isinstance(each, dict))
+        return [each for each in objects if each.get(step[0]) == step[1]]
     if isinstance(step, int):
         return [node[step]] if isinstance(node, list) and -len(node) <= step < len(node) else []
     return [node[step]] if isinstance(node, dict) and step in node else []
 
 
-def _spelt(step: str | int) -> str:
+def _spelt(step: Step) -> str:
     if step == ANY_KEY:
         return "[*]"
+    if isinstance(step, tuple):
+        return "[?@[{!r}]=={!r}]".format(*step)
     return f".{step}" if isinstance(step, str) and step.isidentifier() else f"[{step!r}]"

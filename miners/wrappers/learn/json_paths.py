@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.reading import is_label
+from orepipe.miners.wrappers.apply.reading import LONGEST_LABEL, is_label
 from orepipe.miners.wrappers.learn.matching import letters, same_values, search_keys
 from orepipe.miners.wrappers.learn.spans import find_span, learn_cut
 from orepipe.miners.wrappers.model import ANY_KEY, JsonPath
@@ -19,6 +19,9 @@ MAX_LEAVES = 200_000
 MAX_HOLDERS = 20
 # A key with such a number in it, as in "Post:1041", is data.
 _DATA_KEY = re.compile(r"\d{3}|^\d+$|[:/(].*\d")
+# The usual keys of a pair in a list, as in [{"name": "Colour", "value": "red"}].
+_VALUE_KEY = re.compile(r"val(ues?)?", re.IGNORECASE)
+_NAME_KEY = re.compile(r".*(name|key|label|title)", re.IGNORECASE)
 LINK = re.compile(r"(https?:)?//|\.?\.?/[^\s/]")
 
 
@@ -36,6 +39,7 @@ class Leaf(NamedTuple):
     starts: tuple[Start, ...]
     text: str
     listed: tuple[bool, ...]  # for each key, whether it holds an array
+    where: tuple[str, ...] = ()  # the key and the text of its name, if it is the value of a pair
 
 
 class JsonIndex:
@@ -75,6 +79,10 @@ class JsonIndex:
 
     def _forms(self, path: JsonPath, leaf: Leaf, values: Sequence[str]) -> Iterator[JsonPath]:
         """The most general first."""
+        if leaf.where:
+            yield (named := replace(path, where=leaf.where))
+            if (span := find_span(leaf.text, values)) and (cut := learn_cut([span])):
+                yield replace(named, cut=cut)
         # A list may have had only one member, which is a text or else an object with a sentence.
         is_prose = len(path.keys) > 1 and len(values[0].split()) >= tuned.PROSE_WORDS
         if len(values) > 1 or (not path.is_link and any(leaf.listed[-1 - is_prose :])):
@@ -114,11 +122,18 @@ class JsonIndex:
             node, follows = whole, False
         for key, value in node.items() if len(above.keys) < MAX_DEPTH else ():
             keys = (*above.keys, ANY_KEY if _DATA_KEY.search(key) else key)
+            is_pair = any(above.listed[-1:]) and _VALUE_KEY.fullmatch(key)
+            listed, where = (*above.listed, isinstance(value, list)), is_pair and _name_in(node)
             for member in members(value):
-                leaf = Leaf(
-                    above.script, keys, starts, "", (*above.listed, isinstance(value, list))
-                )
+                leaf = Leaf(above.script, keys, starts, "", listed, where or ())
                 if isinstance(member, dict):
                     yield from self._walk(leaf, member, follows)
                 else:
                     yield leaf._replace(text=plain_text(member))
+
+
+def _name_in(pair: dict[str, Any]) -> tuple[str, ...]:
+    for key, text in pair.items():
+        if _NAME_KEY.fullmatch(key) and isinstance(text, str) and 0 < len(text) <= LONGEST_LABEL:
+            return key, text
+    return ()

@@ -54,6 +54,9 @@ class JsonReader:
             nodes = list(
                 islice(chain.from_iterable(self._members(n, key) for n in nodes), MAX_VALUES)
             )
+        if self._path.where:
+            key, text = self._path.where
+            nodes = [each for each in nodes if isinstance(each, dict) and each.get(key) == text]
         texts: Iterable[str] = islice(self._leaves(nodes, 0), MAX_VALUES)
         if self._path.lines:
             texts = (line for text in texts for line in lines_of(text))

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from orepipe.formats.wrappers import wrapper_file
-from orepipe.formats.wrappers.page_input import html_page
+from orepipe.formats.wrappers.page_input import html_page, html_tree
 from orepipe.miners.trees.packed import SCRIPTS
-from orepipe.miners.wrappers import Extractor
+from orepipe.miners.wrappers import Extractor, selectors
 from orepipe.miners.wrappers.scripts import page_json
 from orepipe.miners.wrappers.scripts.page_json import PageJson
 from tests.miners.wrappers.sites import fields, learned, page
@@ -108,3 +108,31 @@ def test_a_value_that_the_markup_disputes_scores_less():
         for shown in ("Gold pan", "Winter sale")
     )
     assert disputed < 0.9 < agreed
+
+
+@pytest.mark.parametrize("kind", [{}, {"@type": "Property"}])
+@pytest.mark.parametrize("given", [1, 2])
+def test_a_value_in_a_list_of_pairs_is_found_by_its_name(kind, given):
+    def desk(**specs):
+        pairs = [kind | {"name": name, "value": value} for name, value in specs.items()]
+        return page(f"<script>desk = {json.dumps({'specs': pairs})}</script>")
+
+    examples = [
+        (desk(Origin="Peru", Colour="red"), {"origin": "Peru"}),
+        (desk(Size="tall", Colour="blue", Origin="Chad"), {"origin": "Chad"}),
+    ]
+    extractor = learned(*examples[:given])
+    assert fields(extractor, desk(Colour="grey", Origin="Mali", Size="low")) == {"origin": ["Mali"]}
+    assert fields(extractor, desk(Colour="grey", Size="low")) == {"origin": []}
+    if not kind:
+        (selector,) = selectors(extractor.wrapper, [html_tree(each) for each, _ in examples])
+        assert (selector.json, selector.agrees) == ("$.specs[?@['name']=='Origin'].value", 1)
+
+
+def test_all_the_values_of_a_list_of_pairs_can_be_read():
+    def desk(**specs):
+        pairs = [{"name": name, "value": value} for name, value in specs.items()]
+        return page(f"<script>desk = {json.dumps({'specs': pairs})}</script>")
+
+    extractor = learned((desk(Origin="Peru", Colour="red"), {"specs": ["Peru", "red"]}))
+    assert fields(extractor, desk(Size="low", Wood="ash")) == {"specs": ["low", "ash"]}
