@@ -17,7 +17,7 @@ _MESSAGE = re.compile(r"\n\n((?:    .*\n|\n(?=    ))*)")
 _INDENT = re.compile(r"^    ", re.MULTILINE)
 # A file of the top folder, as --name-only, --name-status, --numstat and --stat list it.
 _TOP_FILE = re.compile(r"^((?:\S+\t)*| )(?=[^\s/]+(?: +\| .*)?$)", re.MULTILINE)
-_QUOTED = re.compile(r'"((?:[^"\\\n]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*+)"')
+_QUOTED = re.compile(r'"((?:[^"\\\n]|\\[abtnvfr"\\]|\\[0-3][0-7]{2}){1,4096}+)"')
 _DIFF_OF_QUOTED = re.compile(r'diff --git .{1,2000}"$', re.MULTILINE)
 
 

@@ -22,7 +22,7 @@ REFUSED = {
         "--id-key is only for --from jsonl|csv|long|cross|table|parquet|xlsx|access-log|baskets"
     ),
     "fca-lattice --from cross --items-key a": (
-        "--items-key is only for --from jsonl|csv|long|parquet|xlsx"
+        "--items-key is only for --from jsonl|csv|long|parquet|xlsx|access-log"
     ),
     f"{EXTEND} --search-limit 9": "--search-limit needs --method concept or --evaluate",
     f"{EXTEND} --evaluate 2 --method knn --search-limit 9": (
