@@ -11,6 +11,7 @@ from typing import Any
 import click
 
 from orepipe.cli.command import subcommand
+from orepipe.cli.lists import list_source
 from orepipe.cli.options import EXISTING_FILE, POSITIVE_COUNT, SHARE, Checked, key_option
 from orepipe.cli.outputs import KEPT_FILE, OUTPUT_FILE, open_output
 from orepipe.cli.questions import questions
@@ -170,13 +171,15 @@ def bootstrap_extract(
     given = {name: value for name, value in options.items() if value is not None}
     given |= {"terms": defaultdict(list), "patterns": defaultdict(list)}
     for path in terms:
-        given["terms"][path.type] += read_terms(run.side_source(str(path), TERM_FORMATS), path.type)
+        given["terms"][path.type] += read_terms(
+            list_source(run, str(path), TERM_FORMATS), path.type
+        )
     for regex in pattern:
         given["patterns"][regex.type].append(regex)
     settings = Settings(**given)
     if not seeds and not (settings.claim and settings.types):
         raise click.UsageError("give --seeds, or both --claim and --types")
-    source = run.side_source(seeds, SEED_FORMATS) if seeds else None
+    source = list_source(run, seeds, SEED_FORMATS) if seeds else None
     pairs, headed = read_seeds(source) if source else [], bool(source and source.format == "csv")
     is_new = settings.ask and feedback and not os.path.exists(feedback)
     answers = read_feedback(feedback) if feedback and not is_new else {}

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from orepipe.cli.command import subcommand
+from orepipe.cli.lists import list_source
 from orepipe.cli.options import COUNT, POSITIVE_COUNT, SHARE, Checked, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import SET_KEYS, check_usage, never, only
@@ -163,7 +164,7 @@ def thesaurus_extend(
     from orepipe.miners.thesaurus.extension import Extension
 
     sources = [
-        run.side_source(path, THESAURUS_FORMATS) for path in dict.fromkeys(paths_of_thesauri)
+        list_source(run, path, THESAURUS_FORMATS) for path in dict.fromkeys(paths_of_thesauri)
     ]
     formats = [
         "wordnet" if os.path.isdir(each.path) else reading["format"] or each.format

@@ -3,6 +3,7 @@
 import click
 
 from orepipe.cli.command import subcommand
+from orepipe.cli.lists import list_source
 from orepipe.cli.options import POSITIVE_COUNT, Checked, key_option
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never, only
@@ -86,7 +87,7 @@ def word_features(
     from orepipe.miners.text.features.streams import Recipe
 
     terms = [
-        term for path in term_files for term in read_terms(run.side_source(path, TERM_FORMATS))
+        term for path in term_files for term in read_terms(list_source(run, path, TERM_FORMATS))
     ]
     recipe = Recipe.of(kind, ngram, parser, lemma, terms, phrases)
     documents = run.counted("documents", lambda source: read_documents(source, id_key, text_key))

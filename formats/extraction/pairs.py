@@ -11,7 +11,7 @@ from orepipe.formats.text.typed_lists import TypedList
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.extraction.records import Pair, Record, name_key
 
-SEED_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "csv": (".csv", ".tsv", ".txt")})
+SEED_FORMATS = Formats({"jsonl": JSONL_EXTENSIONS, "csv": (".csv", ".tsv", ".txt", ".md")})
 COLUMNS = ["left", "right", "confidence", "docs", "evidence"]
 
 # One of these makes a first row a header. Words that are also names, such as Target, are left out.

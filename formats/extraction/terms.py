@@ -2,7 +2,7 @@
 
 from orepipe.formats.io.discovery import Formats
 from orepipe.formats.io.source import Source
-from orepipe.formats.text.typed_lists import TypedList
+from orepipe.formats.text.typed_lists import TypedList, line_cells
 
 TERM_FORMATS = Formats({"lines": (".txt", ".text", ".md"), "csv": (".csv", ".tsv")})
 
@@ -11,13 +11,12 @@ _HEADINGS = "term", "name", "word", "label"
 
 def read_terms(source: Source, type: str) -> list[str]:
     """The column that the type or a usual heading names, or else each row's first cell."""
-    source = TypedList.of(source)
     if source.format == "csv":
         from orepipe.formats.csv.csv_input import below_title, read_rows
 
-        rows = [row for _, row in below_title(read_rows(source))]
+        rows = [row for _, row in below_title(read_rows(TypedList.of(source)))]
     else:
-        rows = [[line.decode().strip()] for _, line in source.lines()]
+        rows = line_cells(source)
     rows = [row for row in rows if any(row)]
     terms = [next(filter(None, row)) for row in rows]
     header = [cell.lower().removesuffix("s") for row in rows[:1] for cell in row]

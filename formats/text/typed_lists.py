@@ -7,14 +7,19 @@ from orepipe.formats.io.source import Chunk, Source
 
 _FENCE = re.compile(r"(```+|~~~+)[\w -]*[,;\t]*")
 _RULE = re.compile(r"[|: ]*[-=*_]{3}[-=*_|: ]*")
-_HEADING = re.compile(r"#+ .*|[^,;\t|]*[:：]|(?i:list of) [^,;\t|]*")
+_HEADING = re.compile(r"#+ (?!.*\S[,;\t|]\S).*|[^,;\t|]*[:：]|(?i:list of) [^,;\t|]*")
+_PLAIN_HEADING = re.compile(r"#+ [^,;\t|]*")
 _BULLET = re.compile(r"[-*+•–] +(\[[ xX]\] +)?|[•・]\s*")
+_TABLE_ROW = re.compile(r"\|.+\|")
 _NUMBER = re.compile(r"\d+[.)]\s+")
 _EMPHASIS = re.compile(r"(?<![^\s,;|])(\*\*|`)(.+?)\1(?![^\s,;|])")
 
 
 class TypedList(Source):
-    """The same file with its markup blanked, so that each entry keeps its line number."""
+    """The same file with its markup blanked, so that each entry keeps its line number.
+
+    `on_left_out` is told of each line that is passed over though it is no plain markup.
+    """
 
     @classmethod
     def of(cls, source: Source) -> "TypedList":
@@ -23,7 +28,26 @@ class TypedList(Source):
     def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
         read = {number: line for chunk in super().chunks() for number, line in chunk.lines()}
         if lines := [read.get(at + 1, b"").decode() for at in range(max(read, default=0))]:
-            yield Chunk("".join(f"{line}\n" for line in _entries(lines)).encode(), 1)
+            entries = _entries(lines)
+            for number, (line, entry) in enumerate(zip(lines, entries, strict=True), 1):
+                text = "" if entry else line.strip()
+                is_markup = not text or any(
+                    r.fullmatch(text) for r in (_FENCE, _RULE, _PLAIN_HEADING)
+                )
+                if self.on_left_out and not is_markup:
+                    cause = f"{text[:60]!r} is taken for a title or a remark, not an entry"
+                    self.on_left_out(self.error(cause, line=number))
+            yield Chunk("".join(f"{entry}\n" for entry in entries).encode(), 1)
+
+
+def line_cells(source: Source) -> list[list[str]]:
+    """Each line of a list as one cell, and each row of a Markdown table as its cells."""
+    lines = (line.decode().strip() for _, line in TypedList.of(source).lines())
+    return [
+        [cell.strip() for cell in line[1:-1].split("|")] if _TABLE_ROW.fullmatch(line) else [line]
+        for line in lines
+        if line
+    ]
 
 
 def _entries(lines: list[str]) -> list[str]:
@@ -68,7 +92,7 @@ def _is_prose(text: str, longest: int) -> bool:
 
 
 def _has_title(kept: dict[int, str]) -> bool:
-    """Whether only the first line is set off, and is longer than any other or alone a capital."""
+    """Whether only the first line is set off, and is too long to be an entry like the others."""
     if len(kept) < 3:
         return False
     (top, title), (start, _), *_ = kept.items()
@@ -77,4 +101,4 @@ def _has_title(kept: dict[int, str]) -> bool:
     is_longest = len(title.split()) > max(len(text.split()) for text in others) + 1
     is_capital = title[0].isupper() and not any(text[0].isupper() for text in others)
     is_row = any(all(each in text for text in kept.values()) for each in ",;\t|")
-    return is_set_off and not is_row and (is_longest or is_capital)
+    return is_set_off and not is_row and (is_longest or (is_capital and title.count(" ") > 2))

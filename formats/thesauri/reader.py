@@ -16,7 +16,7 @@ from orepipe.miners.core.errors import DataError
 THESAURUS_FORMATS = Formats(
     {
         "jsonl": JSONL_EXTENSIONS,
-        "csv": (".csv", ".tsv", ".tab", ".txt"),
+        "csv": (".csv", ".tsv", ".tab", ".txt", ".md"),
         "skos": (".rdf", ".xml", ".skos", ".owl"),
         "turtle": (".ttl", ".nt", ".n3"),
         "wordnet": tuple(os.path.splitext(name)[1] for name in DATA_FILES),

@@ -52,7 +52,27 @@ def test_a_markdown_table(saved):
     rows = "".join(f"| **{word}** | `{label}` |\n" for word, label in ROWS)
     table = saved(f"# Fens\n\n| word | label |\n|:---|---:|\n{rows}", "csv")
     assert read_thesaurus(table).labels == {word: [label] for word, label in ROWS}
-    assert entity_terms.read_terms(table, "animal") == [word for word, _ in ROWS]
+    words = [word for word, _ in ROWS]
+    assert entity_terms.read_terms(table, "animal") == words
+    assert entity_terms.read_terms(Source(table.path, "lines"), "animal") == words
+    assert feature_terms.read_terms(Source(table.path, "list")) == words
+
+
+def test_entries_that_look_like_titles(saved):
+    assert read_thesaurus(saved("word,label\n# of rows,size\n", "csv")).labels == {
+        "# of rows": ["size"]
+    }
+    terms = feature_terms.read_terms(saved("Lyme disease\n\ngout\nflu\n", "list"))
+    assert terms == ["Lyme disease", "gout", "flu"]
+
+
+def test_a_line_that_may_be_an_entry_is_named(saved):
+    path, notes = saved("# Fens\n\nWet ones:\n- owl\n---\n- pike\n", "list").path, []
+    assert feature_terms.read_terms(Source(path, "list", on_left_out=notes.append)) == [
+        "owl",
+        "pike",
+    ]
+    assert ["list.txt:3: 'Wet ones:' is taken for a title" in str(each) for each in notes] == [True]
 
 
 @pytest.mark.parametrize(
