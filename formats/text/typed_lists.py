@@ -12,7 +12,7 @@ _PLAIN_HEADING = re.compile(r"#+ [^,;\t|]*")
 _BULLET = re.compile(r"[-*+•–] +(\[[ xX]\] +)?|[•・]\s*")
 _TABLE_ROW = re.compile(r"\|.+\|")
 _NUMBER = re.compile(r"\d+[.)]\s+")
-_EMPHASIS = re.compile(r"(?<![^\s,;|])(\*\*|`)(.+?)\1(?![^\s,;|])")
+_EMPHASIS = re.compile(r"(?<![^\s,;|])(\*\*|`)(.{1,200}?)\1(?![^\s,;|])")
 
 
 class TypedList(Source):

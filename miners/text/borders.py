@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from orepipe.miners.text.document import Entity
+from orepipe.miners.text.function_words import ENGLISH
 from orepipe.miners.text.rules import cues
 
 _MONTH = f"(?:{'|'.join(sorted(month.title() for month in cues.MONTHS))})"
@@ -16,6 +17,8 @@ _LONGEST_DATE = len("September 22nd , 2000")
 _DASH = re.compile(r" ?[-–—] ?")
 _LOOSE_END = re.compile(r"(?:\s(?:of|and|on)|[\s,;:–—-]|\s?\([^()]*)$")
 _POSSESSIVE = re.compile(r"(?<=\w)['’]s$|(?<=s)['’]$")
+_NOT_NOUNS = "|".join([*sorted(ENGLISH), "will", "said", "says", "[a-z]+ed"])
+_POSSESSED = re.compile(rf' (?!(?:{_NOT_NOUNS})\b)[\w"“]')
 _SUFFIXES = {
     "ORG": re.compile(r",? (?:(?:Inc|Ltd|Corp)\b\.?|(?:LLC|LLP|GmbH|plc)\b)"),
     "PER": re.compile(r",? [JS]r\b\.?"),
@@ -31,6 +34,8 @@ def mended(text: str, entities: Sequence[Entity]) -> list[Entity]:
     >>> spans = (0, 3, "PER"), (4, 11, "PER"), (12, 17, "ORG"), (27, 42, "DATE")
     >>> [text[start:end] for start, end, _ in mended(text, [Entity(*each) for each in spans])]
     ['Ada Bo Ek', 'Quill, Inc.', '9 May 1901', '1950']
+    >>> [mended(f"Old Joe's {it}", [Entity(0, 9, "ORG")])[0].end for it in ("opened", "owner")]
+    [9, 7]
     """
     joined: list[Entity] = []
     for entity in sorted(entities):
@@ -57,8 +62,8 @@ def _mended(text: str, start: int, end: int, type: str) -> Iterator[Entity]:
             return
     if type in ("PER", "ORG", "LOC", "DATE"):
         name = _LOOSE_END.sub("", text[start:end])
-        # The possessive may be part of a firm's name, if that is one word.
-        if type != "ORG" or " " in name:
+        # The possessive may be part of a firm's name, if that is one word or possesses nothing.
+        if type != "ORG" or (" " in name and _POSSESSED.match(text, end)):
             name = _POSSESSIVE.sub("", name)
         end = start + len(name) if name else end
         if type in _SUFFIXES and (suffix := _SUFFIXES[type].match(text, end)):
