@@ -42,7 +42,7 @@ INSTEAD = {
     (LATTICE, "cxt"): "fca-lattice",
     (LATTICE, "table"): f"{LATTICE} --emit rules",
     (LATTICE, "parquet"): f"{LATTICE} --emit rules",
-    (THESAURUS, "table"): f"{THESAURUS} --evaluate",
+    (THESAURUS, "table"): f"{THESAURUS} --evaluate 3",
     **{(THESAURUS, to): f"{THESAURUS} --base-iri urn:a:" for to in ("skos", "turtle")},
 }
 HEADER = "Command", "Usual input", "Seconds: usual / ten times that / through a pipe"

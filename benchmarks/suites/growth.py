@@ -125,8 +125,8 @@ JOBS = [
 ]
 WITH_MODELS = [
     (
-        made.WORDS,
-        "thesaurus-extend --thesaurus kinds.csv --vectors",
+        made.WORDS._replace(file="few-words.jsonl", usual=600),
+        "thesaurus-extend --vectors --thesaurus kinds.csv",
         THESAURUS + "list(extend(f, t, vectors=True))",
     ),
     (

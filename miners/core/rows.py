@@ -192,6 +192,10 @@ def _is_record(row: Any) -> bool:
 
 
 def _items(row: Any, name: str) -> list[Any]:
+    if hasattr(row, "iloc") and row.index.inferred_type == "string":  # as iterrows() gives
+        raise ArgumentError(
+            f"`{name}` is a row of a table; give the whole frame, or `row.tolist()`"
+        )
     if _is_numeric(row) and row.ndim == 1:
         numbers: list[Any] = row.tolist()
         if len(numbers) > 2 and {0, 1}.issuperset(numbers):

@@ -216,3 +216,10 @@ def test_a_frame_with_an_item_in_each_cell_is_read_as_its_csv_is():
 def test_lists_of_ones_and_zeros_are_not_items():
     with pytest.raises(ValueError, match="holds marks"):
         frequent_itemsets([[0, 1, 1], [1, 0, 1]])
+
+
+def test_a_frames_rows_do_not_lose_their_columns():
+    with pytest.raises(ValueError, match="give the whole frame"):
+        frequent_itemsets(row for _, row in LINES.iterrows())
+    baskets = (items for _, items in LINES.groupby("Invoice No")["Product"])
+    assert list(frequent_itemsets(baskets, top=1)) == [(("tea",), 9)]
