@@ -132,8 +132,9 @@ def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Readi
     if reading.items_key:
         keys = {*reading.id_key, *reading.items_key}
         numbers = {str(at + 1) for at in range(max(map(len, sample)))}
-        is_named = reading.begun_in >= 4 and any(it and _is_heading(it, body) for it in first)
-        return keys <= numbers and not keys <= set(first) and not is_named
+        if not keys <= numbers or keys <= set(first):
+            return False
+        return reading.begun_in < 4 or not any(_is_heading(cell, body) for cell in first)
     if reading.layout not in (None, "cross") or not all(map(is_mark, first)):
         return False
     filled = [cell for cell in first if cell]

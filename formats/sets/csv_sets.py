@@ -38,10 +38,10 @@ def read_csv(
 
 
 def _refuse_formulas(source: Source, cells: list[str]) -> None:
-    for cell in cells[:1]:
-        cause = f"the workbook lacks the values of its formulas, such as that in {cell}"
+    if cells:
+        cause = f"the workbook lacks the values of its formulas, such as that in {cells[0]}"
         fix = "open and save it in a spreadsheet program, or give --skip-bad to read them as empty"
-        source.reject(cause, fix, int(cell.lstrip(ascii_uppercase)))
+        source.reject(cause, fix, int(cells[0].lstrip(ascii_uppercase)))
 
 
 def _read_baskets(
