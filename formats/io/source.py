@@ -41,6 +41,9 @@ codecs.register_error("orepipe.flag", lambda error: ("\udcff", error.end))
 # What json.detect_encoding answers when it finds a byte order mark.
 _MARKED = ("utf-8-sig", "utf-16", "utf-32")
 
+# A kernel that reads lines from a position and a line's number on, and returns where it stopped.
+Scan = Callable[[bytes, int, int], tuple[int, int]]
+
 
 class CutShort(DataError):
     """A compressed file ends too early, as one does that is still being written."""
@@ -54,6 +57,13 @@ class Chunk(NamedTuple):
 
     def lines(self) -> Iterator[tuple[int, bytes]]:
         return enumerate(self.data.split(b"\n")[:-1], self.first_line)
+
+    def lines_left_by(self, scan: Scan) -> Iterator[tuple[int, bytes]]:
+        start, line = scan(self.data, 0, self.first_line)
+        while start < len(self.data):
+            end = self.data.index(b"\n", start)
+            yield line, self.data[start:end]
+            start, line = scan(self.data, end + 1, line + 1)
 
 
 @dataclass(frozen=True)

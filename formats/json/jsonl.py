@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import orjson
 
 from orepipe.formats.io.discovery import NAME_THE_FORMAT
-from orepipe.formats.io.source import Chunk, Source
+from orepipe.formats.io.source import Chunk, Scan, Source
 from orepipe.miners.core.errors import DataError
 
 Record = TypeVar("Record")
@@ -58,18 +58,10 @@ def parse_lines(
             yield record
 
 
-def unusual_lines(
-    chunk: Chunk, scan: Callable[[bytes, int, int], tuple[int, int]]
-) -> Iterator[tuple[int, bytes]]:
-    """The lines that a kernel leaves. `scan(data, position, line)` says where it stopped."""
+def unusual_lines(chunk: Chunk, scan: Scan) -> Iterator[tuple[int, bytes]]:
     from orepipe.formats.json.letters import with_plain_letters
 
-    data, line = with_plain_letters(chunk.data), chunk.first_line
-    start, line = scan(data, 0, line)
-    while start < len(data):
-        end = data.index(b"\n", start)
-        yield line, data[start:end]
-        start, line = scan(data, end + 1, line + 1)
+    return chunk._replace(data=with_plain_letters(chunk.data)).lines_left_by(scan)
 
 
 def loads(line: bytes) -> Any:

@@ -4,14 +4,14 @@ import codecs
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
 
-from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
+from orepipe.formats.io.source import MAX_RECORD_BYTES, READ_SIZE, Source
 from orepipe.miners.mail.message import Mail
 from orepipe.miners.mail.names import TOP_FOLDER
 
 # Git indents a message, and puts a mark before each line of a patch, so neither can match.
-COMMIT = re.compile(r"commit ([0-9a-f]{7,64})(?=\s|$)")
+# A pattern that starts with a word is searched for faster than one that starts with ^.
+COMMIT = re.compile(r"commit (?<![^\n]commit )([0-9a-f]{7,64})(?=\s|$)")
 _AUTHOR = re.compile(r"^Author: *(.*)", re.MULTILINE)
 _MESSAGE = re.compile(r"\n\n((?:    .*\n|\n(?=    ))*)")
 _INDENT = re.compile(r"^    ", re.MULTILINE)
@@ -46,8 +46,8 @@ def with_plain_paths(mail: Mail) -> Mail:
 
 def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
     """Each with its line. The files and the patch below a message are its attachment."""
-    for line, id, lines in commits(source):
-        text = "".join(lines) + "\n\n"
+    for line, id, text in commits(source):
+        text += "\n\n"
         message = _MESSAGE.search(text)
         assert message
         subject, _, body = _INDENT.sub("", message[1]).partition("\n")
@@ -61,23 +61,24 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         )
 
 
-def commits(source: Source) -> Iterator[tuple[int, str, list[str]]]:
-    """A patch is cut off at the limit for a record."""
-    start, id, size = 0, "", 0
-    lines: list[str] = []
+def commits(source: Source) -> Iterator[tuple[int, str, str]]:
+    """The line, the hash, and all that follows it. A patch is cut off at the limit for a record."""
+    start, line, id, text = 0, 1, "", ""
     with source.open() as stream:
         # Git prints the files of a patch in whatever encodings they have.
-        text = io.TextIOWrapper(stream, source.encoding or "utf-8-sig", "replace")
-        for number, line in enumerate(iter(partial(text.readline, MAX_RECORD_BYTES), ""), 1):
-            if found := COMMIT.match(line):
-                if id:
-                    yield start, id, lines
-                start, id, size, lines = number, found[1], 0, []
-            elif not id and line.strip():
+        file = io.TextIOWrapper(stream, source.encoding or "utf-8-sig", "replace")
+        while block := file.read(READ_SIZE) + file.readline(MAX_RECORD_BYTES):
+            more, *rest = COMMIT.split(block)
+            if not id and more.strip():
+                line += more.removesuffix(more.lstrip()).count("\n")
                 fix = "give the output of git log, without --oneline, --graph or --format"
-                raise source.error('expected a line "commit HASH"', fix, number)
-            if size < MAX_RECORD_BYTES:
-                lines.append(line)
-                size += len(line)
+                raise source.error('expected a line "commit HASH"', fix, line)
+            text += more * (len(text) < MAX_RECORD_BYTES)
+            line += more.count("\n")
+            for next_id, next_text in zip(rest[::2], rest[1::2], strict=True):
+                if id:
+                    yield start, id, text
+                start, id, text = line, next_id, next_text
+                line += text.count("\n")
     if id:
-        yield start, id, lines
+        yield start, id, text

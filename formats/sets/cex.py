@@ -31,15 +31,13 @@ def read_cex(source: Source, builder: SetBuilder, text: str | None = None) -> No
                 "two attributes have one Identifier", "give each its own", attribute.sourceline
             )
     for row in contexts[0].iterfind("Objects/Object"):
-        keys = [mark.get("AttributeIdentifier") for mark in row.iterfind("Intent/HasAttribute")]
-        if unknown := [key for key in keys if key not in items]:
-            source.reject(
-                f"no attribute has the Identifier {brief(unknown[0])}",
-                "add it under Attributes",
-                row.sourceline,
-            )
+        try:
+            held = [items[mark.get("AttributeIdentifier")] for mark in row.iter("HasAttribute")]
+        except KeyError as unknown:
+            cause = f"no attribute has the Identifier {brief(unknown.args[0])}"
+            source.reject(cause, "add it under Attributes", row.sourceline)
         else:
-            builder.add_items(map(items.__getitem__, keys), _name(row))
+            builder.add_items(held, _name(row) if builder.keeps_ids else "")
 
 
 def _name(element: Any) -> str:

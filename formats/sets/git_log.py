@@ -8,28 +8,33 @@ from orepipe.formats.mail.git_log import commits, unquoted
 from orepipe.formats.sets.builder import SetBuilder
 
 _FIX = "give the output of git log --name-only"
-_NOTES = re.compile(r"Notes( \(.*\))?:")
+# Messages and notes are indented.
+_LISTED = re.compile(r"\n(?!Notes(?: \(.*\))?:$)(\S.*)", re.MULTILINE)
 _NUMSTAT = re.compile(r"(\d+\t\d+|-\t-)\t")
+_COMMITS_AT_A_TIME = 5_000
 
 
 def read_git_log(source: Source, is_new: bool, builder: SetBuilder) -> Iterator[None]:
     """A commit that lists no file, as a merge does, is no row."""
-    has_commits = has_files = False
-    for line, id, lines in commits(source):
-        # The headers end at the first blank line, and messages and notes are indented.
-        below = "".join(lines).partition("\n\n")[2].split("\n")
-        listed = [each for each in below if each[:1].strip() and not _NOTES.fullmatch(each)]
-        if any(each.startswith("diff --") for each in listed):
+    count, has_files = 0, False
+    for count, (line, id, text) in enumerate(commits(source), 1):
+        # The headers end at the first blank line.
+        listed = _LISTED.findall("\n" + text.partition("\n\n")[2])
+        listing = "\n".join(listed)
+        if "diff --" in listing and any(each.startswith("diff --") for each in listed):
             raise source.error("this log has patches", _FIX, line)
-        if is_new and any("\0" in each for each in listed):
+        if is_new and "\0" in listing:
             raise source.error("this log has NULs between its names", "leave out git's -z", line)
-        if is_new:
+        if is_new and " => " in listing:
             listed = [_new_name(it) if " => " in it and _NUMSTAT.match(it) else it for it in listed]
-        has_commits, has_files = True, has_files or bool(listed)
+        if "\t" in listing:
+            listed = [each.rpartition("\t")[2] for each in listed]
         if listed:
-            builder.add_set([unquoted(each.rpartition("\t")[2]) for each in listed], id)
+            has_files = True
+            builder.add_set(list(map(unquoted, listed)) if '"' in listing else listed, id)
+        if not count % _COMMITS_AT_A_TIME:
             yield
-    if has_commits and not has_files:
+    if count and not has_files:
         raise source.error("this log lists no files", _FIX)
 
 

@@ -44,7 +44,7 @@ def open_jsonl(
     if _holds_columns(record) and first.data.strip().count(b"\n") == 0 and not reading.items_key:
         fix = "write a record for each row, as to_json(orient='records') does in pandas"
         raise source.error("this is a table by its columns, not by its rows", fix, first.first_line)
-    if source.format == "access-log" or _is_table(record, reading):
+    if _is_table(record, reading):
         from orepipe.formats.tables.jsonl_table import jsonl_parts
 
         items = record.get("items")

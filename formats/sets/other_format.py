@@ -2,7 +2,7 @@
 
 import re
 
-from orepipe.formats.tables.access_log import REQUEST
+from orepipe.formats.tables.request_scan import RequestScanner
 
 _JSON = re.compile(r'\s*(?:\{\s*"|\[\s*(?:["\[{\]]|$)|[\[{].*[\]}]\s*$)')
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas", "|": "bars", " ": "spaces"}
@@ -19,7 +19,7 @@ def evident_format(start: bytes) -> tuple[str, str] | None:
         return None
     uses = {sign: sum(sign in line for line in lines) for sign in _SEPARATORS}
     signs = [sign for sign in uses if 2 * uses[sign] >= max(1, *uses.values())]
-    if REQUEST.fullmatch(lines[0]):
+    if RequestScanner().scan(f"{lines[0]}\n".encode(), 0, 0)[0]:
         what, format = "a web server's access log", "access-log"
     elif re.match(r"commit [0-9a-f]{7}", lines[0]):
         what, format = "the output of git log", "git-log"

@@ -154,9 +154,9 @@ def _open(
     if reading.sheet and format != "xlsx":
         raise source.error("--sheet is for .xlsx files", "leave it out")
     if format == "access-log":
-        from orepipe.formats.tables.access_log import AsRecords
+        from orepipe.formats.tables.access_log import access_log_parts
 
-        source, format = AsRecords(**vars(source)), "jsonl"
+        return no_sets, access_log_parts(source, reading, streams)
     if format == "jsonl":
         from orepipe.formats.sets.jsonl_sets import open_jsonl
 

@@ -1,50 +1,35 @@
 """A web server's access log in the common or the combined format, as a table of requests."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 
-import orjson
-
-from orepipe.formats.io.source import Chunk, Source
-
-COLUMNS = "site client user time method path query protocol status bytes referrer agent extra"
-
-
-def _text(ends: str = "") -> str:
-    """Up to a quote or one of the `ends`, unless a backslash stands before it."""
-    return rf'[^"\\{ends}]*+(?:\\.[^"\\{ends}]*+)*+'
+from orepipe.formats.io.source import Source
+from orepipe.formats.tables.origin import FileOrigin
+from orepipe.formats.tables.request_scan import COLUMNS, RequestScanner
+from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.records import record_parts
+from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table
 
 
-_QUOTED = f'"(?:-|({_text()}))"'
-# A dash stands for no value. A request that is no HTTP gives no method, path or protocol.
-REQUEST = re.compile(
-    r"(?:([^ ,]++) )??([^ ,]++(?:, ?[^ ,]++)*+) "  # the client may be a list of proxies
-    r"(?:- |[^ ]++ (?=[^ ]++ \[))(?:-|([^\[]+?)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
-    rf'"(?:([A-Z-]+) ({_text(" ?")})(?:\?({_text(" ")}))?(?: (HTTP/[\d.]+))?"'
-    rf'|{_text()}") (\d{{3}}) (?:-|(\d+))(?: {_QUOTED} {_QUOTED})?(?: (.*\S))?\s*'
-)
+def access_log_parts(source: Source, reading: Reading, streams: bool) -> Iterator[Part | None]:
+    scanner = RequestScanner()
 
-
-@dataclass(frozen=True)
-class AsRecords(Source):
-    """Its chunks have a line of JSON for each line of the log."""
-
-    def chunks(self, pauses: bool = False) -> Iterator[Chunk]:
-        names = COLUMNS.split()
-        for chunk in super().chunks(pauses):
-            first, records = chunk.first_line, bytearray()
-            for number, line in enumerate(chunk.data.decode().split("\n")[:-1], first):
-                if found := REQUEST.fullmatch(line):
-                    records += orjson.dumps(dict(zip(names, found.groups(), strict=True)))
-                elif line.strip():
-                    if records:
-                        yield Chunk(bytes(records), first)
-                    first, records = number, bytearray()
-                    self.reject(
+    def fill() -> Iterator[int | None]:
+        for chunk in source.chunks(streams):
+            for number, line in chunk.lines_left_by(scanner.scan):
+                if line.strip():
+                    source.reject(
                         "this is no request in the common or the combined log format",
                         "give only access logs, or pass over the line with --skip-bad",
                         number,
                     )
-                records += b"\n"
-            yield Chunk(bytes(records), first)
+            if streams or len(scanner) * len(COLUMNS) >= CELLS_AT_A_TIME:
+                yield len(scanner) if chunk.data else None
+
+    def take(plan: Plan | None) -> Table:
+        nonlocal scanner
+        held, scanner = scanner, RequestScanner()
+        used = [held.column(name) for name in COLUMNS if plan is None or plan.uses(name)]
+        return Table(used, held.line_numbers(), FileOrigin(source))
+
+    return record_parts(fill(), take, dict.fromkeys(COLUMNS), reading)

@@ -95,37 +95,48 @@ def _rows(data: bytes, wanted: str, as_shown: str) -> Iterable[Iterable[Any]]:
     chosen = [name for name in names if not wanted or name.casefold() == wanted.casefold()]
     if wanted and not chosen:
         _refuse(f"no sheet is named {quoted([wanted])}", f"give --sheet one of {quoted(names, 30)}")
-    filled = [sheet for sheet in map(book.get_sheet_by_name, chosen) if sheet.height]
+    xml = _sheet_xml(data, 1) if len(book.sheet_names) == 1 else None
+    # To look for merged cells, calamine parses the whole sheet once more.
+    merges = bool(as_shown) and (xml is None or b"mergeCell" in xml)
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=merges) for name in chosen)
+    filled = [sheet for sheet in sheets if sheet.height]
     if len(filled) > 1:
         _refuse("the workbook has several sheets", f"give --sheet one of {quoted(names, 30)}")
-    if filled:
-        number = book.sheet_names.index(filled[0].name) + 1
-        _report_formulas_without_value(data, number, filled[0].start[1])
-    if filled and not as_shown:
-        return (map(spelt, row) for row in filled[0].iter_rows())
-    return map(_shown, _unmerged(filled[0])) if filled else ()
+    if not filled:
+        return ()
+    (sheet,) = filled
+    xml = xml or _sheet_xml(data, book.sheet_names.index(sheet.name) + 1)
+    _report_formulas_without_value(xml or b"", sheet.start[1])
+    if not as_shown:
+        return (map(spelt, row) for row in sheet.iter_rows())
+    return map(_shown, _unmerged(sheet) if merges else sheet.iter_rows())
 
 
-def _report_formulas_without_value(data: bytes, sheet: int, first_column: int) -> None:
-    """calamine gives such a cell as empty. Only scripts write them, and those number the sheets."""
+def _sheet_xml(data: bytes, number: int) -> bytes | None:
+    """None if the sheets are not numbered in the usual way."""
     with suppress(KeyError):
-        xml = zipfile.ZipFile(io.BytesIO(data)).read(f"xl/worksheets/sheet{sheet}.xml")
-        first_rows = dict(reversed(_NO_VALUE.findall(xml))) if b"</f>" in xml else {}
-        for letters, row in first_rows.items():
-            column = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
-            os.write(2, b"\0%d %b%b" % (column - 1 - first_column, letters, row))
+        return zipfile.ZipFile(io.BytesIO(data)).read(f"xl/worksheets/sheet{number}.xml")
+    return None
+
+
+def _report_formulas_without_value(xml: bytes, first_column: int) -> None:
+    """calamine gives such a cell as empty."""
+    first_rows = dict(reversed(_NO_VALUE.findall(xml))) if b"</f>" in xml else {}
+    for letters, row in first_rows.items():
+        column = reduce(lambda number, letter: 26 * number + letter - ord("A") + 1, letters, 0)
+        os.write(2, b"\0%d %b%b" % (column - 1 - first_column, letters, row))
 
 
 def _unmerged(sheet: Any) -> Iterator[list[Any]]:
     """A cell that is merged with those below it, such as an order's number, is in each row."""
     ends: dict[int, dict[int, int]] = {}
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges:
         if bottom > top and 0 <= left - sheet.start[1] < sheet.width:
             ends.setdefault(top, {})[left - sheet.start[1]] = bottom
     running: dict[int, tuple[int, Any]] = {}
     for number, row in enumerate(sheet.iter_rows()):
         if row.count("") == len(row):
-            yield []
+            yield row
             continue
         if running:
             running = {at: it for at, it in running.items() if it[0] >= number}
@@ -137,6 +148,8 @@ def _unmerged(sheet: Any) -> Iterator[list[Any]]:
 
 def _shown(row: list[Any]) -> list[Any]:
     """A spreadsheet shows 15 digits, so the result of 0.1 + 0.2 is the same as 0.3."""
+    if row.count("") == len(row):
+        return []
     return [it if type(it) is not float else f"{it:.15g}" if it % 1 else int(it) for it in row]
 
 

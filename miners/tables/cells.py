@@ -55,6 +55,9 @@ _FORMER_WORD = r"(?i)(?!-?inf$).*(?:[^-+−–—?$€£¥%\d.,'’\se]|\.\.|\$-
 _LAST_SECOND = 1e11
 # 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
 _COMPACT_TIME = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{4}|\d{6})?(?:\.0)?")
+# As web servers write it. strptime is several times as slow, and depends on the locale.
+_LOGGED_TIME = re.compile(r"\[?(\d\d?)/(\w+)/(\d{4}):([\d:]{8}) +([-+Z][\d:]*)\]?")
+_MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 
 
 @cache
@@ -182,10 +185,10 @@ def seconds(value: Value) -> float | None:
     except ValueError:
         text = str(value).upper().removesuffix(" UTC")
         try:
-            if "/" in text[:4]:  # as web servers write it
-                time = datetime.strptime(text.strip("[]"), "%d/%b/%Y:%H:%M:%S %z")
-            else:
-                time = datetime.fromisoformat(text.replace("/", "-"))
+            if logged := _LOGGED_TIME.fullmatch(text):
+                day, month, year, clock, zone = logged.groups()
+                text = f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{clock}{zone}"
+            time = datetime.fromisoformat(text.replace("/", "-"))
         except ValueError:
             return None
         return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()

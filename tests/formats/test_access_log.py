@@ -1,9 +1,13 @@
 import gzip
+import re
+from collections import Counter
+from random import Random
 
 import pytest
 
 from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_sets
+from orepipe.formats.tables.request_scan import COLUMNS, RequestScanner
 from tests.support import orepipe
 
 START = "10.0.0.1 - - [10/Oct/2026:13:55:36 +0200] "
@@ -87,3 +91,40 @@ def test_what_is_not_json_is_named_with_a_format_that_reads_it(tmp_path, content
         said = orepipe("itemsets", *given, stdin=stdin, status=1).stderr
         assert said.endswith(f"{cause}; give --from {format}\n")
         assert orepipe("itemsets", *given, "--from", format, "--min-count", 1, stdin=stdin).records
+
+
+def escaped(ends=""):
+    return rf'[^"\\{ends}]*+(?:\\.[^"\\{ends}]*+)*+'
+
+
+# What earlier releases read, and saved streams have counted.
+GRAMMAR = re.compile(
+    r"(?:([^ ,]++) )??([^ ,]++(?:, ?[^ ,]++)*+) "
+    r"(?:- |[^ ]++ (?=[^ ]++ \[))(?:-|([^\[]+?)) \[(\d\d/\w+/[\d:]+ [-+]\d{4})\] "
+    rf'"(?:([A-Z-]+) ({escaped(" ?")})(?:\?({escaped(" ")}))?(?: (HTTP/[\d.]+))?"|{escaped()}") '
+    rf'(\d{{3}}) (?:-|(\d+))(?: "(?:-|({escaped()}))" "(?:-|({escaped()}))")?(?: (.*\S))?\s*'
+)
+
+
+def test_the_scanner_reads_damaged_lines_as_the_grammar_does():
+    random = Random(0)
+    lines = [
+        line(1, "/a?b=1")[:-1],
+        'shop ::1, ::2 me ann [01/Oct/2026:13:55:36 -0200] "GET /\\" HTTP/2" 404 - "/é" "a b" 1 ',
+        START + '"\\x16" 400 0',
+    ]
+    outcomes = Counter()
+    for _ in range(20_000):
+        letters = list(random.choice(lines))
+        for _ in range(random.randrange(4)):
+            at = random.randrange(len(letters))
+            letters[at : at + random.randrange(3)] = random.choices(' ,"\\[]?-1A\t', k=at % 2)
+        text, scanner = "".join(letters), RequestScanner()
+        scanner.scan(f"{text}\n".encode(), 0, 1)
+        expected = GRAMMAR.fullmatch(text)
+        found = [
+            cell for name in COLUMNS for cell in scanner.column(name).texts(range(len(scanner)))
+        ]
+        assert found == list(expected.groups("") if expected else ()), text
+        outcomes[bool(expected)] += 1
+    assert min(outcomes[True], outcomes[False]) > 5_000

@@ -27,6 +27,15 @@ def test_a_commit_is_the_set_of_its_files(tmp_path, files):
     assert list(found.ids) == ["a" * 40, "c" * 40]
 
 
+def test_a_commit_may_span_blocks_and_errors_have_their_line(tmp_path):
+    files = [f"src/{number:0100}.c" for number in range(25_000)]
+    text = FIRST + "\n".join(files) + "\n\n" + LAST + "gc.c commit abcdef0\n"
+    assert list(read(tmp_path, text).sets()) == [files, ["gc.c commit abcdef0"]]
+    with pytest.raises(DataError) as raised:
+        read(tmp_path, text + FIRST + "diff --git a b\n")
+    assert raised.value.line == text.count("\n") + 1
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
