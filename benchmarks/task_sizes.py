@@ -6,7 +6,7 @@ import sys
 import time
 
 from orepipe.cli import command
-from orepipe.cli.main import orepipe
+from orepipe.cli.group import orepipe
 from orepipe.miners.parallel.tasks import Runner
 
 totals = {"tasks": 0, "task_seconds": 0.0, "task_bytes": 0, "weighing": 0.0}

@@ -12,7 +12,7 @@ from orepipe.cli.run import Run
 from orepipe.formats.sets.answers import ANSWER_OUTPUTS
 from orepipe.formats.sets.reader import SET_FORMATS
 from orepipe.miners.itemsets.defaults import RULE_SIZE, SORTS
-from orepipe.miners.itemsets.query import RuleQuery
+from orepipe.miners.itemsets.rule_query import RuleQuery
 from orepipe.miners.tables.reading import Reading
 
 

@@ -13,7 +13,8 @@ from orepipe.cli.run import Run
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
-from orepipe.miners.itemsets.query import Answer, ItemsetQuery, RuleQuery
+from orepipe.miners.itemsets.query import Answer, ItemsetQuery
+from orepipe.miners.itemsets.rule_query import RuleQuery
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.settings import Settings, most_candidates
 from orepipe.miners.stream.summary import Summary

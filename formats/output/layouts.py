@@ -8,9 +8,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-import orjson
-
-from orepipe.formats.output.columns import Column, NameTable
+from orepipe.formats.output.columns import Column, NameTable, json_string
 from orepipe.formats.output.render import render
 from orepipe.miners.core.ragged import Cubes, Ragged
 
@@ -35,6 +33,10 @@ class Flags(NamedTuple):
 Fields = Mapping[str, Any]
 
 
+def header_line(keys: Iterable[str], to: str) -> bytes:
+    return f"{','.join(keys)}\n".encode() if to == "csv" else b""
+
+
 def result_lines(results: int, fields: Fields, to: str) -> bytearray:
     layout = {"jsonl": _json_layout, "csv": _csv_layout, "fimi": _fimi_layout}[to](fields)
     return render(results, _with_constants_joined(layout))
@@ -53,7 +55,7 @@ def set_column(sets: Ragged | Cubes, names: NameTable | None, to: str) -> Column
 def spelling(name: str, to: str) -> bytes:
     if name.isalnum():
         return name.encode()
-    text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
+    text = json_string(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
     return text.replace(b'"', b'""') if to == "csv" else text
 
 

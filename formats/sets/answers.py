@@ -7,8 +7,14 @@ from itertools import repeat
 from math import isnan
 from typing import Any
 
-from orepipe.formats.csv import csv_output
-from orepipe.formats.output.layouts import Flags, result_lines, set_column, spelling, spelt_names
+from orepipe.formats.output.layouts import (
+    Flags,
+    header_line,
+    result_lines,
+    set_column,
+    spelling,
+    spelt_names,
+)
 from orepipe.formats.output.terminal import printable
 from orepipe.miners.core.results import named
 
@@ -53,7 +59,7 @@ class AnswerLines:
             self._written = {key: key for key in self._written if key in _FIMI_KEYS}
 
     def header(self) -> bytes:
-        return csv_output.row(self._written) if self._to == "csv" else b""
+        return header_line(self._written, self._to)
 
     def __call__(self, batch: Sequence[Any]) -> tuple[bytearray, int]:
         """The lines and their number."""

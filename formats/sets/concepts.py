@@ -3,9 +3,8 @@
 from array import array
 from typing import Any
 
-from orepipe.formats.csv import csv_output
 from orepipe.formats.output.columns import Column
-from orepipe.formats.output.layouts import result_lines, set_column, spelt_names
+from orepipe.formats.output.layouts import header_line, result_lines, set_column, spelt_names
 from orepipe.miners.concepts.context import Context
 from orepipe.miners.concepts.details import Details
 from orepipe.miners.core.renumber import count_up
@@ -22,7 +21,7 @@ class ConceptWriter:
     def header(self, *, edges: bool, extents: bool, stability: bool) -> bytes:
         keys = ["id", "intent", "support", *["upper"] * edges, "own_objects", "own_attributes"]
         keys += ["extent"] * extents + ["stability_min", "stability_max"] * stability
-        return csv_output.row(keys) if self._to == "csv" else b""
+        return header_line(keys, self._to)
 
     def lines(self, details: Details) -> bytearray:
         batch = details.concepts

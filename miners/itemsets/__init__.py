@@ -112,7 +112,7 @@ def association_rules(
     [Rule(antecedent=('a',), consequent=('b',), support=1, confidence=1.0, lift=1.5)]
     """
     from orepipe.miners.core.rows import as_transactions
-    from orepipe.miners.itemsets.query import RuleQuery
+    from orepipe.miners.itemsets.rule_query import RuleQuery
     from orepipe.miners.itemsets.rules import find_rules
     from orepipe.miners.parallel.tasks import Runner
 

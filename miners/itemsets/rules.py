@@ -18,9 +18,10 @@ from orepipe.miners.core.vectors import take
 from orepipe.miners.itemsets.defaults import SORTS
 from orepipe.miners.itemsets.extents import Families
 from orepipe.miners.itemsets.measures import measures
-from orepipe.miners.itemsets.query import Answer, RuleQuery
+from orepipe.miners.itemsets.query import Answer
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.root import Root
+from orepipe.miners.itemsets.rule_query import RuleQuery
 from orepipe.miners.itemsets.rule_walk import RuleWalk
 from orepipe.miners.itemsets.scope import Columns, Scope
 from orepipe.miners.itemsets.search import Arrays, best_first, fill, streamed

@@ -42,10 +42,6 @@ SLOW_GROWTH = 3
 RESULTS_AT_A_TIME = 20_000
 NO_BOUND = 2**62
 
-# Once a block this large has been freed, glibc keeps the batches' memory for the next ones. The
-# first such block costs nothing, but a later one would be cleared.
-bytes(30 << 20)
-
 
 @dataclass(repr=False)
 class Itemsets:

@@ -34,6 +34,10 @@ Submit = Callable[[Any], "Future[Any]"]
 # How far the workers may run ahead of the consumer. This bounds the results held in memory.
 TASKS_AHEAD_PER_JOB = 4
 
+# Once a block this large has been freed, glibc keeps one task's memory for the next. The first
+# such block costs nothing, but a later one would be cleared.
+bytes(30 << 20)
+
 
 def usable_cores() -> int:
     if hasattr(os, "sched_getaffinity"):

@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 import pytest
 
-from orepipe.cli.main import orepipe as group
+from orepipe.cli.group import orepipe as group
 from tests.support import ENVIRONMENT, OREPIPE, ROOT, orepipe
 
 

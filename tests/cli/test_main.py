@@ -3,14 +3,16 @@ import subprocess
 
 import pytest
 
+from orepipe.cli.group import orepipe as group
 from tests.cli.contract import COMMANDS
 from tests.support import OREPIPE, orepipe
 
 
 def test_the_help_lists_every_subcommand_under_a_job():
-    text = orepipe("--help").text
+    text = " ".join(orepipe("--help").text.split())
     assert "Extract data from web pages:" in text
-    assert [name for name in COMMANDS if f"\n  {name} " not in text] == []
+    for name in COMMANDS:
+        assert f" {name} {group.get_command(None, name).short_help}" in text
 
 
 @pytest.mark.parametrize(
