@@ -49,7 +49,7 @@ class SourceIndex:
         subject, body = _encoded(mail.subject) + b"\n", _encoded(mail.body) + b"\n"
         text = b"".join((subject, body, _encoded("\n".join(mail.attachments))))
         lines = find_lines(self._fingerprints, text)
-        names = list(self._names.find(text))
+        names = self._names.find(text)
         if not lines and not names:
             return []
         places: list[dict[int, int]] = [{}, {}, {}, self._quoted(text, lines)]

@@ -2,10 +2,12 @@
 
 import re
 import string
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from orepipe.miners.mail.markdown import unmarked
 from orepipe.miners.mail.name_filter import find_tails, make_filter
 
 _TAIL = re.compile(rb"(?<!\w)(?:\w*\.)?\w+\Z")
@@ -53,7 +55,24 @@ class Names:
         self._filter = make_filter(self._by_tail)
         self._meanings: dict[tuple[bytes, bytes], tuple[list[int], bool]] = {}
 
-    def find(self, text: bytes) -> Iterator[Mention]:
+    def find(self, text: bytes) -> list[Mention]:
+        r"""Reads the text as it stands and as Markdown, since `a\_b.py` may be a path or a name.
+
+        Where both readings find a name, the sure one counts, and then the longer.
+        """
+        found = dict(self._find(text))
+        plain, gaps = unmarked(text)
+        if plain == text:
+            return list(found.values())
+        for end, (start, files, is_sure) in self._find(plain):
+            start, end = start + bisect_right(gaps, start), end + bisect_right(gaps, end - 1)
+            rival = found.get(end)
+            if not rival or (is_sure, -start) > (rival.is_sure, -rival.start):
+                found[end] = Mention(start, files, is_sure)
+        return [found[end] for end in sorted(found)]
+
+    def _find(self, text: bytes) -> Iterator[tuple[int, Mention]]:
+        """Each with its end."""
         for tail_start, end in find_tails(self._filter, text):
             for name in self._by_tail.get(text[tail_start:end], ()):
                 start = end - len(name)
@@ -62,7 +81,7 @@ class Names:
                     if key not in self._meanings:
                         self._meanings[key] = self._meaning(*key)
                     if self._meanings[key][0]:
-                        yield Mention(start, *self._meanings[key])
+                        yield end, Mention(start, *self._meanings[key])
                     break
 
     def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:

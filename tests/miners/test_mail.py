@@ -107,6 +107,45 @@ def test_which_file_a_name_means(body, meant):
     assert sorted(evidence(body, files)) == meant
 
 
+@pytest.mark.parametrize(
+    ("body", "meant"),
+    [
+        *((f"in {mark}name.py{mark}.", ["name.py"]) for mark in "_ __ ___ * ** ` ~~".split()),
+        *((f"in {mark}my_pkg/util.py{mark}", ["my_pkg/util.py"]) for mark in ("_", "~~")),
+        ("_name.py is wrong,\nas is my_file.py_", ["my_file.py", "name.py"]),
+        ("___init__.py_", ["pkg/__init__.py"]),
+        ("__init__.py and _name.py_", ["name.py", "pkg/__init__.py"]),
+        ("_name.py and __init__.py_", ["name.py", "pkg/__init__.py"]),
+        ("__file.py_", ["_file.py"]),
+        ("_file.py calls dgemm_", ["_file.py"]),
+        (r"my\_file.py", ["my_file.py"]),
+        (r"_my\_file\.py_", ["my_file.py"]),
+        (r"\_\_init\_\_.py", ["pkg/__init__.py"]),
+        (r"my\_pkg/util.py", ["my_pkg/util.py"]),
+        (r"app/\[id\]/util.py", ["app/[id]/util.py"]),
+        (r"C:\work\pkg\__init__.py", ["pkg/__init__.py"]),
+        (r"other\_name.py", []),
+        ("_name.py", []),
+        ("name.py_", []),
+        ("_name.py\n\ndgemm_", []),
+        ("_name.py_old_", []),
+    ],
+)
+def test_names_in_markdown(body, meant):
+    paths = "name.py my_file.py _file.py file.py pkg/__init__.py my_pkg/util.py app/[id]/util.py"
+    assert sorted(evidence(body, paths.split())) == meant
+
+
+def test_escapes_do_not_move_a_name_to_another_line():
+    body = r"a\_b " * 40 + '\nload("my\\_file.py");'
+    assert evidence(body, ["my_file.py"]) == {"my_file.py": "c"}
+
+
+@pytest.mark.parametrize("marks", ["_", "_a ", "a_ ", "\\_", "\\", "~"])
+def test_a_flood_of_marks(marks):
+    assert list(evidence(marks * 100_000 + " _x.c_", ["x.c"])) == ["x.c"]
+
+
 @pytest.mark.parametrize("folder", ["[id]", "(shop)", "@modal/$slug", "My Files", "größe", "解析"])
 @pytest.mark.parametrize("top", ["app/", ""])
 def test_a_folder_may_have_any_letters(top, folder):
