@@ -95,7 +95,7 @@ def vectors_of(bench, name):
     words = list(Labelled.read(bench, name).features)
     path = bench.scratch(f"{name.partition('.')[0]}.vectors.npy")
     if not path.exists():
-        np.save(path, embeddings(words, "", lambda _: None))
+        np.save(path, embeddings(words, "", Runner().jobs, lambda _: None))
     return dict(zip(words, np.load(path), strict=True))
 
 

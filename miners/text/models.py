@@ -16,6 +16,7 @@ from typing import Any
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.core.extras import import_extra
 from orepipe.miners.text.dictionary import is_english
+from orepipe.miners.text.inference import for_cpu
 from orepipe.miners.text.japanese import is_japanese
 
 _LANGUAGES = {"en": "English", "ja": "Japanese"}
@@ -44,7 +45,8 @@ class Model:
 
     def embedder(self) -> Any:
         """A `SentenceTransformer`."""
-        return self._load(_library("sentence_transformers").SentenceTransformer, device="cpu")
+        load = _library("sentence_transformers").SentenceTransformer
+        return for_cpu(self._load(load, device="cpu"))
 
     def config(self) -> Any:
         return self._load(_library("transformers").AutoConfig.from_pretrained)
@@ -54,8 +56,7 @@ class Model:
 
     def classifier(self) -> Any:
         load = _library("transformers").AutoModelForSequenceClassification.from_pretrained
-        # Half precision, in which some models are saved, is slow on a CPU.
-        return self._load(load).float().eval()
+        return for_cpu(self._load(load))
 
     def check_language(self, texts: Iterable[str], fix: str) -> None:
         """Fail unless the model knows the language of most of these texts or words."""

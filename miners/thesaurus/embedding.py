@@ -1,22 +1,23 @@
 """The words' vectors, from a pretrained model of sentence-transformers."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from orepipe.miners.core.errors import OrepipeError
+from orepipe.miners.text.inference import in_batches
 from orepipe.miners.text.models import Model, language_of
 
 ENGLISH_MODEL = "sentence-transformers/all-mpnet-base-v2"
 MULTILINGUAL_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-WORDS_AT_ONCE = 256
 # So many words, from all over the input, decide its language.
 LANGUAGE_SAMPLE = 400
 
 
 def embeddings(
-    words: Sequence[str], name: str, on_embedded: Callable[[int], None]
+    words: Sequence[str], name: str, threads: int, on_embedded: Callable[[int], None]
 ) -> NDArray[np.float32]:
     """A row of unit length for each word. With no `name`, the words' language chooses the model."""
     sample = list(words[:: 1 + len(words) // LANGUAGE_SAMPLE])
@@ -24,20 +25,28 @@ def embeddings(
     if name:
         model.check_language(sample, "give --vectors no model, or one that knows the language")
     embedder = model.embedder()
-    # A batch is padded to its longest word.
-    order = sorted(range(len(words)), key=lambda word: len(words[word]))
-    parts = []
-    for at in range(0, len(order), WORDS_AT_ONCE):
-        batch = [words[word] for word in order[at : at + WORDS_AT_ONCE]]
-        parts.append(
-            embedder.encode(
-                batch, batch_size=64, normalize_embeddings=True, show_progress_bar=False
-            )
+
+    def embed(batch: list[int]) -> Any:
+        texts = [words[word] for word in batch]
+        return embedder.encode(
+            texts, batch_size=len(texts), normalize_embeddings=True, show_progress_bar=False
         )
+
+    lengths = _token_counts(embedder, words)
+    # This sets the tokenizer up, which two threads cannot do at once.
+    vectors = np.empty((len(words), embed([0]).shape[1]), np.float32)
+    for batch, rows in in_batches(embed, lengths, threads):
+        vectors[batch] = rows
         on_embedded(len(batch))
-    vectors = np.concatenate(parts).astype(np.float32)[np.argsort(order)]
     if not np.isfinite(vectors).all():
         raise OrepipeError(
             f"the model {model.name!r} gives vectors that are not numbers", "choose another"
         )
     return vectors
+
+
+def _token_counts(embedder: Any, words: Sequence[str]) -> list[int]:
+    """A model of static vectors has another kind of tokenizer, and no padding to avoid."""
+    if not callable(tokenizer := getattr(embedder, "tokenizer", None)):
+        return [1] * len(words)
+    return list(map(len, tokenizer(list(words), truncation=True)["input_ids"]))

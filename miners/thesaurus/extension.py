@@ -47,7 +47,7 @@ class Extension:
         from orepipe.miners.thesaurus.embedding import embeddings
 
         if self._keys:
-            vectors = embeddings(self._words.ids, model, on_embedded)
+            vectors = embeddings(self._words.ids, model, self._runner.jobs, on_embedded)
             self._words = replace(self._words, vectors=vectors)
 
     def hints(self) -> Iterator[str]:

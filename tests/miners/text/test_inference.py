@@ -1,0 +1,44 @@
+"""The quick ways to run a model give what the plain ways do. These skip without the extra."""
+
+import random
+
+import pytest
+
+from orepipe.miners.text import inference
+from orepipe.miners.text.models import Model
+from orepipe.miners.thesaurus.embedding import embeddings
+from tests.miners.text.test_models import ENGLISH, needs_extra
+
+pytestmark = needs_extra
+
+
+def test_each_text_is_in_one_batch_of_bounded_size():
+    lengths = random.Random(1).choices([0, 3, 4, 50, 600], k=400)
+    done = list(inference.in_batches(len, lengths, 2))
+    assert sorted(text for batch, _ in done for text in batch) == list(range(400))
+    for batch, size in done:
+        assert size == len(batch)
+        assert size == 1 or size * max(lengths[text] for text in batch) <= inference.BATCH_TOKENS
+
+
+@pytest.mark.parametrize("tokens", [1, 5, 16, 40])
+def test_deberta_needs_only_the_distances_in_the_text(tokens):
+    import torch
+    from transformers import DebertaV2Config, DebertaV2Model
+
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2, "vocab_size": 9}
+    positions = {"relative_attention": True, "position_buckets": 16, "pos_att_type": "p2c|c2p"}
+    config = DebertaV2Config(num_hidden_layers=2, initializer_range=1.0, **sizes, **positions)
+    network, texts = DebertaV2Model(config).eval(), torch.randint(9, (3, tokens))
+    plain = network.bfloat16().float()(texts)[0]
+    quick = inference.for_cpu(network).float()
+    assert quick.encoder.layer[0].attention.self.disentangled_attention_bias.args
+    assert torch.allclose(quick(texts)[0], plain, atol=1e-4)
+
+
+def test_each_word_gets_its_own_vector(monkeypatch):
+    monkeypatch.setattr(inference, "BATCH_TOKENS", 8)
+    words = ["heart attack", "owl", "antidisestablishmentarianism", "tin", "", "x " * 600]
+    plain = Model(ENGLISH).embedder().encode(words, normalize_embeddings=True)
+    assert embeddings(words, ENGLISH, 2, lambda _: None) == pytest.approx(plain, abs=0.01)
