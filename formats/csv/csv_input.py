@@ -17,7 +17,7 @@ _FENCE = re.compile(rb"^```\w*$", re.MULTILINE)
 _JSON = re.compile(rb'\[?[{[] *"')
 _DATE = re.compile(r"\d+[-./]\d+[-./]\d+")
 _SAMPLE_BYTES = 1 << 16
-_MAX_TITLE_ROWS = 10
+MAX_TITLE_ROWS = 10
 
 NumberedRow = tuple[int, list[str]]
 
@@ -54,7 +54,7 @@ def title_rows(sample: Sequence[list[str]], labels: bool = True) -> int:
         and not (filled_width(cells) < widest and _is_label(cells))
     )
     first = next(wide, 0)
-    return first if first <= _MAX_TITLE_ROWS else 0
+    return first if first <= MAX_TITLE_ROWS else 0
 
 
 def _is_label(cells: list[str]) -> bool:

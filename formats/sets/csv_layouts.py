@@ -12,7 +12,7 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.tables.margins import Margin, Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
-from orepipe.formats.tables.second_header import SecondRow, second_row
+from orepipe.formats.tables.second_header import SecondRow, described, second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
@@ -51,7 +51,7 @@ def planned(
     sample = first_rows(batches)
     first_row = title_rows(sample, labels=not reading.is_old) + 1
     first, *rest = sample[first_row - 1 :]
-    names, body = first, rest
+    names, body, has_title = first, rest, first_row > 1
     layout = reading.layout
     is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
     margins = second = None
@@ -59,19 +59,19 @@ def planned(
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
     elif not reading.keeps_all_rows:
-        joined = second_row(names, body)
+        joined = (reading.begun_in >= 5 and described(names, body)) or second_row(names, body)
         # In a workbook, the first of pandas' three rows is so short that it passes for a title.
-        is_below_gap = first_row > 1 and not sample[first_row - 2][0] and reading.begun_in >= 4
+        is_below_gap = has_title and not sample[first_row - 2][0] and reading.begun_in >= 4
         if is_below_gap and _names_the_index(body, reading):
             joined = SecondRow([body[0][0], *names[1:]], is_sure=True)
         if joined:
             lines = (rows.line(row) for rows in batches for row in range(len(rows)))
             line = next(islice(lines, first_row, None))
             second = line, body[0], Margin("a second row of the header", joined.is_sure)
-            names, body, first_row = joined.names, body[1:], first_row + 1
+            names, body, first_row = joined.names, body[joined.rows :], first_row + joined.rows
             if not first[0] and _names_the_index(body, reading):
                 names, body, first_row = [body[0][0], *names[1:]], body[1:], first_row + 1
-        margins = Margins(first, body)
+        margins = Margins(first, body, has_title, reading.begun_in)
         body = _without_margins(batches, first_row, margins)[: len(body)]
     if set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
         names = ["", *names]  # R writes no name above its row names

@@ -8,12 +8,12 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import repeat
+from itertools import filterfalse, pairwise, repeat
 from math import isclose
 from typing import NamedTuple
 
 from orepipe.formats.csv.columns import unusual_rows
-from orepipe.formats.csv.csv_input import columns_of, filled_width
+from orepipe.formats.csv.csv_input import MAX_TITLE_ROWS, columns_of, filled_width
 from orepipe.formats.csv.scan import Rows
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.tables.cells import MEANS, TOTALS, UNKNOWN, is_number, readings, truth
@@ -28,6 +28,10 @@ _ROWS_ADDED = 500
 # A figure may be the sum of fewer numbers by chance.
 _MANY_TERMS = 8
 _MOST_AT_FOOT = 30
+# A pivot table has this row for the empty rows of its source.
+_BLANK = re.compile(
+    r"\((?:blank|leer|vide|en blanco|vuoto|leeg|em branco|vazio|пусто|空白)\)", re.I
+)
 
 # Whether no ordinary row follows. To answer, the next rows may have to be read.
 AtFoot = Callable[[], bool]
@@ -36,6 +40,9 @@ AtFoot = Callable[[], bool]
 class Margin(NamedTuple):
     noun: str
     is_sure: bool
+
+
+_TITLE = Margin("a title", True)
 
 
 class _Sums(NamedTuple):
@@ -88,8 +95,14 @@ class _Above:
 class Margins:
     """Knows from the header and the first rows what an ordinary row is like."""
 
-    def __init__(self, names: list[str], body: Sequence[list[str]]) -> None:
-        self.header = names[: filled_width(names)]
+    def __init__(
+        self, names: list[str], body: Sequence[list[str]], has_title: bool, begun_in: int
+    ) -> None:
+        self._header = names[: filled_width(names)]
+        self._knows_titles = begun_in >= 5
+        self._has_titles = has_title and not any(
+            self.may_be_title(row) and not self.is_header(below) for row, below in pairwise(body)
+        )
         self._stub = min(3, len(names) // 2)
         unlabelled = [row for row in body if not _label(row)]
         full = [at for at, row in enumerate(unlabelled) if not self._may_be_note(row)]
@@ -111,6 +124,29 @@ class Margins:
     def unusual(self, rows: Rows, first: int) -> list[int]:
         """The rows from `first` on that may be margins."""
         return unusual_rows(rows, first, self._words, self._key, self._stub)
+
+    def is_header(self, cells: list[str]) -> bool:
+        return len(self._header) > 1 and cells[: filled_width(cells)] == self._header
+
+    def is_blank(self, cells: list[str]) -> bool:
+        return self._knows_titles and filled_width(cells) == 1 and bool(_BLANK.fullmatch(cells[0]))
+
+    def may_be_title(self, cells: list[str]) -> bool:
+        return self._knows_titles and 2 * filled_width(cells) <= len(self._header)
+
+    def titles(self, rows: Rows, above: range, last_line: int) -> range:
+        """Of the rows `above` a repeated header. They are narrow, and follow an empty row.
+
+        Without that row, one is a title if the first header has one too, and no data is narrow.
+        """
+        top = above.stop
+        for row in reversed(above[-MAX_TITLE_ROWS:]):
+            if not self.may_be_title(rows.row(row)):
+                break
+            is_apart = rows.line(row) > (rows.line(row - 1) if row else last_line) + 1
+            if is_apart or (self._has_titles and row == above[-1]):
+                top = row
+        return range(top, above.stop)
 
     def is_total(self, cells: list[str], above: _Above, at_foot: AtFoot) -> bool | None:
         """None for data, and False where it is unclear."""
@@ -193,6 +229,14 @@ class _Batches:
             return False
         return _MOST_AT_FOOT > len(margins.unusual(rows, 0)) == len(rows) > 0
 
+    def starts_with_header(self, margins: Margins) -> bool:
+        """Whether the next batch does, perhaps below a title."""
+        rows = self._ahead[0] if self._ahead or self._read() else None
+        if not isinstance(rows, Rows):
+            return False
+        first = map(rows.row, range(min(len(rows), MAX_TITLE_ROWS)))
+        return margins.is_header(next(filterfalse(margins.may_be_title, first), []))
+
     def _read(self) -> bool:
         try:
             self._ahead.append(next(self._rest))
@@ -225,8 +269,13 @@ def with_margins(
                 cells, added = rows.row(row), row
                 label, at_foot = _label(cells), partial(source.at_foot, margins, row >= foot)
                 before = rows.line(row - 1) if row else last_line
-                if len(margins.header) > 1 and cells[: filled_width(cells)] == margins.header:
+                if margins.is_header(cells):
+                    found |= dict.fromkeys(
+                        margins.titles(rows, range(start, row), last_line), _TITLE
+                    )
                     found[row], above = Margin("a repeated header", True), _Above()
+                elif margins.is_blank(cells):
+                    found[row] = Margin("a pivot table's empty row", True)
                 elif (label or row >= foot) and label not in labels_of_data:
                     if (is_sure := margins.is_total(cells, above, at_foot)) is not None:
                         found[row], above = Margin("a row of totals", is_sure), _Above(True)
@@ -240,8 +289,12 @@ def with_margins(
                 if row in found:
                     added, last_margin = row + 1, rows.line(row) if found[row].is_sure else 0
             above.add(rows, range(added, len(rows)))
-        last_line = rows.line(len(rows) - 1) if len(rows) else last_line
-        yield rows, start, found
+            titles = margins.titles(rows, range(start, len(rows)), last_line)
+            if titles and source.starts_with_header(margins):
+                found |= dict.fromkeys(titles, _TITLE)
+        if len(rows) and found.get(len(rows) - 1) != _TITLE:  # the rest of a title stands apart too
+            last_line = rows.line(len(rows) - 1)
+        yield rows, start, dict(sorted(found.items()))
 
 
 def _words(text: str) -> list[str]:

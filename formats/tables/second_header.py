@@ -20,6 +20,13 @@ class SecondRow(NamedTuple):
 
     names: list[str]
     is_sure: bool
+    rows: int = 1
+
+
+def described(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
+    """Survey tools write the questions below the names, and below those an object for each."""
+    are_objects = [all(it[:2] + it[-1:] == '{"}' for it in row) for row in body[:3]]
+    return SecondRow(names, True, 2) if are_objects == [False, True, False] else None
 
 
 def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:

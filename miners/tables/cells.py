@@ -14,8 +14,6 @@ TICKS = frozenset((*"✓✔✅☑", "✔\ufe0f", "☑\ufe0f"))
 YES = frozenset(("x", "1", "true", "yes", "1.0", "1,0", "×", *TICKS))
 NO = frozenset(("0", "false", "no", "0.0", "0,0", *".-–—✗✘❌☐", *map(str.lower, MISSING)))
 MARKS = YES | NO
-# A stream state before version 3 has none of the rows that hold one of these under a flag.
-LATER_MARKS = TICKS.union("–—✗✘❌☐") - {"✓", "✔"}
 # Among numbers, these too are gaps: a spreadsheet's errors, and the dash that accountants write.
 UNKNOWN = MISSING.union(
     "? - . .. – — n.a. #DIV/0! #VALUE! #REF! #NUM! #NAME? #NULL! #ERROR! #NV #WERT! $-".split()
@@ -42,6 +40,8 @@ _UNIT = (
 _AMOUNT = re.compile(
     rf"([(+-]?) ?(?:{_UNIT} *)?([(+-]?)([\d.,][\d.,'’ ]*+(?:[eE][+-]?\d+)?)(\)?) *{_UNIT}?(\)?)"
 )
+# Ledgers put the minus last. After a decimal mark, as on a price tag, a dash stands for no cents.
+DASH_AFTER = re.compile(rf"(?<=\d)(?:([.,])[-–—]{{1,2}}|[-−])(?= *+{_UNIT}? *+$)")
 _SIGNS = {"": 1, "+": 1, "-": -1, "()": -1}
 _WITHOUT_GROUPS = {".": str.maketrans("", "", ",'’ "), ",": str.maketrans(",", ".", ".'’ ")}
 LIST_SEPARATORS = ",;|\n"
@@ -49,8 +49,6 @@ LIST_SEPARATORS = ",;|\n"
 _BRACKETS = r"(?s)(?:frozenset\()?[\[{]([^\[{].*|)[\]}]\)?|\((['\"].*)\)|(?:frozen)?set\(()\)"
 _MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
 _MEMBERS = rf"(?:(?:{_MEMBER}),?\s*)*+"
-# Such as `(5)`, `5 EUR`, `1,00,000` and `#REF!`.
-_FORMER_WORD = r"(?i)(?!-?inf$).*(?:[^-+−–—?$€£¥%\d.,'’\se]|\.\.|\$-$|,\d\d,)"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
 # 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
@@ -73,13 +71,19 @@ def readings(value: Value) -> tuple[float | None, float | None]:
 
     >>> readings("1,5"), readings("1,500"), readings("($2,000.50)"), readings("tea")
     ((None, 1.5), (1500.0, 1.5), (-2000.5, None), (None, None))
+    >>> readings("214.00-"), readings("1.200,- €"), readings("3-4")
+    ((-214.0, None), (None, 1200.0), (None, None))
     """
     if not isinstance(value, str):
         return value, value
     if value.isdecimal():
         return float(value), float(value)
     text = normalize("NFKC", value).replace("−", "-").strip()
-    if not (match := _AMOUNT.fullmatch(text)):
+    match = _AMOUNT.fullmatch(text)
+    if not match and (dash := DASH_AFTER.search(text)):
+        before, after = text[: dash.start()], text[dash.end() :]
+        match = _AMOUNT.fullmatch(f"{before}{dash[1]}00{after}" if dash[1] else f"-{before}{after}")
+    if not match:
         infinite = float(text) if text.lower() in ("inf", "-inf") else None
         return infinite, infinite
     sign = _SIGNS.get(match[1] + match[2] + match[4] + match[5])
@@ -96,12 +100,6 @@ def _number(text: str, mark: str, sign: int) -> float | None:
 
 def is_number(value: Value) -> bool:
     return readings(value) != (None, None)
-
-
-def was_word(value: Value) -> bool:
-    """Whether a stream state before version 3 has it as an item, even among numbers."""
-    is_text = isinstance(value, str) and value not in MISSING
-    return is_text and bool(re.match(_FORMER_WORD, normalize("NFKC", str(value))))
 
 
 def not_a_number(value: Value, column: str) -> tuple[str, str]:
@@ -156,6 +154,11 @@ def truth(value: Value) -> bool | None:
         if word in _OTHER_MARKS:
             return _OTHER_MARKS[word]
     return next((number > 0 for number in readings(value) if number is not None), None)
+
+
+def is_day_number(value: Value) -> bool:
+    """Whether it could be a date from 2000 to 2049, as a spreadsheet counts days."""
+    return isinstance(value, str) and any(36_526 <= (it or 0) < 54_789 for it in readings(value))
 
 
 def spelt_out(value: Value) -> Value:

@@ -10,7 +10,7 @@ from math import isnan
 from unicodedata import category
 
 from orepipe.miners.core.normal_forms import normalize
-from orepipe.miners.tables import cells
+from orepipe.miners.tables import cells, former
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
     BINS,
@@ -90,6 +90,8 @@ class Fitter:
         places: dict[str, tuple[Column, Table, Plan]] = {}
         seen, met_before = 0, set(fitted)
         for table, plan in parts:
+            if plan.time not in fitted and self._reading.begun_in >= 5:
+                _refuse_day_numbers(table, plan)
             fitted |= {name: "unused" for name in table.names if name not in fitted}
             taken = min(len(table), rows - seen) or len(table) * (not counts)
             for column in plan.giving(table):
@@ -264,12 +266,21 @@ class Fitter:
         return (
             expected
             and not (reading.is_literal or reading.split)
-            and not (reading.is_old and any(map(cells.was_word, column.values)))
+            and not former.words(column.values, reading.begun_in)
             and all(
                 value in cells.UNKNOWN or cells.readings(value)[1] is not None
                 for value in column.values
             )
         )
+
+
+def _refuse_day_numbers(table: Table, plan: Plan) -> None:
+    for clock in (column for column in table.columns if column.name == plan.time):
+        if clock.values and all(map(cells.is_day_number, clock.values)):
+            raise table.origin.error(
+                f"the time {quoted(clock.values[:1])} could be a spreadsheet's day, or seconds",
+                "format the column as dates and save it again; if they are seconds, add 86400",
+            )
 
 
 def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table) -> None:

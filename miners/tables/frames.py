@@ -47,7 +47,11 @@ def frame_sets(frame: Any, name: str, reading: Reading, ids: bool) -> Iterator[T
 
     def tabulate(rows: int | None, uses: Callable[[str], bool]) -> Table:
         used = [at for at, column in enumerate(table.column_names) if uses(column)]
-        return arrow_table(table.select(used).slice(0, rows), origin, 0)
+        found = arrow_table(table.select(used).slice(0, rows), origin, 0)
+        for place, at in enumerate(used):
+            if pa.types.is_dictionary(table.schema.types[at]):
+                found.columns[place] = found.columns[place]._replace(is_categorical=True)
+        return found
 
     return _scaled(tabulate, reading, ids)
 
@@ -127,7 +131,8 @@ def _pandas_column(name: str, series: Any) -> Column:
         return column_of(name, series.tolist())
     if values.dtype.kind == "f" and getattr(values.dtype, "itemsize", 8) < 8:
         values = np.asarray(values).astype(str).astype(float)  # 0.1 stays 0.1
-    return _encoded(name, values.tolist(), codes, series.tolist)
+    column = _encoded(name, values.tolist(), codes, series.tolist)
+    return column._replace(is_categorical=series.dtype.name == "category")
 
 
 def _close_integers(name: str, numbers: Any) -> Column | None:

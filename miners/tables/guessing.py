@@ -64,7 +64,7 @@ def guessed(
         return Scale(SPLIT_AT + separator)
     is_id = is_id_name(name) and (is_first or name.startswith("Unnamed: "))
     is_id = is_id or (is_first and numbers == rows > MAX_NOMINAL_NUMBERS and _counts_rows(counts))
-    holds_codes = not is_measure(name) or _are_http_statuses(counts)
+    holds_codes = column.is_categorical or not is_measure(name) or _are_http_statuses(counts)
     least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
     if not is_whole and name:  # an address may differ in every row so far, and then in none
         least = MAX_NOMINAL_NUMBERS + 1 if is_id else FITTED_ROWS

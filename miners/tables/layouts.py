@@ -140,7 +140,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
 
 def refuse_baskets(plan: Plan, table: Table) -> None:
     """For a first column whose cells repeat, though perhaps not within the first rows."""
-    if plan.may_be_long and is_id_name(table.names[0]) and any(map(_is_item_name, table.names[1:])):
+    if plan.may_be_long and is_id_name(table.names[0]) and any(map(is_item_name, table.names[1:])):
         raise _could_be_long(table.names[0], table.origin)
 
 
@@ -168,7 +168,7 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def _is_item_name(name: str) -> bool:
+def is_item_name(name: str) -> bool:
     """Such as `item` or `productName`, and unlike `item_count`."""
     first, *rest = words_of(name) or [""]
     return first in _ITEM_WORDS and set(rest) <= {"name", "description", "id", "code"}

@@ -12,7 +12,7 @@ from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
-LATEST_RULES = 4
+LATEST_RULES = 5
 
 Names = str | int | Iterable[str | int] | None
 

@@ -62,7 +62,7 @@ def record_column(
 def repeated(distinct: Column, places: array[int]) -> Column:
     """The column whose rows are those of `distinct` at these places. -1 is an empty cell.
 
-    >>> repeated(column_of("a", [1, 1.0, 2]), array("i", [2, -1, 1]))[1:]
+    >>> repeated(column_of("a", [1, 1.0, 2]), array("i", [2, -1, 1]))[1:4]
     ([1, 2], array('i', [1, -1, 0]), None)
     """
     if distinct.offsets is None:

@@ -19,7 +19,7 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Cells, Transactions
-from orepipe.miners.tables import cells
+from orepipe.miners.tables import cells, former
 from orepipe.miners.tables.fitting import Fitter
 from orepipe.miners.tables.gather import gathered, grouped, value_counts
 from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
@@ -140,7 +140,8 @@ class Scaler:
             if scale == NAME:
                 namers.append(column)
             elif scale and scale.kind == "flag":
-                scaled.append(_flag(column, plan, cells.LATER_MARKS if self.reading.is_old else ()))
+                refused = former.refused_flags(column.values, self.reading.begun_in)
+                scaled.append(_flag(column, plan, refused))
             elif scale and scale.cuts:
                 scaled.append(self._cut(column, scale, table, plan))
             else:
@@ -188,7 +189,7 @@ class Scaler:
         names, of_rank = scale.items(column.name)
         faults: Faults = {}
         numbers = self._fitter.numbers(column.name, column.values, scale.unit, table)
-        words = set(filter(cells.was_word, column.values if self.reading.is_old else ()))
+        words = former.words(column.values, self.reading.begun_in, scale.unit)
         for code in compress(count(), map(words.__contains__, column.values if words else ())):
             numbers[code] = nan
         places, others = ranks(numbers, scale.cuts)

@@ -1,6 +1,7 @@
 """Baskets in a table, with one item in each cell."""
 
 from orepipe.miners.tables.cells import is_number
+from orepipe.miners.tables.layouts import is_item_name
 
 
 def slots(names: list[str], body: list[list[str]]) -> tuple[str, ...]:
@@ -8,7 +9,8 @@ def slots(names: list[str], body: list[list[str]]) -> tuple[str, ...]:
     for first in (0, 1):
         stem, rows = names[-1].rstrip("0123456789"), [row[first:] for row in body]
         numbers = range(start := int(f"{stem}0" not in names), start + len(names) - first)
-        if len(numbers) > 2 and names[first:] == [f"{stem}{number}" for number in numbers]:
+        is_enough = len(numbers) > 2 or (len(numbers) == 2 and is_item_name(stem))
+        if is_enough and names[first:] == [f"{stem}{number}" for number in numbers]:
             baskets = [list(filter(None, row)) for row in rows]
             items = {item for basket in baskets for item in basket}
             is_packed = all(row[: len(it)] == it for row, it in zip(rows, baskets, strict=True))

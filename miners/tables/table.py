@@ -34,13 +34,15 @@ class Nested(str):
 class Column(NamedTuple):
     """Row `r` has `values[codes[r]]`, or nothing if the code is -1. `codes` has 32-bit integers.
 
-    With `offsets` a cell is a list, whose codes are `codes[offsets[r]:offsets[r + 1]]`.
+    With `offsets` a cell is a list, whose codes are `codes[offsets[r]:offsets[r + 1]]`. A frame
+    may say that a column `is_categorical`, so that its numbers are labels.
     """
 
     name: str
     values: Sequence[Value]
     codes: Any
     offsets: Any = None
+    is_categorical: bool = False
 
     def has_nested_cells(self) -> bool:
         return not isinstance(self.values, array) and Nested in set(map(type, self.values))
@@ -98,7 +100,7 @@ class Table:
 def column_of(name: str, cells: Sequence[Any], spell: Callable[[Any], str] = spelt) -> Column:
     """From Python's own values. None and NaN are empty, and `spell` writes all but numbers.
 
-    >>> column_of("a", [["x", 7], None, "7"])[1:]
+    >>> column_of("a", [["x", 7], None, "7"])[1:4]
     (['x', '7'], array('i', [0, 1, -1, 1]), array('q', [0, 2, 3, 4]))
     """
     kinds, offsets = set(map(type, cells)), None

@@ -13,19 +13,21 @@ from orepipe.miners.tables.table import Value
 UNIT = r"(?![eE]\d)(?:[^\W\d_]|°)(?:[^\W\d_]|[/.]){0,11}[23]?(?: [^\W\d_]{1,6}\.?)?"
 _WITH_UNIT = re.compile(rf"([-+−]?[\d.,][\d.,'’\s]*?)\s*({UNIT})")
 
-# The units that convert into each other. KB and MB do not, since a step may be 1000 or 1024.
+# The units that convert into each other. From KB to MB a step may be 1000 or 1024, and the larger
+# keeps the sizes in their order in both cases.
 _SIZES: list[dict[str, float]] = [
     {"mg": 1e-3, "g": 1, "kg": 1e3, "t": 1e6, "oz": 28.349523125, "lb": 453.59237},
     {"mm": 1e-3, "cm": 1e-2, "m": 1, "km": 1e3, "in": 0.0254, "ft": 0.3048, "mi": 1609.344},
     {"ml": 1e-3, "cl": 1e-2, "dl": 0.1, "l": 1},
     {"ns": 1e-9, "μs": 1e-6, "us": 1e-6, "ms": 1e-3, "s": 1, "sec": 1, "second": 1}
     | {"min": 60, "minute": 60, "h": 3600, "hr": 3600, "hour": 3600, "day": 86_400},
-    {"b": 1, "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40},
+    {"b": 1, "byte": 1, "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
+    | {"kb": 2**10, "mb": 2**20, "gb": 2**30, "tb": 2**40},
 ]
 # A column is binned unasked only under a known unit, since 3rd, 9 pm and 12 Main are no measures.
 _KNOWN = set().union(
     *_SIZES,
-    "week month year yr kb mb gb tb °c °f ° km/h mph m/s m2 m² m3 m³ ha pc px kcal kj w kw kwh v "
+    "week month year yr °c °f ° km/h mph m/s m2 m² m3 m³ ha pc px kcal kj w kw kwh v "
     "mah hp cc hz khz mhz ghz db bar psi hpa mmhg bpm rpm".split(),
     ["sq ft"],
 )
@@ -49,6 +51,12 @@ def factor(unit: str, wanted: str) -> float | None:
     if one == other:
         return 1.0
     return next((it[one] / it[other] for it in _SIZES if one in it and other in it), None)
+
+
+def units_apart(value: Value, unit: str) -> set[str]:
+    """The value's unit and the given one, if they differ."""
+    match = _with_unit(value)
+    return {_folded(match[2])} ^ {_folded(unit)} if match else set()
 
 
 def _folded(unit: str) -> str:

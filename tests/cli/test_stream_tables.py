@@ -148,6 +148,36 @@ def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
     assert [item] in [each["items"] for each in found.records]
 
 
+def ledger(rows):
+    def row(at):
+        sum, size = (
+            f"{at % 20}.00{'-' * (at % 20 == 1)}",
+            "1 MB" if at % 20 == 2 else f"{at % 20} KB",
+        )
+        return f"{sum},{size}\n" + "\nSouth,\nsum,size\n" * (at == 100)
+
+    return "sum,size\n" + "".join(map(row, range(rows)))
+
+
+@pytest.mark.parametrize(("version", "seen", "as_words"), [(4, 261, True), (5, 260, False)])
+def test_a_state_keeps_the_way_that_it_read_a_ledger(tmp_path, version, seen, as_words):
+    """The fixture has counted `ledger(240)`, from a file that is no longer there."""
+    shutil.copy(FIXTURES / f"ledger-v{version}.state", state := tmp_path / "state")
+    (log := tmp_path / "log.csv").write_text(ledger(260))
+    options = "--from", "table", "--min-support", "2%", "--state", state
+    found = orepipe("streamcompress", log, *options).records
+    assert {each["seen"] for each in found} == {seen}
+    items = {item for each in found for item in each["items"]}
+    assert {"sum=1.00-" in items, "size=1 MB" in items} == {as_words}
+
+
+def test_a_spreadsheets_day_numbers_are_not_taken_for_seconds():
+    command = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "day"
+    said = orepipe(*command, stdin="day,x\n46388.5,a\n46390,b\n", status=1).stderr
+    assert 'the time "46388.5" could be a spreadsheet\'s day' in said
+    assert len(orepipe(*command, stdin="day,x\n0,a\n46390,b\n").records) == 2
+
+
 @pytest.mark.parametrize("command", [["itemsets", "--min-count", 1], COMMAND])
 @pytest.mark.parametrize("name", ["a.parquet", "a.xlsx", "a.jsonl"])
 def test_a_layout_finds_any_table_in_a_folder(tmp_path, command, name):

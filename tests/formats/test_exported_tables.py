@@ -3,6 +3,7 @@
 import json
 
 import pandas as pd
+import pyarrow
 import pytest
 
 from orepipe.formats.sets.reader import SET_FORMATS, read_sets, read_stream
@@ -211,6 +212,19 @@ def test_columns_given_by_number_may_have_a_header(tmp_path):
 def test_a_frame_with_an_item_in_each_cell_is_read_as_its_csv_is():
     frame = pd.DataFrame({f"Item {at}": item for at, item in enumerate(it, 1)} for it in BASKETS)
     assert list(frequent_itemsets(frame, top=1)) == [(("tea",), 9)]
+
+
+def test_two_columns_of_items_are_baskets_too(tmp_path):
+    baskets = [["tea", "jam"], ["jam"], ["jam", "tea"], ["bun", "tea"]]
+    frame = pd.DataFrame(dict(zip(("Item 1", "Item 2"), it, strict=False)) for it in baskets)
+    assert list(frequent_itemsets(frame, top=1)) == [(("jam",), 3)]
+    assert in_order(sets_of(tmp_path, "a.csv", frame.to_csv(index=False))) == in_order(baskets)
+
+
+@pytest.mark.parametrize("convert", [pd.DataFrame, pyarrow.table])
+def test_the_numbers_of_a_categorical_column_are_labels(convert):
+    frame = convert(pd.DataFrame({"shop": pd.Categorical([*range(12)] * 2 + [7])}))
+    assert list(frequent_itemsets(frame, top=1)) == [(("shop=7",), 3)]
 
 
 def test_lists_of_ones_and_zeros_are_not_items():

@@ -11,6 +11,7 @@ from tests.support import orepipe
 HEADER = "boat,hull,berth,crew,metres\n"
 ROWS = [f"b{at},{'oak' if at % 3 else 'elm'},{'NS'[at % 2]},2,{at}.5\n" for at in range(12)]
 BODY = "".join(ROWS)
+OBJECTS = ",".join(f'"{{""ImportId"":""Q{at}""}}"' for at in range(5)) + "\n"
 LINES = "order,item,n\n" + "".join(f"{at // 2 + 1},{'abc'[at % 3]},2\n" for at in range(8))
 KEYS = {"id_key": "order", "items_key": "item"}
 
@@ -28,6 +29,10 @@ KEYS = {"id_key": "order", "items_key": "item"}
         HEADER + BODY + ",,,,\nSource: the harbour,,,,\n* In summer, mostly\nAll is rounded,,,,\n",
         HEADER + BODY + "\nThe figures may still change.,,,,\n",
         HEADER + "".join(ROWS[:4]) + HEADER + "".join(ROWS[4:]),
+        HEADER + "".join(ROWS[:4]) + ",,,,\n2026,,,,\n\nSouth quay\n" + HEADER + "".join(ROWS[4:]),
+        "North\n" + HEADER + "".join(ROWS[:4]) + "South\n" + HEADER + "".join(ROWS[4:]),
+        HEADER + BODY + "(blank),,,,\nGrand Total,,,24,72\n",
+        HEADER + "Name?,Wood?,Where?,How many?,How long?\n" + OBJECTS + BODY,
         HEADER + ",,,,m\n" + BODY,
         HEADER + ",,,-,-\n" + BODY,
         HEADER + "name,wood,side,(people),(m)\n" + BODY,
@@ -118,6 +123,19 @@ def test_the_end_of_a_batch_is_not_the_foot(tmp_path, monkeypatch):
     for size in range(len(HEADER + BODY) - 10, len(HEADER + BODY) + 40):
         monkeypatch.setattr(source_module, "READ_SIZE", size)
         assert len(sets_of(tmp_path, "a.csv", content, "table")) == 25
+
+
+def test_a_title_may_end_a_batch(tmp_path, monkeypatch):
+    content = HEADER + BODY + "\nSouth quay,,,,\nIn May,,,,\n" + HEADER + BODY
+    for size in range(len(HEADER + BODY) - 10, len(HEADER + BODY) + 60):
+        monkeypatch.setattr(source_module, "READ_SIZE", size)
+        assert len(sets_of(tmp_path, "a.csv", content, "table")) == 24
+
+
+def test_a_sparse_row_above_a_repeated_header_is_no_title(tmp_path):
+    block = "bird,fly,swim\nkiwi,,\nduck,X,X\nhen,,\n"
+    content = "Birds\n" + block + block.replace("i,", "o,").replace("duck", "tern")
+    assert sets_of(tmp_path, "a.csv", content, "cross") == [[], ["fly", "swim"], []] * 2
 
 
 def test_a_row_that_is_left_out_is_named_on_stderr(tmp_path):

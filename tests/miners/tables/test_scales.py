@@ -127,6 +127,8 @@ def test_bins_stay_between_batches_and_runs():
         (["1 year", "30 years", "3 years", "2"], "ordinal:2", ["v>=2 years"] * 3),
         (["-3 °C", "20°C"], "bins:2", ["v<20 °C", "v>=20 °C"]),
         (["900ms", "800ms", "2s", "1 min"], "bins:2", ["v<2000 ms"] * 2 + ["v>=2000 ms"] * 2),
+        (["1010 KB", "2 KB", "1 MB", "3 GB"], "bins:2", ["v<1024 KB"] * 2 + ["v>=1024 KB"] * 2),
+        (["214.00-", "3-", "5.–", "0.50"], "cuts:0,1", ["v<0", "v<0", "v>=1", "0<=v<1"]),
         (["5 EUR", "7 EUR"], "cuts:6", ["v<6", "v>=6"]),
         ([5, 7], "cuts:6kg", ["v<6 kg", "v>=6 kg"]),
     ],
@@ -140,7 +142,7 @@ def test_numbers_with_units(values, how, items):
     [
         (["1 kg", "2 kg", "500 g"], "cuts:1", "are in kg and in g"),
         (["1 kg", "2 kg", "3 m"], "cuts:1", '"3 m" under "v" is text'),
-        (["1 KB", "2 KB", "3 MB"], "bins:2", '"3 MB" under "v" is text'),
+        (["1 KB", "2 KB", "3 kg"], "bins:2", '"3 kg" under "v" is text'),
     ],
 )
 def test_units_that_leave_a_doubt_are_refused(values, how, message):
