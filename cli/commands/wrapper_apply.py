@@ -15,6 +15,8 @@ from orepipe.formats.pages.reader import PAGE_FORMATS, Page, read_ahead
 from orepipe.formats.wrappers.field_output import FieldLines
 from orepipe.formats.wrappers.page_input import Line, packed_of, read_inputs
 from orepipe.miners.core.errors import DataError
+from orepipe.miners.parallel.tasks import grouped
+from orepipe.miners.trees.packed import PackedTree
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers import Extraction, Extractor
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
     from orepipe.miners.wrappers.apply.typed import Doubt
 
 _RELEARN = "if the site has changed, run wrapper-learn on new examples"
+_PAGES, _NODES = 32, 50_000  # that are held parsed at a time
 
 
 class _Written(NamedTuple):
@@ -145,13 +148,23 @@ def _extract(
     from orepipe.miners.wrappers.apply.dead_fields import gaps_in
 
     extractor, output, is_flat = job
-    outcomes: list[tuple[str, Extraction] | DataError] = []
-    for each in read_ahead(inputs):
+
+    def parsed(given: Page | Line) -> PackedTree | DataError:
         try:
-            page = packed_of(each, extractor.attributes)
-            outcomes.append((page.id, extractor.extract(page)))
+            return packed_of(given, extractor.attributes)
         except DataError as error:
-            outcomes.append(error)
+            return error
+
+    def read(page: PackedTree | DataError) -> tuple[str, "Extraction"] | DataError:
+        try:
+            return page if isinstance(page, DataError) else (page.id, extractor.extract(page))
+        except DataError as error:
+            return error
+
+    # Each step is done for a run of pages, which keeps its code in the processor's caches.
+    pages = map(parsed, read_ahead(inputs))
+    runs = grouped(pages, lambda e: 0 if isinstance(e, DataError) else len(e), _NODES, _PAGES)
+    outcomes = [read(page) for run in runs for page in run]
 
     def written(page_id: str, extraction: "Extraction") -> _Written:
         doubts: list[Doubt] = []

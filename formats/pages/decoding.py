@@ -2,7 +2,7 @@
 
 import codecs
 
-from w3lib.encoding import html_to_unicode, read_bom, resolve_encoding, to_unicode
+from w3lib.encoding import html_encoding, html_to_unicode, read_bom, resolve_encoding, to_unicode
 
 
 def page_text(content: bytes, charset: str | None) -> str:
@@ -18,3 +18,10 @@ def page_text(content: bytes, charset: str | None) -> str:
     if charset != "replacement" and resolve_encoding(charset) == "replacement":
         return content.decode(charset, "replace")  # browsers refuse these, such as ISO-2022-KR
     return to_unicode(content, charset)
+
+
+def is_utf8(content: bytes, charset: str | None) -> bool:
+    """Whether `page_text` would read it as UTF-8. For other names of that, it may say no."""
+    if charset is None or content.startswith(codecs.BOM_UTF8):
+        return html_encoding(None, content) == "utf-8"
+    return charset == "utf-8" and not (read_bom(content)[0] or content.startswith(b"\0"))

@@ -1,12 +1,13 @@
 """HTML, parsed as a browser with scripts off parses it."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from orepipe.formats.pages.decoding import page_text
+from orepipe.formats.pages.decoding import is_utf8, page_text
 from orepipe.formats.pages.lexbor_parse import parse_html
 from orepipe.formats.pages.lexbor_walk import packed_page
 from orepipe.formats.pages.reader import Page
@@ -56,6 +57,10 @@ def _parsed(page: Page, **wanted: Any) -> tuple[LexborHTMLParser, PackedTree]:
 def _markup(page: Page) -> bytes:
     markup: Any = page.content
     if isinstance(markup, bytes):
+        is_plain = page.syntax != "xhtml" and markup.find(0, 0, 4 * _SNIFFED + 3) < 0
+        if is_plain and is_utf8(markup, page.charset):
+            # Decoding would take a fifth of a large page's time. Bad bytes are replaced later.
+            return markup.removeprefix(BOM_UTF8)
         markup = page_text(markup, page.charset)
         if (nul := markup.find("\0", 0, _SNIFFED)) >= 0 and not markup.lstrip().startswith("<"):
             line = markup.count("\n", 0, nul) + 1

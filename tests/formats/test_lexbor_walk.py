@@ -4,6 +4,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from orepipe.formats.pages.lexbor_walk import packed_page
+from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.trees import Tree
 
 PIECES = (
@@ -56,3 +57,13 @@ def test_code_and_unwanted_attributes_are_left_empty(only, title):
     tree = packed_page(parser, "page", skipped=("script", "style"), only=only).unpacked()
     assert tree.texts[3:] == [None, "x", None, "", None, ""]
     assert tree.attrs[3] == {"title": title}
+
+
+@pytest.mark.parametrize("start", [b"\xef\xbb\xbf", b"<meta charset=utf-8>"])
+def test_bad_utf8_is_read_as_if_it_had_been_decoded_first(start):
+    rng = random.Random(0)
+    pieces = [each.encode() for each in PIECES if each != "\0"]
+    pieces += [b"\xff", b"\xe6\xbc ", b"\xed\xa0\x80", b"<a\xc3 b\xe6='\xf0\x9f'>"] * 4
+    for _ in range(200):
+        markup = start + b"".join(rng.choices(pieces, k=rng.randrange(30)))
+        assert html_tree(markup) == html_tree(markup.decode("utf-8-sig", "replace"))

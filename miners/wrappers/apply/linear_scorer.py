@@ -22,15 +22,13 @@ from typing import Any
 import cython
 from cython.cimports.libcpp.algorithm import binary_search, stable_sort
 from cython.cimports.libcpp.vector import vector
-from cython.cimports.orepipe.miners.core.hashing import KeyTable
+from cython.cimports.orepipe.miners.core.hashing import MIXER, KeyTable
 from cython.cimports.orepipe.miners.wrappers.apply.linear_scorer import ScoredNode
 from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
 
 from orepipe.miners.wrappers.apply.max_score import essential_types
 
-# Most features are known to no rule, and in a table with room to spare their first probe says so.
-SPARE_ROOM = 12
 ROUNDING = cython.declare(cython.double, 1e-9)
 
 
@@ -58,6 +56,7 @@ class LinearScorer:
     """The rules' `usual_floors` only decide which types are essential, and change no result."""
 
     rows: KeyTable  # numbers the features that some rule knows
+    may_know: cython.char[4096]  # [hash of a feature] most are known to no rule, as this soon says
     weights: vector[cython.double]  # [row * rules + rule]
     known_types: cython.ulonglong  # a bit for each type of those features
     essential_types: cython.ulonglong
@@ -68,10 +67,11 @@ class LinearScorer:
 
     def __init__(self, rules: Sequence[Mapping[int, float]], usual_floors: Sequence[float]) -> None:
         features = {feature for rule in rules for feature in rule}
-        self.rows = KeyTable(SPARE_ROOM * len(features))
+        self.rows = KeyTable(len(features))
         self.weights.resize(len(features) * len(rules))
         for column, rule in enumerate(rules):
             for feature, weight in rule.items():
+                self.may_know[cython.cast(cython.ulonglong, feature) * MIXER >> 52] = True
                 self.weights[self.rows.add(feature) * len(rules) + column] = weight
         self.known_types, self.essential_types, self.upper_bounds = essential_types(
             rules, usual_floors
@@ -117,7 +117,9 @@ class LinearScorer:
         self.scores.assign(rules, 0)
         self.calls += 1
         for feature in extractor.found:
-            row: cython.int = self.rows.find(feature)
+            row: cython.int = (
+                self.rows.find(feature) if self.may_know[feature * MIXER >> 52] else -1
+            )
             if row >= 0 and self.counted_in[row] != self.calls:
                 self.counted_in[row] = self.calls
                 for rule in range(rules):

@@ -11,7 +11,7 @@ from orepipe.miners.wrappers.features.feature_types import (
 )
 
 # The other types may make up this much of a rule's floor. With more, fewer nodes are ruled out.
-NON_ESSENTIAL_SHARE = 2 / 3
+NON_ESSENTIAL_SHARE = 0.8
 
 
 def essential_types(

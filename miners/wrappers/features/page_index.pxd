@@ -54,6 +54,8 @@ cdef class PageIndex:
     cdef bint has_attribute(self, WordHash word) except -1
     cpdef WordHash phrase_of(self, int node) noexcept
     cpdef int child_from(self, int parent, int child) noexcept
+    cpdef int end_of(self, int node) noexcept
+    cpdef bint is_only_child(self, int node) noexcept
     cpdef bint is_last_child(self, int node) noexcept
     cdef bint is_text(self, int node) noexcept
     cpdef vector[int] candidates(self, bint elements) except *

@@ -87,7 +87,7 @@ class PageIndex:
     def is_last_child(self: Any, node: cython.int) -> cython.bint:
         return node > 0 and self.child_from(self.nodes[node].parent, self.nodes[node].end) < 0
 
-    def is_only_child(self: Any, node: cython.int) -> bool:
+    def is_only_child(self: Any, node: cython.int) -> cython.bint:
         parent: cython.int = self.nodes[node].parent
         return self.is_last_child(node) and self.child_from(parent, parent + 1) == node
 
@@ -95,7 +95,7 @@ class PageIndex:
         text: cython.size_t = self.nodes[self.nodes[node].end].text
         return self.texts[text].node if text < self.texts.size() else None
 
-    def end_of(self: Any, node: cython.int) -> int:
+    def end_of(self: Any, node: cython.int) -> cython.int:
         return self.nodes[node].end
 
     def ordinal(self: Any, element: cython.int) -> int:

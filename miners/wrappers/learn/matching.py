@@ -13,6 +13,7 @@ from orepipe.miners.wrappers.apply.cuts import NUMBER, SIGN, squeezed
 Range = tuple[int, int]
 
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _AMOUNT = re.compile(rf"(?P<sign>{SIGN})(?P<unit>[^\w\s.,(\[-]? ?)(?P<digits>{NUMBER})")
 _LONE_AMOUNT = re.compile(rf"{_AMOUNT.pattern}(?P<after> ?[^\w\s]?)")
 # With fewer digits, a code such as 1-2 is too easily some number.
@@ -24,9 +25,9 @@ def letters(text: str) -> str:
     >>> letters("Küchen\\u00admaschine, ½ PRICE!")
     'kuchenmaschine12price'
     """
-    return _NOT_LETTERS.sub(
-        "", text.lower() if text.isascii() else normalize("NFKD", text).casefold()
-    )
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_MARKS).decode()
+    return _NOT_LETTERS.sub("", normalize("NFKD", text).casefold())
 
 
 def same(found: str, wanted: str) -> bool:
