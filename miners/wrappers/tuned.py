@@ -67,3 +67,28 @@ MANY_USUAL, MANY_MARGIN = 0.5, 0.2
 MANY_SLACK = 0.02  # below the worst place
 SKIP_LEAD = 0.1  # a rule skips inserted nodes if the value beats the next text by this much
 CROWDED = 0.75  # a rule that needs such a score of a node with no name has close rivals
+DIGIT_SHARE = 0.25  # of a value that is a number
+
+# Lists. The costs are of a way to place a page's records, beside the log of their sizes.
+UNREPEATED_COST, UNLIKE_PATH_COST, DISTANCE_COST = 3.0, 2.0, 0.5
+BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previous one
+GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
+OTHER_CHARACTERS = 25.0  # that may stand in one text with a record's value
+OTHER_LETTERS = 12.0  # that an item of a field's list may hold beside its value, such as its number
+
+# Templates.
+SAME_LANDMARKS, SAME_PATHS = 0.4, 0.6  # pages that share so much of either are of one template
+LANDMARK_SHARE = 0.7  # a landmark is on every example of its template, and this share of its pages
+
+# Applying. Stored wrappers are read by these, so a change to one needs a new version of the format.
+FLOOR = 0.15  # no node that scores less is looked at
+SURE = 0.99  # a best node that scores less may have been inserted before the value
+SKIP_MARGIN = 0.015  # by which the next text must then beat it
+UNDOUBTED = 0.7  # after a node that scores less, fallbacks are read too
+# Scales of what further values need: the least, after a weak first value, and with none at all.
+LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
+LEAST_BEST = 0.45  # a page whose best item scores less has none
+STRAY_TOTAL, STRAY_SCORE = 0.5, 0.25  # below both, a page or an item holds no record
+FOREIGN, FAMILIAR = 0.25, 0.6  # a less familiar page is another site's, or loses confidence
+TEXT_WEIGHT = 1.5  # of a landmark text: other sites share class names more often than texts
+FIELDS_WEIGHT = 6.0  # the fields' own score counts as this many landmarks

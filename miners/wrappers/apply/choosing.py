@@ -3,9 +3,11 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from math import exp
 from typing import NamedTuple
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.model import (
     CONFIRMED,
     DISPUTED,
@@ -16,8 +18,6 @@ from orepipe.miners.wrappers.model import (
     Rule,
 )
 
-# After a node that scores less, fallbacks are read too.
-UNDOUBTED = 0.7
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -61,7 +61,7 @@ def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) 
         return _exclusive([_calibrated(_compared(each, found, example)) for each in found])
     found = [best := _calibrated(own)]
     for other in field.fallbacks:
-        if best.signs.get("score", 0.0) >= UNDOUBTED:
+        if best.signs.get("score", 0.0) >= tuned.UNDOUBTED:
             break
         found.append(each := _calibrated(read(other)))
         best = each if each.score > best.score else best
@@ -92,18 +92,24 @@ def _exclusive(found: list[Found]) -> list[Found]:
 
 
 def _key(values: Sequence[str]) -> str:
-    return " ".join([_NOT_LETTERS.sub("", value.lower()) for value in values]) + " "
+    return " ".join(map(_letters, values)) + " "
+
+
+@lru_cache(maxsize=64)
+def _letters(value: str) -> str:
+    return _NOT_LETTERS.sub("", value.lower())
 
 
 def _calibrated(found: Found) -> Found:
     if not (found.values and (odds := found.field.odds)):
         return found
-    evidence, log_odds = 0.0, odds.base
+    evidence, log_odds, weights, own = 0.0, odds.base, odds.weights, odds.evidence
     for name, size in found.signs.items():
-        log_odds += odds.weights.get(name, 0.0) * size
-        # Version 2 has no weights of its own for the evidence.
-        if odds.evidence or name not in VERDICTS:
-            evidence += (odds.evidence or odds.weights).get(name, 0.0) * size
+        if size:
+            log_odds += weights.get(name, 0.0) * size
+            # Version 2 has no weights of its own for the evidence.
+            if own or name not in VERDICTS:
+                evidence += (own or weights).get(name, 0.0) * size
     if odds.least is not None and evidence < odds.least:
         return Found([], 0.0, found.field)
     chance = 1 / (1 + exp(min(40.0, -log_odds)))

@@ -5,10 +5,10 @@ from operator import itemgetter
 from typing import Any
 
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer, Shortlist
 from orepipe.miners.wrappers.apply.ranking import SHORTLIST
 from orepipe.miners.wrappers.apply.records import Schema, Scope, Trace
-from orepipe.miners.wrappers.apply.thresholds import FLOOR
 from orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.model import ELEMENT, PATTERN, TEXT_NODE, Rule
@@ -72,7 +72,7 @@ class Explainer:
         for elements in (False, True):
             own = [each for each in rules if (each[1].source != TEXT_NODE) == elements]
             limits = (len(traces[name].found.places) + SHORTLIST for name, _ in own)
-            if shortlists := [Shortlist(FLOOR, limit) for limit in limits]:
+            if shortlists := [Shortlist(tuned.FLOOR, limit) for limit in limits]:
                 self._scorer([rule for _, rule in own]).fill(shortlists, scope.index, elements)
             for (name, rule), shortlist in zip(own, shortlists, strict=True):
                 taken = {node for node, _ in traces[name].found.places}
@@ -88,7 +88,7 @@ class Explainer:
             if len(self._scorers) == MAX_SCORERS:
                 self._scorers.clear()
             weights = [{key: weight for _, key, weight in self._clues_of(each)} for each in rules]
-            self._scorers[key] = LinearScorer(weights, [FLOOR] * len(rules))
+            self._scorers[key] = LinearScorer(weights, [tuned.FLOOR] * len(rules))
         return self._scorers[key]
 
     def _clues_of(self, rule: Rule) -> list[tuple[str, int, float]]:

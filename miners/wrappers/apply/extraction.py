@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import SCRIPTS, PackedTree
 from orepipe.miners.trees.tree import Tree
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.dead_fields import Gaps, gaps_in
 from orepipe.miners.wrappers.apply.links import absolute, base_of
 from orepipe.miners.wrappers.apply.reading import IMAGE_ATTRIBUTES
@@ -27,11 +28,6 @@ from orepipe.miners.wrappers.model import Layout, Template, Wrapper
 if TYPE_CHECKING:
     from orepipe.miners.wrappers.apply.explaining import Explainer
     from orepipe.miners.wrappers.apply.typed import Doubt
-
-# Stored wrappers are read by these, so they are part of the format.
-FOREIGN, FAMILIAR = 0.25, 0.6  # a less familiar page is another site's, or loses confidence
-TEXT_WEIGHT = 1.5  # of a landmark text: other sites share class names more often than texts
-FIELDS_WEIGHT = 6.0  # the fields' own score counts as this many landmarks
 
 
 class Record(NamedTuple):
@@ -166,7 +162,9 @@ class _TemplateReader:
         self._texts = [*{*map(word_of, template.texts)}]
         self._attributes = [*{*map(word_of, template.attributes)}]
         self._styles = len(template.attributes)
-        self._landmarks = TEXT_WEIGHT * len(template.texts) + self._styles + FIELDS_WEIGHT
+        self._landmarks = (
+            tuned.TEXT_WEIGHT * len(template.texts) + self._styles + tuned.FIELDS_WEIGHT
+        )
         pins = [name for name, spec in schema.items() if spec.css]
         of_items = [name for name in pins if template.items and schema[name].per_item]
         own = [name for name in pins if name not in of_items]
@@ -175,8 +173,8 @@ class _TemplateReader:
 
     def read(self, index: PageIndex, base_url: str | None, is_traced: bool) -> PageReading:
         texts, kept = index.count_landmarks(self._texts, self._attributes)
-        found = TEXT_WEIGHT * texts + kept
-        if found + FIELDS_WEIGHT < FOREIGN * self._landmarks:
+        found = tuned.TEXT_WEIGHT * texts + kept
+        if found + tuned.FIELDS_WEIGHT < tuned.FOREIGN * self._landmarks:
             return PageReading(self._template, 0.0)
         page = Scope(index, kept / self._styles if self._styles else 1.0, base_url)
         own = self._own.read(page, is_traced)
@@ -185,13 +183,13 @@ class _TemplateReader:
             return PageReading(self._template, 0.0)
         scores = [each.reading.score for each in ([own] if items is None else items)]
         score = sum(scores) / max(1, len(scores))
-        familiarity = (found + FIELDS_WEIGHT * score) / self._landmarks
-        scale = min(1.0, familiarity / FAMILIAR)
-        if familiarity < FOREIGN:
+        familiarity = (found + tuned.FIELDS_WEIGHT * score) / self._landmarks
+        scale = min(1.0, familiarity / tuned.FAMILIAR)
+        if familiarity < tuned.FOREIGN:
             return PageReading(self._template, round(score * scale, 2))
         # The landmarks that it lacks count only as a share, since they may be an example's data.
-        share = found / max(1.0, self._landmarks - FIELDS_WEIGHT)
-        likeness = found + FIELDS_WEIGHT * (score + share)
+        share = found / max(1.0, self._landmarks - tuned.FIELDS_WEIGHT)
+        likeness = found + tuned.FIELDS_WEIGHT * (score + share)
         return PageReading(self._template, round(score * scale, 2), own, items, scale, likeness)
 
 

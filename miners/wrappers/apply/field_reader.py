@@ -6,8 +6,8 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.choosing import (
-    UNDOUBTED,
     Found,
     deserted,
     readings,
@@ -24,12 +24,10 @@ from orepipe.miners.wrappers.apply.reading import (
     twins_after,
     without_labels,
 )
-from orepipe.miners.wrappers.apply.thresholds import SURE, Candidates, Hit
+from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
-# Scales of what further values need: the least, after a weak first value, and with none at all.
-LEAST_SCALE, WITHOUT_FIRST = 0.85, 1.1
 _SEPARATORS = "|,;/·• "  # what is left of a row of values that are gone
 _SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
@@ -84,7 +82,7 @@ def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
     return RuleRanker(
         [rule for field in fields for rule in field.first],
         [rule for field in fields for rule in field.further],
-        LEAST_SCALE,
+        tuned.LEAST_SCALE,
     )
 
 
@@ -99,12 +97,12 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     elif first := _first_value(field.first, view, ranking):
         hit, rule, values = first
         places, score = [(hit.node, rule)], min(1.0, hit.score)
-        if field.odds and score < SURE:
+        if field.odds and score < tuned.SURE:
             signs = _signs(ranking[id(rule)], hit.node, view, rule, values[0])
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.first and field.further:
-        scale = max(score, LEAST_SCALE) if places else WITHOUT_FIRST
+        scale = max(score, tuned.LEAST_SCALE) if places else tuned.WITHOUT_FIRST
         more = [(hit, rule) for rule in field.further for hit in ranking[id(rule)].hits(scale)]
         if more and not places:
             score = min(1.0, max([hit.score for hit, _ in more]))
@@ -113,7 +111,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         score = min(1.0, sum([hit.score for hit, _ in more]) / len(more))
         further = {hit.node: rule for hit, rule in more}
         hit, rule = max(more, key=lambda each: each[0].score)
-        if hit.score < SURE:
+        if hit.score < tuned.SURE:
             signs = _differences(ranking[id(rule)], hit.node, view)
         # The items may be there, but empty. What is left is then their headings or a remark.
         label = view.index.packed.label
@@ -161,11 +159,11 @@ def _differences(candidates: Candidates, node: int, view: PageView) -> dict[str,
 def _items(field: Field, view: PageView, ranking: Ranking) -> list[tuple[Hit, Rule]]:
     hits = []
     for rule in field.further:
-        own = ranking[id(rule)].hits(UNDOUBTED if rule.is_relative else 1.0)
+        own = ranking[id(rule)].hits(tuned.UNDOUBTED if rule.is_relative else 1.0)
         if rule.is_relative and own:
             # The fewer classes are left to tell the items by, the more alike they must be.
             best, share = min(1.0, own[0].score), 1 - (1 - (rule.score or 0)) * view.styled
-            own = [hit for hit in own if hit.score >= best * share and best >= UNDOUBTED]
+            own = [hit for hit in own if hit.score >= best * share and best >= tuned.UNDOUBTED]
         hits += [(hit, rule) for hit in _like_the_best(ranking[id(rule)], own)]
     return _apart(view.index, hits)
 
@@ -177,7 +175,7 @@ def _like_the_best(candidates: Candidates, hits: list[Hit]) -> list[Hit]:
         return candidates.differences(hit.node).get("class") == 1
 
     best = hits[0].score if hits else 0.0
-    hits = [hit for hit in hits if hit.score >= UNDOUBTED * best]
+    hits = [hit for hit in hits if hit.score >= tuned.UNDOUBTED * best]
     if not hits or all(hit.score == best for hit in hits) or is_bare(hits[0]):
         return hits
     return [hit for hit in hits if hit.score == best or not is_bare(hit)]
@@ -230,7 +228,7 @@ def _first_value(
     for rule in rules:
         hits = ranking[id(rule)].hits(1.0)
         if len(hits) > 1 and rule.shuns_former and is_former(view.index, hits[0].node):
-            near = [each for each in hits if each.score >= UNDOUBTED * hits[0].score]
+            near = [each for each in hits if each.score >= tuned.UNDOUBTED * hits[0].score]
             hits = [each for each in near if not is_former(view.index, each.node)] or hits
         for hit in hits:
             if best and hit.score * rule.trust <= best[0].score * best[1].trust:

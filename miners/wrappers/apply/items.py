@@ -6,27 +6,26 @@ from itertools import islice
 
 from orepipe.miners.trees.packed import PackedTree
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.ranking import PageView, RuleRanker
 from orepipe.miners.wrappers.apply.reading import children, next_sibling
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import Rule
 
-LEAST_BEST = 0.45  # a page whose best item scores less has none
-
 
 class ItemFinder:
     def __init__(self, rules: Sequence[Rule]) -> None:
         self._rules = rules
-        self._ranker = RuleRanker([], rules, LEAST_BEST)
+        self._ranker = RuleRanker([], rules, tuned.LEAST_BEST)
 
     def items(self, view: PageView) -> Iterator[tuple[int, PageIndex]]:
         """With their starts. They are judged against the best, as a change affects all alike."""
         ranking = self._ranker.rank(view)
         starts: dict[int, tuple[float, int]] = {}
         for rule in self._rules:
-            hits = ranking[id(rule)].hits(LEAST_BEST)
+            hits = ranking[id(rule)].hits(tuned.LEAST_BEST)
             hits = [hit for hit in hits if _can_start(view, hit.node, rule)]
-            if hits and hits[0].score >= LEAST_BEST:
+            if hits and hits[0].score >= tuned.LEAST_BEST:
                 needed = (rule.score or 0) * min(1.0, hits[0].score)
                 hits = [hit for hit in hits if hit.score >= needed]
                 joined = {next_sibling(view.index, hit.node) for hit in hits if rule.joins}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from orepipe.miners.wrappers.apply.choosing import UNDOUBTED
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.linear_scorer import LinearScorer
 from orepipe.miners.wrappers.apply.links import absolute, reads_links
 from orepipe.miners.wrappers.apply.reading import values_at
@@ -57,7 +57,7 @@ class PageView:
 
 def _least_scale(rule: Rule) -> float:
     """The best item of such a list scores UNDOUBTED, and the others that share of it."""
-    return rule.is_relative * UNDOUBTED * max(1.0, UNDOUBTED / (rule.score or 1.0))
+    return rule.is_relative * tuned.UNDOUBTED * max(1.0, tuned.UNDOUBTED / (rule.score or 1.0))
 
 
 class RuleRanker:

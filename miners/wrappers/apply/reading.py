@@ -1,14 +1,16 @@
-# cython: language_level=3
+# cython: language_level=3, infer_types=True
 """From a node that a rule has chosen to its values."""
 
 import re
 from collections.abc import Iterator
 
-from orepipe.miners.trees.packed import PackedTree
+import cython
+from cython.cimports.orepipe.miners.trees.packed import PackedTree
+from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
+
 from orepipe.miners.trees.tree import TEXT, fold
 from orepipe.miners.trees.visible_text import visible_text
 from orepipe.miners.wrappers.apply.cuts import apply_cut
-from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Markup, Rule
 
 _INLINE = frozenset(
@@ -46,7 +48,7 @@ def as_shown(text: str) -> str:
     return fold(text if text.isascii() else text.replace("\u00ad", "").replace("\u200b", ""))
 
 
-def text_at(index: PageIndex, node: int, source: str) -> str:
+def text_at(index: PageIndex, node: cython.int, source: str) -> str:
     if source == TEXT_NODE:
         return as_shown(index.packed.text(node))
     if source != ELEMENT:
@@ -54,7 +56,7 @@ def text_at(index: PageIndex, node: int, source: str) -> str:
     return _joined(index.packed, node, node + 1, index.end_of(node))
 
 
-def values_at(index: PageIndex, node: int, rule: Rule) -> list[str]:
+def values_at(index: PageIndex, node: cython.int, rule: Rule) -> list[str]:
     if rule.lines:
         return apply_cut(rule.cut, text_of_line(index, line_around(index, node)))
     text = rule.markup and _text_through(index, node, rule.markup)
@@ -65,7 +67,7 @@ def values_at(index: PageIndex, node: int, rule: Rule) -> list[str]:
     return apply_cut(rule.cut, text)
 
 
-def line_around(index: PageIndex, node: int) -> range:
+def line_around(index: PageIndex, node: cython.int) -> range:
     """The nodes that a browser sets in one run with this text, between two breaks or blocks."""
     tree = index.packed
 
@@ -87,7 +89,7 @@ def text_of_line(index: PageIndex, line: range) -> str:
     return as_shown("".join([raised_mark(tree, n) * (n > line.start) + tree.text(n) for n in line]))
 
 
-def raised_mark(tree: PackedTree, node: int) -> str:
+def raised_mark(tree: PackedTree, node: cython.int) -> str:
     """What only the styling says of digits right after digits: they are cents, or an exponent."""
     text = tree.text(node)
     if not (node > 2 and text[:1].isdigit() and tree.parent(node) == node - 1):
@@ -96,8 +98,8 @@ def raised_mark(tree: PackedTree, node: int) -> str:
     is_run = holder == tree.parent(node - 1) or tree.label(holder) in _INLINE_IN_PROSE
     if not (is_run and _LAST_DIGIT.search(before) and tag in ("sup", "small", "span")):
         return ""
-    earlier = "".join(map(tree.text, range(max(0, node - 6), node)))
-    later = "\n".join(map(tree.text, range(node, min(len(tree), node + 4))))
+    earlier = "".join([tree.text(each) for each in range(max(0, node - 6), node)])
+    later = "\n".join([tree.text(each) for each in range(node, min(len(tree), node + 4))])
     if _CENTS.match(text) and re.search(_CURRENCY, earlier + later):
         # A sign that follows is this price's own. One before it may end a former price.
         leads = re.search(rf"({_CURRENCY})\s?[\d,]+\Z", earlier)
@@ -107,7 +109,7 @@ def raised_mark(tree: PackedTree, node: int) -> str:
     return "^" * (tag == "sup")
 
 
-def _text_through(index: PageIndex, node: int, markup: Markup) -> str | None:
+def _text_through(index: PageIndex, node: cython.int, markup: Markup) -> str | None:
     """None if there is no markup to run through, or if there is more than markup."""
     tree = index.packed
     inline = _INLINE_IN_PROSE if markup.is_prose or raised_mark(tree, node) else _INLINE
@@ -155,23 +157,25 @@ def children(index: PageIndex, parent: int, start: int | None = None) -> Iterato
         child = index.child_from(parent, index.end_of(child))
 
 
-def next_sibling(index: PageIndex, node: int) -> int:
+def next_sibling(index: PageIndex, node: cython.int) -> int:
     """Or -1. Blank text is passed over."""
     return index.child_from(index.packed.parent(node), index.end_of(node))
 
 
-def outermost(index: PageIndex, node: int) -> int:
+def outermost(index: PageIndex, node: cython.int) -> int:
     """The highest element that holds nothing but the node, or else the node."""
     while index.is_only_child(node):
         node = index.packed.parent(node)
     return node
 
 
-def is_former(index: PageIndex, node: int) -> bool:
+def is_former(index: PageIndex, node: cython.int) -> bool:
     """Whether it stands alone in an element with a class such as `old`, or a line through it."""
-    levels = range(outermost(index, node), node + 1)
-    own = index.packed.attribute
-    return any(FORMER.search(own(e, "class")) or "line-through" in own(e, "style") for e in levels)
+    tree = index.packed
+    return any(
+        FORMER.search(tree.attribute(e, "class")) or "line-through" in tree.attribute(e, "style")
+        for e in range(outermost(index, node), node + 1)
+    )
 
 
 def is_label(text: str) -> bool:
@@ -200,7 +204,7 @@ def headings_amid(index: PageIndex, items: list[int]) -> list[int]:
     return [node for node in found if (tree.label(node), tree.attribute(node, "class")) in later]
 
 
-def follows_a_gap(index: PageIndex, node: int) -> bool:
+def follows_a_gap(index: PageIndex, node: cython.int) -> bool:
     """Whether an empty element stands between the node and the text before it."""
     tree = index.packed
     for before in range(node - 1, max(0, node - _GAP_REACH), -1):
@@ -212,7 +216,7 @@ def follows_a_gap(index: PageIndex, node: int) -> bool:
     return False
 
 
-def twins_after(index: PageIndex, node: int) -> list[int]:
+def twins_after(index: PageIndex, node: cython.int) -> list[int]:
     """The node's counterparts in the like elements that follow: `<a>A</a>, <a>B</a>`."""
     tree, top = index.packed, outermost(index, node)
     twins: list[int] = []

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.choosing import Found
 from orepipe.miners.wrappers.apply.field_reader import FieldReader, Reading
 from orepipe.miners.wrappers.apply.items import ItemFinder
@@ -17,8 +18,6 @@ from orepipe.miners.wrappers.model import Field, FieldSpec, Groups, Layout, List
 if TYPE_CHECKING:
     from orepipe.miners.wrappers.apply.pins import SelectablePage
 
-# Below both, a page or an item holds no record.
-STRAY_TOTAL, STRAY_SCORE = 0.5, 0.25
 
 Schema = Mapping[str, FieldSpec]
 
@@ -137,7 +136,7 @@ class ListReader:
 
 
 def is_stray(reading: Reading) -> bool:
-    return reading.total < STRAY_TOTAL and reading.score < STRAY_SCORE
+    return reading.total < tuned.STRAY_TOTAL and reading.score < tuned.STRAY_SCORE
 
 
 class _Headings:

@@ -28,6 +28,7 @@ from cython.cimports.orepipe.miners.wrappers.apply.linear_scorer import Shortlis
 from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
 from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
 
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.features.feature_types import (
     APPROACH,
     ASPECT_OF,
@@ -40,10 +41,6 @@ from orepipe.miners.wrappers.features.feature_types import (
 )
 from orepipe.miners.wrappers.model import PATTERN, Rule
 
-# Stored wrappers are read by these, so they are part of the format and are not refitted.
-FLOOR = 0.15  # no node that scores less is looked at
-SURE = 0.99  # a best node that scores less may have been inserted before the value
-SKIP_MARGIN = 0.015  # by which the next text must then beat it
 CONTAINER = cython.declare(cython.int, ASPECTS.index("container"))
 
 RuleFeature: Any = cython.struct(
@@ -82,7 +79,7 @@ class Thresholds:
     least_floor: cython.double
 
     def __init__(self, rule: Rule, limit: int, least_scale: float) -> None:
-        self.limit, self.least_scale, self.least_floor = limit, least_scale, FLOOR
+        self.limit, self.least_scale, self.least_floor = limit, least_scale, tuned.FLOOR
         self.weights = {key_of(text): each for text, each in rule.clues.items() if text != PATTERN}
         names = {key_of(name) for name in rule.names if name != PATTERN}
         for key, weight in self.weights.items():
@@ -155,7 +152,7 @@ class Candidates:
             score: cython.double = each.score + self.pattern_score(each.node)
             ranked.push_back(Candidate(score, each.node, each.node))
         stable_sort(ranked.begin(), ranked.end(), ranks_higher)
-        if self.rule.skips and not ranked.empty() and ranked[0].score < SURE:
+        if self.rule.skips and not ranked.empty() and ranked[0].score < tuned.SURE:
             inserted: cython.int = ranked[0].node
             if (following := self.index.text_after(inserted)) is not None:
                 score = self.score_in_place_of(following, inserted)
@@ -199,7 +196,7 @@ class Candidates:
         for feature in self.rule.features:
             if taken_over.has(feature.key) if feature.is_approach else own.has(feature.key):
                 score += feature.weight
-        return score + (self.pattern_score(node) - SKIP_MARGIN)
+        return score + (self.pattern_score(node) - tuned.SKIP_MARGIN)
 
     @cython.cfunc
     def has_name(self, candidate: Candidate) -> cython.bint:

@@ -251,7 +251,7 @@ def _belongs(choice: Choice, group: Sequence[Choice]) -> bool:
 
 def _holds(places: Sequence[Place]) -> str:
     values = [place.span.values[0] for place in places]
-    if all(4 * sum(map(str.isdigit, value)) >= len(value) for value in values):
+    if all(sum(map(str.isdigit, value)) >= tuned.DIGIT_SHARE * len(value) for value in values):
         return "digit"
     return "letter or digit" if all(any(map(str.isalnum, each)) for each in values) else "anything"
 

@@ -23,8 +23,6 @@ from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Cut, Field, Rule
 MAX_LISTS = 5
 # Of a field's values on one page, this many shape its rules.
 MAX_VALUES = 60
-# What else an item may hold, such as its number.
-MAX_OTHER_LETTERS = 12
 
 # For each value of a page, the nodes that may be its item.
 _Options = list[list[Place]]
@@ -78,7 +76,7 @@ def _items(page: ExamplePage, value: str) -> list[Place]:
         if place.source.startswith("@"):
             items[place.node, place.source] = place.span
             continue
-        room = len(letters(place.span.values[0])) + MAX_OTHER_LETTERS
+        room = len(letters(place.span.values[0])) + tuned.OTHER_LETTERS
         first = next(
             (
                 e

@@ -9,6 +9,7 @@ from math import log
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.trees.marking import common_ancestor
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.reading import children, next_sibling
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Fields, Place
 
@@ -18,11 +19,6 @@ MAX_STARTS = 8
 # The first and the last of the siblings that hold a record.
 Spread = tuple[int, int]
 Parts = frozenset[tuple[int, frozenset[str]]]
-
-# The cost of a way to place a list page's records, beside the log of their sizes.
-UNREPEATED_COST, UNLIKE_PATH_COST, DISTANCE_COST = 3.0, 2.0, 0.5
-BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previous one
-GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
 
 
 @dataclass(frozen=True)
@@ -99,7 +95,7 @@ class ListPage:
                 chain.append(window)
                 cost += step
             if len(chain) == 1:
-                cost += UNREPEATED_COST * (self._repeating_depth(first) is None)
+                cost += tuned.UNREPEATED_COST * (self._repeating_depth(first) is None)
             chains.append((cost, chain))
         return min(chains)[1]
 
@@ -116,7 +112,7 @@ class ListPage:
             for window in windows:
                 group = self.ancestor(window[0], depth)
                 size, own = self._page.index.end_of(group) - group, window[-1] - window[0] + 3
-                if len(window) > 1 and size > GROUP_SIZE * own:
+                if len(window) > 1 and size > tuned.GROUP_SIZE * own:
                     depth = max(depth, self._repeating_depth(window) or 0)
         return depth
 
@@ -221,8 +217,8 @@ class ListPage:
     def _cost(self, previous: Sequence[int], window: Sequence[int]) -> float:
         unlike = len({self._paths[node] for node in window} - {self._paths[n] for n in previous})
         gap = window[0] - previous[-1]
-        distance_cost = DISTANCE_COST * log(1 + max(gap, -gap * BACKWARD_SCALE))
-        return self._size(window) + UNLIKE_PATH_COST * unlike + distance_cost
+        distance_cost = tuned.DISTANCE_COST * log(1 + max(gap, -gap * tuned.BACKWARD_SCALE))
+        return self._size(window) + tuned.UNLIKE_PATH_COST * unlike + distance_cost
 
     def _repeating_depth(self, window: Sequence[int]) -> int | None:
         """Of the lowest element that has a like sibling. Else of a run of siblings that recurs."""
@@ -291,6 +287,8 @@ class ListPage:
 def value_nodes(places: Sequence[Place]) -> list[int]:
     """A value's whole places. Parts of texts count too where they may be all that an item has."""
     whole = [place for place in places if place.span.is_whole]
-    short = [p for p in places if len(p.span.text) <= p.span.end - p.span.start + 25]
+    short = [
+        p for p in places if len(p.span.text) <= p.span.end - p.span.start + tuned.OTHER_CHARACTERS
+    ]
     in_text = [place for place in short if not place.source.startswith("@")]
     return sorted({place.node for place in [*whole, *in_text] or places})

@@ -3,15 +3,13 @@
 from collections.abc import Sequence, Set
 
 from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.model import Template
 
 MAX_LANDMARKS = 40
 # Beside those, so many that tell a list page from a detail page in the same frame.
 MAX_TELLING = 10
-
-SAME_LANDMARKS, SAME_PATHS = 0.4, 0.6  # pages that share so much of either are of one template
-LANDMARK_SHARE = 0.7  # a landmark is on every example of its template, and this share of its pages
 
 
 def cluster_by_template(
@@ -60,7 +58,7 @@ class _Signature:
         """1 or more for pages of one template."""
         landmarks = max(_share(self._words, other._page), _share(other._words, self._page))
         paths = _jaccard(self._paths, other._paths)
-        return max(landmarks / SAME_LANDMARKS, paths / SAME_PATHS)
+        return max(landmarks / tuned.SAME_LANDMARKS, paths / tuned.SAME_PATHS)
 
 
 def _likeness(page: ExamplePage, examples: Sequence[ExamplePage]) -> float:
@@ -100,7 +98,7 @@ def _common(
         word
         for word in dict.fromkeys(words)
         if all(word in page.words for page in cluster if page.is_example)
-        and sum(word in page.words for page in cluster) >= LANDMARK_SHARE * len(cluster)
+        and sum(word in page.words for page in cluster) >= tuned.LANDMARK_SHARE * len(cluster)
     ]
     if len(shared) <= MAX_LANDMARKS:
         return shared

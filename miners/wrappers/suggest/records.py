@@ -76,11 +76,11 @@ def _siblings(page: Layout, parent: int, units: list[int]) -> Iterator[tuple[int
         heads = [at for at, own in enumerate(shapes) if own == shape]
         seconds = Counter(shapes[at + 1] for at in heads if at + 1 < len(shapes))
         second, pairs = max(seconds.items(), key=lambda each: each[1], default=(shape, 0))
-        is_paired = second != shape and pairs >= 0.8 * count
+        is_paired = second != shape and pairs >= tuned.PAIRED_SHARE * count
         for at in heads if count > 1 else ():
             has_second = is_paired and shapes[at + 1 : at + 2] == [second]
             yield children[at], ends[children[at + has_second]]
-        if is_paired and 2 * pairs >= 0.8 * len(shapes):
+        if is_paired and 2 * pairs >= tuned.PAIRED_SHARE * len(shapes):
             break
 
 

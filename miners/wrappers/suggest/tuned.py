@@ -12,6 +12,7 @@ TYPICAL = 1.4  # a page so many times above both adds nothing to its template
 LIST_SHARE = 0.7
 LIST_SHARE_OF_ONE = 0.4  # in a single page, the template's own text counts too
 USUAL_SHARE = 0.7  # of the items must have two of the same single values
+PAIRED_SHARE = 0.8  # of the siblings of one shape must have the same next one, to make a pair
 
 # What makes a field promising. Each is added to 1, and the sum is scaled by the field's coverage.
 PROMISE = {
