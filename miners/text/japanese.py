@@ -17,10 +17,11 @@ LETTERS = "々〆ぁ-ゖゝゞァ-ヺー-ヾ\u3400-\u9fff\uf900-\ufaffｦ-ﾟ\U0
 # Sudachi refuses 64 KiB of normalised text at once, and a character can grow to 33 bytes.
 LONGEST_PIECE = 1900
 
-_RUN = re.compile(f"[{LETTERS}]+")
+# So many letters are slow to compile, which English input is spared.
+_RUN = f"[{LETTERS}]+"
 _LATIN_WORD = re.compile("[A-Za-z]+")
 _MARK = re.compile(r"[「『（(]|[」』）)]|(?:[。｡！？]|[.．!?](?<=[ぁ-ん].))[。！？!?]*|\s+")
-_WRAP = re.compile(f"(?<=[{LETTERS}])\r?\n[ \t]*(?=[{LETTERS}])")
+_WRAP = f"(?<=[{LETTERS}])\r?\n[ \t]*(?=[{LETTERS}])"
 _QUOTATION_LIMIT = 200
 
 _this_thread = threading.local()
@@ -39,9 +40,9 @@ def is_japanese(text: str) -> bool:
     >>> is_japanese("NHK放送センター"), is_japanese("Tokyo (東京) is a city.")
     (True, False)
     """
-    if text.isascii() or not _RUN.search(text):
+    if text.isascii() or not re.search(_RUN, text):
         return False
-    return sum(map(len, _RUN.findall(text))) > len(_LATIN_WORD.findall(text))
+    return sum(map(len, re.findall(_RUN, text))) > len(_LATIN_WORD.findall(text))
 
 
 def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
@@ -82,13 +83,13 @@ def analyse(text: str, spans: Iterable[tuple[int, int]]) -> Iterator[list[Morphe
 
 def unwrapped(text: str) -> str:
     """Without the line breaks that hard wrapping puts inside words."""
-    return _WRAP.sub("", text) if "\n" in text else text
+    return re.sub(_WRAP, "", text) if "\n" in text else text
 
 
 def _morphemes(piece: str, offset: int) -> Iterator[Morpheme]:
     places: Sequence[int] = range(offset, offset + len(piece))
     if "\n" in piece:
-        wraps = {offset + at for wrap in _WRAP.finditer(piece) for at in range(*wrap.span())}
+        wraps = {offset + at for wrap in re.finditer(_WRAP, piece) for at in range(*wrap.span())}
         places, piece = [place for place in places if place not in wraps], unwrapped(piece)
     for each in _tokeniser().tokenize(piece):
         start, end = each.begin(), each.end()

@@ -12,7 +12,7 @@ from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tokens import tokenise
 
 # Raise this with any change to rules/, borders or the tokeniser: users' cached tags go stale.
-RULES_VERSION = 5
+RULES_VERSION = 6
 
 
 @dataclass(frozen=True)
@@ -59,11 +59,14 @@ def _without_model(tagger: Tagger, document: Document) -> list[Entity]:
         raise DataError(
             f'the document {document.id} has no "entities"', "choose the tagger auto or builtin"
         )
-    from orepipe.miners.text.rules.english_types import english_entities
-    from orepipe.miners.text.rules.japanese_names import japanese_entities
-
     tokens = tokenise(document.text, document.sentences)
-    return (japanese_entities if tokens.japanese else english_entities)(document.text, tokens)
+    if tokens.japanese:
+        from orepipe.miners.text.rules.japanese_names import japanese_entities
+
+        return japanese_entities(document.text, tokens)
+    from orepipe.miners.text.rules.english_types import english_entities
+
+    return english_entities(document.text, tokens)
 
 
 def _by_spacy(model: str, documents: Sequence[Document]) -> list[list[Entity]]:

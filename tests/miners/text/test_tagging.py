@@ -136,6 +136,13 @@ def test_a_model_that_is_missing_or_cannot_tag():
         ("[Ida Ek's PER] [Quill ORG], Inc. and [Lulu's ORG]", ["Ida Ek", "Quill, Inc.", "Lulu's"]),
         ("[Quill Oil (QO ORG]) and [the Fen Trust of ORG] old", ["Quill Oil", "the Fen Trust"]),
         ("[K. C. PER] [Ek PER] met [Olaf I. PER] [Ida PER] left", ["K. C. Ek", "Olaf I.", "Ida"]),
+        ("[Quill ORG], [L.L.C. ORG] and [Fen LOC] Pvt. Ltd.", ["Quill, L.L.C.", "Fen Pvt. Ltd."]),
+        ("[Quill ORG], [P.A. Ek PER] and [Fen ORG], [LLC ORG]", ["Quill", "P.A. Ek", "Fen, LLC"]),
+        ('[Ida LOC] [Bo PER] "Cy" van Ek (born [1950 DATE])', ['Ida Bo "Cy" van Ek', "1950"]),
+        ("Al (Bo) J. [Ek PER] (1901-1950) sang", ["Al (Bo) J. Ek"]),
+        ("Actor [Ek PER] (born 1950) sang", ["Ek"]),
+        ("Yesterday [Ek PER] (45) sang", ["Ek"]),
+        ("[Fen LOC] Castle (1901-1950) stood", ["Fen"]),
         ("[Crohn's GENE] and [of GENE]", ["Crohn's", "of"]),
     ],
 )
