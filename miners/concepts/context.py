@@ -38,7 +38,7 @@ class Context:
     @classmethod
     def of(cls, sets: Transactions, transpose: bool = False) -> Context:
         """The sets keep their order, and the items are sorted by name."""
-        ids = sets.ids or [str(number + 1) for number in range(len(sets))]
+        ids = sets.ids or list(map(str, range(1, len(sets) + 1)))
         by_name = array("i", sorted(range(len(sets.names)), key=sets.names.__getitem__))
         names = [sets.names[item] for item in by_name]
         columns = picked(transposed(sets.rows, len(names)), by_name)

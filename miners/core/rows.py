@@ -16,6 +16,7 @@ from typing import Any
 
 from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
+from orepipe.miners.core.renumber import plain_sets
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
@@ -134,24 +135,21 @@ def _sets(
     if _are_lists_of_marks(rows) or (_is_numeric(rows) and rows.ndim == 2 and _is_marks(rows)):
         raise _marks_error(name)
 
-    def place(number: int) -> str:
-        return f"{name}[{keys[number] if keys else number!r}]"
-
-    # Most rows need only a look at the types in them, which takes no Python code for each item.
     always_names: set[type] = {str, int}
-    for number, row in enumerate(rows):
+
+    def mend(row: Any, number: int) -> Iterable[str]:
+        place = f"{name}[{keys[number] if keys else number!r}]"
         if type(row) not in _PLAIN_ROWS:
             if ids is not None and _is_record(row) and row.get("id") is not None:
-                ids[number] = checks.text(row["id"], place(number))
-            row = _items(row, place(number))
-        if _TEXT.issuperset(map(type, row)):
-            yield row
-        elif always_names.issuperset(map(type, row)):
-            yield map(str, row)
-        else:
-            where = place(number)
-            yield [checks.text(item, where) for item in row]
-            always_names.update(kind for kind in map(type, row) if issubclass(kind, str | Integral))
+                ids[number] = checks.text(row["id"], place)
+            row = _items(row, place)
+        if always_names.issuperset(map(type, row)):
+            return map(str, row)
+        items = [checks.text(item, place) for item in row]
+        always_names.update(kind for kind in map(type, row) if issubclass(kind, str | Integral))
+        return items
+
+    return plain_sets(rows, mend)
 
 
 def _is_numeric(array: Any) -> bool:

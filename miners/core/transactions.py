@@ -10,7 +10,7 @@ from itertools import chain, count
 from typing import Any
 
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.renumber import numbered, renumbered
+from orepipe.miners.core.renumber import numbered, numbered_sets, renumbered
 
 # Gives the texts of a run of rows, column by column. Few jobs ask for them.
 Cells = Callable[[], dict[str, list[str]]]
@@ -42,9 +42,8 @@ class Transactions:
     def from_sets(
         cls, sets: Iterable[Iterable[str]], ids: Sequence[str] | None = None
     ) -> Transactions:
-        index: dict[str, int] = defaultdict(count().__next__)
-        rows = Ragged.from_rows(dict.fromkeys(map(index.__getitem__, items)) for items in sets)
-        return cls(list(index), rows, ids)
+        names, values, offsets = numbered_sets(sets)
+        return cls(names, Ragged(values, offsets), ids)
 
     @classmethod
     def concat(cls, parts: Iterable[Transactions]) -> Transactions:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from orepipe.miners.core import checks
@@ -112,13 +112,15 @@ def python_parts(rows: Any, name: str, reading: Reading) -> Iterator[Part | None
     if is_set and not (reading.items_key or reading.layout):
         reading = replace(reading, items_key=("items",))
     whole, taken = set_keys(reading), 0
-    held: list[Mapping[Any, Any]] = []
+    held: list[dict[Any, Any]] = []
 
     def fill() -> Iterator[int]:
         for number, record in enumerate(chain(start, records)):
-            if type(record) is not dict and not isinstance(record, Mapping):
-                wanted = f"a dictionary, since `{reading.given()[0]}` is given"
-                raise checks.wrong(f"{name}[{number}]", wanted, record)
+            if type(record) is not dict:
+                if not isinstance(record, Mapping):
+                    wanted = f"a dictionary, since `{reading.given()[0]}` is given"
+                    raise checks.wrong(f"{name}[{number}]", wanted, record)
+                record = dict(record)
             held.append(record)
             if len(held) == FITTED_ROWS:
                 yield len(held)
@@ -127,16 +129,15 @@ def python_parts(rows: Any, name: str, reading: Reading) -> Iterator[Part | None
         nonlocal taken
         records, lines = held.copy(), range(taken, taken := taken + len(held))
         held.clear()
-        if not {dict, list}.isdisjoint(
-            map(type, chain.from_iterable(it.values() for it in records))
-        ):
+        if not {dict, list}.isdisjoint(map(type, chain.from_iterable(map(dict.values, records)))):
             records = [flattened(record, whole) for record in records]
         keys = dict.fromkeys(chain.from_iterable(records))
         present = sum(map(len, records))
         check_density(len(keys) * len(records) - present, present)
         used = (key for key in keys if plan is None or plan.uses(str(key)))
         columns = [
-            record_column(str(key), [it.get(key) for it in records], reading, str) for key in used
+            record_column(str(key), list(map(dict.get, records, repeat(key))), reading, str)
+            for key in used
         ]
         return Table(columns, lines, Origin(name))
 
