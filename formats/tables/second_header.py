@@ -33,9 +33,9 @@ def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
     """None if the first row of the body is data.
 
     >>> second_row(["boat", "size", ""], [["", "long", "wide"], ["Ada", "6", "2"]])
-    SecondRow(names=['boat', 'long', 'wide'], is_sure=True)
+    SecondRow(names=['boat', 'long', 'wide'], is_sure=True, rows=1)
     >>> second_row(["boat", "size"], [["", "m"], ["Ada", "6"]])
-    SecondRow(names=['boat', 'size'], is_sure=True)
+    SecondRow(names=['boat', 'size'], is_sure=True, rows=1)
     >>> second_row(["boat", "size"], [["Bee", "L"], ["Ada", "6"]])
     """
     if len(body) < 2 or any(map(is_number, body[0])):
