@@ -8,12 +8,14 @@ parent's, cut down to the rows of the added column, which are called the cover.
 """
 
 import cython
+from cython.cimports.libcpp.algorithm import copy
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.orepipe.miners.core.bits import ITEM_BITS, Word
 from cython.cimports.orepipe.miners.itemsets.dominance import drop_dominated
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     BITSETS,
+    CLOSED,
     MAXIMAL,
     Column,
     Node,
@@ -22,6 +24,9 @@ from cython.cimports.orepipe.miners.itemsets.node import (
 )
 from cython.cimports.orepipe.miners.itemsets.squeezing import mark_heavy_rows, squeeze
 
+# With fewer candidates, a closed set's branch borrows its guards as they are. No step that needs
+# them cut down (squeezing, masks, dominance) is taken for so few.
+OWN_GUARDS_CANDIDATES = cython.declare(cython.int, 8)
 # With fewer candidates, a branch is too small to repay the renumbering of its rows.
 SQUEEZE_CANDIDATES = cython.declare(cython.int, 16)
 SHALLOW_SQUEEZE_CANDIDATES = cython.declare(cython.int, 96)
@@ -31,6 +36,7 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
     words: cython.Py_ssize_t = (node.rows + 63) // 64
     node.form, node.words = BITSETS, words
     node.heavy = cython.NULL
+    node.borrowed.clear()
     node.bits.assign(node.width * words, 0)
     cells: cython.p_int = node.cells.data()
     bits: cython.pointer[Word] = node.bits.data()
@@ -83,7 +89,10 @@ def descend_bitsets(
         leaf: cython.pointer[Word] = search.spare.data() if child.width else cover
         child.width = has_frequent_guard(search, parent, position + 1, leaf)
         return True
-    if child.candidates and search.goal != ALL:
+    child.borrowed.clear()
+    if search.goal == CLOSED and 0 < child.candidates < OWN_GUARDS_CANDIDATES:
+        borrow_guards(parent, position + 1, child)
+    elif child.candidates and search.goal != ALL:
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
         drop_dominated(child, search.least)
     if child.candidates > 1 and search.goal != MAXIMAL:  # late, when the dominated are gone
@@ -110,16 +119,48 @@ def has_guard_over(
     for word in range(min(words, 64)):
         if popcount(cover[word]) > most:
             fullest, most = word, popcount(cover[word])
+    guard: cython.pointer[Word]
     index: cython.int
     for index in range(first, node.width):
-        guard: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
-        if not cover[fullest] & ~guard[fullest]:
-            word = 0
-            while word < words and not cover[word] & ~guard[word]:
-                word += 1
-            if word == words:
-                return True
+        guard = node.bits.data() + node.columns[index].place * words
+        if not cover[fullest] & ~guard[fullest] and is_within(cover, guard, words):
+            return True
+    for guard in node.borrowed:
+        if not cover[fullest] & ~guard[fullest] and is_within(cover, guard, words):
+            return True
     return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def is_within(
+    inner: cython.pointer[Word], outer: cython.pointer[Word], words: cython.Py_ssize_t
+) -> cython.bint:
+    word: cython.Py_ssize_t = 0
+    while word < words and not inner[word] & ~outer[word]:
+        word += 1
+    return word == words
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def borrow_guards(
+    parent: cython.pointer[Node], first: cython.int, child: cython.pointer[Node]
+) -> cython.int:
+    """The parent's columns from `first` on, and those that it has borrowed itself."""
+    own: cython.int = parent.width - first
+    child.borrowed.resize(own + parent.borrowed.size())
+    index: cython.int
+    for index in range(own):
+        child.borrowed[index] = (
+            parent.bits.data() + parent.columns[first + index].place * parent.words
+        )
+    copy(parent.borrowed.begin(), parent.borrowed.end(), child.borrowed.begin() + own)
+    return 0
 
 
 @cython.cfunc

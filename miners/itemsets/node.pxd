@@ -36,6 +36,7 @@ cdef struct Node:
     # BITSETS
     vector[Word] bits
     int words
+    vector[Word*] borrowed  # further guards, whose bitsets are those of nodes up the path
     # With weights: those of the nearest node, up the path, that has numbered the rows.
     int* row_weights
     Word* heavy  # the rows that weigh more than the lightest; NULL without weights
