@@ -15,15 +15,21 @@ dev: install .venv/dev
 # `install` compiles the kernels in place, so pip need not, and can fetch the libraries meanwhile.
 EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
 	"$(BIN)/pip" install --quiet --no-build-isolation --editable
+# pip's import hook for the three folders would add 5 ms to every run. Links need no hook.
+LINK := mkdir -p .venv/layers/orepipe && \
+	ln -sf ../../../cli ../../../formats ../../../miners .venv/layers/orepipe/ && \
+	echo "$(CURDIR)/.venv/layers" > "$$(ls .venv/lib/*/site-packages/__editable__.orepipe-*.pth)"
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.3"
 	$(EDITABLE) . & "$(BIN)/python" setup.py --quiet build_ext --inplace && wait $$!
+	$(LINK)
 	touch $@
 
 .venv/dev: .venv/installed
 	$(EDITABLE) ".[dev]"
+	$(LINK)
 	touch $@
 
 demo: install
