@@ -84,23 +84,41 @@ def descend_bitsets(
         return True
     if search.goal == MAXIMAL:
         sort_candidates(child)
+        if child.candidates and child.columns[0].support < search.least:
+            child.candidates = 0  # it is not maximal, and all that is below it is too rare
+            return True
     if search.goal == MAXIMAL and (not child.candidates or look_ahead(search, child)):
         # A leaf: all that is still read of its columns is whether there are any.
         leaf: cython.pointer[Word] = search.spare.data() if child.width else cover
         child.width = has_frequent_guard(search, parent, position + 1, leaf)
         return True
-    child.borrowed.clear()
-    if search.goal == CLOSED and 0 < child.candidates < OWN_GUARDS_CANDIDATES:
-        borrow_guards(parent, position + 1, child)
-    elif child.candidates and search.goal != ALL:
+    if search.goal == MAXIMAL:
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
+    return True
+
+
+def enter_bitsets(
+    search: cython.pointer[Search],
+    parent: cython.pointer[Node],
+    position: cython.int,
+    child: cython.pointer[Node],
+) -> cython.int:
+    """The rest of `descend_bitsets`, which a child needs only for its own children."""
+    words: cython.Py_ssize_t = parent.words
+    cover: cython.pointer[Word] = parent.bits.data() + parent.columns[position].place * words
+    child.borrowed.clear()
+    if search.goal == CLOSED and child.candidates < OWN_GUARDS_CANDIDATES:
+        borrow_guards(parent, position + 1, child)
+    elif search.goal == CLOSED:
+        keep_frequent(search, parent, position + 1, parent.width, cover, child)
+    if search.goal != ALL:
         drop_dominated(child, search.least)
     if child.candidates > 1 and search.goal != MAXIMAL:  # late, when the dominated are gone
         sort_candidates(child)
     enough: cython.int = SHALLOW_SQUEEZE_CANDIDATES if search.is_shallow else SQUEEZE_CANDIDATES
     if child.candidates >= enough and (child.rows + 63) // 64 * 2 <= words:
         squeeze(search, child, cover)
-    return True
+    return 0
 
 
 @cython.cfunc

@@ -13,7 +13,7 @@ from cython.cimports.libc.string import memcpy
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, long_array
 from cython.cimports.orepipe.miners.core.bits import MOST_OPTIONAL
-from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets
+from cython.cimports.orepipe.miners.itemsets.bitsets import descend_bitsets, enter_bitsets
 from cython.cimports.orepipe.miners.itemsets.lists import descend_lists
 from cython.cimports.orepipe.miners.itemsets.masks import (
     descend_masks,
@@ -71,6 +71,7 @@ class Walk:
                 node: cython.pointer[Node] = self.below.data() + self.positions.size() - 1
                 descend(self, node)
                 extend_itemset(cython.address(self.search), self.parent, node)
+                enter(self, node)
                 self.positions.push_back(position)
                 self.ends.push_back(node.candidates)
         for depth in range(branch.floor):
@@ -191,6 +192,7 @@ def visit(walk: Walk) -> cython.int:
         return 0
     if not walk.is_promising(node) or not (is_closing or descend(walk, node)):
         return 0
+    enter(walk, node)
     if node.first_child < node.candidates:
         walk.positions.push_back(node.first_child)
         walk.ends.push_back(node.candidates)
@@ -266,13 +268,24 @@ def descend(walk: Walk, child: cython.pointer[Node]) -> cython.int:
     search.only_counts = search.goal == ALL and walk.trail.size() + 1 == walk.max_size
     search.is_shallow = walk.trail.size() + 2 >= walk.max_size
     child.first_child = 0
-    is_ours: cython.bint
     if walk.parent.form == LISTS:
-        is_ours = descend_lists(search, walk.parent, walk.position, child)
-    elif walk.parent.form == BITSETS:
-        is_ours = descend_bitsets(search, walk.parent, walk.position, child)
-    else:
-        is_ours = descend_masks(search, walk.parent, walk.position, child)
-    if is_ours and not search.only_counts and child.form == BITSETS and suits_masks(search, child):
-        masks_from_bitsets(child)
-    return is_ours
+        return descend_lists(search, walk.parent, walk.position, child)
+    if walk.parent.form == BITSETS:
+        return descend_bitsets(search, walk.parent, walk.position, child)
+    return descend_masks(search, walk.parent, walk.position, child)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1)
+def enter(walk: Walk, node: cython.pointer[Node]) -> cython.int:
+    """Make the newest node ready for its children."""
+    search: cython.pointer[Search] = cython.address(walk.search)
+    if search.only_counts or not node.candidates:
+        return 0
+    if walk.parent.form == BITSETS:
+        enter_bitsets(search, walk.parent, walk.position, node)
+    if node.form == BITSETS and suits_masks(search, node):
+        masks_from_bitsets(node)
+    return 0
