@@ -78,7 +78,8 @@ class Merge:
         self._newcomers = Newcomers(block, names, numbers[:], newcomers, runner)
         for item in newcomers:
             numbers[item] = -1
-        self._rows = relabelled(block.rows, numbers)
+        has_namesakes = len(set(block.names)) < len(block.names)
+        self._rows = relabelled(block.rows, numbers, has_namesakes)
         self._ceiling = ceiling
         self._runner = runner
 

@@ -9,7 +9,7 @@ from heapq import nsmallest
 from typing import Any
 
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.reshape import item_counts, picked
+from orepipe.miners.core.reshape import item_counts, lexicographic_order, picked
 from orepipe.miners.core.row_index import RowIndex
 from orepipe.miners.core.vectors import (
     filled,
@@ -73,9 +73,10 @@ class Patterns:
         return self if len(places) == len(self) else self.select(places)
 
     def order_by(self, bound: array[int], *, longest_first: bool = False) -> array[int]:
-        """The highest bound first, and by length among equals."""
-        by_length = ranking(lengths(self.items), descending=longest_first)
-        return take(by_length, ranking(take(bound, by_length)))
+        """The highest bound first, then by length, then by items: not as a search found them."""
+        order = lexicographic_order(self.items, len(self.names))
+        order = take(order, ranking(take(lengths(self.items), order), descending=longest_first))
+        return take(order, ranking(take(bound, order)))
 
     def best(self, top: int | None) -> Patterns:
         """Ranked as `itemsets` ranks its sets. 0 takes all, and None leaves them as they are."""
