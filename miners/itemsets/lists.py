@@ -3,6 +3,10 @@
 
 This is the occurrence deliver of LCM (see `node.py`). A child costs as much as its rows are long,
 however many columns there are. Between calls, `search.counts` are zeros.
+
+Half of what a child reads are guards, and in sparse rows with a high threshold hardly any is in all
+rows of a set. There the root has signatures: 32 bits for the rest of a row, with one for each of
+its columns. A child then reads only its candidates, unless the signatures leave a doubt.
 """
 
 import cython
@@ -10,12 +14,18 @@ from cython.cimports.libc.string import memcmp, memcpy, memset
 from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.itemsets.bitsets import bitsets_from_lists
 from cython.cimports.orepipe.miners.itemsets.lists import BLOCK, Selection
-from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
+from cython.cimports.orepipe.miners.itemsets.masks import (
+    masks_from_groups,
+    masks_from_lists,
+    suits_masks,
+)
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
+    CLOSED,
     LISTS,
     MAXIMAL,
     Column,
+    MergedRow,
     Node,
     Search,
     sort_candidates,
@@ -33,6 +43,10 @@ ROWS_AHEAD = cython.declare(cython.int, 16)
 # So many rows or cells are gathered at a time.
 GATHERED_ROWS = cython.declare(cython.int, 4096)
 GATHERED_CELLS = cython.declare(cython.int, 16384)
+# Signatures can stand in for the guards of a child that has at most so many candidates. Under this
+# count, too many of them agree by chance.
+FEW_CANDIDATES = cython.declare(cython.int, 10)
+SIGNED_COUNT = cython.declare(cython.int, 32)
 
 
 def descend_lists(
@@ -49,14 +63,23 @@ def descend_lists(
     selection.rows, selection.size = parent.occurrences.data() + starts[0], starts[1] - starts[0]
     selection.columns, selection.width = parent.columns.data(), parent.width
     selection.position = position
-    selection.stop = position if search.goal == ALL else parent.width
-    selection.prefixes = parent.prefixes.data() + starts[0] if search.goal == ALL else cython.NULL
     selection.readable = parent.cells.size()
     child.support = parent.columns[position].support
+    selection.signatures = cython.NULL
+    if search.goal == ALL or not parent.signatures.empty():
+        selection.stop, selection.prefixes = position, parent.prefixes.data() + starts[0]
+        if search.goal == ALL:
+            return project(search, cython.address(selection), child)
+        selection.signatures = parent.signatures.data() + starts[0]
+        if project(search, cython.address(selection), child):
+            return True
+        search.added.resize(1)  # the child is made again, with its guards
+    selection.stop = parent.width
+    selection.prefixes = cython.NULL
+    selection.signatures = cython.NULL
     # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
     if (
-        search.goal != ALL
-        and position + 1 < parent.width
+        position + 1 < parent.width
         and starts[2] - starts[1] == selection.size
         and not memcmp(
             selection.rows,
@@ -91,6 +114,8 @@ def project(
     frequent: cython.int = count_columns(search, selection)
     is_ours: cython.bint = choose_columns(search, selection, frequent, child)
     clear_counts(search, selection)
+    if selection.signatures:
+        return child.candidates <= FEW_CANDIDATES and merge_selection(search, selection, child)
     if not is_ours or not child.candidates or search.only_counts:
         return is_ours
     sort_candidates(child)
@@ -356,6 +381,47 @@ def copy_rows(
 
 @cython.cfunc
 @cython.nogil
+@cython.exceptval(-1)
+def merge_selection(
+    search: cython.pointer[Search],
+    selection: cython.pointer[Selection],
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Group the rows by their candidates. Returns whether the child can do without guards."""
+    sort_candidates(child)
+    child.merged.assign(1 << child.candidates, MergedRow(~cython.cast(Word, 0), 0))
+    groups: cython.pointer[MergedRow] = child.merged.data()
+    bits: cython.p_longlong = search.counts.data()
+    index: cython.int
+    for index in range(child.candidates):
+        bits[child.columns[index].place] = 1 << (child.candidates - 1 - index)
+    first: cython.int = 0
+    at: cython.Py_ssize_t
+    while first < selection.size:
+        size: cython.int = gather(search, selection, first)
+        cells: cython.p_int = search.gathered.data()
+        ends: cython.p_int = search.ends.data()
+        tallies: cython.pointer[Word] = search.tallies.data()
+        tally: Word = 0
+        for at in range(ends[size]):
+            tally += bits[cells[at]]
+            tallies[at + 1] = tally
+        for index in range(size):
+            group: cython.pointer[MergedRow] = groups + (
+                tallies[ends[index + 1]] - tallies[ends[index]]
+            )
+            group.mask &= selection.signatures[first + index]
+            group.weight += (
+                selection.weights[selection.rows[first + index]] if search.is_weighted else 1
+            )
+        first += size
+    for index in range(child.candidates):
+        bits[child.columns[index].place] = 0
+    return masks_from_groups(search, child)
+
+
+@cython.cfunc
+@cython.nogil
 def deliver_occurrences(node: cython.pointer[Node]) -> cython.int:
     node.form = LISTS
     node.occurrence_starts.assign(node.width + 1, 0)
@@ -394,4 +460,31 @@ def sort_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cyt
             node.prefixes[at] = ends[row] - node.row_starts[row]
             node.cells[ends[row]] = column
             ends[row] += 1
+    return 0
+
+
+def sign_rows(search: cython.pointer[Search], root: cython.pointer[Node]) -> cython.int:
+    """Give the root signatures, if the child that stands midway by cells has few candidates."""
+    if search.goal != CLOSED or search.min_count < SIGNED_COUNT:
+        return 0
+    if not root.candidates or root.form != LISTS:
+        return 0
+    starts: cython.p_longlong = root.occurrence_starts.data()
+    midway: cython.int = 0
+    while 2 * starts[midway + 1] < starts[root.candidates]:
+        midway += 1
+    child = cython.declare(Node)
+    is_ours: cython.bint = descend_lists(search, root, midway, cython.address(child))
+    if not is_ours or child.candidates > FEW_CANDIDATES:
+        return 0
+    sort_rows(search, root)
+    root.signatures.resize(root.occurrences.size())
+    search.spare.assign(root.rows, 0)
+    signatures: cython.pointer[Word] = search.spare.data()
+    column: cython.int
+    at: cython.longlong
+    for column in range(root.width - 1, -1, -1):
+        for at in range(starts[column], starts[column + 1]):
+            root.signatures[at] = signatures[root.occurrences[at]]
+            signatures[root.occurrences[at]] |= cython.cast(Word, 1) << (column & 31)
     return 0

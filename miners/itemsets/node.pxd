@@ -33,6 +33,7 @@ cdef struct Node:
     vector[int] occurrences
     vector[long long] occurrence_starts
     vector[int] prefixes  # without guards: for each occurrence, the cells before it in its row
+    vector[unsigned int] signatures  # of the cells after it; only some roots have them
     # BITSETS
     vector[Word] bits
     int words

@@ -62,6 +62,22 @@ def test_a_dense_cluster_among_many_columns(goal):
     check(cluster + others + oracle.random_rows(4, 2000, 12, 0.1), 400, goal)
 
 
+@pytest.mark.parametrize("copies", [1, 5])
+@pytest.mark.parametrize("seed", range(2))
+def test_sparse_rows_in_which_some_sets_imply_an_item(seed, copies):
+    """The signatures must show each such item, be it commoner or rarer than those of the set."""
+    random = Random(seed)
+    weights = [1 / (rank + 4) for rank in range(600)]
+    rows = [set(random.choices(range(600), weights, k=random.randint(1, 9))) for _ in range(9000)]
+    for implied in range(500, 540):
+        premise = {*random.sample(range(6), random.randint(0, 2)), random.randrange(6, 120)}
+        for row in rows:
+            if premise <= row:
+                row.add(implied)
+    rows = [sorted(row) for row in rows] * copies
+    assert len(check(rows, 32 * copies, "closed")) < len(check(rows, 32 * copies, "all"))
+
+
 @pytest.mark.parametrize("min_count", [1, 3, 6])
 def test_few_rows_of_many_items_give_the_intersections_of_the_rows(min_count):
     rows = [frozenset(row) for row in oracle.random_rows(min_count, 10, 900, 0.5)]
