@@ -37,6 +37,8 @@ def unquoted(text: str) -> str:
 
 def with_plain_paths(mail: Mail) -> Mail:
     """The paths of its patches are unquoted."""
+    if not mail.attachments and "diff --git " not in mail.body:
+        return mail
 
     def plain(text: str) -> str:
         return _DIFF_OF_QUOTED.sub(lambda line: unquoted(line[0]), text)

@@ -10,17 +10,25 @@ _OPENER = re.compile(rb"_(?<![\w\\]_)_*+(?=\.{0,2}+[^\s_])")
 _LONGEST_EMPHASIS = 400
 
 
+def may_hide_names(text: bytes, tails: list[tuple[int, int]]) -> bool:
+    """Whether the text has an escape, or a mark in the word that holds one of these tails."""
+    for start, end in tails:
+        word = text[max(0, start - _LONGEST_EMPHASIS) : end].rpartition(b" ")[2]
+        if word.find(b"_") >= 0 or word.find(b"~~") >= 0:
+            return True
+    return text.find(b"\\") >= 0 and bool(_ESCAPE.search(text))
+
+
 def unmarked(text: bytes) -> tuple[bytes, list[int]]:
     r"""Emphasis becomes spaces, and escapes go. The list has the places where they went.
 
     >>> unmarked(rb"_see my\_file.py_")
     (b' see my_file.py ', [7])
     """
-    plain = bytearray(text.replace(b"~~", b"  ") if b"~" in text else text)
+    plain = bytearray(text.replace(b"~~", b"  "))
     for start, size in _emphasis_marks(text):
         plain[start : start + size] = b" " * size
-    escapes = _ESCAPE.finditer(plain) if b"\\" in text else ()
-    gaps = [each.start() - count for count, each in enumerate(escapes)]
+    gaps = [each.start() - count for count, each in enumerate(_ESCAPE.finditer(plain))]
     return _ESCAPE.sub(b"", plain) if gaps else bytes(plain), gaps
 
 

@@ -3,6 +3,7 @@
 
 A name's *tail* is its last word, with the word before it if a dot joins them: `plot.c`, `Makefile`.
 The filter has a flag set for the hash of each tail, so it may pass a stranger but misses no name.
+The hash leaves out underscores, so a tail in Markdown's emphasis passes too.
 """
 
 from collections.abc import Iterable
@@ -55,7 +56,8 @@ def flag_of(
     mixed: Key = 0
     at: cython.Py_ssize_t
     for at in range(start, end):
-        mixed = (mixed + text[at]) * MIXER
+        if text[at] != b"_":
+            mixed = (mixed + text[at]) * MIXER
     return mixed >> (64 - FLAG_BITS)
 
 

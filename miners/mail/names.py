@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
-from orepipe.miners.mail.markdown import unmarked
+from orepipe.miners.mail.markdown import may_hide_names, unmarked
 from orepipe.miners.mail.name_filter import find_tails, make_filter
 
 _TAIL = re.compile(rb"(?<!\w)(?:\w*\.)?\w+\Z")
@@ -60,20 +60,21 @@ class Names:
 
         Where both readings find a name, the sure one counts, and then the longer.
         """
-        found = dict(self._find(text))
-        plain, gaps = unmarked(text)
-        if plain == text:
+        tails = find_tails(self._filter, text)
+        found = dict(self._find(text, tails))
+        if not may_hide_names(text, tails):
             return list(found.values())
-        for end, (start, files, is_sure) in self._find(plain):
+        plain, gaps = unmarked(text)
+        for end, (start, files, is_sure) in self._find(plain, find_tails(self._filter, plain)):
             start, end = start + bisect_right(gaps, start), end + bisect_right(gaps, end - 1)
             rival = found.get(end)
             if not rival or (is_sure, -start) > (rival.is_sure, -rival.start):
                 found[end] = Mention(start, files, is_sure)
         return [found[end] for end in sorted(found)]
 
-    def _find(self, text: bytes) -> Iterator[tuple[int, Mention]]:
+    def _find(self, text: bytes, tails: list[tuple[int, int]]) -> Iterator[tuple[int, Mention]]:
         """Each with its end."""
-        for tail_start, end in find_tails(self._filter, text):
+        for tail_start, end in tails:
             for name in self._by_tail.get(text[tail_start:end], ()):
                 start = end - len(name)
                 if text.endswith(name, 0, end) and _stands_alone(text, start, end):
