@@ -2,7 +2,8 @@
 
 python -m benchmarks.fit_checks DATA
 
-Run it after `fit_extraction`. The held-out relations play no part.
+Run it after `fit_extraction`. The present weights choose what is checked. The
+held-out relations play no part.
 """
 
 import sys
@@ -14,12 +15,15 @@ from benchmarks import relations
 from benchmarks.fit_extraction import save
 from benchmarks.harness import Bench
 from benchmarks.networks import Sample, regression
-from orepipe.miners.extraction import checking, soft
+from orepipe.miners.extraction import soft
+from orepipe.miners.extraction.checking import Checks, Verdicts
 from orepipe.miners.extraction.claims import Checker
 from orepipe.miners.extraction.contexts import Contexts
 from orepipe.miners.extraction.occurrences import best_by
 from orepipe.miners.extraction.records import pair_key
+from orepipe.miners.extraction.scoring import Judged
 from orepipe.miners.extraction.settings import Settings
+from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.text.models import Model
 
 CLAIMS = {
@@ -43,45 +47,71 @@ CLAIMS = {
     ("knowledgenet", "PLACE_OF_RESIDENCE"): "{1} lived in {2}.",
     ("knowledgenet", "DATE_FOUNDED"): "{1} was founded in {2}.",
     ("knowledgenet", "PLACE_OF_BIRTH"): "{1} was born in {2}.",
+    ("conll04", "Kill"): "{1} killed {2}.",
+    ("knowledgenet", "HEADQUARTERS"): "{1} is based in {2}.",
+    ("knowledgenet", "DATE_OF_BIRTH"): "{1} was born in {2}.",
+    ("redocred", "P570"): "{1} died in {2}.",
+    ("redocred", "P108"): "{1} worked for {2}.",
+    ("redocred", "P26"): "{1} was married to {2}.",
+    ("redocred", "P40"): "{2} is the child of {1}.",
+    ("redocred", "P264"): "{1} was released by {2}.",
+    ("redocred", "P178"): "{1} was developed by {2}.",
+    ("redocred", "P607"): "{1} fought in {2}.",
+    ("redocred", "P241"): "{1} served in {2}.",
+    ("redocred", "P1344"): "{1} took part in {2}.",
+    ("redocred", "P749"): "{1} is a subsidiary of {2}.",
+    ("redocred", "P800"): "{2} is a work by {1}.",
+    ("redocred", "P131"): "{1} is located in {2}.",
+    ("redocred", "P495"): "{1} is from {2}.",
 }
+# The weights must also hold for a run with few checks.
+ALLOWANCES = 50, Settings.max_checks
+# No record further down is ever written.
+UNCHECKED_ROWS = 1000
 
 
-def checked(relation, model):
-    """The records that a run would check first: its contexts and odds, the answers, the truth."""
+def runs(relation, model):
+    """For each allowance: the verdicts, which occurrences are right, and the best unchecked."""
     seeds, index = relation.draws[0], relation.index()
     found = relations.occurrences(index, seeds, relation.types)
     known = found.stating(set(map(pair_key, seeds)))
     contexts = Contexts(found, np.full(len(found), 1 / len(found)))
-    odds = soft.log_odds(found, contexts, known, known)
-    best = best_by(found.records, odds - odds.min())
-    best = best[~known[best]]
-    best = best[np.argsort(-odds[best])][: Settings.max_checks]
-    checker = Checker(CLAIMS[relation.corpus, relation.name], model, index, 1, lambda count: None)
-    pairs = ((found.spellings[a], found.spellings[b]) for a, b in found.column("name")[best])
+    state = (
+        found,
+        contexts,
+        soft.log_odds(found, contexts, known, known),
+        Judged(known, known & False),
+    )
+    pairs = ((found.spellings[a], found.spellings[b]) for a, b in found.column("name").tolist())
     right = np.array([bool(relation.matches(pair)) for pair in pairs])
-    return contexts, odds, best, np.array(checker.log_odds(found, best.tolist())), right
+    claim = CLAIMS[relation.corpus, relation.name]
+    checker = Checker(claim, model, index, Runner().jobs, lambda count: None)
+    for allowed in ALLOWANCES:
+        checks = Checks(checker)
+        odds = checks.applied(*state, allowed)
+        verdicts = Verdicts(*state, checks.answers)
+        best = best_by(found.records, odds - odds.min())
+        best = best[~known[best] & ~np.isin(best, verdicts.checked)]
+        yield verdicts, right, best[np.argsort(-odds[best])][:UNCHECKED_ROWS]
 
 
-def fit(runs):
-    def fitted(signals):
-        rights = (run[-1] for run in runs)
-        return regression(
-            [
-                Sample(each, np.arange(len(right)), right, np.ones(len(right)))
-                for each, right in zip(signals, rights, strict=True)
-            ]
-        )
+def fit(done):
+    def sample(signals, rows, right):
+        return Sample(signals, rows, right, np.ones(len(rows)))
 
-    alone = [checking.signals(odds[best], said) for _, odds, best, said, _ in runs]
-    check = fitted(alone)
-    together = [
-        checking.with_others(*run[:-1], check.log_odds(each))
-        for run, each in zip(runs, alone, strict=True)
-    ]
-    save({"check": check, "settled check": fitted(together)})
+    checked = regression(
+        [sample(v.of_checked, np.arange(len(v.checked)), right[v.checked]) for v, right, _ in done]
+    )
+    unchecked = regression(
+        [
+            sample(v.of_unchecked(checked.log_odds(v.of_checked)), rows, right[rows])
+            for v, right, rows in done
+        ]
+    )
+    save({"checked": checked, "unchecked": unchecked})
 
 
 if __name__ == "__main__":
     chosen = relations.for_fitting(Bench(Path(sys.argv[1]), None, 1))
-    model = Model(Settings.model)
-    fit([checked(each, model) for each in chosen if (each.corpus, each.name) in CLAIMS])
+    chosen = [each for each in chosen if (each.corpus, each.name) in CLAIMS]
+    fit([run for each in chosen for run in runs(each, Model(Settings.model))])

@@ -5,15 +5,18 @@ import numpy as np
 from orepipe.miners.extraction import answers, soft
 from orepipe.miners.extraction.claims import Checker
 from orepipe.miners.extraction.contexts import Contexts
+from orepipe.miners.extraction.mentions import Form
 from orepipe.miners.extraction.network import Signals, fitted, probability
 from orepipe.miners.extraction.occurrences import Floats, Integers, Occurrences, best_by
 from orepipe.miners.extraction.scoring import Judged
 
-BATCHES = FOLDS = 5
+BATCHES = 5
 # Without seeds, so many of the records that the model is surest of stand in for them.
 STAND_INS = 8
 # The weight of an answer as an example. It is a chance, and so less noisy than a yes or a no.
 TRUST = 2
+# The model says yes too readily. At these log odds, an occurrence is half confirmed.
+CONFIRMED = 3
 
 
 class Checks:
@@ -29,20 +32,13 @@ class Checks:
         """The log odds after up to `allowed` checks in all. `judged` records are not checked."""
         size = max(1, -(-(allowed - len(self.answers)) // BATCHES))
         while True:
-            ours, odds = self._learned(found, contexts, prior, judged)
+            odds = prior
+            if self.answers:
+                odds = Verdicts(found, contexts, prior, judged, self.answers).log_odds()
             room = min(size, allowed - len(self.answers))
             if not (batch := self._most_promising(found, odds, judged)[:room].tolist()):
-                break
+                return odds
             self.answers.update(zip(batch, self._checker.log_odds(found, batch), strict=True))
-        if self.answers:
-            checked, said = self._said()
-            odds[checked] = fitted()["settled check"].log_odds(
-                with_others(contexts, ours, checked, said, odds[checked])
-            )
-        return odds
-
-    def _said(self) -> tuple[Integers, Floats]:
-        return np.array(list(self.answers)), np.array(list(self.answers.values()))
 
     def _most_promising(self, found: Occurrences, odds: Floats, judged: Judged) -> Integers:
         """Once a record's best occurrence is refuted, its next one has a turn."""
@@ -50,36 +46,48 @@ class Checks:
         best = best[~(judged.right | judged.wrong)[best] & ~np.isin(best, list(self.answers))]
         return best[np.argsort(-odds[best], kind="stable")]
 
-    def _learned(
-        self, found: Occurrences, contexts: Contexts, prior: Floats, judged: Judged
-    ) -> tuple[Floats, Floats]:
-        """The log odds that the seeds or their stand-ins give, and those after the answers."""
-        if not self.answers:
-            return prior, prior
-        checked, said = self._said()
+
+class Verdicts:
+    """What the model's answers say of the occurrences that it `checked`, and of all others."""
+
+    def __init__(
+        self,
+        found: Occurrences,
+        contexts: Contexts,
+        prior: Floats,
+        judged: Judged,
+        given: dict[int, float],
+    ) -> None:
+        self.checked = checked = np.array(list(given))
+        said = np.array(list(given.values()))
         if not judged.right.any():
             surest = np.argsort(-said, kind="stable")[:STAND_INS]
             seeds = np.isin(found.records, found.records[checked[surest[said[surest] > 0]]])
             prior = soft.log_odds(found, contexts, seeds, seeds)
-        joined = fitted()["check"].log_odds(signals(prior[checked], said))
-        odds = answers.corrected(contexts, prior, checked, probability(joined), TRUST)
-        odds[checked] = joined
-        return prior, odds
+        self._contexts, self._prior = contexts, prior
+        # One yes may be a slip, or may stretch the claim. The other yeses show its usual sense.
+        confirmed = np.zeros(len(found))
+        confirmed[checked] = probability(said - CONFIRMED) * ~judged.wrong[checked]
+        confirmed /= np.bincount(found.records, confirmed).clip(1)[found.records]
+        views = contexts.views.values()
+        self._likeness = np.sum([view.likeness(confirmed, doubt=3) for view in views], axis=0)
+        # The model is told whom a pronoun means, and so cannot see that this is wrong.
+        is_guess = (found.column("form") != Form.NAMED) & (found.column("named_start") > 0)
+        self.of_checked: Signals = {
+            "our odds": prior[checked].clip(-6, 4),
+            "the model's odds": said.clip(-7, 7),
+            "like the confirmed": self._likeness[checked],
+            "implies a later subject": is_guess[checked].any(axis=1),
+        }
 
+    def of_unchecked(self, joined: Floats) -> Signals:
+        """`joined` are the log odds of the checked occurrences."""
+        outcomes = probability(joined)
+        odds = answers.corrected(self._contexts, self._prior, self.checked, outcomes, TRUST)
+        return {"corrected odds": odds.clip(max=soft.SUREST), "like the confirmed": self._likeness}
 
-def signals(prior: Floats, said: Floats) -> Signals:
-    return {"our odds": prior.clip(-6, 4), "the model's odds": said.clip(-7, 7)}
-
-
-def with_others(
-    contexts: Contexts, prior: Floats, checked: Integers, said: Floats, joined: Floats
-) -> Signals:
-    """Adds what the other answers say of each wording, since one answer alone may be a slip."""
-    # Folds that follow the answers do not depend on the order of the documents.
-    folds, shifts = np.unique(said, return_inverse=True)[1] % FOLDS, np.zeros(len(said))
-    for fold in np.unique(folds):
-        if (others := folds != fold).any():
-            outcomes = probability(joined[others])
-            odds = answers.corrected(contexts, prior, checked[others], outcomes, TRUST)
-            shifts[~others] = (odds - prior)[checked[~others]]
-    return {**signals(prior[checked], said), "the other answers": shifts}
+    def log_odds(self) -> Floats:
+        joined = fitted()["checked"].log_odds(self.of_checked)
+        odds = fitted()["unchecked"].log_odds(self.of_unchecked(joined))
+        odds[self.checked] = joined
+        return odds
