@@ -3,37 +3,46 @@ BIN := $(CURDIR)/.venv/bin
 LOWEST := $(CURDIR)/build/lowest
 export PATH := $(BIN):$(PATH)
 
-.PHONY: install dev demo test test-checked test-lowest test-install lint bench clean
+.PHONY: install kernels bytecode dev demo test test-checked test-lowest test-install lint bench clean
 
 # Every target goes through here, so that none runs a stale kernel.
-install: .venv/installed
+install: .venv/bin/cython
+	@$(MAKE) --no-print-directory --jobs 3 kernels bytecode .venv/installed
+
+kernels:
 	@"$(BIN)/python" setup.py --quiet build_ext --inplace
+
+bytecode:
 	@"$(BIN)/python" -m compileall -q cli formats miners
 
-dev: install .venv/dev
+dev: .venv/dev
 
+# Python compiles a library's module when it is first used, unless it may not save the result.
+PIP := "$(BIN)/pip" install --quiet $(if $(PYTHONDONTWRITEBYTECODE),,--no-compile)
 # `install` compiles the kernels in place, so pip need not, and can fetch the libraries meanwhile.
-EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore \
-	"$(BIN)/pip" install --quiet --no-build-isolation --editable
+EDITABLE := OREPIPE_KERNELS=built PYTHONWARNINGS=ignore $(PIP) --no-build-isolation --editable
 # pip's import hook for the three folders would add 5 ms to every run. Links need no hook.
 LINK := mkdir -p .venv/layers/orepipe && \
 	ln -sf ../../../cli ../../../formats ../../../miners .venv/layers/orepipe/ && \
 	echo "$(CURDIR)/.venv/layers" > "$$(ls .venv/lib/*/site-packages/__editable__.orepipe-*.pth)"
 
-.venv/installed: pyproject.toml
+.venv/bin/cython: pyproject.toml
 	$(PYTHON) -m venv .venv
-	"$(BIN)/pip" install --quiet --upgrade pip "setuptools>=77" "Cython>=3.3"
-	$(EDITABLE) . & "$(BIN)/python" setup.py --quiet build_ext --inplace && wait $$!
+	$(PIP) --upgrade pip "setuptools>=77" "Cython>=3.3"
+	touch $@
+
+.venv/installed: .venv/bin/cython
+	$(EDITABLE) .
 	$(LINK)
 	touch $@
 
-.venv/dev: .venv/installed
+.venv/dev: pyproject.toml | install
 	$(EDITABLE) ".[dev]"
 	$(LINK)
 	touch $@
 
 demo: install
-	@$(MAKE) --no-print-directory -C samples show
+	@$(MAKE) --no-print-directory --jobs 2 -C samples show
 
 test: dev
 	"$(BIN)/pytest" --numprocesses auto --dist loadgroup $(ARGS)

@@ -22,7 +22,18 @@ INCLUDE = BUILD / "include"
 SHARED_MODULE = "orepipe.miners._cython"
 # Parsing these would be a third of the compiler's work, so they are precompiled.
 HEADER = INCLUDE / "common.hpp"
-COMMON = "Python.h algorithm bit cmath ios new stdexcept string typeinfo utility vector".split()
+COMMON = "Python.h algorithm atomic bit cmath ios new queue stdexcept string typeinfo vector"
+# Most of a kernel's C++ handles Python objects and is not hot. The compiler is spared a seventh of
+# its work if a call releases each object, and if the code that runs once at import is unoptimised.
+THRIFT = """
+#undef Py_DECREF
+#undef Py_XDECREF
+#define Py_DECREF(object) Py_DecRef((PyObject *)(object))
+#define Py_XDECREF Py_DECREF
+#ifndef __clang__
+#define CYTHON_SMALL_CODE __attribute__((cold, optimize("O0")))
+#endif
+"""
 
 COMPILER_FLAGS = ["-O3", "-g0", "-std=c++20", "-Wno-unused-function"]
 if platform.machine() == "x86_64":
@@ -32,7 +43,9 @@ if CHECKED:
 
 DIRECTIVES = {
     "auto_pickle": False,
+    "binding": False,
     "boundscheck": CHECKED,
+    "emit_code_comments": False,
     "wraparound": False,
     "cdivision": True,
     "initializedcheck": False,
@@ -43,10 +56,12 @@ class BuildKernels(build_ext):
     def build_extensions(self):
         includes = [f"-I{folder}" for folder in self.include_dirs]
         if not HEADER.exists():
-            lines = ["#define PY_SSIZE_T_CLEAN", *(f"#include <{name}>" for name in COMMON)]
-            HEADER.write_text("\n".join(lines) + "\n")
+            lines = (f"#include <{name}>" for name in COMMON.split())
+            HEADER.write_text("\n".join(["#define PY_SSIZE_T_CLEAN", *lines, THRIFT]))
             command = [*self.compiler.compiler_so_cxx, *COMPILER_FLAGS, *includes]
             self.spawn([*command, "-x", "c++-header", str(HEADER), "-o", f"{HEADER}.gch"])
+        # The longest first, so that no core is left to finish alone.
+        self.extensions.sort(key=lambda extension: -os.path.getsize(extension.sources[0]))
         super().build_extensions()
 
 
