@@ -57,7 +57,7 @@ def main(what, data, peers=None):
     bench = Bench(Path(data), peers and Path(peers), 1)
     trials = [*swde_trials(bench), *manual_trials(bench)]
     if what == "constants":
-        wrapper_constants.fit([*recipe_trials(bench, examples=1), *trials])
+        wrapper_constants.fit([*trials, *recipe_trials(bench, examples=1), *list_trials(bench)])
     else:
         trials += recipe_trials(bench, examples=2)
         cases = [case for trial in trials for case in wrapper_odds.cases_of(trial)]

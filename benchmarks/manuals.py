@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from orepipe.miners.trees.tree import fold
 
-PACKAGES = "postgresql-doc-15, apache2-doc, git-doc and python3.11-doc"
+PACKAGES = "postgresql-doc-15, apache2-doc, git-doc, cmake-doc and python3.11-doc"
 POSTGRESQL = "postgresql-doc-15/html"
 APACHE = "apache2-doc/manual/en/mod"
 PYTHON = "python3.11/html"
@@ -93,6 +93,15 @@ TASKS = [
             "name": text("h1", r"(\S+)\(\d\)"),
             "purpose": text("#header .sectionbody p", " - (.*)"),
             "see also": text("#_see_also + div a"),
+        },
+    ),
+    Task(
+        "CMake commands",
+        "cmake-data/html/command/*.html",
+        {
+            "name": text("h1", "(.*)¶"),
+            "summary": text(".body > section > p", most=1),
+            "since": text(".body > section > h1 + .versionadded", r"version (\S+)\."),
         },
     ),
     Task(

@@ -1,131 +1,111 @@
-"""Fits the constants that a wrapper's rules are learned with, by trying other values of each."""
+"""Fits the constants that wrappers are learned and applied with, and writes `tuned.py`.
+
+Each is tried lower and higher than its start. The sites are then resampled, and the constant moves
+to the mean of the values that do best in the samples (bagging: Breiman, 1996). That takes it away
+from values that lose fields, even where none gains any.
+"""
 
 import gc
 import re
-from functools import cache
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks import recipes
-from benchmarks.wrapper_odds import FOLDS, example_pages, fold_of, rightness, view_of
-from orepipe.formats.wrappers.page_input import html_page
+from benchmarks.wrapper_odds import FOLDS, fold_of
+from benchmarks.wrapper_scoring import Scorer, changed, table_of
+from benchmarks.wrapper_starts import APPLYING, LEARNING, TYPES
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.field_reader import FieldReader
-from orepipe.miners.wrappers.features.page_index import PageIndex
-from orepipe.miners.wrappers.learn.fields import learn_fields
 
-# The first scale of a type shows what is lost without it.
-SCALES, TYPE_SCALES = (0.7, 1.4), (0.001, 0.5, 2.0)
-LEAST_GAIN = 3.0  # in fields that are read right
-POOL_SIZE = 12
-# The constants bear on markup alone, and the other kinds of test would tell little more.
-KINDS = ("no scripts", "recipes, removed", "SWDE", "SWDE, removed", "changed", "manuals")
-
-
-class Scorer:
-    """Parses the pages of a trial once, and learns from them again under any constants."""
-
-    def __init__(self, trial, index_of):
-        change = recipes.without_scripts if trial.tests[0].kind == "recipes" else bytes
-        self.fold = fold_of(trial.site)
-        self._pages = example_pages([(change(markup), own) for markup, own in trial.examples])
-        view = view_of(self._pages)
-        self._tests = [(view(index_of(e.markup)), e) for e in trial.tests if e.kind in KINDS]
-
-    def f1s(self, *changes):
-        """Of each field of each test page."""
-        old = {name: _table(name)[name] for change in changes for name in change}
-        for change in changes:
-            _assign(change)
-        for page in self._pages:
-            vars(page).pop("labels", None)  # which the constants bear on
-        reader = FieldReader(learn_fields(self._pages))
-        _assign(old)
-        read = [(reader.read(view).values, test) for view, test in self._tests]
-        return [
-            rightness(test.kind, wanted, test.deleted, values.get(name, []))[0]
-            for values, test in read
-            for name, wanted in test.fields.items()
-        ]
-
-    def gains(self, changes):
-        """Most changes alter nothing on one site, so they are tried in pools first (Dorfman)."""
-        usual, gains, pools = self.f1s(), np.zeros(len(changes)), len(changes) // POOL_SIZE + 1
-
-        def search(pool):
-            if (found := self.f1s(*(changes[at] for at in pool))) == usual:
-                return
-            if len(pool) == 1:
-                gains[pool[0]] = sum(found) - sum(usual)
-            else:
-                search(pool[::2])
-                search(pool[1::2])
-
-        for start in range(pools):
-            search(range(start, len(changes), pools))
-        return gains
+STEP, TYPE_STEP = 1.4, 2.0  # the factors that are tried, each way
+SHRINKAGES = (0.25, 0.5, 1.0)  # of all the moves together, since each was found alone
+SAMPLES = 1000
+# A change to a constant for applying would alter what stored wrappers read. It needs to do best
+# in this share of the samples.
+NEARLY_SURE = 0.975
+HOPELESS = -3  # a change that has lost so many fields, whichever fold is left out, is given up
+NAMES = [*LEARNING, *APPLYING, *TYPES]
 
 
-def _table(name):
-    return tuned.TYPE_PRIORS if name.islower() else vars(tuned)
+def moved(name, steps):
+    """The change for a constant or a family of feature types. A share moves by its odds."""
+    if name in TYPES:
+        starts = TYPES[name] if type(TYPES[name]) is tuple else None
+        own = {f"{name} {n}": e for n, e in enumerate(starts, 1)} if starts else {name: TYPES[name]}
+        return {each: float(f"{start * TYPE_STEP**steps:.2g}") for each, start in own.items()}
+    start, factor = (LEARNING | APPLYING)[name], STEP**steps
+    value = start * factor / (1 + start * (factor - 1) if 0 < start < 1 else 1)
+    return {name: float(f"{value:.3g}")}
 
 
-def _assign(change):
-    for name, value in change.items():
-        _table(name)[name] = value
+def steps_of(gains):
+    """From `gains[site, constant, lower or higher]`, how far each constant is to move."""
+    sites = len(gains)
+    samples = np.random.default_rng(0).multinomial(sites, [1 / sites] * sites, SAMPLES)
+    totals = np.insert(np.tensordot(samples, gains, 1), 1, 0.0, axis=2).round(9)
+    is_best = totals == totals.max(2, keepdims=True)
+    chances = (is_best / is_best.sum(2, keepdims=True)).mean(0)
+    return {
+        name: (higher - lower) * (name not in APPLYING or max(lower, higher) >= NEARLY_SURE)
+        for name, (lower, _, higher) in zip(NAMES, chances, strict=True)
+    }
 
 
-def _changes():
-    """Two for each constant, and three for the priors of each family of feature types."""
-    for name, old in vars(tuned).items():
-        if isinstance(old, float):
-            yield from ({name: _scaled(old, scale)} for scale in SCALES)
-    for word in dict.fromkeys(name.split()[0] for name in tuned.TYPE_PRIORS):
-        own = {name: old for name, old in tuned.TYPE_PRIORS.items() if name.split()[0] == word}
-        yield from ({name: _scaled(own[name], scale) for name in own} for scale in TYPE_SCALES)
+def tried(scorers, weights):
+    """By site, the weighted gains of the lower and the higher value of each constant."""
+    changes = [moved(name, way) for name in NAMES for way in (-1, 1)]
+    by_site, by_fold = {}, np.zeros((FOLDS, len(changes)))
+    for scorer in scorers:
+        live = np.flatnonzero((by_fold.sum(0) - by_fold).max(0) > HOPELESS)
+        gains = scorer.gains([changes[at] for at in live])
+        by_fold[fold_of(scorer.site), live] += gains.sum(1)
+        own = by_site.setdefault(scorer.site, np.zeros(len(changes)))
+        own[live] += gains @ [weights[kind] for kind in scorer.kinds]
+    print("The fields that are gained by a lower and by a higher value:")
+    for name, (lower, higher) in zip(NAMES, by_fold.sum(0).reshape(-1, 2), strict=True):
+        print(f"  {name}: {lower:+.1f}, {higher:+.1f}", flush=True)
+    return {site: gains.reshape(-1, 2) for site, gains in by_site.items()}
 
 
-def _scaled(value, scale):
-    return float(f"{value * scale:.2g}")
+def fit(trials):
+    # In a mixed order, so that hopeless changes show early.
+    scorers = [Scorer(trials[at]) for at in np.random.default_rng(0).permutation(len(trials))]
+    gc.freeze()
+    gc.set_threshold(200_000, 1, 1)
+    kinds = np.array([kind for each in scorers for kind in each.kinds])
+    # Each kind of test weighs the same. A data set's deletions, as in "SWDE, cards", are one kind.
+    group_of = {kind: re.sub(",.*", ",", kind) for kind in kinds}
+    sizes = Counter(map(group_of.get, kinds))
+    weights = {kind: 1 / sizes[group] / len(sizes) for kind, group in group_of.items()}
+    with changed(*(moved(name, 0) for name in NAMES)):
+        gains = tried(scorers, weights)
+
+    def steps_without(fold):
+        return steps_of(np.array([each for site, each in gains.items() if fold_of(site) != fold]))
+
+    def changes(steps, shrinkage):
+        return [moved(name, shrinkage * steps[name]) for name in NAMES]
+
+    by_fold = [steps_without(fold) for fold in range(FOLDS)]
+    f1s = {
+        each: np.concatenate([s.f1s(*changes(by_fold[fold_of(s.site)], each)) for s in scorers])
+        for each in (0, *SHRINKAGES)
+    }
+    merits = {each: own @ [weights[kind] for kind in kinds] for each, own in f1s.items()}
+    print("F1 on the sites of the fold left out, with the moves scaled by", *f1s)
+    for kind in sorted(weights):
+        print(f"  {kind}:", *(f"{own[kinds == kind].mean():.4f}" for own in f1s.values()))
+    print("  weighted:", *(f"{each:.4f}" for each in merits.values()))
+    with changed(*changes(steps_without(None), max(SHRINKAGES, key=merits.get))):
+        path = Path(tuned.__file__)
+        path.write_text(_written(path.read_text()))
 
 
 def _written(text):
     """The module's text with the values that it has now."""
 
     def assignment(found):
-        return f"{found[1]} = " + ", ".join(str(vars(tuned)[n]) for n in found[1].split(", "))
+        return f"{found[1]} = " + ", ".join(str(table_of(n)[n]) for n in found[1].split(", "))
 
     text = re.sub(r"^([A-Z_, ]+) = -?\d\S*\.\d+(, \S+\d)*(?=  #|$)", assignment, text, flags=re.M)
     return re.sub(r'"([\w ]+)": [\d.]+', lambda e: f'"{e[1]}": {tuned.TYPE_PRIORS[e[1]]}', text)
-
-
-def fit(trials):
-    """One pass over the constants. A new value must gain whichever fold of sites is left out."""
-    index_of = cache(lambda markup: PageIndex(html_page(markup)))
-    scorers, changes = [Scorer(trial, index_of) for trial in trials], [*_changes()]
-    gc.freeze()
-    gc.set_threshold(200_000)
-
-    def by_fold(gain_of):
-        gains = np.array([gain_of(each) for each in scorers])
-        return np.array([gains[[e.fold == at for e in scorers]].sum(0) for at in range(FOLDS)])
-
-    def least(gains):
-        return (gains.sum(0) - gains).min(0)
-
-    gains = by_fold(lambda scorer: scorer.gains(changes))
-    promised = least(gains)
-    print("The gain of each change, and its least gain when one fold is left out:")
-    for change, total, each in zip(changes, gains.sum(0), promised, strict=True):
-        print(f"  {change}: {total:+.1f}, {each:+.1f}")
-    best = by_fold(lambda scorer: sum(scorer.f1s()))
-    # One change may make another needless, so each is tried again after the better ones.
-    for at in (at for at in np.argsort(-promised) if promised[at] >= LEAST_GAIN):
-        found = by_fold(lambda scorer, at=at: sum(scorer.f1s(changes[at])))
-        print(changes[at], "gains by fold:", (found - best).round(1), flush=True)
-        if least(found - best) >= LEAST_GAIN:
-            best = found
-            _assign(changes[at])
-    path = Path(tuned.__file__)
-    path.write_text(_written(path.read_text()))

@@ -12,6 +12,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 from benchmarks import recipes
+from benchmarks.wrapper_trials import ITEM_STEP
 from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
 from orepipe.miners.wrappers.apply.choosing import Found, deserted, readings, witness_of
@@ -66,7 +67,8 @@ def view_of(cluster):
 def cases_of(trial):
     cluster = example_pages(trial.examples)
     viewed = view_of(cluster)
-    tests = ((test, viewed(PageIndex(html_page(test.markup)))) for test in trial.tests)
+    own = (test for test in trial.tests if test.kind != "other site")  # refused before it is read
+    tests = ((test, viewed(PageIndex(html_page(test.markup)))) for test in own)
     return _cases(trial.site, cluster, tests)
 
 
@@ -84,7 +86,7 @@ def item_cases(trial):
 
     def tests():
         for test in trial.tests:
-            truth = {tuple(record[key]): record for record in test.fields}
+            truth = {tuple(record[key]): record for record in test.fields[3::ITEM_STEP]}
             for item in extractor.read(html_page(test.markup), False).items or ():
                 if record := truth.get(tuple(item.reading.values[key])):
                     fields = {name: record[name] for name in record if name != key}

@@ -68,10 +68,15 @@ def recipe_trials(bench, examples):
 
 
 def swde_trials(bench):
-    for site in sites_of(bench):
+    sites = sites_of(bench)
+    for site in sites:
         pages = [(path.read_bytes(), site.truth[path]) for path in site.pages[:10]]
         tests = [Test("SWDE", *page) for page in pages[3:]]
         tests += error_page("SWDE", *pages[3])
+        # Amazon is among the sites twice.
+        others = (each for each in sites if not each.name.endswith(site.name.partition("-")[2]))
+        nothing = {name: [] for name in pages[0][1]}
+        tests += (Test("other site", e.pages[3].read_bytes(), nothing) for e in [*others][::4])
         for number, (markup, fields) in enumerate(pages[3:8]):
             values = {value for each in fields.values() for value in each}
             changed = [*CHANGES.values()][number](markup, values)
@@ -85,19 +90,21 @@ def swde_trials(bench):
 def manual_trials(bench):
     docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
     for task in (each for each in TASKS if not each.items):
-        paths = sorted(docs.glob(task.pages))[::6]
-        pages = [(path.read_bytes(), own) for path in paths for own in task.truth(path)]
+        paths = sorted(docs.glob(task.pages))
+        every = [(path.read_bytes(), own) for path in paths for own in task.truth(path)]
+        pages = every[::6]
         tests = [Test("manuals", *page) for page in pages[3:]]
-        for examples in pages[:3], pages[:1], pages[1:2]:
+        # Neighbours have more in common by chance than pages from all over the site.
+        for examples in pages[:3], every[:3], pages[:1], pages[1:2]:
             yield Trial(task.name, examples, tests)
 
 
 def list_trials(bench):
-    """A few records of one page are the examples. `fields` of a test are some of its records."""
+    """A few records of one page are the examples. `fields` of a test are its records."""
     docs = (bench.program("debian-docs") or Path("/")) / "usr/share/doc"
     for task in (each for each in TASKS if each.items):
         pages = [(path.read_bytes(), task.truth(path)) for path in sorted(docs.glob(task.pages))]
         markup, records = next(page for page in pages if len(page[1]) >= 3)
-        tests = [Test("list items", page, own[3::ITEM_STEP]) for page, own in pages if own[3:]]
+        tests = [Test("list items", page, own) for page, own in pages if own[3:]]
         for examples in records[:3], records[:1], records[1:2]:
             yield Trial(task.name, [(markup, examples)], tests)

@@ -103,8 +103,6 @@ def wrapper_apply(
     pages = low = 0
     watch = FieldWatch()
     doubts: dict[str, tuple[str, int]] = {}  # by field: the first, and how many there are
-    # Once glibc has freed so large a block, it keeps a large page's memory for the next page.
-    bytes(16 << 20)
     job = extractor, output, flat
     for outcomes in run.runner.map(_extract, job, batches(inputs), holds_gil=True):
         for outcome in outcomes:

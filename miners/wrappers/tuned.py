@@ -1,21 +1,19 @@
-"""The weights and thresholds that a rule is learned with.
+"""The weights and thresholds that wrappers are learned and applied with.
 
-`python -m benchmarks.fit_wrappers constants` tries other values of each, and keeps clear gains. It
-assigns to `tuned.NAME`, so each must be read in that way.
+`python -m benchmarks.fit_wrappers constants` writes the values. It assigns to `tuned.NAME` as it
+tries them, so each must be read in that way.
 """
 
-# A feature's weight before the examples have spoken, by its type.
+# A feature's weight before the examples have spoken, by its type. Other types can only be labels
+# or penalties, or stand in older wrappers.
 TYPE_PRIORS = {
     "tag 1": 2.0, "tag 2": 0.6, "tag 3": 0.4, "tag 4": 0.3, "tag 5": 0.2, "depth": 0.3,
-    "position 1": 0.4, "position 2": 0.4, "position 3": 0.3, "position 4": 0.2,
-    "position 5": 0.2, "text position": 0.6, "cell": 0.6, "distance": 0.3,
-    "inside tag": 0.5, "holds tag": 0.6, "beside tag": 0.4, "has a class": 0.8,
-    "attribute 1": 2.0, "attribute 2": 1.0, "attribute 3": 0.5,
-    "inside": 1.0, "holds": 0.6, "beside": 0.6,
+    "position 1": 0.4, "position 2": 0.4, "text position": 0.6, "cell": 0.6, "distance": 0.3,
+    "attribute 1": 2.0, "attribute 2": 1.0, "attribute 3": 0.5, "has a class": 0.8,
+    "inside": 1.0, "holds": 0.6, "beside": 0.6, "beside tag": 0.4,
     "led by 1": 1.5, "led by 2": 0.8, "led by 3": 0.4, "follows": 3.0, "soon after": 0.8,
     "precedes": 0.8, "under heading": 0.8, "in column": 3.0,
-    "text": 0.5, "first word": 2.0, "last word": 0.8,
-    "form": 1.2, "form starts": 1.0, "length up to": 0.3, "in page title": 1.0,
+    "first word": 2.0, "last word": 0.8, "form": 1.2, "form starts": 1.0, "in page title": 1.0,
 }  # fmt: skip
 PATTERN_PRIOR = 2.0
 
@@ -43,7 +41,6 @@ ATTRIBUTE_COST = 0.9
 
 # The merit of a group of places, one from each example.
 ALIKE = 0.3  # places that are less similar get rules of their own
-FURTHER_SIMILARITY = 2.0  # beside appeal, in choosing the places of further values
 COVERAGE_MERIT = 2.0
 FRAME_MERIT = 0.45  # of different values amid the same words
 MARKUP_WORDS, PROSE_WORDS = 1.5, 7.0  # from so many words on, a value may hold markup, or is prose
@@ -61,17 +58,14 @@ DISTANCE_PENALTY, LABEL_PENALTY, CELL_PENALTY = -0.3, -0.45, -0.6
 
 # Setting a rule's thresholds. A margin lies above the best negative, a share is of the worst place.
 NAMED_SCORE, PLACE_SHARE = 0.35, 0.9
-UNNAMED_LEAST, UNNAMED_MARGIN = 0.45, 0.1
-NAME_MISSING_LEAST, LEAST_UNNAMED_WEIGHT = 0.7, 0.1  # where the rule has names, but no label
-MANY_USUAL, MANY_MARGIN = 0.5, 0.2
+UNNAMED_MARGIN = 0.1
+NAME_MISSING_LEAST = 0.7  # where the rule has names, but no label
 MANY_SLACK = 0.02  # below the worst place
-SKIP_LEAD = 0.1  # a rule skips inserted nodes if the value beats the next text by this much
 CROWDED = 0.75  # a rule that needs such a score of a node with no name has close rivals
 DIGIT_SHARE = 0.25  # of a value that is a number
 
 # Lists. The costs are of a way to place a page's records, beside the log of their sizes.
-UNREPEATED_COST, UNLIKE_PATH_COST, DISTANCE_COST = 3.0, 2.0, 0.5
-BACKWARD_SCALE = 4.0  # of the distance, where a record stands before the previous one
+UNREPEATED_COST, DISTANCE_COST = 3.0, 0.5
 GROUP_SIZE = 4.0  # a subtree so many times the size of a record may be a group of items
 OTHER_CHARACTERS = 25.0  # that may stand in one text with a record's value
 OTHER_LETTERS = 12.0  # that an item of a field's list may hold beside its value, such as its number

@@ -80,7 +80,7 @@ class ExamplePage:
     def rarity(self, holders: float, source: str) -> float:
         """1 for a feature that one node has, and near 0 for one that all have."""
         nodes = len(self.text_nodes) if source == TEXT_NODE else self._elements
-        return max(0.0, 1 - log(max(1, holders)) / log(nodes + 1.5))
+        return max(0.0, 1 - log(max(1, holders)) / log(nodes + 2))
 
     @cached_property
     def text_nodes(self) -> list[int]:

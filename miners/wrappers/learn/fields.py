@@ -149,7 +149,7 @@ class _NodeLearner:
             if len(group) == len(choices) and not any(each.is_taken for each in group)
         ]
         for at, (merit, group) in enumerate(whole):
-            places, shortfall = read_alike(group), max(0.01, groups[0][0] - merit)
+            places, shortfall = read_alike(group), groups[0][0] - merit
             if group is not best and learn_cut([place.span for place in places]) != Cut():
                 continue  # a cut is easily wrong, and only the best places are worth the risk
             meaning = meaning_of(places[0])
@@ -233,12 +233,12 @@ class _NodeLearner:
 
     def _further_choices(self, first: Place) -> list[Choice]:
         """For each later value, its place that is most like the first value's, and nearest."""
-        page, head, weight = first.page, Choice(first), tuned.FURTHER_SIMILARITY
+        page, head = first.page, Choice(first)
         values = page.fields[self._name][len(first.span.values) :]
         choices: list[Choice] = []
         while values and len(choices) < MAX_FURTHER:
             options = [Choice(place, [[first.node]]) for place in page.places(self._name, values)]
-            choices.append(max(options, key=lambda c: weight * head.similarity(c) + c.appeal))
+            choices.append(max(options, key=lambda c: head.similarity(c) + c.appeal))
             values = values[len(choices[-1].place.span.values) :]
         return choices
 

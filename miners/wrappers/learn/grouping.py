@@ -35,7 +35,8 @@ class Choice:
         return {
             key: tuned.TYPE_PRIORS[type_of(key).name] * page.rarity(frequencies[key], source)
             for key in sorted(self.place.features)
-            if type_of(key).group is not FeatureGroup.CONTENT
+            if type_of(key).name in tuned.TYPE_PRIORS
+            and type_of(key).group is not FeatureGroup.CONTENT
             and not (type_of(key).group in _WORDED and page.is_its_own(word_in(key)))
         }
 
@@ -57,7 +58,6 @@ class Choice:
             weight / tuned.TYPE_PRIORS[type_of(feature).name]
             for feature, weight in self.profile.items()
             if type_of(feature).name in ("tag 1", "attribute 1", "attribute 2")
-            and not page.spellings[word_in(feature)].startswith(("href=", "title="))
             and not page.echoes_a_value(page.spellings[word_in(feature)])
         ]
         appeal += tuned.LABEL_APPEAL * max(label, *own)
@@ -101,8 +101,7 @@ def groups_of(choices: Mapping[ExamplePage, Sequence[Choice]]) -> list[tuple[flo
             if group and frozenset(group) not in groups:
                 similarity = fmean([seed.similarity(each) for each in group[1:]] or [tuned.ALIKE])
                 coverage = tuned.COVERAGE_MERIT * (len(group) / len(shortlists))
-                appeals = [each.appeal for each in group]
-                merit = coverage + similarity + (fmean(appeals) + min(appeals)) / 2
+                merit = coverage + similarity + fmean(each.appeal for each in group)
                 merit += tuned.FRAME_MERIT * _have_one_frame([each.place.span for each in group])
                 groups[frozenset(group)] = merit, group
     return sorted(groups.values(), key=lambda group: -group[0])

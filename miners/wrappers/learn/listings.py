@@ -130,7 +130,10 @@ def _item_rule(own: _Found, found: _Found, pages: Sequence[ExamplePage]) -> Rule
     places = []
     for page, items in own.items():
         source = TEXT_NODE if page.tree.labels[items.starts[0]] == TEXT else ELEMENT
-        places += [Place(page, node, source, _NO_VALUE) for node in _sample(items.starts)]
+        # The rule has to pass the rare shapes of item too, such as a row without its link.
+        shapes = {frozenset(page.paths[n : page.index.end_of(n)]): n for n in items.starts}
+        sample = dict.fromkeys([*_sample(items.starts), *_sample([*shapes.values()])])
+        places += [Place(page, node, source, _NO_VALUE) for node in sample]
     label = places[0].page.tree.labels[places[0].node]
     starts = {page: {*items.starts, *items.joined} for page, items in found.items()}
 

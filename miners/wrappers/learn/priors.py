@@ -78,7 +78,7 @@ class Priors:
 
     def _of_own_word(self, feature: int, holders: Sequence[Place], distinct: int) -> float:
         """A word of the value's own text: a label that the cut leaves out, a unit, or just data."""
-        if type_of(feature).name == "text" or not holders:
+        if not holders:
             return 0.0
         span, spelling = holders[0].span, self._spellings[word_in(feature)]
         is_first = type_of(feature).name == "first word"
@@ -89,8 +89,6 @@ class Priors:
             if is_first and len(outside) <= LONGEST_LABEL and outside.strip().endswith(COLONS):
                 return 1.0
             return max(tuned.UNCONFIRMED_PRIOR, _by_variety(distinct))
-        if is_first and distinct > 1 and re.match(r"[^\d:]{2,25}: ", span.text):
-            return 1.0
         return tuned.DATA_PRIOR if distinct == 1 else tuned.OWN_WORD_SCALE * _by_variety(distinct)
 
     def _spread(self, word: int, alone: float) -> float:

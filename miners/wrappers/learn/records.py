@@ -76,7 +76,7 @@ class ListPage:
         return frozenset(like.intersection(next_sibling(index, node) for node in like))
 
     def place_records(self, records: Sequence[Fields]) -> list[list[int]]:
-        """For each record the nodes of its values: close together, and laid out alike."""
+        """For each record the nodes of its values: close together, and near the record before."""
         options = [
             [
                 value_nodes(self._page.places(name, values))
@@ -122,13 +122,14 @@ class ListPage:
         return node
 
     def starts_like(self, spreads: Sequence[Spread], windows: Sequence[Sequence[int]]) -> list[int]:
-        """Nodes in a like container that hold half of what the examples do, or all of it."""
+        """Nodes in a like container that hold enough of what the examples do."""
         tree, index = self._tree, self._page.index
         examples = [first for first, _ in spreads]
         values = [
             {self.look(node) for node in window if node < index.end_of(start)}
             for start, window in zip(examples, windows, strict=True)
         ]
+        named = {classes for each in values for _, classes in each if classes}
         paths = {self._paths[each] for each in examples}
         containers = {tree.parents[each] for each in examples}
         classes = frozenset().union(*map(self._classes, examples))
@@ -149,6 +150,8 @@ class ListPage:
             if own & classes or own in map(self._classes, examples):
                 held = self._paths_in(node)
                 is_like = any(2 * sum(p in held for p, _ in each) >= len(each) for each in values)
+                # A value that lacks its link keeps its class, but stands on another path.
+                is_like = is_like or any(c in named for _, c in self.parts(node) if c != own)
             else:
                 looks = self.parts(node)
                 is_like = not is_passed_over and any(each <= looks for each in values)
@@ -215,10 +218,7 @@ class ListPage:
         return log(self._page.index.end_of(ancestor) - ancestor)
 
     def _cost(self, previous: Sequence[int], window: Sequence[int]) -> float:
-        unlike = len({self._paths[node] for node in window} - {self._paths[n] for n in previous})
-        gap = window[0] - previous[-1]
-        distance_cost = tuned.DISTANCE_COST * log(1 + max(gap, -gap * tuned.BACKWARD_SCALE))
-        return self._size(window) + tuned.UNLIKE_PATH_COST * unlike + distance_cost
+        return self._size(window) + tuned.DISTANCE_COST * log(1 + abs(window[0] - previous[-1]))
 
     def _repeating_depth(self, window: Sequence[int]) -> int | None:
         """Of the lowest element that has a like sibling. Else of a run of siblings that recurs."""

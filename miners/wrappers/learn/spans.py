@@ -14,7 +14,8 @@ _SENTENCE_ENDS = (".", "!", "?", "。")
 _LONGEST_DELIMITER = 40
 _LONGEST_SEPARATOR = 6
 # Scripts that are written without spaces have no word boundaries to respect.
-_WORD = re.compile(r"[^\W\u2e80-\U0003ffff]{2}")
+_UNSPACED = "\u2e80"
+_WORD = re.compile(r"\w\w")
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,8 @@ def _locate(text: str, value: str, start: int) -> ValueSpan | None:
 
 
 def _is_inside_word(text: str, at: int) -> bool:
-    return at > 0 and _WORD.match(text, at - 1) is not None
+    pair = _WORD.match(text, at - 1) if at else None
+    return pair is not None and max(pair[0]) < _UNSPACED
 
 
 def _shared_start(texts: Sequence[str]) -> str:

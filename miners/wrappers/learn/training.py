@@ -74,14 +74,11 @@ class RuleTrainer:
         """For nodes of which a page has any number, and an example at `most` so many."""
         base = self._base_weights(least_share=tuned.NEARLY_ALL)
         negatives, _ = self._hard_negatives(base, most)
-        # All that pass are taken, so those that the sharper weights favour matter too.
-        negatives += self._hard_negatives(self._sharpened(base, negatives), most)[0]
         weights = self._sharpened(base, negatives)
         weights |= self._penalties(weights, negatives)
         least = min(_scores(weights, self._positives()))
         best_negative = max(_scores(weights, negatives), default=0.0)
-        between = min((best_negative + least) / 2, best_negative + tuned.MANY_MARGIN)
-        needed = min(max(tuned.MANY_USUAL, between), least - tuned.MANY_SLACK)
+        needed = min((best_negative + least) / 2, least - tuned.MANY_SLACK)
         return Rule(self._source, self._spelt(weights), round(needed, 3))
 
     def rule_for_one(self) -> Rule:
@@ -102,10 +99,8 @@ class RuleTrainer:
             names = {key: weights[key] for key in labels}
         weights |= self._penalties(weights, mistakes)
         least = min(_scores(weights, self._positives()))
-        # A name cannot make up for scoring less than a node that is known to be wrong.
-        named_score = max([tuned.NAMED_SCORE, *_scores(weights, mistakes)])
-        if unit:  # other numbers have one of its names too
-            named_score += tuned.UNNAMED_MARGIN
+        # Other numbers have one of a unit's names too.
+        named_score = tuned.NAMED_SCORE + tuned.UNNAMED_MARGIN * bool(unit)
         return Rule(
             self._source,
             self._spelt(weights)
@@ -123,7 +118,7 @@ class RuleTrainer:
         by_type: dict[str, Weights] = defaultdict(dict)
         for feature, holders in sorted(self._holding.items()):
             name, share = type_of(feature).name, holders / len(self._places)
-            if share >= least_share:
+            if share >= least_share and name in tuned.TYPE_PRIORS:
                 weight = tuned.TYPE_PRIORS[name] * share**2 * self._priors.of(feature)
                 by_type[name][feature] = weight * self._rarity(feature)
         weights: Weights = {}
@@ -280,13 +275,16 @@ class RuleTrainer:
         """None where the value has a label: another label means another field."""
         best_negative = max(_scores(weights, negatives), default=0.0)
         if not names:
-            needed = max(tuned.UNNAMED_LEAST, best_negative + tuned.UNNAMED_MARGIN)
+            # The value must pass without what the examples have by chance, such as a note above.
+            lasting = {k: w for k, w in weights.items() if not k or w < 0 or self._lasts(k)}
+            sure = tuned.PLACE_SHARE * min(_scores(lasting, self._positives()))
+            needed = max(tuned.NAMED_SCORE, min(sure, best_negative + tuned.UNNAMED_MARGIN))
             return round(min(needed, tuned.PLACE_SHARE * least), 3)
         if any(
             k and (self._is_label(k) or type_of(k).name in ("text", "last word")) for k in names
         ):
             return None
-        rest = max(tuned.LEAST_UNNAMED_WEIGHT, 1 - sum(names.values()))
+        rest = max(tuned.FLOOR, 1 - sum(names.values()))
         return round(max(tuned.NAME_MISSING_LEAST, best_negative / rest + tuned.UNNAMED_MARGIN), 3)
 
     def _stands_out(self, place: Place, weights: Weights) -> bool:
@@ -300,10 +298,12 @@ class RuleTrainer:
         own = self._features(place.page, place.node)
         approach = {feature for feature in place.features if type_of(feature) in APPROACH}
         moved = self._features(place.page, following) | approach
-        phrase = place.page.index.phrase_of(following)
-        if phrase and not self._constant(phrase):
-            moved.discard(phrase + TYPE_NUMBERS["text"])  # on other pages it says something else
-        return _score(weights, moved) < _score(weights, own) - tuned.SKIP_LEAD
+        return _score(weights, moved) < _score(weights, own)
+
+    def _lasts(self, feature: int) -> bool:
+        """A single example cannot show that anything is there by chance."""
+        places, is_constant = len(self._places), self._priors.of(feature) >= tuned.CONSTANT
+        return places == 1 or (is_constant and self._holding[feature] == places)
 
     def _is_label(self, feature: int) -> bool:
         return type_of(feature).name in _LABELLING and self._priors.of(feature) >= tuned.LABEL

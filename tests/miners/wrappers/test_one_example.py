@@ -170,3 +170,25 @@ def test_an_example_typed_without_capitals_is_not_taken_for_a_keyword():
 
     extractor = learned((tool("Rock Hammer", "rock hammer"), {"name": "rock hammer"}))
     assert fields(extractor, tool("Gold Pan", "sieve")) == {"name": ["Gold Pan"]}
+
+
+def test_a_class_that_spells_the_value_is_no_part_of_the_template():
+    link = "<p><a class=author-{0} id={0} href={0}.html>{1}</a></p>".format
+    ann = link("annlee", "Ann Lee")
+    example = page(f"<h1>Ash</h1>{ann}<p><a href=more.html>More books</a></p>")
+    extractor = learned((example, {"by": "Ann Lee"}))
+    assert fields(extractor, page(f"<h1>Elm</h1>{link('boek', 'Bo Ek')}{ann}")) == {"by": ["Bo Ek"]}
+
+
+def test_two_fields_with_one_value_take_a_place_each():
+    body = "<h1>Ash</h1><p><span class=a>{}</span></p><div><b class=b>{}</b></div>".format
+    extractor = learned((page(body(12, 12)), {"a": "12", "b": "12"}))
+    assert fields(extractor, page(body(3, 4))) == {"a": ["3"], "b": ["4"]}
+
+
+def test_one_of_several_like_lines_is_known_by_its_position():
+    def lines(text):
+        return page(f"<p class=a>{'<br>'.join(text.split())}</p>")
+
+    extractor = learned((lines("aa bb cc dd ee ff gg"), {"fourth": "dd"}))
+    assert fields(extractor, lines("mm nn oo pp qq rr ss")) == {"fourth": ["pp"]}

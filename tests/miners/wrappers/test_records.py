@@ -329,3 +329,64 @@ def test_a_field_is_one_object():
     (record,) = extractor.extract(html_page(page(form("Pan", "/s/2", "Bolt")))).records
     assert record.fields == {"name": ["Pan"], "seller": [{"shop": ["Bolt"], "link": ["/s/2"]}]}
     assert extractor.flat(record) == {"name": "Pan", "seller": {"shop": "Bolt", "link": "/s/2"}}
+
+
+TREES = [("Ash", "$1"), ("Elm", "$2"), ("Oak", "$3"), ("Yew", "$4")]
+
+
+def _priced(rows):
+    return [{"name": [name], "price": [price]} for name, price in rows]
+
+
+def _offers(rows):
+    item = "<li><h3><a href=/{0}>{0}</a></h3><p><i>from</i> <span class=p>{1}</span></p></li>"
+    return f"<ul>{''.join(item.format(*row) for row in rows)}</ul>"
+
+
+@pytest.mark.parametrize(
+    ("shown", "body"),
+    [
+        (1, lambda rows: "<div><b>{}</b><u>{}</u></div>".format(*rows[0]) + _offers(rows)),
+        (2, lambda rows: f"<div id=a>{_offers(rows[1::2])}</div><div id=b>{_offers(rows)}</div>"),
+        (
+            2,
+            lambda rows: "".join(
+                f"<div class=c><div class=r><b>{name}</b><i>{price}</i></div>"
+                "<div class=r><b>Delivery</b><i>free</i></div></div>"
+                for name, price in rows
+            ),
+        ),
+    ],
+    ids=["a featured copy", "a list of best sellers", "like rows within an item"],
+)
+def test_the_examples_records_are_placed_in_the_list_that_they_start(shown, body):
+    extractor = learned((page(body(TREES)), _priced(TREES[:shown])))
+    new = [("Fir", "$7"), ("Box", "$8")]
+    assert records(extractor, page(body(new))) == _priced(new)
+
+
+def test_a_column_is_known_by_its_header_when_another_is_inserted():
+    def table(header, *rows):
+        lines = ["<th>".join(["", *header.split()]), *("<td>".join(["", *e.split()]) for e in rows)]
+        return page("<table><tr>" + "<tr>".join(lines) + "</table>")
+
+    given = [{"name": "Ash", "won": "11"}, {"name": "Elm", "won": "33"}]
+    extractor = learned((table("Name Won Lost", "Ash 11 22", "Elm 33 44", "Oak 55 66"), given))
+    found = records(extractor, table("Name Played Won Lost", "Fir 9 7 2", "Box 8 5 3"))
+    assert [each["won"] for each in found] == [["7"], ["5"]]
+
+
+def test_an_item_whose_name_has_no_link_is_an_item_too():
+    def row(number):
+        name = f"<code class=name>mod{number}</code>"
+        if number == 42:
+            return f"<tr><td></td><td>{name}</td><td><em></em></td></tr>"
+        link = f"<a href=lib/{number}>{name}</a>"
+        return f"<tr><td></td><td>{link}</td><td><em>Does job {number}.</em></td></tr>"
+
+    spacer = "<tr class=cap><td></td><td><strong>m</strong></td><td></td></tr>"
+    markup = page(f"<table>{spacer}{''.join(map(row, range(100)))}</table>")
+    given = [{"name": f"mod{n}", "link": f"lib/{n}", "job": f"Does job {n}."} for n in range(3)]
+    found = records(learned((markup, given)), markup)
+    assert len(found) == 100
+    assert found[42] == {"name": ["mod42"], "link": [], "job": []}
