@@ -10,6 +10,7 @@ from orepipe.cli.interrupts import Interrupted
 from orepipe.cli.progress import Progress
 from orepipe.formats.io.discovery import NAME_THE_FORMAT, Formats
 from orepipe.formats.io.source import Source
+from orepipe.formats.json import jsonl
 from orepipe.formats.output.terminal import printable
 from orepipe.miners.core.errors import DataError, LimitError
 from orepipe.miners.parallel.tasks import Runner
@@ -57,7 +58,7 @@ class Run:
             raise Interrupted(signal.SIGPIPE) from None
 
     def write_record(self, record: Any) -> None:
-        self.write(self._json_line(record))
+        self.write(jsonl.line(record))
 
     def flush(self) -> None:
         try:
@@ -96,12 +97,6 @@ class Run:
         if not self.skip_bad:
             raise error
         self.skip(error)
-
-    @cached_property
-    def _json_line(self) -> Callable[[Any], bytes]:
-        from orepipe.formats.json.jsonl import line
-
-        return line
 
     @cached_property
     def _to_terminal(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import io
+import json
 import os
 import re
 import select
@@ -169,7 +170,7 @@ class Source:
                 while data and _is_hole(data):
                     data = stream.read(READ_SIZE)
                 data = data.lstrip(b"\0")
-            found = _encoding_of(data)
+            found = json.detect_encoding(data)
             encoding = found if found in _MARKED else self.encoding or found
             codec = codecs.getincrementaldecoder(encoding)
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
@@ -221,14 +222,6 @@ class Source:
         if data := text[start:]:
             yield Chunk(data, line)
         return line + line_feeds(data)
-
-
-def _encoding_of(data: bytes) -> str:
-    if data[:2].isascii() and 0 not in data[:2]:
-        return "utf-8"
-    from json import detect_encoding
-
-    return detect_encoding(data)
 
 
 def _is_hole(data: bytes) -> bool:

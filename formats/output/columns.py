@@ -6,18 +6,12 @@ from array import array
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import orjson
+
 from orepipe.miners.core.ragged import Cubes, Ragged
 
 # Short text is copied in whole blocks, so what is read or written ends in this much padding.
 BLOCK = 32
-
-
-def json_string(name: str) -> bytes:
-    if name.isalnum():
-        return b'"%b"' % name.encode()
-    import orjson
-
-    return orjson.dumps(name)
 
 
 class NameTable(NamedTuple):
@@ -38,7 +32,7 @@ class NameTable(NamedTuple):
 
     @classmethod
     def json(cls, names: Iterable[str]) -> NameTable:
-        return cls.of(map(json_string, names))
+        return cls.of(map(orjson.dumps, names))
 
 
 class Column(NamedTuple):

@@ -8,7 +8,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from orepipe.formats.output.columns import Column, NameTable, json_string
+import orjson
+
+from orepipe.formats.output.columns import Column, NameTable
 from orepipe.formats.output.render import render
 from orepipe.miners.core.ragged import Cubes, Ragged
 
@@ -55,7 +57,7 @@ def set_column(sets: Ragged | Cubes, names: NameTable | None, to: str) -> Column
 def spelling(name: str, to: str) -> bytes:
     if name.isalnum():
         return name.encode()
-    text = json_string(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
+    text = orjson.dumps(name) if _NEEDS_QUOTES[to].search(name) else name.encode()
     return text.replace(b'"', b'""') if to == "csv" else text
 
 
