@@ -16,7 +16,7 @@ cdef struct Extent:
 cdef class Extents:
     cdef object columns
     cdef long long rows
-    cdef Py_ssize_t words
+    cdef Py_ssize_t words, tail_start
     cdef int first_common
     cdef long long* supports
     cdef int* numbers
@@ -26,14 +26,13 @@ cdef class Extents:
     cdef int* cells
     cdef long long* row_starts
     cdef vector[Extent] recent
-    cdef vector[int] counts, counted, shared, sampled
-    cdef vector[Word] sample
-    cdef long long sample_rows[64]
+    cdef vector[int] counts, counted, shared
+    cdef vector[Word] tail  # for each word from `tail_start` on, that word of every item
     cdef long long work
 
     cdef Py_ssize_t support(self, int* items, size_t size, long long most) except -1 nogil
     cdef int find(self, int* items, size_t size) except -1 nogil
-    cdef int find_shared(self, vector[int]* trail, size_t sets) except -1 nogil
+    cdef int find_shared(self, vector[int]* trail) except -1 nogil
     cdef int has_superset(
         self, vector[int]* trail, vector[int]* itemset, long long least
     ) except -1 nogil

@@ -20,13 +20,12 @@ from cython.cimports.libcpp.algorithm import lower_bound, remove
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import ints, longs
-from cython.cimports.orepipe.miners.core.bits import Word, prefetch
+from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.core.hashing import MIXER
 from cython.cimports.orepipe.miners.itemsets.extents import Block, Extent
 
 RECENT_BITS = cython.declare(cython.int, 4)  # 16 extents of each size are remembered
-SAMPLE_ROWS = cython.declare(cython.size_t, 64)
-ROWS_PER_SET = cython.declare(cython.size_t, 4)  # in a sample, for each set that it serves
+TAIL_WORDS = 1 << 19  # 4 MB, which stay in the cache
 
 
 class Extents:
@@ -40,6 +39,7 @@ class Extents:
             self.holders, self.starts = ints(index.holders.values), longs(index.holders.offsets)
             self.bitsets = cython.cast(cython.pointer[Word], longs(index.common_bits))
             self.counts.resize(len(index.numbers))
+            self.tail_start = max(0, self.words - 1 - TAIL_WORDS // max(1, len(index.numbers)))
             self.cells, self.row_starts = ints(index.rows.values), longs(index.rows.offsets)
 
     def support(
@@ -73,51 +73,41 @@ class Extents:
         extent.items.assign(items, items + size)
         return slot
 
-    def find_shared(
-        self: Any, trail: cython.pointer[vector[cython.int]], sets: cython.size_t
-    ) -> cython.int:
+    def find_shared(self: Any, trail: cython.pointer[vector[cython.int]]) -> cython.int:
         """Put into `shared` the numbers of the other items that all of the trail's rows hold.
 
-        So many `sets` with one prefix are asked about in a row. Up to 64 of its first rows are
-        turned into a word for each item, and those words rule out nearly all items.
+        It starts from the items of one row. The rows ascend in length, so the words at the end have
+        the most of the trail's, and rule out nearly all of those items.
         """
+        if self.tail.empty():
+            transpose_tail(self)
         slot: cython.int = self.find(trail.data(), trail.size() - (trail.size() > 1))
-        prefix: cython.pointer[Extent] = self.recent.data() + slot
-        if prefix.items != self.sampled:
-            take_sample(self, prefix, min(SAMPLE_ROWS, ROWS_PER_SET * sets, prefix.blocks.size()))
+        blocks: cython.pointer[Block] = self.recent[slot].blocks.data()
         last: cython.int = self.numbers[trail.back()]
-        sample: cython.pointer[Word] = self.sample.data()
-        cover: Word = sample[last]
-        row: cython.longlong = self.sample_rows[countr_zero(cover)] if cover else -1
-        blocks: cython.pointer[Block] = prefix.blocks.data()
-        index: cython.size_t = 0
-        while row < 0:
-            held: Word = blocks[index].bits & word_of(self, last, blocks[index].word)
-            row = 64 * blocks[index].word + countr_zero(held) if held else -1
-            index += 1
-        self.shared.resize(self.row_starts[row + 1] - self.row_starts[row])
+        index: cython.size_t = self.recent[slot].blocks.size()
+        # The shortest row has the fewest items, but one in the tail is found sooner if it is dense.
+        dense: cython.size_t = (self.words - self.tail_start) * 3 // 4 + 1
+        first: cython.size_t = 0
+        if index >= dense and blocks[index - dense].word >= self.tail_start:
+            first = index - dense
+        held: Word = blocks[first].bits & word_of(self, last, blocks[first].word)
+        while not held:
+            first = first + 1 if first + 1 < index else 0
+            held = blocks[first].bits & word_of(self, last, blocks[first].word)
+        row: cython.p_longlong = self.row_starts + 64 * blocks[first].word + countr_zero(held)
+        self.shared.assign(self.cells + row[0], self.cells + row[1])
         shared: cython.p_int = self.shared.data()
-        cells: cython.p_int = self.cells
-        left: cython.Py_ssize_t = 0
-        at: cython.Py_ssize_t
-        item: cython.int
-        for at in range(self.row_starts[row], self.row_starts[row + 1]):
-            shared[left] = cells[at]
-            left += not cover & ~sample[cells[at]]
-        self.work += self.shared.size()
-        for item in trail[0]:
-            left = remove(shared, shared + left, self.numbers[item]) - shared
-        index = prefix.blocks.size()
-        while left and index:
+        left: cython.size_t = self.shared.size()
+        while left > trail.size() and index:
             index -= 1
             block: Block = blocks[index]
             block.bits &= word_of(self, last, block.word)
-            kept: cython.Py_ssize_t = 0
-            for at in range(left if block.bits else 0):
-                shared[kept] = shared[at]
-                kept += not block.bits & ~word_of(self, shared[at], block.word)
-            self.work += left
-            left = kept if block.bits else left
+            if block.bits:
+                self.work += left
+                left = keep_holders(self, block, shared, left)
+        item: cython.int
+        for item in trail[0]:
+            left = remove(shared, shared + left, self.numbers[item]) - shared
         self.shared.resize(left)
         return 0
 
@@ -157,6 +147,8 @@ class Extents:
 @cython.nogil
 @cython.exceptval(check=False)
 def word_of(extents: Extents, number: cython.int, word: cython.Py_ssize_t) -> Word:
+    if word >= extents.tail_start:
+        return extents.tail[(word - extents.tail_start) * extents.counts.size() + number]
     if number >= extents.first_common:
         return extents.bitsets[(number - extents.first_common) * extents.words + word]
     end: cython.p_int = extents.holders + extents.starts[number + 1]
@@ -171,27 +163,37 @@ def word_of(extents: Extents, number: cython.int, word: cython.Py_ssize_t) -> Wo
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1)
-def take_sample(
-    extents: Extents, extent: cython.pointer[Extent], size: cython.size_t
-) -> cython.int:
-    extents.sampled = extent.items
-    extents.sample.assign(extents.counts.size(), 0)
-    sample: cython.pointer[Word] = extents.sample.data()
-    cells: cython.p_int = extents.cells
-    index: cython.size_t
+def transpose_tail(extents: Extents) -> cython.int:
+    """Nearly every set is tried on the last rows, so there the items' words lie side by side."""
+    items: cython.Py_ssize_t = extents.counts.size()
+    extents.tail.resize((extents.words - extents.tail_start) * items)
+    row: cython.longlong
     at: cython.longlong
-    for index in range(size):
-        block: Block = extent.blocks[index]
-        row: cython.longlong = 64 * block.word + countr_zero(block.bits)
-        extents.sample_rows[index] = row
-        for at in range(extents.row_starts[row], extents.row_starts[row + 1], 16):
-            prefetch(cells + at)
-    for index in range(size):
-        row = extents.sample_rows[index]
-        bit: Word = cython.cast(Word, 1) << index
+    for row in range(64 * extents.tail_start, extents.rows):
         for at in range(extents.row_starts[row], extents.row_starts[row + 1]):
-            sample[cells[at]] |= bit
+            place: cython.Py_ssize_t = ((row >> 6) - extents.tail_start) * items + extents.cells[at]
+            extents.tail[place] |= cython.cast(Word, 1) << (row & 63)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def keep_holders(
+    extents: Extents, block: Block, numbers: cython.p_int, size: cython.size_t
+) -> cython.size_t:
+    """Keep the items that are in all of the block's rows. Returns how many they are."""
+    words: cython.pointer[Word] = cython.NULL
+    if block.word >= extents.tail_start:
+        words = extents.tail.data() + (block.word - extents.tail_start) * extents.counts.size()
+    kept: cython.size_t = 0
+    at: cython.size_t
+    for at in range(size):
+        number: cython.int = numbers[at]
+        numbers[kept] = number
+        kept += not block.bits & ~(words[number] if words else word_of(extents, number, block.word))
+    return kept
 
 
 @cython.cfunc

@@ -130,7 +130,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
     @cython.nogil
     @cython.exceptval(-1)
     def record_certain(self, node: cython.pointer[Node]) -> cython.int:
-        self.subsets.extents.find_shared(cython.address(self.trail), self.parent.candidates)
+        self.subsets.extents.find_shared(cython.address(self.trail))
         items: cython.pointer[vector[cython.int]] = cython.address(self.whole.itemset)
         number: cython.int
         for number in self.subsets.extents.shared:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.reshape import item_counts, picked, transposed
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.core.vectors import lengths, places_between, ranking
 from orepipe.miners.itemsets.query import Query
 from orepipe.miners.itemsets.root import Root
 
@@ -37,7 +38,7 @@ class Scope:
         names = self._all_names = transactions.names
         check_items(names, query.required + query.without_items)
         counts = self._counts = item_counts(self._rows, len(names))
-        items = {item for item, count in enumerate(counts) if count >= min_count}
+        items = set(places_between(counts, min_count))
         items.update(map(names.index, query.required))
         self._items = array("i", sorted(sorted(items), key=names.__getitem__))
         self.names = [names[item] for item in self._items]
@@ -79,7 +80,6 @@ class Scope:
         if not indexed:
             return Columns(len(rows), supports)
         from orepipe.miners.core.row_index import RowIndex
-        from orepipe.miners.core.vectors import lengths, ranking
 
         if by_length:
             rows = picked(rows, ranking(lengths(rows), descending=False))

@@ -161,15 +161,16 @@ def test_rules(seeds):
     assert results > len(seeds) // 3
 
 
-@pytest.mark.parametrize("common", [2, 256])
-def test_certain_rules_are_found_from_their_if_sides(common, monkeypatch):
+@pytest.mark.parametrize(("common", "tail"), [(2, 0), (256, 200)])
+def test_certain_rules_are_found_from_their_if_sides(common, tail, monkeypatch):
+    monkeypatch.setattr("orepipe.miners.itemsets.extents.TAIL_WORDS", tail)
     monkeypatch.setattr(rules, "MANY_ITEMS", 0)
     monkeypatch.setattr(scope, "COMMON", common)
     certain = 0
     for seed in range(150):
         random = Random(seed)
         rows = drawn(random)
-        if seed % 25 == 0:  # more rows of one prefix than a sample takes
+        if seed % 25 == 0:  # more rows than the tail holds
             rows = [[f"i{it}" for it in row] for row in oracle.random_rows(seed, 6000, 9, 0.4)]
         for row in rows:
             row += ["x"] * (
