@@ -1,6 +1,6 @@
 """Itemsets and listed rules beside LCM, Borgelt's Eclat and FP-growth, and mlxtend.
 
-The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`. `baskets/bms1.dat` is BMS-WebView-1.
+The peers folder needs `lcm` (5.3), `eclat` and `fpgrowth`.
 """
 
 import csv
@@ -20,6 +20,7 @@ OTHER_KINDS = {
     "maximal": {"chess": 1000, "connect": 13512, "retail": 2},
     "all": {"chess": 1279, "mushroom": 400, "retail": 4, "T10I4D100K": 4, "onlineretail": 45},
 }
+CLICKS = {"bms1": (32, 20, 10, 2), "bms2": (10, 5, 2), "kosarak70k": (60, 40, 30)}
 C_PEERS = {"lcm": "LCM", "eclat": "Eclat", "fpgrowth": "FP-growth"}
 LCM_MODES = {"closed": "Cf_", "maximal": "Mf_", "all": "Ff_"}
 BORGELT_MODES = {"closed": "-tc", "maximal": "-tm", "all": "-ts"}
@@ -144,8 +145,12 @@ def other_shapes(bench: Bench) -> None:
 
 
 def click_data(bench: Bench) -> None:
-    path = bench.data("baskets/bms1.dat")
-    beside_c(bench, (("BMS-WebView-1", path, "closed", count) for count in (32, 20, 10, 2)))
+    inputs = (
+        (name, bench.data(f"baskets/{name}.dat"), "closed", count)
+        for name, counts in CLICKS.items()
+        for count in counts
+    )
+    beside_c(bench, inputs)
 
 
 def other_kinds(bench: Bench) -> None:
