@@ -37,7 +37,7 @@ class Choice(NamedTuple):
     found: Candidates
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class CeilingSearch:
     """`frequent` is how many of the tracked patterns reach σ."""
 
