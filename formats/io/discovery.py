@@ -27,8 +27,8 @@ class Formats(NamedTuple):
     `in_folders` are the ones taken from a folder when none is named (by default all), and
     `other_files` is assumed for a file whose extension says nothing. Pipes hold `piped`. With
     `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log, as it has for the
-    formats that are `always_logs`. For a format that is named, `when_named` may have other groups
-    of extensions, of which a folder yields the first that it has.
+    `server_logs`, whose folders also hold error logs to pass over. For a format that is named,
+    `when_named` may have other groups of extensions, of which a folder yields the first it has.
     """
 
     extensions: Mapping[str, tuple[str, ...]]
@@ -36,7 +36,7 @@ class Formats(NamedTuple):
     other_files: str = "jsonl"
     piped: str = "jsonl"
     are_logs: bool = False
-    always_logs: Collection[str] = ()
+    server_logs: Collection[str] = ()
     when_named: Mapping[str, Sequence[tuple[str, ...]]] = {}
 
     def of(self, path: str) -> str:
@@ -56,7 +56,8 @@ class Formats(NamedTuple):
         if path == "-" or not os.path.isdir(path):
             yield path, named or self.of(path)
             return
-        if named in self.always_logs and not self.are_logs:
+        is_server = named in self.server_logs
+        if is_server and not self.are_logs:
             yield from self._replace(are_logs=True).find(path, named, without=without)
             return
         names = [named] if named else self.in_folders or self.extensions
@@ -70,7 +71,7 @@ class Formats(NamedTuple):
             if own and _inode(file) in own:
                 continue
             seen = True
-            if self._extension(file) in wanted:
+            if self._extension(file) in wanted and not (is_server and _is_error_log(file)):
                 found = True
                 yield file, named or self.of(file)
         if seen and not found:
@@ -82,6 +83,11 @@ class Formats(NamedTuple):
 
     def _extension(self, path: str) -> str:
         return extension(unrotated(path) if self.are_logs else path)
+
+
+def _is_error_log(path: str) -> bool:
+    name = os.path.basename(path)
+    return "error" in name and "access" not in name
 
 
 def _inode(path: str) -> tuple[int, int] | None:

@@ -73,7 +73,7 @@ def commits(source: Source) -> Iterator[tuple[int, str, str]]:
             more, *rest = COMMIT.split(block)
             if not id and more.strip():
                 line += more.removesuffix(more.lstrip()).count("\n")
-                fix = "give the output of git log, without --oneline, --graph or --format"
+                fix = "give the output of git log, without --oneline, --graph, --format or --color"
                 raise source.error('expected a line "commit HASH"', fix, line)
             text += more * (len(text) < MAX_RECORD_BYTES)
             line += more.count("\n")

@@ -12,12 +12,12 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.tables.margins import Margin, Margins, with_margins
 from orepipe.formats.tables.origin import FileOrigin
-from orepipe.formats.tables.second_header import SecondRow, described, second_row
+from orepipe.formats.tables.second_header import SecondRow, plainly_no_data, second_row
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
 from orepipe.miners.tables.reading import Reading
-from orepipe.miners.tables.slots import slots
+from orepipe.miners.tables.slots import item_slots, slots
 from orepipe.miners.tables.table import Table, text_column
 
 Sample = list[list[str]]
@@ -59,7 +59,7 @@ def planned(
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
     elif not reading.keeps_all_rows:
-        joined = (reading.begun_in >= 5 and described(names, body)) or second_row(names, body)
+        joined = (reading.begun_in >= 5 and plainly_no_data(names, body)) or second_row(names, body)
         # In a workbook, the first of pandas' three rows is so short that it passes for a title.
         is_below_gap = has_title and not sample[first_row - 2][0] and reading.begun_in >= 4
         if is_below_gap and _names_the_index(body, reading):
@@ -219,13 +219,13 @@ def _looks_like_baskets(header: list[str], body: Sample) -> bool:
     return recurs or (len(widths) > 1 and longer > len(body) / 4)
 
 
-def heading_rows(rows: Rows, is_new: bool) -> int:
+def heading_rows(rows: Rows, begun_in: int) -> int:
     """Above baskets: comments such as `# Exported in May`, or one row that looks like a heading."""
-    is_comment = (is_new and rows.row(row)[0].startswith("# ") for row in range(len(rows)))
-    return sum(takewhile(bool, is_comment)) or _looks_like_heading(rows, is_new)
+    is_comment = (begun_in >= 3 and rows.row(row)[0].startswith("# ") for row in range(len(rows)))
+    return sum(takewhile(bool, is_comment)) or _looks_like_heading(rows, begun_in)
 
 
-def _looks_like_heading(rows: Rows, is_new: bool) -> bool:
+def _looks_like_heading(rows: Rows, begun_in: int) -> bool:
     """Of baskets: words set apart by an empty row, or `Item 1,Item 2,...`, that no row repeats."""
     first, *body = map(rows.row, range(min(len(rows), SAMPLE_ROWS)))
     names = first[: filled_width(first)]
@@ -234,9 +234,12 @@ def _looks_like_heading(rows: Rows, is_new: bool) -> bool:
     if len(names) == 1:
         gaps = [rows.line(row + 1) - rows.line(row) for row in (0, 1)]
         return " " in names[0] and gaps[0] > 1 and gaps[1] == 1
+    stem, numbered = item_slots(names)
+    if numbered and begun_in >= 5:
+        return not any(cell.startswith(stem) for row in body for cell in row)
     stem = names[0].removesuffix("1")
     is_numbered = names == [f"{stem}{number}" for number in range(1, len(names) + 1)]
     has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
     if is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body)):
         return True
-    return is_new and bool(slots(names, body))
+    return begun_in >= 3 and bool(slots(names, body))

@@ -53,7 +53,7 @@ def _read_baskets(
     if not all(key.isdecimal() and len(key) < 5 and int(key) for key in reading.id_key):
         raise source.error("baskets have no header", "give --id-key a column's number, such as 1")
     for number, rows in enumerate(batches):
-        headings = 0 if number or reading.all_rows else heading_rows(rows, not reading.is_old)
+        headings = 0 if number or reading.all_rows else heading_rows(rows, reading.begun_in)
         for row in range(headings):
             source.reject(
                 f"{brief(rows.row(row))} looks like a title or a header, which baskets lack",

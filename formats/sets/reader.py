@@ -41,7 +41,7 @@ SET_FORMATS = Formats(
         "git-log": (".gitlog",),
         "access-log": (),
     },
-    always_logs=("access-log",),
+    server_logs=("access-log",),
     when_named={
         **dict.fromkeys(LAYOUTS, ((*CSV_EXTENSIONS, *BINARY_TABLES), JSONL_EXTENSIONS)),
         "access-log": ((".log",),),

@@ -101,7 +101,7 @@ class SavedStream:
         kept, reading = self._counter.summary, self._counter.reading
         seen = kept.seen + len(self.logs.open_rows())
         starts, self._state.starts = self._state.starts, None
-        if not (kept.seen or self.logs.bookmarks or reading.fitted or self._reading().is_old):
+        if not (seen or reading.fitted or self._reading().is_old):
             starts = []
         if starts is not None and seen == sum(mark.rows for mark in self.logs.bookmarks):
             files = FirstBytes(sources)

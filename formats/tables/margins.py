@@ -28,9 +28,9 @@ _ROWS_ADDED = 500
 # A figure may be the sum of fewer numbers by chance.
 _MANY_TERMS = 8
 _MOST_AT_FOOT = 30
-# A pivot table has this row for the empty rows of its source.
+# A rule, or the row that a pivot table has for the empty rows of its source.
 _BLANK = re.compile(
-    r"\((?:blank|leer|vide|en blanco|vuoto|leeg|em branco|vazio|пусто|空白)\)", re.I
+    r"[-=_]{5,}|\((?:blank|leer|vide|en blanco|vuoto|leeg|em branco|vazio|пусто|空白)\)", re.I
 )
 
 # Whether no ordinary row follows. To answer, the next rows may have to be read.
@@ -129,7 +129,8 @@ class Margins:
         return len(self._header) > 1 and cells[: filled_width(cells)] == self._header
 
     def is_blank(self, cells: list[str]) -> bool:
-        return self._knows_titles and filled_width(cells) == 1 and bool(_BLANK.fullmatch(cells[0]))
+        text = "".join(cells)
+        return self._knows_titles and text in cells and bool(_BLANK.fullmatch(text))
 
     def may_be_title(self, cells: list[str]) -> bool:
         return self._knows_titles and 2 * filled_width(cells) <= len(self._header)
@@ -275,7 +276,7 @@ def with_margins(
                     )
                     found[row], above = Margin("a repeated header", True), _Above()
                 elif margins.is_blank(cells):
-                    found[row] = Margin("a pivot table's empty row", True)
+                    found[row] = Margin("an empty row", True)
                 elif (label or row >= foot) and label not in labels_of_data:
                     if (is_sure := margins.is_total(cells, above, at_foot)) is not None:
                         found[row], above = Margin("a row of totals", is_sure), _Above(True)

@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import columns_of, filled_width
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number
+from orepipe.miners.tables.reading import folded
 
 _UNIT = re.compile(
     r"[(\[].*[)\]]|in \S+|[%‰$€£¥]|°[CF]?|EUR|USD|GBP|CHF|JPY|pcs|units?|years?|days?|min|ppm"
     r"|[kcmµMG]?(?:[mgslLtWVAJNBh]|Pa|Hz|Wh|mol|cal|bar)[23²³]?(?:/\w{1,3})?"
 )
 _RULE = re.compile("--+|==+|")
+_ALIGNMENT = re.compile(":?-+:?|")
+_OBJECT = re.compile(r'\{".*\}')
 
 
 class SecondRow(NamedTuple):
@@ -23,10 +26,24 @@ class SecondRow(NamedTuple):
     rows: int = 1
 
 
-def described(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
-    """Survey tools write the questions below the names, and below those an object for each."""
-    are_objects = [all(it[:2] + it[-1:] == '{"}' for it in row) for row in body[:3]]
-    return SecondRow(names, True, 2) if are_objects == [False, True, False] else None
+def plainly_no_data(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
+    """Markdown's rule, or a survey's questions, which may have a row of objects below them."""
+    if len(body) < 2:
+        return None
+    are_objects = [len(it) > 2 and all(map(_OBJECT.fullmatch, it[1:])) for it in body[:3]]
+    if are_objects == [False, True, False]:
+        return SecondRow(names, True, 2)
+    signs = (
+        _describes(name, cell) and not any(_describes(name, it) for it in below)
+        for name, (cell, *below) in zip(names, columns_of(body), strict=False)
+    )
+    is_rule = all(map(_ALIGNMENT.fullmatch, body[0])) and ":" in "".join(body[0])
+    are_questions = len(body) > 5 and all(body[0]) and sum(signs) > 2
+    return SecondRow(names, True) if is_rule or are_questions else None
+
+
+def _describes(name: str, cell: str) -> bool:
+    return bool(cell) and (folded(cell) == folded(name) or (cell[-1] == "?" and " " in cell))
 
 
 def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:

@@ -35,7 +35,7 @@ from orepipe.miners.tables.scales import (
     spelt,
 )
 from orepipe.miners.tables.table import Column, Table, Value, quoted
-from orepipe.miners.tables.units import are_measures, factor, units_of, without_unit
+from orepipe.miners.tables.units import are_measures, factor, rounded_down, units_of, without_unit
 
 # What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
 ROLES = {
@@ -230,6 +230,8 @@ class Fitter:
             raise table.origin.error(*cells.not_a_number(texts[0], name))
         # Where all numbers are equal, there is nothing to cut.
         cuts = equal_count_cuts(*tallied(numbers, array("q", counts.values())), scale.bins)
+        if len(units) > 1:
+            cuts = tuple(dict.fromkeys(map(rounded_down, cuts)))
         return Scale("cuts", cuts, scale.bins, unit) if cuts else Scale("nominal", (), scale.bins)
 
     def numbers(self, name: str, values: Sequence[Value], unit: str, table: Table) -> array[float]:

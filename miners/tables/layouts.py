@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from orepipe.miners.tables.cells import TICKS, TOTALS, is_mark, is_number, readings, truth
 from orepipe.miners.tables.reading import Reading, folded
-from orepipe.miners.tables.scales import MISSING, Scale
+from orepipe.miners.tables.scales import FLAG, MISSING, Scale
+from orepipe.miners.tables.slots import ITEM_WORDS, item_slots, may_be_baskets
 from orepipe.miners.tables.table import Column, Origin, Table, quoted
 
 SAMPLE_ROWS = 200
@@ -22,7 +23,6 @@ COULD_BE_LONG = "may be one basket, or each may be its own"
 _BASKET_WORDS = frozenset("tid order invoice invoiceno transaction basket receipt".split())
 _ID_WORDS = _BASKET_WORDS | {"id", "session", "visit"}
 _OWNER_WORDS = "member customer client user account card".split()
-_ITEM_WORDS = "item items product sku article".split()
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+")
 
 
@@ -98,7 +98,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     plan = Plan(
         layout or "table",
         named(reading.id_key, "id_key"),
-        named(reading.items_key, "items_key"),
+        named((it for key in reading.items_key for it in _expanded(key, names)), "items_key"),
         named([reading.time_key], "time_key")[0] if reading.time_key else None,
         listed(reading.columns, "columns") if reading.columns else None,
         listed(reading.ignore, "ignore"),
@@ -112,11 +112,14 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     if reading.wants_ids and plan.only and not (plan.ids or plan.items or layout == "long"):
         plan = _with_first_names(plan, sample)
     cross = plan if reading.keeps_all_rows else _without_totals(plan, sample)
+    if reading.begun_in >= 5 and sample.names[:1] == [""] and not sample.columns[0].values:
+        cross = cross._replace(ignored=cross.ignored | {""})  # a margin to the left of the table
     if not reading.is_old:
         cross = _without_last_names(cross, sample)
+    is_all_flags = reading.begun_in >= 5 and plan.scales.get(None) == FLAG
     if plan.items or layout == "long" or (is_id_and_item and not layout):
         plan = _with_items(plan, sample, reading, layout)
-    elif layout == "cross" or (not layout and _is_cross(cross, sample, reading)):
+    elif layout == "cross" or is_all_flags or (not layout and _is_cross(cross, sample, reading)):
         plan = _as_cross(cross, sample)
         if not reading.is_old:
             _refuse_crosses_beside_ticks(plan, sample, reading)
@@ -129,6 +132,8 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
                 "choose `layout` cross if so, or else `layout` table",
             )
         plan = plan._replace(may_be_long=not plan.ids)
+    if plan.layout == "table" and plan.is_guessed and not plan.items and reading.begun_in >= 5:
+        _refuse_slots(plan, sample)
     for name in plan.scales:
         if name is not None and (name in (*plan.ids, plan.time) or not plan.uses(name)):
             raise origin.error(f"{quoted([name])} has a `scale`, but gives no items", "drop one")
@@ -138,9 +143,29 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     return plan
 
 
+def _expanded(key: str, names: list[str]) -> list[str]:
+    """`Item *` stands for all columns that start so and end in a number."""
+    if key in names or not key.endswith("*"):
+        return [key]
+    stem = folded(key[:-1])
+    return [it for it in names if folded(it).rstrip("0123456789") == stem != folded(it)] or [key]
+
+
+def _refuse_slots(plan: Plan, sample: Table) -> None:
+    """As a table, each product would be another item in each of the columns."""
+    columns = {each.name: each for each in _scaled(plan, sample)}
+    stem, names = item_slots(list(columns))
+    rows = range(min(len(sample), SAMPLE_ROWS))
+    if names and may_be_baskets([[columns[name].text(row) for name in names] for row in rows]):
+        raise sample.origin.error(
+            f"the columns {quoted(names, 2)} may hold the items of baskets",
+            f"if so, give `items_key` '{stem}*'; if not, choose `layout` table",
+        )
+
+
 def refuse_baskets(plan: Plan, table: Table) -> None:
     """For a first column whose cells repeat, though perhaps not within the first rows."""
-    if plan.may_be_long and is_id_name(table.names[0]) and any(map(is_item_name, table.names[1:])):
+    if plan.may_be_long and is_id_name(table.names[0]) and any(map(_is_item_name, table.names[1:])):
         raise _could_be_long(table.names[0], table.origin)
 
 
@@ -168,10 +193,10 @@ def words_of(name: str) -> list[str]:
     return [word.lower() for word in _WORD.findall(name)]
 
 
-def is_item_name(name: str) -> bool:
+def _is_item_name(name: str) -> bool:
     """Such as `item` or `productName`, and unlike `item_count`."""
     first, *rest = words_of(name) or [""]
-    return first in _ITEM_WORDS and set(rest) <= {"name", "description", "id", "code"}
+    return first in ITEM_WORDS and set(rest) <= {"name", "description", "id", "code"}
 
 
 def find_column(names: Sequence[str], key: str, keyword: str, origin: Origin) -> str:
@@ -366,7 +391,7 @@ def basket_column(plan: Plan, sample: Table) -> str | None:
     if plan.ids:
         keys = set(zip(*(cells.get(name, rows) for name in plan.ids), strict=True))
         return plan.ids[0] if len(keys) < 0.9 * len(rows) else None
-    has_items = any(folded(name) in _ITEM_WORDS for name in cells)
+    has_items = any(folded(name) in ITEM_WORDS for name in cells)
     has_row_ids = False
     for place, (name, column) in enumerate(cells.items()):
         if set(column) <= MISSING or len(set(column)) > 0.9 * len(rows):

@@ -53,6 +53,19 @@ def factor(unit: str, wanted: str) -> float | None:
     return next((it[one] / it[other] for it in _SIZES if one in it and other in it), None)
 
 
+def rounded_down(cut: float) -> float:
+    """A converted number may have a fraction too long to read.
+
+    >>> rounded_down(50 / 60), rounded_down(1100.25)
+    (0.8333, 1100.25)
+    """
+    if len(repr(cut).partition(".")[2]) <= 4:
+        return cut
+    from decimal import ROUND_FLOOR, Context
+
+    return float(Context(4, ROUND_FLOOR).create_decimal(repr(cut)))
+
+
 def units_apart(value: Value, unit: str) -> set[str]:
     """The value's unit and the given one, if they differ."""
     match = _with_unit(value)

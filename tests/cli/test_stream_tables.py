@@ -148,6 +148,14 @@ def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
     assert [item] in [each["items"] for each in found.records]
 
 
+def test_an_empty_first_run_does_not_fix_the_scales_either(tmp_path):
+    log = tmp_path / "log.jsonl"
+    for rows in (0, 5, 60):
+        log.write_bytes(jsonl(HITS[:rows]))
+        found = orepipe(*COMMAND, log, "--state", tmp_path / "state").records
+    assert found == orepipe(*COMMAND, log).records != []
+
+
 def ledger(rows):
     def row(at):
         sum, size = (

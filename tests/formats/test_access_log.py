@@ -54,6 +54,7 @@ def test_another_line_is_refused_with_its_number():
 
 def test_a_folder_yields_its_rotated_logs(tmp_path):
     (tmp_path / "access.log").write_text(line(2, "/a"))
+    (tmp_path / "error.log.1").write_text("[notice] started\n")
     (tmp_path / "access.log.1.gz").write_bytes(gzip.compress(line(1, "/a").encode()))
     found = orepipe("itemsets", tmp_path, "--from", "access-log", "--columns", "path").records
     assert found == [{"items": ["path=/a"], "support": 2, "rows": 2}]

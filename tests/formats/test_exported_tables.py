@@ -221,6 +221,36 @@ def test_two_columns_of_items_are_baskets_too(tmp_path):
     assert in_order(sets_of(tmp_path, "a.csv", frame.to_csv(index=False))) == in_order(baskets)
 
 
+@pytest.mark.parametrize("stock", [["jam", "tea", "bun"], ["10077", "10028", "10049"]])
+def test_columns_of_items_among_others_are_not_mined_as_a_table(tmp_path, stock):
+    baskets = [[stock[at % 3], stock[(at + 1) % 3]] for at in range(12)]
+    rows = (f"{at},{one},{other},{at % 4}\n" for at, (one, other) in enumerate(baskets))
+    content = "Order,Item 1,Item 2,Total\n" + "".join(rows)
+    for options in ({}, {"ignore": "Total"}):
+        assert "give --items-key 'Item *'" in refusal(tmp_path, "a.csv", content, **options)
+    assert sets_of(tmp_path, "a.csv", content, items_key="item*") == baskets
+    assert "looks like a title or a header" in refusal(tmp_path, "a.csv", content, "baskets")
+
+
+def test_the_scores_for_a_tests_items_are_a_table(tmp_path):
+    rows = (f"p{at},{at % 5},{at % 3},{at * at % 5}\n" for at in range(20))
+    found = sets_of(tmp_path, "a.csv", "name,Item 1,Item 2,Item 3\n" + "".join(rows))
+    assert found[4] == ["Item 1=4", "Item 2=1", "Item 3=1"]
+
+
+def test_a_cross_table_in_markdown(tmp_path):
+    content = "| Tool | api | app |\n|---|:-:|:-:|\n| Awl | ✓ | |\n| Axe | ✓ | ✓ |\n| Saw | | |\n"
+    found = read(tmp_path, "a.md", content, "csv", ids=True)
+    assert (found.ids, found.names) == (["Awl", "Axe", "Saw"], ["api", "app"])
+    assert list(found.sets()) == [["api"], ["api", "app"], []]
+
+
+def test_a_table_of_flags_may_name_its_rows(tmp_path):
+    content = "tool,api,app\nAwl,TRUE,FALSE\nAxe,TRUE,TRUE\nSaw,FALSE,FALSE\n"
+    found = sets_of(tmp_path, "a.csv", content, "table", scale="flag")
+    assert found == [["api"], ["api", "app"], []]
+
+
 @pytest.mark.parametrize("convert", [pd.DataFrame, pyarrow.table])
 def test_the_numbers_of_a_categorical_column_are_labels(convert):
     frame = convert(pd.DataFrame({"shop": pd.Categorical([*range(12)] * 2 + [7])}))

@@ -33,6 +33,8 @@ KEYS = {"id_key": "order", "items_key": "item"}
         "North\n" + HEADER + "".join(ROWS[:4]) + "South\n" + HEADER + "".join(ROWS[4:]),
         HEADER + BODY + "(blank),,,,\nGrand Total,,,24,72\n",
         HEADER + "Name?,Wood?,Where?,How many?,How long?\n" + OBJECTS + BODY,
+        HEADER + "Boat,Which wood?,Where is it?,Crew,Length in all\n" + BODY,
+        HEADER + "---,:-:,:--,--:,-\n" + BODY + "----------\n",
         HEADER + ",,,,m\n" + BODY,
         HEADER + ",,,-,-\n" + BODY,
         HEADER + "name,wood,side,(people),(m)\n" + BODY,
@@ -123,6 +125,14 @@ def test_the_end_of_a_batch_is_not_the_foot(tmp_path, monkeypatch):
     for size in range(len(HEADER + BODY) - 10, len(HEADER + BODY) + 40):
         monkeypatch.setattr(source_module, "READ_SIZE", size)
         assert len(sets_of(tmp_path, "a.csv", content, "table")) == 25
+
+
+@pytest.mark.parametrize(
+    ("first", "others"), [("a,b,c,d", "a,,c,\n,b,,d\n"), ("a,b,c,", ",,,d\n,,,d\n")]
+)
+def test_ticked_options_that_repeat_their_columns_name_are_data(tmp_path, first, others):
+    content = f"id,a,b,c,d\n0,{first}\n" + "".join(f"1,{row}\n" for row in others.split() * 4)
+    assert len(sets_of(tmp_path, "a.csv", content, "table")) == 9
 
 
 def test_a_title_may_end_a_batch(tmp_path, monkeypatch):
