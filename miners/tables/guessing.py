@@ -27,6 +27,7 @@ _VALUES_FOR_LISTS = 500
 
 _CODE_WORDS = frozenset("id code status statuscode zip zipcode postcode port sku".split())
 _HTTP_STATUS = re.compile(r"(?:[123]0|22|4\d|5[0-3])\d")
+_GRADE = re.compile("[1-6][+-]?")
 # Beside one of these, NA is North America.
 _REGIONS = frozenset("EU EMEA APAC APJ LATAM".split())
 
@@ -64,7 +65,7 @@ def guessed(
         return Scale(SPLIT_AT + separator)
     is_id = is_id_name(name) and (is_first or name.startswith("Unnamed: "))
     is_id = is_id or (is_first and numbers == rows > MAX_NOMINAL_NUMBERS and _counts_rows(counts))
-    holds_codes = column.is_categorical or not is_measure(name) or _are_http_statuses(counts)
+    holds_codes = column.is_categorical or not is_measure(name) or _are_codes(counts)
     least = ROWS_FOR_FIRST_NAMES if is_first else ROWS_FOR_NAMES
     if not is_whole and name:  # an address may differ in every row so far, and then in none
         least = MAX_NOMINAL_NUMBERS + 1 if is_id else FITTED_ROWS
@@ -86,9 +87,12 @@ def _counts_rows(counts: Mapping[Value, int]) -> bool:
     return all(spelt(value) == str(number) for number, value in enumerate(counts, start))
 
 
-def _are_http_statuses(counts: Mapping[Value, int]) -> bool:
-    texts = (spelt(value) for value in counts if value not in UNKNOWN)
-    return all(map(_HTTP_STATUS.fullmatch, texts)) and {"200", "404"} <= set(map(spelt, counts))
+def _are_codes(counts: Mapping[Value, int]) -> bool:
+    def all_match(pattern: re.Pattern[str]) -> bool:
+        return all(pattern.fullmatch(spelt(value)) for value in counts if value not in UNKNOWN)
+
+    is_http = all_match(_HTTP_STATUS) and {"200", "404"} <= set(map(spelt, counts))
+    return is_http or (all_match(_GRADE) and len(counts) > MAX_NOMINAL_NUMBERS)
 
 
 def _list_separator(counts: Mapping[Value, int]) -> str | None:

@@ -238,6 +238,12 @@ def test_the_scores_for_a_tests_items_are_a_table(tmp_path):
     assert found[4] == ["Item 1=4", "Item 2=1", "Item 3=1"]
 
 
+def test_grades_are_not_negative_numbers(tmp_path):
+    grades = [f"{grade}{sign}" for grade in range(1, 7) for sign in ("", "-")] * 2
+    found = sets_of(tmp_path, "a.csv", "\n".join(["grade", *grades]), "table")
+    assert found == [[f"grade={grade}"] for grade in grades]
+
+
 def test_a_cross_table_in_markdown(tmp_path):
     content = "| Tool | api | app |\n|---|:-:|:-:|\n| Awl | ✓ | |\n| Axe | ✓ | ✓ |\n| Saw | | |\n"
     found = read(tmp_path, "a.md", content, "csv", ids=True)
