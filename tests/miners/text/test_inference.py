@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from orepipe.miners.text import inference
@@ -41,4 +42,21 @@ def test_each_word_gets_its_own_vector(monkeypatch):
     monkeypatch.setattr(inference, "BATCH_TOKENS", 8)
     words = ["heart attack", "owl", "antidisestablishmentarianism", "tin", "", "x " * 600]
     plain = Model(ENGLISH).embedder().encode(words, normalize_embeddings=True)
-    assert embeddings(words, ENGLISH, 2, lambda _: None) == pytest.approx(plain, abs=0.01)
+    whole, pieces = np.hsplit(embeddings(words, ENGLISH, 2, lambda _: None), 2)
+    assert whole == pytest.approx(plain, abs=0.01)
+    assert np.linalg.norm(pieces, axis=1) == pytest.approx([1, 1, 1, 1, 0, 1], abs=1e-4)
+
+
+def test_the_pieces_of_a_phrase_are_those_of_its_words():
+    pieces = embeddings(["red fox", "fox red", "red owl"], ENGLISH, 1, lambda _: None)[:, 384:]
+    assert pieces[0] == pytest.approx(pieces[1])
+    assert pieces[0] @ pieces[2] < 0.9
+
+
+def test_a_model_of_static_vectors(tmp_path):
+    from sentence_transformers import SentenceTransformer
+    from sentence_transformers.models import StaticEmbedding
+
+    layer = StaticEmbedding(Model(ENGLISH).tokenizer(), embedding_dim=4)
+    SentenceTransformer(modules=[layer]).save(str(tmp_path), create_model_card=False)
+    assert embeddings(["red", "fox"], str(tmp_path), 2, lambda _: None).shape == (2, 4)
