@@ -3,19 +3,21 @@
 python -m benchmarks.fit_checks DATA
 
 Run it after `fit_extraction`. The present weights choose what is checked. The
-held-out relations play no part.
+held-out relations play no part. It also prints the misfit with other constants in `checking.py`.
 """
 
 import sys
+from itertools import product
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
 from benchmarks import relations
 from benchmarks.fit_extraction import save
-from benchmarks.harness import Bench
+from benchmarks.harness import Bench, table
 from benchmarks.networks import Sample, regression
-from orepipe.miners.extraction import soft
+from orepipe.miners.extraction import checking, soft
 from orepipe.miners.extraction.checking import Checks, Verdicts
 from orepipe.miners.extraction.claims import Checker
 from orepipe.miners.extraction.contexts import Contexts
@@ -71,7 +73,7 @@ UNCHECKED_ROWS = 1000
 
 
 def runs(relation, model):
-    """For each allowance: the verdicts, which occurrences are right, and the best unchecked."""
+    """For each allowance: the state and answers, which occurrences are right, and the best unchecked."""
     seeds, index = relation.draws[0], relation.index()
     found = relations.occurrences(index, seeds, relation.types)
     known = found.stating(set(map(pair_key, seeds)))
@@ -89,29 +91,46 @@ def runs(relation, model):
     for allowed in ALLOWANCES:
         checks = Checks(checker)
         odds = checks.applied(*state, allowed)
-        verdicts = Verdicts(*state, checks.answers)
         best = best_by(found.records, odds - odds.min())
-        best = best[~known[best] & ~np.isin(best, verdicts.checked)]
-        yield verdicts, right, best[np.argsort(-odds[best])][:UNCHECKED_ROWS]
+        best = best[~known[best] & ~np.isin(best, list(checks.answers))]
+        yield (*state, checks.answers), right, best[np.argsort(-odds[best])][:UNCHECKED_ROWS]
+
+
+def sample(signals, rows, right):
+    return Sample(signals, rows, right, np.ones(len(rows)))
+
+
+def of_checked(done):
+    both = ((Verdicts(*arguments), right) for arguments, right, _ in done)
+    return [sample(v.of_checked, np.arange(len(v.checked)), right[v.checked]) for v, right in both]
+
+
+def misfit(done, confirmed, doubt):
+    """The mean log loss of the checked occurrences."""
+    with patch.multiple(checking, CONFIRMED=confirmed, DOUBT=doubt):
+        samples = of_checked(done)
+    network = regression(samples)
+    odds = np.concatenate([network.log_odds(each.signals) for each in samples])
+    return np.mean(np.logaddexp(0, odds) - odds * np.concatenate([s.targets for s in samples]))
 
 
 def fit(done):
-    def sample(signals, rows, right):
-        return Sample(signals, rows, right, np.ones(len(rows)))
+    checked, samples = regression(of_checked(done)), []
+    for arguments, right, rows in done:
+        verdicts = Verdicts(*arguments)
+        signals = verdicts.of_unchecked(checked.log_odds(verdicts.of_checked))
+        samples.append(sample(signals, rows, right[rows]))
+    save({"checked": checked, "unchecked": regression(samples)})
 
-    checked = regression(
-        [sample(v.of_checked, np.arange(len(v.checked)), right[v.checked]) for v, right, _ in done]
-    )
-    unchecked = regression(
-        [
-            sample(v.of_unchecked(checked.log_odds(v.of_checked)), rows, right[rows])
-            for v, right, rows in done
-        ]
-    )
-    save({"checked": checked, "unchecked": unchecked})
+
+def main():
+    chosen = relations.for_fitting(Bench(Path(sys.argv[1]), None, 1))
+    chosen = [each for each in chosen if (each.corpus, each.name) in CLAIMS]
+    done = [run for each in chosen for run in runs(each, Model(Settings.model))]
+    fit(done)
+    tried = product((0, 3, 5), (1, 3, 10))
+    table(["CONFIRMED", "DOUBT", "Misfit"], ([*at, f"{misfit(done, *at):.4f}"] for at in tried))
 
 
 if __name__ == "__main__":
-    chosen = relations.for_fitting(Bench(Path(sys.argv[1]), None, 1))
-    chosen = [each for each in chosen if (each.corpus, each.name) in CLAIMS]
-    fit([run for each in chosen for run in runs(each, Model(Settings.model))])
+    main()

@@ -16,7 +16,9 @@ STAND_INS = 8
 # The weight of an answer as an example. It is a chance, and so less noisy than a yes or a no.
 TRUST = 2
 # The model says yes too readily. At these log odds, an occurrence is half confirmed.
-CONFIRMED = 3
+# It is compared with the confirmed ones, and with so many imagined ones that are like none.
+# `benchmarks/fit_checks.py` compares other values of both.
+CONFIRMED, DOUBT = 3, 3
 
 
 class Checks:
@@ -70,7 +72,7 @@ class Verdicts:
         confirmed[checked] = probability(said - CONFIRMED) * ~judged.wrong[checked]
         confirmed /= np.bincount(found.records, confirmed).clip(1)[found.records]
         views = contexts.views.values()
-        self._likeness = np.sum([view.likeness(confirmed, doubt=3) for view in views], axis=0)
+        self._likeness = np.sum([view.likeness(confirmed, DOUBT) for view in views], axis=0)
         # The model is told whom a pronoun means, and so cannot see that this is wrong.
         is_guess = (found.column("form") != Form.NAMED) & (found.column("named_start") > 0)
         self.of_checked: Signals = {
