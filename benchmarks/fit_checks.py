@@ -73,7 +73,7 @@ UNCHECKED_ROWS = 1000
 
 
 def runs(relation, model):
-    """For each allowance: the state and answers, which occurrences are right, and the best unchecked."""
+    """For each allowance: the arguments of `Verdicts`, what is right, and the best unchecked."""
     seeds, index = relation.draws[0], relation.index()
     found = relations.occurrences(index, seeds, relation.types)
     known = found.stating(set(map(pair_key, seeds)))
