@@ -6,7 +6,7 @@ TYPES = {
     "cell": 0.6, "distance": 0.3, "attribute": (2.0, 1.0, 0.5), "has a class": 0.8, "inside": 1.0,
     "holds": 0.6, "beside": 0.6, "beside tag": 0.4, "led by": (1.5, 0.8, 0.4), "follows": 3.0,
     "soon after": 0.8, "precedes": 0.8, "under heading": 0.8, "in column": 3.0, "first word": 2.0,
-    "last word": 0.8, "form": 1.2, "form starts": 1.0, "in page title": 1.0,
+    "last word": 0.8, "form": 1.2, "form starts": 1.0, "in page title": 1.0, "length up to": 0.3,
 }  # fmt: skip
 LEARNING = {
     "PATTERN_PRIOR": 2.0, "CONSTANT": 0.6, "LABEL": 0.85, "DATA_PRIOR": 0.05,

@@ -110,7 +110,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
     elif field.further and (more := _items(field, view, ranking)):
         score = min(1.0, sum([hit.score for hit, _ in more]) / len(more))
         further = {hit.node: rule for hit, rule in more}
-        hit, rule = max(more, key=lambda each: each[0].score)
+        hit, rule = max(more, key=lambda each: each[0].score * each[1].trust)
         if hit.score < tuned.SURE:
             signs = _differences(ranking[id(rule)], hit.node, view)
         # The items may be there, but empty. What is left is then their headings or a remark.

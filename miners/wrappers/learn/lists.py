@@ -56,6 +56,8 @@ def list_sources(name: str, pages: Sequence[ExamplePage]) -> Iterator[tuple[Fiel
             rules = [_rule(group, places, options, name) for group in groups.values()]
             sizes = [*map(len, groups.values())]
             rules[sizes.index(max(sizes))].is_relative = True
+            # Where headings score as well as the items, the list is judged by its items.
+            rules = [e if e.is_relative else replace(e, trust=tuned.SURE) for e in rules]
             yield Field([], rules, headings=_takes_headings(places)), places
 
 
