@@ -226,7 +226,7 @@ def test_an_extractor_can_be_sent_to_a_worker():
 def test_a_first_paragraph_needs_no_note_that_most_examples_had_above_it(note):
     def command(name, note, summary, tag):
         above = f"<div class=note><p><span>{note}</span></p></div>" * bool(note)
-        rest = f"<{tag}>{name}()</{tag}><p>Add it to the list of files.</p>" + "<p>See it.</p>" * 20
+        rest = f"<{tag}>{name}()</{tag}><p>Add it to the list of files.</p>" + "<p>See it.</p>" * 10
         return page(f"<section><h1>{name}</h1>{above}<p>{summary}</p>{rest}</section>")
 
     shown = [
@@ -235,5 +235,5 @@ def test_a_first_paragraph_needs_no_note_that_most_examples_had_above_it(note):
         ("rule", "New in version 3.12.", "Add a custom rule to the generated files.", "pre"),
     ]
     extractor = learned(*((command(*each), {"summary": each[2]}) for each in shown))
-    found = fields(extractor, command("find", note, "Find all sources.", "pre"))
-    assert found == {"summary": ["Find all sources."]}
+    found = fields(extractor, command("find", note, "Find the files.", "pre"))
+    assert found == {"summary": ["Find the files."]}
