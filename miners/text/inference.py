@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
-from functools import partial
 from typing import Any, TypeVar
 
 from orepipe.miners.core.extras import import_extra
@@ -15,22 +13,10 @@ Result = TypeVar("Result")
 
 
 def for_cpu(network: Any) -> Any:
-    for layer in network.modules():
-        if hasattr(layer, "disentangled_attention_bias") and hasattr(layer, "pos_ebd_size"):
-            layer.disentangled_attention_bias = partial(_near_bias, layer)
     # Where the processor multiplies 16-bit numbers itself, that is four times as fast. Elsewhere
     # half precision, in which some models are saved, is slow.
     has_bf16 = getattr(import_extra("torch", "models").cpu, "_is_avx512_bf16_supported", bool)()
     return (network.bfloat16() if has_bf16 else network.float()).eval()
-
-
-def _near_bias(layer: Any, queries: Any, keys: Any, distances: Any, table: Any, *rest: Any) -> Any:
-    """DeBERTa scores each token against all 512 distances that it knows, and then picks those that
-    the text has. Their rows of its `table` are enough for the same result."""
-    near, middle = copy(layer), layer.pos_ebd_size
-    near.pos_ebd_size = reach = min(middle, keys.size(-2))
-    table = table[middle - reach : middle + reach]
-    return type(layer).disentangled_attention_bias(near, queries, keys, distances, table, *rest)
 
 
 def in_batches(

@@ -22,22 +22,6 @@ def test_each_text_is_in_one_batch_of_bounded_size():
         assert size == 1 or size * max(lengths[text] for text in batch) <= inference.BATCH_TOKENS
 
 
-@pytest.mark.parametrize("tokens", [1, 5, 16, 40])
-def test_deberta_needs_only_the_distances_in_the_text(tokens):
-    import torch
-    from transformers import DebertaV2Config, DebertaV2Model
-
-    torch.manual_seed(0)
-    sizes = {"hidden_size": 8, "intermediate_size": 8, "num_attention_heads": 2, "vocab_size": 9}
-    positions = {"relative_attention": True, "position_buckets": 16, "pos_att_type": "p2c|c2p"}
-    config = DebertaV2Config(num_hidden_layers=2, initializer_range=1.0, **sizes, **positions)
-    network, texts = DebertaV2Model(config).eval(), torch.randint(9, (3, tokens))
-    plain = network.bfloat16().float()(texts)[0]
-    quick = inference.for_cpu(network).float()
-    assert quick.encoder.layer[0].attention.self.disentangled_attention_bias.args
-    assert torch.allclose(quick(texts)[0], plain, atol=1e-4)
-
-
 def test_each_word_gets_its_own_vector(monkeypatch):
     monkeypatch.setattr(inference, "BATCH_TOKENS", 8)
     words = ["heart attack", "owl", "antidisestablishmentarianism", "tin", "", "x " * 600]
