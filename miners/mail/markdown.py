@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-_ESCAPE = re.compile(rb"\\(?=[_()\[\]+.-])")
+# Only those that may stand within a path. Code and quoted patterns have many others.
+_ESCAPE = re.compile(rb"\\(?=_|[()\[\]+.-][\w/\\])")
 # Each starts with its underscore and looks back from there, which is far quicker to search for.
 _CLOSER = re.compile(rb"_(?<=[^\s_\\]_)_{0,2}+(?!\.?\w)")
 _OPENER = re.compile(rb"_(?<![\w\\]_)_*+(?=\.{0,2}+[^\s_])")
