@@ -118,6 +118,9 @@ def _numbers(text: str) -> dict[str, int | float]:
 def _dates(text: str) -> dict[str, str]:
     if len(text) > LONGEST_DATE:
         return {}
+    if re.fullmatch(r"[^\W\d_]+\.?,? \d{4}", text):  # a month, whose name is read beside a day
+        month, _, day = (_date(f"15 {text}") or "").rpartition("-")
+        return dict.fromkeys(NOTATIONS["date"], month) if day == "15" else {}
     if not (match := _NUMERIC_DATE.search(text)):
         # Without a whole year, `12 Jan 11` has two readings.
         is_one_day = re.search(r"\d{4}", text) and not _RANGE_OF_DAYS.search(text)

@@ -40,6 +40,21 @@ def test_dates(text, values):
     assert sorted({*readings(text, "date").values()}) == values
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("June 2010", ["2010-06"]),
+        ("Sep. 1999", ["1999-09"]),
+        ("März 2026", ["2026-03"]),
+        ("Summer 2010", []),
+        ("Monday 2010", []),
+        ("Copyright 2010", []),
+    ],
+)
+def test_a_month_without_a_day(text, values):
+    assert sorted({*readings(text, "date").values()}) == values
+
+
 def flat(form, shown, given, text, **options):
     wrapper = learn_wrapper([Example(html_tree(form(shown)), {"x": given})], **options)
     extractor = Extractor(wrapper)
