@@ -14,7 +14,8 @@ from orepipe.formats.io.atomic import discard_drafts
 
 GRACE_SECONDS = 0.5
 
-_is_ending = threading.Event()
+# Not an Event, since a handler that interrupts another would wait for its lock for ever.
+_first_signal = iter([True])
 
 
 class Interrupted(BaseException):
@@ -53,8 +54,7 @@ def watch_for_signals() -> None:
 
 def _interrupt(number: int, frame: object) -> None:
     # A second signal, such as `timeout` sends, must not break the unwinding.
-    if not _is_ending.is_set():
-        _is_ending.set()
+    if next(_first_signal, False):
         raise Interrupted(number)
 
 

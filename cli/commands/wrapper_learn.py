@@ -143,10 +143,12 @@ def _report(run: Run, faults: list[DataError]) -> None:
 
 
 def _warn(run: Run, wrapper: "Wrapper", examples: list["Example"]) -> None:
-    from orepipe.miners.wrappers.learn.misses import misses
+    from orepipe.miners.wrappers.learn.misses import doubts, misses
 
     for name in wrapper.unlearned_names:
         run.note(f"warning: the field {name} is empty in every example, so it will stay empty")
+    for doubt in doubts(wrapper, examples):
+        run.note(f"warning: --flat will leave {doubt.field} empty where {doubt}")
     found = list(misses(wrapper, examples))
     for miss in found[:MAX_NOTES]:
         run.note(f"warning: {miss}")

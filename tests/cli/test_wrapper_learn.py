@@ -57,6 +57,11 @@ def test_a_field_that_is_always_empty_gets_a_warning_and_stays_empty(tmp_path):
     assert apply(tmp_path, learned)[1]["fields"] == {"title": ["Elm"], "price": []}
 
 
+def test_an_example_that_is_not_of_its_type_gets_a_warning(tmp_path):
+    said = orepipe("wrapper-learn", *examples_option(tmp_path), "--type", "title=date", stdin=PAGES)
+    assert "--flat will leave title empty where 'Ash' is not one date" in said.stderr
+
+
 def test_examples_that_disagree_get_a_warning(tmp_path):
     examples = [EXAMPLES[0], {"id": 1, "fields": {"title": ["Elm"], "isbn": []}}]
     warning = "on 1 the wrapper reads '978-22' for isbn, where the example has nothing"

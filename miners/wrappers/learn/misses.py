@@ -2,13 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import cycle, zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from orepipe.miners.core import checks
 from orepipe.miners.wrappers.apply.extraction import Extractor
 from orepipe.miners.wrappers.learn.examples import Example, Wanted
 from orepipe.miners.wrappers.learn.matching import same, same_in_any_order
 from orepipe.miners.wrappers.model import Wrapper
+
+if TYPE_CHECKING:
+    from orepipe.miners.wrappers.apply.typed import Doubt
 
 # Of a long value, so many characters are shown on each side of the first that differs.
 SHOWN = 30
@@ -50,6 +53,16 @@ def _misses(extractor: Extractor, examples: Iterable[Example]) -> Iterator[Miss]
         fields, *records = example.wanted
         for each in (*_unmatched([fields], found, ""), *_unmatched(records, found, "")):
             yield Miss(example, *each)
+
+
+def doubts(wrapper: Wrapper, examples: Iterable[Example]) -> list["Doubt"]:
+    """For each field, the first value on the examples' pages that is not of the field's type."""
+    extractor, found = Extractor(wrapper), dict[str, "Doubt"]()
+    is_typed = any(it.type != "text" or it.fields for it in wrapper.schema.values())
+    for example in examples if is_typed else ():
+        for record in extractor.extract(example.page).records:
+            extractor.flat(record, lambda doubt: found.setdefault(doubt.field, doubt))
+    return list(found.values())
 
 
 def _unmatched(
