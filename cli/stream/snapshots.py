@@ -14,6 +14,7 @@ from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import MIN_CONFIDENCE
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
+from orepipe.miners.itemsets.rule_query import RuleQuery
 from orepipe.miners.parallel.tasks import Runner
 from orepipe.miners.stream.settings import Settings, most_candidates
 from orepipe.miners.stream.summary import Summary
@@ -146,7 +147,6 @@ class SnapshotWriter:
             query = ItemsetQuery(threshold, top, kind=emit, limit=limit)
             answer = find_itemsets(rows, query, runner)
             return answer._replace(advice=_ADVICE[emit]), ["items", "support"]
-        from orepipe.miners.itemsets.rule_query import RuleQuery
         from orepipe.miners.itemsets.rules import find_rules
 
         if threshold:

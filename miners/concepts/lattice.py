@@ -34,7 +34,7 @@ TASK_EXTENT_ROWS = 500_000
 WIDE = 128  # up to this many attributes, either side is quick to search
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class Concepts:
     """A batch of concepts, numbered from `first`. `upper` has the numbers of their upper covers."""
 

@@ -9,7 +9,7 @@ from orepipe.miners.core.errors import LimitError
 ADVICE = "keep fewer with --min-support, --with, --aoc or --min-introduced"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True)
 class Pruning:
     """A concept is kept if it passes all of these. The defaults keep every concept.
 

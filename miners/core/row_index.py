@@ -32,7 +32,7 @@ SETS_PER_TASK = 8192
 EVERY = 2**31 - 1
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class Queries:
     """Sets in an index's own numbering and order. `places` are where each stood."""
 

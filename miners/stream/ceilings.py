@@ -37,7 +37,7 @@ class Choice(NamedTuple):
     found: Candidates
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class CeilingSearch:
     """`frequent` is how many of the tracked patterns reach σ."""
 

@@ -41,7 +41,7 @@ from orepipe.miners.stream.newcomers import Newcomers
 from orepipe.miners.stream.patterns import Patterns
 
 
-@dataclass(eq=False, repr=False)
+@dataclass
 class Candidates:
     """The sets that may pass a new ceiling. Those with a newcomer have their bounds already."""
 
