@@ -67,7 +67,7 @@ def planned(
         if joined:
             lines = (rows.line(row) for rows in batches for row in range(len(rows)))
             line = next(islice(lines, first_row, None))
-            second = line, body[0], Margin("a second row of the header", joined.is_sure)
+            second = line, body[0], Margin(joined.noun, joined.is_sure)
             names, body, first_row = joined.names, body[joined.rows :], first_row + joined.rows
             if not first[0] and _names_the_index(body, reading):
                 names, body, first_row = [body[0][0], *names[1:]], body[1:], first_row + 1

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import columns_of, filled_width
-from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number
+from orepipe.miners.tables.cells import TOTALS, UNKNOWN, is_mark, is_number
 from orepipe.miners.tables.reading import folded
 
 _UNIT = re.compile(
@@ -24,15 +24,19 @@ class SecondRow(NamedTuple):
     names: list[str]
     is_sure: bool
     rows: int = 1
+    noun: str = "a second row of the header"
 
 
 def plainly_no_data(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
-    """Markdown's rule, or a survey's questions, which may have a row of objects below them."""
+    """Markdown's rule, a pivot table's blank, or a survey's questions and their row of objects."""
     if len(body) < 2:
         return None
     are_objects = [len(it) > 2 and all(map(_OBJECT.fullmatch, it[1:])) for it in body[:3]]
     if are_objects == [False, True, False]:
         return SecondRow(names, True, 2)
+    is_pivot = names[-1].lower().rpartition(" ")[2] in TOTALS
+    if is_pivot and not body[0][0] and set(body[0]) == {"", "0"}:
+        return SecondRow(names, True, noun="an empty row")  # which stood in the table's source
     signs = (
         _describes(name, cell) and not any(_describes(name, it) for it in below)
         for name, (cell, *below) in zip(names, columns_of(body), strict=False)
@@ -49,10 +53,10 @@ def _describes(name: str, cell: str) -> bool:
 def second_row(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
     """None if the first row of the body is data.
 
-    >>> second_row(["boat", "size", ""], [["", "long", "wide"], ["Ada", "6", "2"]])
-    SecondRow(names=['boat', 'long', 'wide'], is_sure=True, rows=1)
-    >>> second_row(["boat", "size"], [["", "m"], ["Ada", "6"]])
-    SecondRow(names=['boat', 'size'], is_sure=True, rows=1)
+    >>> second_row(["boat", "size", ""], [["", "long", "wide"], ["Ada", "6", "2"]])[:2]
+    (['boat', 'long', 'wide'], True)
+    >>> second_row(["boat", "size"], [["", "m"], ["Ada", "6"]])[:2]
+    (['boat', 'size'], True)
     >>> second_row(["boat", "size"], [["Bee", "L"], ["Ada", "6"]])
     """
     if len(body) < 2 or any(map(is_number, body[0])):

@@ -135,6 +135,11 @@ def test_ticked_options_that_repeat_their_columns_name_are_data(tmp_path, first,
     assert len(sets_of(tmp_path, "a.csv", content, "table")) == 9
 
 
+def test_a_pivot_table_may_start_with_its_blank_row(tmp_path):
+    content = "Order,,jam,tea,Grand Total\n,0,,,0\n7,,1,1,2\n8,,,1,1\n9,,1,1,2\nGrand Total,0,2,3,5"
+    assert sets_of(tmp_path, "a.csv", content) == [["jam", "tea"], ["tea"], ["jam", "tea"]]
+
+
 def test_a_title_may_end_a_batch(tmp_path, monkeypatch):
     content = HEADER + BODY + "\nSouth quay,,,,\nIn May,,,,\n" + HEADER + BODY
     for size in range(len(HEADER + BODY) - 10, len(HEADER + BODY) + 60):
