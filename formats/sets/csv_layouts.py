@@ -234,12 +234,15 @@ def _looks_like_heading(rows: Rows, begun_in: int) -> bool:
     if len(names) == 1:
         gaps = [rows.line(row + 1) - rows.line(row) for row in (0, 1)]
         return " " in names[0] and gaps[0] > 1 and gaps[1] == 1
+
+    def has_namesakes(stem: str) -> bool:
+        return any(cell.startswith(stem) for row in body for cell in row)
+
     stem, numbered = item_slots(names)
-    if numbered and begun_in >= 5:
-        return not any(cell.startswith(stem) for row in body for cell in row)
+    if numbered and begun_in >= 5 and not has_namesakes(stem):
+        return True
     stem = names[0].removesuffix("1")
     is_numbered = names == [f"{stem}{number}" for number in range(1, len(names) + 1)]
-    has_namesakes = any(cell.startswith(stem) for row in body for cell in row)
-    if is_numbered and not has_namesakes and len(names) >= max(map(filled_width, body)):
+    if is_numbered and not has_namesakes(stem) and len(names) >= max(map(filled_width, body)):
         return True
     return begun_in >= 3 and bool(slots(names, body))

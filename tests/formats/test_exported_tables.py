@@ -232,6 +232,11 @@ def test_columns_of_items_among_others_are_not_mined_as_a_table(tmp_path, stock)
     assert "looks like a title or a header" in refusal(tmp_path, "a.csv", content, "baskets")
 
 
+def test_a_header_of_items_is_refused_even_where_products_are_named_like_it(tmp_path):
+    content = "Item 1,Item 2,Item 3\nItem A,Item B\nItem B\nItem C,Item A,Item B\n"
+    assert "looks like a title or a header" in refusal(tmp_path, "a.csv", content, "baskets")
+
+
 def test_the_scores_for_a_tests_items_are_a_table(tmp_path):
     rows = (f"p{at},{at % 5},{at % 3},{at * at % 5}\n" for at in range(20))
     found = sets_of(tmp_path, "a.csv", "name,Item 1,Item 2,Item 3\n" + "".join(rows))
