@@ -57,9 +57,10 @@ def _misses(extractor: Extractor, examples: Iterable[Example]) -> Iterator[Miss]
 
 def doubts(wrapper: Wrapper, examples: Iterable[Example]) -> list["Doubt"]:
     """For each field, the first value on the examples' pages that is not of the field's type."""
+    if all(it.type == "text" and not it.fields for it in wrapper.schema.values()):
+        return []
     extractor, found = Extractor(wrapper), dict[str, "Doubt"]()
-    is_typed = any(it.type != "text" or it.fields for it in wrapper.schema.values())
-    for example in examples if is_typed else ():
+    for example in examples:
         for record in extractor.extract(example.page).records:
             extractor.flat(record, lambda doubt: found.setdefault(doubt.field, doubt))
     return list(found.values())
