@@ -68,7 +68,7 @@ def itemsets(
         sets = read_listed(run.side_source(count, SET_FORMATS))
         answer = count_itemsets(rows, sets, query, run.runner, before)
     elif before is not None:
-        answer = find_changes(rows, before, query)
+        answer = find_changes(rows, before, query, run.runner)
     else:
         answer = find_itemsets(rows, query, run.runner)
     write_answer(run, answer, query.limit)

@@ -74,7 +74,7 @@ def frequent_itemsets(
     if count is not None:
         answer = count_itemsets(now, as_transactions(count, "count"), query, runner, before)
     elif before is not None:
-        answer = find_changes(now, before, query)
+        answer = find_changes(now, before, query, runner)
     else:
         answer = find_itemsets(now, query, runner)
     return answer.results(Itemset if before is None else Change, rows, query.limit)

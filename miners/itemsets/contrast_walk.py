@@ -68,8 +68,14 @@ class ContrastWalk(Walk):  # type: ignore[misc]
             return 0
         self.ranking.add(result)
         if self.ranking.last():
-            self.require(self.ranking.last().score.over // max(self.rows_now, self.rows_before))
+            self.raise_bar()
         return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def raise_bar(self) -> cython.int:
+        return self.require(self.ranking.last().score.over // max(self.rows_now, self.rows_before))
 
     @cython.cfunc
     @cython.nogil

@@ -278,6 +278,12 @@ class Families:
         self.extents = Extents(columns)
         self.bitset.resize(self.extents.words)
 
+    def copy(self: Any) -> Any:
+        """For another thread to ask."""
+        other: Families = Families(self.extents.columns)
+        other.kept = self.kept
+        return other
+
     def add_if_new(self: Any, items: list[int]) -> bool:
         listed: vector[cython.int] = items
         if self.has_one_like(listed.data(), listed.size(), self.extents.rows):

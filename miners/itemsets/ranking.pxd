@@ -30,8 +30,10 @@ cdef class Ranking:
     cdef readonly size_t room
     cdef readonly long long least
     cdef public long long floor, ceiling
+    cdef Result bar
     cdef vector[int] earliest
 
+    cpdef report_to(self, Ranking whole)
     cdef Result* last(self) noexcept nogil
     cdef int against_last(self, Ratio score, long long support) noexcept nogil
     cdef bint admits(self, Result* result) noexcept nogil

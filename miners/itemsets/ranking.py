@@ -21,7 +21,8 @@ class Ranking:
     """Keeps the best `room` results. Once it is full, they are a heap with the worst on top.
 
     No result with a support below `least` can enter any more. The walks that fill it look only at
-    supports from `floor` to `ceiling`.
+    supports from `floor` to `ceiling`. A thread's own ranking also has the `bar` of the one that
+    it reports to, which is that one's last result, or has no items.
     """
 
     def __init__(self: Any, room: int) -> None:
@@ -33,6 +34,18 @@ class Ranking:
     def forget(self: Any) -> None:
         """Drop the results, but not what they showed about `least`."""
         self.heap.clear()
+
+    def report_to(self: Any, whole: Any) -> None:
+        """Move the results there, and take its bounds. Only the holder of the GIL touches it."""
+        index: cython.size_t
+        for index in range(self.heap.size()):
+            if whole.admits(self.heap.data() + index):
+                whole.add(self.heap.data() + index)
+        self.heap.clear()
+        if whole.last():
+            self.bar = whole.last()[0]
+        self.least = whole.least = max(self.least, whole.least)
+        self.floor, self.ceiling = whole.floor, whole.ceiling
 
     def finish(self: Any) -> None:
         """Put the best first."""
@@ -48,7 +61,11 @@ class Ranking:
 
     def last(self: Any) -> cython.pointer[Result]:
         """The result to beat, or NULL while there is room."""
-        return self.heap.data() if self.heap.size() == self.room else cython.NULL
+        if self.heap.size() == self.room:
+            return self.heap.data()
+        if self.bar.items.empty():
+            return cython.NULL
+        return cython.address(self.bar)
 
     def against_last(self: Any, score: Ratio, support: cython.longlong) -> cython.int:
         """1 if these figures beat the last result's, 0 if they tie, and -1 if they lose."""
@@ -58,17 +75,17 @@ class Ranking:
         return compare(score, last.score) or (support > last.support) - (support < last.support)
 
     def admits(self: Any, result: cython.pointer[Result]) -> cython.bint:
-        return not self.last() or is_better(result[0], self.heap[0])
+        return not self.last() or is_better(result[0], self.last()[0])
 
     def add(self: Any, result: cython.pointer[Result]) -> cython.int:
         """Take in a result that it admits."""
-        if self.last():
+        if self.heap.size() == self.room:
             pop_heap(self.heap.begin(), self.heap.end(), is_better)
             self.heap[self.room - 1] = result[0]
             push_heap(self.heap.begin(), self.heap.end(), is_better)
         else:
             self.heap.push_back(result[0])
-            if self.last():
+            if self.heap.size() == self.room:
                 make_heap(self.heap.begin(), self.heap.end(), is_better)
         return 0
 
@@ -87,7 +104,7 @@ class Ranking:
             if self.earliest.empty() or (not items.empty() and others[0][index] < items.back()):
                 self.earliest.push_back(others[0][index])
         sort(self.earliest.begin(), self.earliest.end())
-        return self.earliest < self.heap[0].items
+        return self.earliest < self.last().items
 
 
 def is_better(one: Any, other: Any) -> cython.bint:

@@ -79,7 +79,8 @@ class RuleWalk(Walk):  # type: ignore[misc]
             for index in range(root.node.candidates):
                 label: cython.int = root.node.columns[index].item
                 self.labels[subsets.extents.numbers[label]] = label
-        self.subsets, self.families, self.batch = subsets, families, Batch()
+        self.subsets, self.batch = subsets, Batch()
+        self.families = families and families.copy()
         self.standard = Standard(
             subsets.rows, shape.sort, shape.min_confidence, shape.min_lift, ranking
         )
@@ -93,7 +94,6 @@ class RuleWalk(Walk):  # type: ignore[misc]
         elif ranking is not None and shape.sort == "lift":
             self.rarest_first = True  # the highest lifts are those of rare items
         Walk.__init__(self, root, sizes, branch, ranking)
-        self.raise_bar()
 
     def found(self) -> tuple[Any, ...]:
         return self.batch.arrays()
@@ -203,7 +203,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
             self.output += rule.items.size() + ITEMS_PER_RULE
             return self.batch.add(rule)
         self.ranking.add(rule)
-        return self.raise_bar()
+        return self.raise_bar() if self.ranking.last() else 0
 
     @cython.cfunc
     @cython.inline
@@ -219,13 +219,10 @@ class RuleWalk(Walk):  # type: ignore[misc]
         return is_in
 
     @cython.cfunc
-    @cython.inline
     @cython.nogil
     @cython.exceptval(check=False)
     def raise_bar(self) -> cython.int:
-        if self.ranking is not None and self.ranking.last():
-            self.require(self.standard.least_support(self.least_then))
-        return 0
+        return self.require(self.standard.least_support(self.least_then))
 
     @cython.cfunc
     @cython.nogil

@@ -15,6 +15,7 @@ from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.core.vectors import take
+from orepipe.miners.itemsets.best import best_first, fill
 from orepipe.miners.itemsets.defaults import SORTS
 from orepipe.miners.itemsets.extents import Families
 from orepipe.miners.itemsets.measures import measures
@@ -24,7 +25,7 @@ from orepipe.miners.itemsets.root import Root
 from orepipe.miners.itemsets.rule_query import RuleQuery
 from orepipe.miners.itemsets.rule_walk import RuleWalk
 from orepipe.miners.itemsets.scope import Columns, Scope
-from orepipe.miners.itemsets.search import Arrays, best_first, fill, streamed
+from orepipe.miners.itemsets.search import Arrays, streamed
 from orepipe.miners.itemsets.subsets import Subsets
 from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.branches import Branch
@@ -60,9 +61,9 @@ def find_rules(transactions: Transactions, query: RuleQuery, runner: Runner) -> 
         walks = _Walks(root, columns, shape)
         measured = partial(_measured, finish, rows)
         if query.distinct:
-            return map(measured, _distinct(walks, query))
+            return map(measured, _distinct(walks, query, runner))
         if query.is_ranked:
-            return map(measured, best_first(walks.ranked(query.sizes, query.places)))
+            return map(measured, best_first(walks.ranked(query.sizes, query.places, runner)))
         if query.max_size is None and query.redundant and query.limit:
             _refuse_countless_sets(root, query, runner)
         return streamed(root, partial(walks.of, query.sizes), measured, runner)
@@ -112,21 +113,25 @@ class _Walks:
             self._thread.subsets = Subsets(self.columns)
         return RuleWalk(self.root, sizes, branch, self.shape, self._thread.subsets, **ranked)
 
-    def ranked(self, sizes: range, places: int, families: Families | None = None) -> Ranking:
+    def ranked(
+        self, sizes: range, places: int, runner: Runner, families: Families | None = None
+    ) -> Ranking:
         ranking, shape = Ranking(places), self.shape
         if shape.seeks_certain:
-            fill(ranking, self.root, partial(self.of, sizes, families=families, only_certain=True))
+            walk = partial(self.of, sizes, families=families, only_certain=True)
+            fill(ranking, self.root, walk, runner, in_bands=True)
             if len(ranking) == places:
                 return ranking
             ranking = Ranking(places)
         # Support does not lead to rare `then` sides. So the few short rules set the bar first.
         seeks_rare = shape.sort == "lift" and len(shape.then_items) < shape.max_then
         for part in filter(None, [sizes[:1], sizes[1:2], sizes[2:]] if seeks_rare else [sizes]):
-            fill(ranking, self.root, partial(self.of, part, families=families), not seeks_rare)
+            walk = partial(self.of, part, families=families)
+            fill(ranking, self.root, walk, runner, in_bands=not seeks_rare)
         return ranking
 
 
-def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
+def _distinct(walks: _Walks, query: RuleQuery, runner: Runner) -> Iterator[Arrays]:
     """Each round ranks the rules that are like none of those kept, and goes through them in order.
 
     A rule that an earlier round ranked was either kept or like one that was, so none comes twice.
@@ -135,7 +140,7 @@ def _distinct(walks: _Walks, query: RuleQuery) -> Iterator[Arrays]:
     per_distinct = RANKED_PER_DISTINCT
     while missing := wanted:
         places = min(per_distinct * wanted, MOST_RANKED_IN_A_ROUND)
-        ranking = walks.ranked(query.sizes, places, families)
+        ranking = walks.ranked(query.sizes, places, runner, families)
         for ifs, thens, *counts in best_first(ranking):
             kept = array("i")
             for place in range(len(ifs)):

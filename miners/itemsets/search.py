@@ -17,7 +17,6 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.ragged import Cubes, Ragged
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.itemsets.defaults import KINDS
-from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.root import Root
 from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.branches import Branch
@@ -31,15 +30,6 @@ TASK_STEPS = 6_000_000
 TASK_ITEMS = 300_000
 TASK_EXTENT_ROWS = 500_000
 
-# A walk counts as lost if it takes this many times the steps that the root's children do, and the
-# bar still lets in sets that are this many times rarer than the commonest item.
-DEEP_STEPS_PER_TOP_STEP = 4
-LOW_BAR = 16
-STEPS_PER_LOOK = 50_000_000  # between looks at that, and at signals
-# A band that takes less than this many times the steps of the one before is followed by a wide one.
-SLOW_GROWTH = 3
-
-RESULTS_AT_A_TIME = 20_000
 NO_BOUND = 2**62
 
 
@@ -163,41 +153,3 @@ def _walk(job: _Job, branch: Branch) -> tuple[Any, list[Branch]]:
     steps = TASK_STEPS // 4 if branch.path == (0,) else max(TASK_STEPS, repaying)
     walk.run(steps, job.items, job.covered)
     return job.finish(walk.found()), walk.remaining(branch)
-
-
-def fill(ranking: Any, root: Root, walk: Callable[..., Walk], in_bands: bool = True) -> None:
-    """Offer the ranking all that can enter it. One thread does, since each result raises the bar.
-
-    A walk can be lost among rare sets while the bar is low. With `in_bands`, such a walk is given
-    up for several that take ever lower bands of support, and end once the bar is above the band.
-    That is of no use for maximal sets, which lie in the lowest.
-    """
-
-    def is_lost(whole: Any) -> bool:
-        is_deep = whole.steps() > DEEP_STEPS_PER_TOP_STEP * whole.top_steps
-        return is_deep and ranking.least * LOW_BAR < root.commonest
-
-    def steps_to_complete(may_give_up: bool = False) -> int | None:
-        whole = walk(*root.whole(), ranking=ranking)
-        while whole.run(STEPS_PER_LOOK, NO_BOUND, NO_BOUND):
-            if may_give_up and is_lost(whole):
-                return None
-        return whole.steps()
-
-    if root.is_empty or steps_to_complete(in_bands) is not None:
-        return
-    ranking.forget()
-    ranking.floor, before = root.commonest // LOW_BAR, 0
-    while True:
-        steps = steps_to_complete() or 0
-        if ranking.floor <= max(ranking.least, root.min_count):
-            return
-        # Each band does the work of those above it again, so they widen while that grows slowly.
-        width = 4 if steps < SLOW_GROWTH * before else 2
-        ranking.floor, ranking.ceiling, before = ranking.floor // width, ranking.floor - 1, steps
-
-
-def best_first(ranking: Ranking) -> Iterator[Arrays]:
-    ranking.finish()
-    for start in range(0, len(ranking), RESULTS_AT_A_TIME):
-        yield ranking.part(start, RESULTS_AT_A_TIME)

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any
 
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.itemsets.best import best_first, fill
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.scope import Scope, check_items
-from orepipe.miners.itemsets.search import Arrays, as_sets, best_first, fill, streamed
+from orepipe.miners.itemsets.search import Arrays, as_sets, streamed
 from orepipe.miners.itemsets.walk import Walk
 from orepipe.miners.parallel.tasks import Runner
 
@@ -32,7 +33,7 @@ def find_itemsets(transactions: Transactions, query: ItemsetQuery, runner: Runne
         if not query.is_ranked:
             return streamed(root, walk, partial(_with_rows, finish, takes_cubes, rows), runner)
         ranking = Ranking(query.places)
-        fill(ranking, root, walk, in_bands=query.kind != "maximal")
+        fill(ranking, root, walk, runner, in_bands=query.kind != "maximal")
         return (finish((items, supports, rows)) for items, _, supports, *_ in best_first(ranking))
 
     fields = {"items": scope.names, **_FIGURES}
@@ -43,7 +44,9 @@ def _with_rows(finish: Finish, takes_cubes: bool, rows: int, found: Arrays) -> A
     return finish((*(found if takes_cubes else as_sets(found)), rows))
 
 
-def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -> Answer:
+def find_changes(
+    now: Transactions, before: Transactions, query: ItemsetQuery, runner: Runner | None = None
+) -> Answer:
     """The sets that are frequent on either side, by the difference of their two shares.
 
     A set is closed if no superset has the same two supports, and maximal if no superset is frequent
@@ -63,7 +66,7 @@ def find_changes(now: Transactions, before: Transactions, query: ItemsetQuery) -
         )
         ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
         walk = partial(ContrastWalk, root, query.sizes, *sides, is_maximal)
-        fill(ranking, root, walk, in_bands=not is_maximal)
+        fill(ranking, root, walk, runner or Runner(1), in_bands=not is_maximal)
         for items, _, supports, earlier, _ in best_first(ranking):
             yield finish((items, supports, len(now), earlier, len(before)))
 

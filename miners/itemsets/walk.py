@@ -89,6 +89,8 @@ class Walk:
         """
         work += self.search.work
         with cython.nogil:
+            if self.ranking is not None and self.ranking.last():
+                self.raise_bar()  # other threads may have moved it
             while not self.positions.empty():
                 if self.positions.back() >= self.ends.back():
                     self.positions.pop_back()
@@ -101,6 +103,17 @@ class Walk:
                 if self.search.work >= work or self.output >= output or self.covered >= covered:
                     break
         return not self.positions.empty()
+
+    def hand_over(self: Any) -> range:
+        """Leave to others the children of the root that it has not begun."""
+        rest = range(self.positions[0], self.ends[0])
+        self.ends[0] = self.positions[0]
+        return rest
+
+    def move_to(self: Any, children: range) -> None:
+        """Once it is done, go on with these children of the root."""
+        self.positions.assign(1, children.start)
+        self.ends.assign(1, children.stop)
 
     def steps(self: Any) -> int:
         return self.search.work
@@ -132,8 +145,12 @@ class Walk:
         if self.ranking.admits(cython.address(self.result)):
             self.ranking.add(cython.address(self.result))
             if self.ranking.last():
-                self.require(self.ranking.last().support)
+                self.raise_bar()
         return 0
+
+    def raise_bar(self: Any) -> cython.int:
+        """Require the least support that can beat the ranking's last result."""
+        return self.require(self.ranking.last().support)
 
     def is_promising(self: Any, node: cython.pointer[Node]) -> cython.int:
         """Whether there may be a result below the newest node."""

@@ -10,6 +10,7 @@ import pytest
 
 from orepipe.miners.core.errors import DataError, LimitError
 from orepipe.miners.itemsets import association_rules, frequent_itemsets, rules, scope, search
+from orepipe.miners.itemsets import best as ranked_search
 from tests.miners.itemsets import oracle
 
 SORTS = ["leverage", "lift", "confidence", "support"]
@@ -119,9 +120,10 @@ def seeds(request, monkeypatch):
     if request.param.start:
         monkeypatch.setattr(search, "TASK_ITEMS", 60)
         monkeypatch.setattr(search, "TASK_STEPS", 100)
-        monkeypatch.setattr(search, "STEPS_PER_LOOK", 100)
-        monkeypatch.setattr(search, "DEEP_STEPS_PER_TOP_STEP", 0)
-        monkeypatch.setattr(search, "LOW_BAR", 1)
+        monkeypatch.setattr(ranked_search, "STEPS_PER_LOOK", 100)
+        monkeypatch.setattr(ranked_search, "DEEP_STEPS_PER_TOP_STEP", 0)
+        monkeypatch.setattr(ranked_search, "LOW_BAR", 1)
+        monkeypatch.setattr(ranked_search, "STEPS_ALONE", 10)
         monkeypatch.setattr(rules, "RANKED_PER_DISTINCT", 1)
         monkeypatch.setattr(rules, "MANY_ITEMS", 0)
         monkeypatch.setattr(scope, "COMMON", 2)
@@ -205,7 +207,7 @@ def test_itemsets(kind, seeds):
         supports = oracle.supports(rows, least(options, rows), kind)
         ranked = sorted(supports.items(), key=lambda pair: (-pair[1], pair[0]))
         expected = best([pair for pair in ranked if fits(pair[0], options)], options)
-        found = list(frequent_itemsets(rows, kind=kind, **options))
+        found = list(frequent_itemsets(rows, kind=kind, **options, jobs=1 + seed % 3))
         if options["min_count"] and options["top"] is None:
             found, expected = sorted(found), sorted(expected)
         assert found == expected, (seed, options)
