@@ -24,7 +24,7 @@ MAX_PLAIN_ITEMS = 1 << 14
 
 Item: Any = cython.struct(name=Text, weight=cython.longlong)
 ShortName: Any = cython.struct(spelling=cython.ulonglong, item=cython.int)
-RECENT_BITS = cython.declare(cython.int, 12)
+RECENT_BITS = cython.declare(cython.int, 14)
 
 
 def scan_fimi(builder: SetBuilder, data: bytes) -> None:

@@ -34,9 +34,6 @@ SHALLOW_SQUEEZE_CANDIDATES = cython.declare(cython.int, 96)
 
 def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
     words: cython.Py_ssize_t = (node.rows + 63) // 64
-    node.form, node.words = BITSETS, words
-    node.heavy = cython.NULL
-    node.borrowed.clear()
     node.bits.assign(node.width * words, 0)
     cells: cython.p_int = node.cells.data()
     bits: cython.pointer[Word] = node.bits.data()
@@ -49,6 +46,14 @@ def bitsets_from_lists(search: cython.pointer[Search], node: cython.pointer[Node
     for at in range(node.row_starts[node.rows]):
         row += cells[at] < 0
         bits[(cells[at] & ITEM_BITS) * words + (row >> 6)] |= cython.cast(Word, 1) << (row & 63)
+    return adopt_bitsets(search, node)
+
+
+def adopt_bitsets(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
+    """Make this the form of a node whose `bits` have been filled."""
+    node.form, node.words = BITSETS, (node.rows + 63) // 64
+    node.heavy = cython.NULL
+    node.borrowed.clear()
     drop_dominated(node, search.least)
     if search.is_weighted:
         mark_heavy_rows(search, node)

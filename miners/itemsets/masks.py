@@ -10,7 +10,6 @@ than the column that it adds, so the rows that it can merge are neighbours.
 """
 
 import cython
-from cython.cimports.libc.string import memset
 from cython.cimports.libcpp.algorithm import sort
 from cython.cimports.libcpp.bit import countr_zero
 from cython.cimports.orepipe.miners.core.bits import Word
@@ -71,33 +70,6 @@ def masks_from_bitsets(node: cython.pointer[Node]) -> cython.int:
                 node.merged[row].weight = node.row_weights[row] if node.heavy else 1
                 rows &= rows - 1
     return sort_and_merge(node)
-
-
-def masks_from_groups(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.bint:
-    """`merged` has, for each choice of candidates, the weight and common signature of its rows.
-
-    The rows of any set below are whole groups. So a guard can be in all of them only if the groups
-    that have its bit are frequent together. Returns whether no bit's are.
-    """
-    weights = cython.declare(cython.longlong[32])
-    memset(weights, 0, 32 * cython.sizeof(cython.longlong))
-    node.form, node.common, node.rows = MASKS, 0, 0
-    choice: Word
-    for choice in range(node.merged.size()):
-        group: MergedRow = node.merged[choice]
-        if group.weight:
-            while group.mask:
-                weights[countr_zero(group.mask)] += group.weight
-                group.mask &= group.mask - 1
-            node.merged[node.rows] = MergedRow(choice << 1 << (63 - node.candidates), group.weight)
-            node.rows += 1
-    index: cython.int
-    for index in range(node.candidates):
-        node.columns[index].place = 63 - index
-    heaviest: cython.longlong = 0
-    for index in range(32):
-        heaviest = max(heaviest, weights[index])
-    return heaviest < search.min_count
 
 
 @cython.cfunc

@@ -32,8 +32,7 @@ cdef struct Node:
     vector[long long] row_starts
     vector[int] occurrences
     vector[long long] occurrence_starts
-    vector[int] prefixes  # without guards: for each occurrence, the cells before it in its row
-    vector[unsigned int] signatures  # of the cells after it; only some roots have them
+    vector[int] prefixes  # of sorted rows: for each occurrence, the cells before it in its row
     # BITSETS
     vector[Word] bits
     int words
@@ -63,6 +62,7 @@ cdef struct Search:
     vector[int] frequent
     vector[int] places
     vector[int] gathered, ends
+    vector[unsigned char] marks
     vector[Word] tallies, spare, within
 
 cdef int sort_candidates(Node* node) except -1 nogil

@@ -10,7 +10,7 @@ import cython
 from cython.cimports.libcpp.vector import vector
 from cython.cimports.orepipe.miners.core.arrays import int_array, ints, longs
 from cython.cimports.orepipe.miners.core.hashing import Vocabulary
-from cython.cimports.orepipe.miners.itemsets.lists import Selection, project, sign_rows
+from cython.cimports.orepipe.miners.itemsets.lists import consider_sorting, project
 from cython.cimports.orepipe.miners.itemsets.node import (
     ALL,
     CLOSED,
@@ -20,6 +20,7 @@ from cython.cimports.orepipe.miners.itemsets.node import (
     Search,
     extend_itemset,
 )
+from cython.cimports.orepipe.miners.itemsets.selection import Selection
 
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
@@ -66,7 +67,7 @@ class Root:
             nothing = cython.declare(Node)
             extend_itemset(search, cython.address(nothing), node)
             with cython.nogil:
-                sign_rows(search, node)
+                consider_sorting(search, node)
         self.min_count = min_count
         self.commonest = max([node.columns[at].support for at in range(node.candidates)], default=0)
         # A walk starts from a copy of these settings.
@@ -77,6 +78,7 @@ class Root:
         search.gathered.clear()
         search.ends.clear()
         search.tallies.clear()
+        search.marks.clear()
         search.spare.clear()
 
     def __reduce__(self: Any) -> tuple[Any, ...]:
@@ -100,7 +102,6 @@ def make_root(
     selection.weights, selection.size = ints(weights), len(rows)
     selection.width = selection.position = selection.stop = len(labels)
     selection.prefixes = cython.NULL
-    selection.signatures = cython.NULL
     selection.readable = len(rows.values)
     every_row: vector[cython.int] = shortest_first(selection.row_starts, selection.size)
     columns = cython.declare(vector[Column])
