@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 # So many windows are mined at once if their rows are there, each for so many batches of results.
 MOST_AT_ONCE, BATCHES_AHEAD = 4, 8
+# While others are being mined, up to so many windows gather to have their changes found together.
+MOST_SHARED = 16
 
 _RAISE = "raise --min-support or --min-count"
 _ADVICE = {
@@ -45,6 +47,9 @@ class Question(NamedTuple):
     changes: bool
     limit: int
 
+    def about_changes(self) -> ItemsetQuery:
+        return ItemsetQuery(self.threshold, self.top, kind=self.emit or "closed", limit=self.limit)
+
 
 class _Snapshot(NamedTuple):
     """`keys` and `extra` are those of `write_answer`."""
@@ -60,7 +65,10 @@ class SnapshotWriter:
         self._run, self._settings, self.question = run, settings, question
         self._has_started = False
         self._pool: ThreadPoolExecutor | None = None
-        self._pending: deque[Future[_Snapshot]] = deque()
+        self._jobs = min(run.runner.jobs, MOST_AT_ONCE)
+        self._gathered: list[RecentRows] = []
+        self._shares = question.changes
+        self._pending: deque[Future[Iterable[_Snapshot]]] = deque()
 
     def write(
         self,
@@ -78,28 +86,49 @@ class SnapshotWriter:
 
     def write_soon(self, kept: Summary | RecentRows) -> None:
         """A window is mined in a thread, so that the next one can be mined beside it."""
-        jobs = min(self._run.runner.jobs, MOST_AT_ONCE)
-        if isinstance(kept, Summary) or jobs == 1 or not self._run.runner.is_local:
+        if isinstance(kept, Summary) or self._jobs == 1 or not self._run.runner.is_local:
             self.write(kept, is_last=False)
             return
-        from concurrent.futures import ThreadPoolExecutor
-
-        self._pool = self._pool or ThreadPoolExecutor(jobs)
-        self._pending.append(self._pool.submit(self._mined, kept))
-        self.catch_up(jobs)
+        if self._gathered and not self._can_share(self._gathered[0], kept):
+            self._hand_over()
+        self._gathered.append(kept)
+        if len(self._gathered) == MOST_SHARED or not self._can_share(kept, kept):
+            self._hand_over()
+        self.catch_up(self._jobs)
 
     def catch_up(self, spared: int = 0) -> None:
-        """Write the snapshots that are ready, and wait until at most `spared` are left."""
+        """Write the snapshots that are ready, and wait until at most `spared` tasks are left."""
+        if self._gathered and (not spared or all(task.done() for task in self._pending)):
+            self._hand_over()
         while self._pending and (len(self._pending) > spared or self._pending[0].done()):
-            self._write(self._pending.popleft().result(), is_only=False)
+            for snapshot in self._pending.popleft().result():
+                self._write(snapshot, is_only=False)
 
-    def _mined(self, kept: RecentRows) -> _Snapshot:
+    def _can_share(self, first: RecentRows, later: RecentRows) -> bool:
+        if not self._shares:
+            return False
+        from orepipe.miners.stream.changes import can_share
+
+        return can_share(first, later, self.question.about_changes())
+
+    def _hand_over(self) -> None:
+        from concurrent.futures import ThreadPoolExecutor
+
+        self._pool = self._pool or ThreadPoolExecutor(self._jobs)
+        self._pending.append(self._pool.submit(self._mined, self._gathered))
+        self._gathered = []
+
+    def _mined(self, windows: list[RecentRows]) -> Iterable[_Snapshot]:
         runner = Runner(max(1, self._run.runner.jobs // MOST_AT_ONCE))
-        snapshot = self._snapshot(kept, runner, is_only=False)
-        rest = snapshot.answer.batches(tuple)
-        batches = chain(list(islice(rest, BATCHES_AHEAD)), rest)
-        answer = Answer(*snapshot.answer[:3], lambda finish: map(finish, batches))
-        return snapshot._replace(answer=answer)
+        each_alone = (self._snapshot(kept, runner, is_only=False) for kept in windows)
+        if len(windows) == 1:
+            return list(map(_begun, each_alone))
+        from orepipe.miners.stream.changes import shared_changes
+
+        if answers := shared_changes(windows, self.question.about_changes()):
+            return list(map(_begun, map(_of_changes, answers, windows)))
+        self._shares = False
+        return each_alone
 
     def _snapshot(
         self,
@@ -108,13 +137,14 @@ class SnapshotWriter:
         is_only: bool,
         again: Iterable[Transactions] | None = None,
     ) -> _Snapshot:
-        threshold, top, emit, _, changes, limit = self.question
+        threshold, top, emit, _, compares, limit = self.question
         extra: dict[str, int | str] = {"seen": kept.seen}
         if isinstance(kept, Summary):
             summary = kept
-        elif changes:
-            answer = kept.changes(threshold, top, emit or "closed", limit)
-            return _Snapshot(answer, list(answer.fields), extra, kept.seen)
+        elif compares:
+            from orepipe.miners.stream.changes import changes
+
+            return _of_changes(changes(kept, self.question.about_changes()), kept)
         else:
             summary = Summary.of_one_block(self._settings, kept.window())
             extra["rows"] = summary.seen
@@ -167,3 +197,15 @@ class SnapshotWriter:
         self._has_started = True
         write_answer(run, answer, self.question.limit, keys=keys, extra=extra, header=header)
         run.flush()
+
+
+def _of_changes(answer: Answer, kept: RecentRows) -> _Snapshot:
+    return _Snapshot(answer, list(answer.fields), {"seen": kept.seen}, kept.seen)
+
+
+def _begun(snapshot: _Snapshot) -> _Snapshot:
+    """With its first batches found."""
+    rest = snapshot.answer.batches(tuple)
+    batches = chain(list(islice(rest, BATCHES_AHEAD)), rest)
+    answer = Answer(*snapshot.answer[:3], lambda finish: map(finish, batches))
+    return snapshot._replace(answer=answer)

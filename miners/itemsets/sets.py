@@ -58,7 +58,7 @@ def find_changes(
     least_now, least_before = query.min_count(len(now)), query.min_count(len(before))
     scope = Scope(both, query, min(least_now, least_before))
 
-    def batches(finish: Finish) -> Iterator[Any]:
+    def ranked() -> Ranking:
         root = scope.root("all" if query.kind == "all" else "closed")
         sides = (
             (scope.columns(0, len(now)), least_now),
@@ -67,10 +67,19 @@ def find_changes(
         ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
         walk = partial(ContrastWalk, root, query.sizes, *sides, is_maximal)
         fill(ranking, root, walk, runner or Runner(1), in_bands=not is_maximal)
-        for items, _, supports, earlier, _ in best_first(ranking):
-            yield finish((items, supports, len(now), earlier, len(before)))
+        return ranking
 
-    return Answer("itemsets", _ADVICE, {"items": scope.names, **_FIGURES, **_BEFORE}, batches)
+    return ranked_changes(scope.names, ranked, len(now), len(before))
+
+
+def ranked_changes(
+    names: list[str], ranked: Callable[[], Ranking], rows_now: int, rows_before: int
+) -> Answer:
+    def batches(finish: Finish) -> Iterator[Any]:
+        for items, _, supports, earlier, _ in best_first(ranked()):
+            yield finish((items, supports, rows_now, earlier, rows_before))
+
+    return Answer("itemsets", _ADVICE, {"items": names, **_FIGURES, **_BEFORE}, batches)
 
 
 def count_itemsets(

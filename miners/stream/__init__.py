@@ -167,7 +167,10 @@ class Window(_Counter):
         """The sets that are frequent in this window or the one before, the largest shift first."""
         from orepipe.miners.core.results import Limit, Results
         from orepipe.miners.itemsets import Change
+        from orepipe.miners.itemsets.query import ItemsetQuery
+        from orepipe.miners.stream.changes import changes
 
-        answer = self.summary.changes(self._threshold, top, kind, self._limit)
+        query = ItemsetQuery(self._threshold, top, kind=kind, limit=self._limit)
+        answer = changes(self.summary, query)
         limit = Limit(self._limit, answer.noun, answer.advice)
         return Results.of(Change, answer.fields, answer.batches(tuple), limit=limit)

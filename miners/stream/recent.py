@@ -18,13 +18,9 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.renumber import numbered, renumbered
-from orepipe.miners.core.reshape import item_counts, picked
-from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.core.vectors import places_between, relabelled, take
-from orepipe.miners.itemsets.defaults import MIN_COUNT
-from orepipe.miners.itemsets.query import Answer, ItemsetQuery
-from orepipe.miners.stream.patterns import places_among, used_names
+from orepipe.miners.stream.patterns import used_names
 
 _SECONDS = {"d": 86_400, "h": 3600, "m": 60, "s": 1}
 # Parts are joined while they are small. Only those at a window's ends are gone through row by row.
@@ -127,26 +123,6 @@ class RecentRows:
     def before(self) -> Transactions:
         return self._between(2, 1)
 
-    def changes(
-        self, threshold: Threshold | None, top: int | None, kind: str, limit: int
-    ) -> Answer:
-        """There are none while the window before is empty."""
-        from orepipe.miners.itemsets.sets import find_changes
-
-        query = ItemsetQuery(threshold, top, kind=kind, limit=limit)
-        before, now = self.before(), self.window()
-        sides = now if before else before, before
-        # An item that is rare on both sides is in no result, and most items are.
-        size = len(before.names)
-        counts = [item_counts(it.rows, size) for it in sides]
-        least = _least_counts(query, counts, list(map(len, sides)))
-        if threshold is None and min(least) > MIN_COUNT:
-            query = replace(query, threshold=Threshold.of(None, min(least)), top=query.places)
-        items = sorted(set().union(*map(places_between, counts, least)))
-        names, numbers = [before.names[item] for item in items], places_among(items, size)
-        now, before = (Transactions(names, relabelled(it.rows, numbers, False)) for it in sides)
-        return find_changes(now, before, query)
-
     def _between(self, start: int, end: int) -> Transactions:
         """The rows from `start` spans ago to `end` spans ago."""
         rows, times = Ragged.from_rows(()), array("d")
@@ -175,23 +151,3 @@ class RecentRows:
             elif after < latest and earliest <= until:
                 places = array("i", compress(count(), [after < time <= until for time in times]))
                 yield picked(rows, places), map(times.__getitem__, places)
-
-
-def _least_counts(query: ItemsetQuery, counts: list[array[int]], rows: list[int]) -> list[int]:
-    """For each side, the count that puts an item in reach of the results.
-
-    Items whose two counts differ have different closures, and those shift as the items do. So the
-    best of them show how large a shift must be, and no set shifts by more than its larger share.
-    """
-    least = list(map(query.min_count, rows))
-    if query.kind == "maximal" or not query.is_ranked or not all(rows):
-        return least
-    frequent = array("i", set().union(*map(places_between, counts, least)))
-    pairs = set(zip(*(take(side, frequent) for side in counts), strict=True))
-    if len(pairs) < query.places:
-        return least
-    shifts = sorted(abs(now * rows[1] - before * rows[0]) for now, before in pairs)
-    return [
-        max(count, shifts[-query.places] // other)
-        for count, other in zip(least, rows[::-1], strict=True)
-    ]

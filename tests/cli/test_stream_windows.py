@@ -3,6 +3,8 @@
 import json
 import random
 import signal
+import subprocess
+import sys
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -12,8 +14,10 @@ from itertools import combinations
 import pytest
 
 from orepipe.miners.core.errors import ArgumentError
-from orepipe.miners.itemsets import frequent_itemsets
-from orepipe.miners.stream import Stream, Window, recent
+from orepipe.miners.core.threshold import Threshold
+from orepipe.miners.itemsets import Change, frequent_itemsets
+from orepipe.miners.itemsets.query import ItemsetQuery
+from orepipe.miners.stream import Stream, Window, changes, recent
 from tests.cli.test_streamcompress import ROWS, patterns, slow_pipe
 from tests.miners.stream.oracle import check_promises, drifting
 from tests.support import jsonl, orepipe
@@ -67,6 +71,43 @@ def test_windows_and_changes_equal_brute_force(seed, monkeypatch):
         assert sorted(found) == sorted(wanted)
         shifts = [abs(Fraction(a, n) - Fraction(b, m)) for _, a, n, b, m in found]
         assert shifts == sorted(shifts, reverse=True)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_the_changes_of_windows_that_share_a_search_equal_brute_force(seed):
+    rng = random.Random(seed)
+    rows, size = drifting(rng, 500), rng.choice([5, 20, 64, 150])
+    first = rng.randint(size + 1, 2 * size + 20)
+    stops = [first, *sorted(rng.sample(range(first + 1, first + size), 4))]
+    window, states = Window(size, "0.15"), []
+    for stop in stops:
+        window.update(rows[window.seen : stop])
+        states.append(window.summary)
+    query = ItemsetQuery(Threshold.of("0.15", None))
+    assert changes.can_share(states[0], states[-1], query)
+    for stop, answer in zip(stops, changes.shared_changes(states, query), strict=True):
+        now, before = rows[:stop][-size:], rows[:stop][-2 * size : -size]
+        new, old = supports(now), supports(before)
+        frequent = [s for s in new | old if max(new[s] / size, old[s] / len(before)) >= 0.15]
+        wanted = [
+            (s, new[s], size, old[s], len(before))
+            for s in frequent
+            if not any(set(s) < set(t) and (new[s], old[s]) == (new[t], old[t]) for t in frequent)
+        ]
+        wanted.sort(key=lambda it: (-abs(it[1] * it[4] - it[3] * it[2]), -it[1], it[0]))
+        assert list(answer.results(Change, None, 0)) == wanted
+
+
+@pytest.mark.parametrize("most_sets", [3, 1000])
+def test_changes_are_the_same_whether_or_not_windows_share_a_search(most_sets):
+    program = (
+        f"from orepipe.miners.stream import changes; changes.MOST_SHARED_SETS = {most_sets};"
+        "from orepipe.cli.main import main; main()"
+    )
+    options = "40 --min-count 4 --changes --block-size 3 --every 1 --jobs".split()
+    command = [sys.executable, "-c", program, "streamcompress", "--window", *options, "2"]
+    shared = subprocess.run(command, input=jsonl(ROWS), capture_output=True, check=True).stdout
+    assert shared.decode() == windowed(*options, 1, stdin=ROWS).text != ""
 
 
 def test_only_the_rows_of_two_windows_are_kept():
