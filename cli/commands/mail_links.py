@@ -89,7 +89,7 @@ def mail_links(
         set_record,
     )
     from orepipe.formats.mail.reader import read_mails
-    from orepipe.formats.mail.source_tree import read_source_tree
+    from orepipe.formats.mail.source_tree import checkout_of, read_source_tree
     from orepipe.miners.mail.evidence import SourceIndex
     from orepipe.miners.mail.linking import exclusions
 
@@ -97,7 +97,7 @@ def mail_links(
     given: dict[str, Any] = {"weights": weights and weights.split(","), "bias": bias}
     model = Model(**{name: value for name, value in given.items() if value is not None})
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
-    index = SourceIndex(*read_source_tree(source, without=run.outputs))
+    index = SourceIndex(*read_source_tree(source, without=run.outputs), checkout_of(source))
     run.count("files", len(index.paths))
     mails = read_mails(
         run.sources(), run.skip, lambda fault: run.note(str(fault)), id_key, text_key

@@ -15,8 +15,9 @@ COMMIT = re.compile(r"commit (?<![^\n]commit )([0-9a-f]{7,64})(?=\s|$)")
 _AUTHOR = re.compile(r"^Author: *(.*)", re.MULTILINE)
 _MESSAGE = re.compile(r"\n\n((?:    .*\n|\n(?=    ))*)")
 _INDENT = re.compile(r"^    ", re.MULTILINE)
-# A file of the top folder, as --name-only, --name-status, --numstat and --stat list it.
-_TOP_FILE = re.compile(r"^((?:\S+\t)*| )(?=[^\s/]+(?: +\| .*)?$)", re.MULTILINE)
+# Where a path starts, as --name-only, --name-status, --numstat and --stat list them.
+_PATH_START = re.compile(r"(?:^ ?|\t| => )(?=\S)", re.MULTILINE)
+_MOVED = re.compile(r"\{[^{}\n]{0,400} => ([^{}\n]{0,400})\}")
 _QUOTED = re.compile(r'"((?:[^"\\\n]|\\[abtnvfr"\\]|\\[0-3][0-7]{2}){1,4096}+)"')
 _DIFF_OF_QUOTED = re.compile(r'diff --git .{1,2000}"$', re.MULTILINE)
 
@@ -54,7 +55,8 @@ def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
         assert message
         subject, _, body = _INDENT.sub("", message[1]).partition("\n")
         listing, diff, patch = text[message.end() :].partition("diff --git ")
-        changes = _TOP_FILE.sub(rf"\1{TOP_FOLDER}", unquoted(listing)) + diff + patch
+        listing = _MOVED.sub(r"\1", unquoted(listing))
+        changes = _PATH_START.sub(lambda gap: gap[0] + TOP_FOLDER, listing) + diff + patch
         author = _AUTHOR.search(text, 0, message.start())
         # A commit answers the one before it, and so is never counted as a recurring post.
         yield (

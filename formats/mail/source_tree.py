@@ -10,6 +10,7 @@ from itertools import accumulate
 from orepipe.formats.io.discovery import walk
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
 from orepipe.miners.core.errors import DataError
+from orepipe.miners.mail.names import Checkout
 
 _VERSION_CONTROL = frozenset(("CVS", "RCS"))
 
@@ -38,12 +39,25 @@ def read_source_tree(
 
 def _ignored_by_git(folder: str) -> set[str]:
     """Files and folders, such as `build`, whose copies of a file would make its name ambiguous."""
-    if not shutil.which("git"):
-        return set()
-    # A repository's own settings could name a program for git to run as its file monitor.
-    command = "git -c core.fsmonitor= ls-files -z --others --ignored --exclude-standard --directory"
-    listed = subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
+    listed = _git(folder, "ls-files -z --others --ignored --exclude-standard --directory")
     return {path.rstrip("/") for path in os.fsdecode(listed).split("\0")}
+
+
+def checkout_of(folder: str) -> Checkout | None:
+    """None at the top of a repository, and where git tracks no file."""
+    if not (prefix := _git(folder, "rev-parse --show-prefix").removesuffix(b"\n")):
+        return None
+    tracked = set(_git(folder, "ls-files -z --full-name :/").split(b"\0"))
+    others = {path for path in tracked if not path.startswith(prefix)}
+    return Checkout(prefix[:-1], others) if others != tracked else None
+
+
+def _git(folder: str, arguments: str) -> bytes:
+    if not shutil.which("git"):
+        return b""
+    # A repository's own settings could name a program for git to run as its file monitor.
+    command = f"git -c core.fsmonitor= {arguments}"
+    return subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
 
 
 def _text(path: str) -> bytes:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from orepipe.miners.mail.code_parts import CodeParts
 from orepipe.miners.mail.line_index import find_lines, index_lines
 from orepipe.miners.mail.message import Mail
-from orepipe.miners.mail.names import Mention, Names
+from orepipe.miners.mail.names import Checkout, Mention, Names
 
 KINDS = ("subject", "prose", "code", "quote")
 SUBJECT, PROSE, CODE, QUOTE = range(len(KINDS))
@@ -39,9 +39,11 @@ class Candidate(NamedTuple):
 class SourceIndex:
     """The names and the lines of a source tree. `texts` runs parallel to `paths`."""
 
-    def __init__(self, paths: Sequence[str], texts: Iterable[bytes]) -> None:
+    def __init__(
+        self, paths: Sequence[str], texts: Iterable[bytes], checkout: Checkout | None = None
+    ) -> None:
         self.paths = paths
-        self._names = Names(paths)
+        self._names = Names(paths, checkout)
         self._fingerprints, self._holders = index_lines(texts)
 
     def candidates(self, mail: Mail) -> list[Candidate]:

@@ -16,8 +16,9 @@ _PART_OF_EARLIER_WORD = re.compile(rb"(?:\w-?|(?<!\.)\.)\Z")
 _PART_OF_LATER_WORD = re.compile(rb"\.(?!(?:orig|old|new|bak|rej)\b)\w|\+\+|@")
 _PATH_LETTERS = (string.ascii_letters + string.digits + "_.+-~/\\").encode()
 _LONGEST_FOLDER = 400
-# Before a name, this says that the file is in the top folder. An excerpt takes it for white space.
+# Before a path, this says that it starts at the repository's top. An excerpt takes it for a space.
 TOP_FOLDER = "\x1f"
+_TOP = TOP_FOLDER.encode()
 # What comes before these says where a package is installed, and nothing about its source tree.
 _INSTALLED = re.compile(rb".*/(?:(?:site|dist)-packages|node_modules)(?=/)")
 
@@ -30,6 +31,13 @@ class Mention(NamedTuple):
     is_sure: bool
 
 
+class Checkout(NamedTuple):
+    """Of a source tree below the top of a repository: its path, and the files outside it."""
+
+    folder: bytes
+    others: Collection[bytes]
+
+
 class Names:
     """
     >>> names = Names(["a/util.c", "lib/util.c", "main.c"])
@@ -37,7 +45,8 @@ class Names:
     [([2], True), ([0, 1], False), ([1], True)]
     """
 
-    def __init__(self, paths: Sequence[str]) -> None:
+    def __init__(self, paths: Sequence[str], checkout: Checkout | None = None) -> None:
+        self._checkout = checkout
         self._folders: list[list[bytes]] = []
         self._files: dict[bytes, list[int]] = defaultdict(list)
         self._by_tail: dict[bytes, list[bytes]] = defaultdict(list)
@@ -88,17 +97,27 @@ class Names:
     def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:
         """The files that fit the path best, and whether it surely means the one."""
         files = self._files[name]
-        path = _INSTALLED.sub(b"", b"/" + folder.replace(b"\\", b"/"), 1)
+        is_from_top = folder.startswith(_TOP)
+        path = _INSTALLED.sub(b"", b"/" + folder.removeprefix(_TOP).replace(b"\\", b"/"), 1)
         written = [part for part in path.split(b"/") if part.strip(b".")]
         if written and b"." in written[-1] and written[-1] in self._files:
             written = []  # "this.c/that.c" lists two files
         whole = [file for file in files if self._folders[file] == written]
-        if not written and b"." not in name:
+        if not (written or is_from_top) and b"." not in name:
             # A bare word is as likely a macro, a command or someone else's README.
             return [] if _is_ordinary_word(name) else files, bool(whole) and len(files) == 1
-        if written[:1] in ([b"a"], [b"b"]) and not whole:  # as a patch has them
-            written = written[1:]
+        if written[:1] in ([b"a"], [b"b"]) and not (whole or is_from_top):  # as a patch has them
+            written, is_from_top = written[1:], True
             whole = [file for file in files if self._folders[file] == written]
+        if is_from_top and self._checkout:
+            above, others = self._checkout
+            if b"/".join([*written, name]) in others:
+                return [], False
+            # The end of a path is enough: git may shorten it, or the folder may have moved down.
+            full = {file: [*above.split(b"/"), *self._folders[file]] for file in files}
+            files = [file for file in files if _shared_end(full[file], written) == len(written)]
+            whole = [file for file in files if full[file] == written] or whole
+            return whole or files, len(whole or files) == 1
         if whole and folder:
             return whole, True
         shared = {file: _shared_end(self._folders[file], written) for file in files}
@@ -119,7 +138,7 @@ def _stands_alone(text: bytes, start: int, end: int) -> bool:
 def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> bytes:
     before = text[max(0, start - _LONGEST_FOLDER) : start]
     if not before.endswith((b"/", b"\\")):
-        return b"b/" if before.endswith(TOP_FOLDER.encode()) else b""  # as in a patch
+        return _TOP * before.endswith(_TOP)
     begin = len(before.rstrip(_PATH_LETTERS))
     while odd_folders:
         end = before.replace(b"\\", b"/").index(b"/", begin)
@@ -127,7 +146,7 @@ def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> b
         if end - size >= begin:
             break
         begin = len(before[: end - size].rstrip(_PATH_LETTERS))
-    return before[begin:].lstrip(b"+-")
+    return _TOP * before.endswith(_TOP, 0, begin) + before[begin:].lstrip(b"+-")
 
 
 def _is_ordinary_word(name: bytes) -> bool:

@@ -206,15 +206,19 @@ def test_exclude_by_subject_or_sender():
     assert "--exclude must be a regular expression" in links("--exclude", "(", status=2).stderr
 
 
-@pytest.fixture(scope="module")
-def repository(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("repository")
-
+def git_in(folder):
     def git(*arguments):
         who = ["-c", "user.name=A", "-c", "user.email=a@b.example", "-c", "commit.gpgsign=false"]
         return subprocess.check_output(["git", "-C", folder, *who, *arguments])
 
     git("init", "-q")
+    return git
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("repository")
+    git = git_in(folder)
     (folder / "lib").mkdir()
     hashes = []
     for message, files in [
@@ -272,6 +276,27 @@ def test_copies_that_git_ignores_are_no_part_of_the_source(tmp_path):
     for folder, file in ("", "src/core.py"), ("src", "core.py"), ("build/lib", "core.py"):
         found = orepipe("mail-links", "--source", tmp_path / folder, stdin=issue).records
         assert [(each["id"], each["items"]) for each in found] == [(file, ["7"])]
+
+
+@pytest.mark.parametrize("options", ["--name-only", "--name-status", "--stat", "-p --format=email"])
+def test_a_commit_is_not_linked_to_namesakes_in_a_source_below_the_top(tmp_path, options):
+    git = git_in(tmp_path)
+    files = "src/db/io.c io.c src/web/io.c src/db/t/run.c src/web/t/run.c gone/io.c".split()
+    for file in files:
+        (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / file).write_text(file)
+        git("add", ".")
+        git("commit", "-qm", f"Step {files.index(file)}")
+    git("mv", "gone", "src/www")
+    git("commit", "-qm", "Move")
+
+    def linked(*more):
+        log = git("log", *options.split(), *more)
+        found = orepipe("mail-links", "--source", tmp_path / "src/db", stdin=log).records
+        return {each["id"]: [it[-1] for it in each.get("titles", {}).values()] for each in found}
+
+    assert linked() == {"io.c": ["0"], "t/run.c": ["3"]}
+    assert linked("--relative=src/db")["t/run.c"] == ["3"]
 
 
 def test_plain_git_log_links_by_its_messages(repository):
