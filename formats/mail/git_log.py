@@ -17,7 +17,8 @@ _MESSAGE = re.compile(r"\n\n((?:    .*\n|\n(?=    ))*)")
 _INDENT = re.compile(r"^    ", re.MULTILINE)
 # Where a path starts, as --name-only, --name-status, --numstat and --stat list them.
 _PATH_START = re.compile(r"(?:^ ?|\t| => )(?=\S)", re.MULTILINE)
-_MOVED = re.compile(r"\{[^{}\n]{0,400} => ([^{}\n]{0,400})\}")
+# Of `src/{old => new}/io.c` and `src/{old.c => new.c}`, the new path counts.
+_MOVED = re.compile(r"\{(?:(?<=/\{)|(?=[^{}\n]*\}/))[^{}\n]{0,400} => ([^{}\n]{0,400})\}")
 _QUOTED = re.compile(r'"((?:[^"\\\n]|\\[abtnvfr"\\]|\\[0-3][0-7]{2}){1,4096}+)"')
 _DIFF_OF_QUOTED = re.compile(r'diff --git .{1,2000}"$', re.MULTILINE)
 
@@ -37,12 +38,12 @@ def unquoted(text: str) -> str:
 
 
 def with_plain_paths(mail: Mail) -> Mail:
-    """The paths of its patches are unquoted."""
+    """The paths of its patches are unquoted, and written in full."""
     if not mail.attachments and "diff --git " not in mail.body:
         return mail
 
     def plain(text: str) -> str:
-        return _DIFF_OF_QUOTED.sub(lambda line: unquoted(line[0]), text)
+        return _MOVED.sub(r"\1", _DIFF_OF_QUOTED.sub(lambda line: unquoted(line[0]), text))
 
     return mail._replace(body=plain(mail.body), attachments=list(map(plain, mail.attachments)))
 

@@ -19,6 +19,9 @@ _LONGEST_FOLDER = 400
 # Before a path, this says that it starts at the repository's top. An excerpt takes it for a space.
 TOP_FOLDER = "\x1f"
 _TOP = TOP_FOLDER.encode()
+# So do these, before and after a path in one of git's patches.
+_BEFORE_TOP = _TOP, b"\n rename ", b"\nrename from ", b"\nrename to ", b" 100644 ", b" 100755 "
+_DIFFSTAT = re.compile(rb" +\| +(?:\d+(?: [+-]*)?\n|Bin )")
 # What comes before these says where a package is installed, and nothing about its source tree.
 _INSTALLED = re.compile(rb".*/(?:(?:site|dist)-packages|node_modules)(?=/)")
 
@@ -87,7 +90,8 @@ class Names:
             for name in self._by_tail.get(text[tail_start:end], ()):
                 start = end - len(name)
                 if text.endswith(name, 0, end) and _stands_alone(text, start, end):
-                    key = _folder_before(text, start, self._odd_folders.get(name, ())), name
+                    folder = _folder_before(text, start, self._odd_folders.get(name, ()))
+                    key = _TOP + folder.lstrip(_TOP) if _DIFFSTAT.match(text, end) else folder, name
                     if key not in self._meanings:
                         self._meanings[key] = self._meaning(*key)
                     if self._meanings[key][0]:
@@ -138,7 +142,7 @@ def _stands_alone(text: bytes, start: int, end: int) -> bool:
 def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> bytes:
     before = text[max(0, start - _LONGEST_FOLDER) : start]
     if not before.endswith((b"/", b"\\")):
-        return _TOP * before.endswith(_TOP)
+        return _TOP * before.endswith(_BEFORE_TOP)
     begin = len(before.rstrip(_PATH_LETTERS))
     while odd_folders:
         end = before.replace(b"\\", b"/").index(b"/", begin)
@@ -146,7 +150,7 @@ def _folder_before(text: bytes, start: int, odd_folders: Collection[bytes]) -> b
         if end - size >= begin:
             break
         begin = len(before[: end - size].rstrip(_PATH_LETTERS))
-    return _TOP * before.endswith(_TOP, 0, begin) + before[begin:].lstrip(b"+-")
+    return _TOP * before.endswith(_BEFORE_TOP, 0, begin) + before[begin:].lstrip(b"+-")
 
 
 def _is_ordinary_word(name: bytes) -> bool:

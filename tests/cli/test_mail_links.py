@@ -278,13 +278,15 @@ def test_copies_that_git_ignores_are_no_part_of_the_source(tmp_path):
         assert [(each["id"], each["items"]) for each in found] == [(file, ["7"])]
 
 
-@pytest.mark.parametrize("options", ["--name-only", "--name-status", "--stat", "-p --format=email"])
+@pytest.mark.parametrize(
+    "options", ["--name-only", "--name-status", "--stat", "-p --stat --summary --format=email"]
+)
 def test_a_commit_is_not_linked_to_namesakes_in_a_source_below_the_top(tmp_path, options):
     git = git_in(tmp_path)
     files = "src/db/io.c io.c src/web/io.c src/db/t/run.c src/web/t/run.c gone/io.c".split()
     for file in files:
         (tmp_path / file).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / file).write_text(file)
+        (tmp_path / file).write_text(str(files.index(file)))
         git("add", ".")
         git("commit", "-qm", f"Step {files.index(file)}")
     git("mv", "gone", "src/www")
