@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from threading import Event
+from typing import Any
 
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.root import Root
@@ -64,7 +65,7 @@ class _Search:
         self._ranking, self._root, self._walk = ranking, root, walk
         self._runner = runner if runner.is_local else Runner(1)
         self._may_give_up, self._is_over = may_give_up, Event()
-        self._walks = [walk(*root.whole(), ranking=ranking)]
+        self._walks: list[Any] = [walk(*root.whole(), ranking=ranking)]
 
     def steps(self) -> int:
         return sum(walk.steps() for walk in self._walks)
