@@ -54,7 +54,7 @@ def adopt_bitsets(search: cython.pointer[Search], node: cython.pointer[Node]) ->
     node.form, node.words = BITSETS, (node.rows + 63) // 64
     node.heavy = cython.NULL
     node.borrowed.clear()
-    drop_dominated(node, search.least)
+    drop_dominated(search, node)
     if search.is_weighted:
         mark_heavy_rows(search, node)
     guards: cython.int = node.candidates
@@ -73,7 +73,10 @@ def descend_bitsets(
     words: cython.Py_ssize_t = parent.words
     cover: cython.pointer[Word] = parent.bits.data() + parent.columns[position].place * words
     search.work += parent.width * words
-    if search.goal != ALL and has_guard_over(parent, position + 1, cover):
+    if search.least > search.min_count and not parent.heavy:
+        if has_guard_near(parent, position + 1, cover, search.least - search.min_count):
+            return False
+    elif search.goal != ALL and has_guard_over(parent, position + 1, cover):
         return False
     if child.columns.size() < cython.cast(cython.size_t, parent.width):
         child.columns.resize(parent.width)
@@ -117,7 +120,11 @@ def enter_bitsets(
     elif search.goal == CLOSED:
         keep_frequent(search, parent, position + 1, parent.width, cover, child)
     if search.goal != ALL:
-        drop_dominated(child, search.least)
+        drop_dominated(search, child)
+    while search.goal == MAXIMAL and child.candidates > 1:
+        if child.columns[child.candidates - 1].support >= search.least:
+            break
+        child.candidates -= 1  # it is too rare to be added, so it is a guard
     if child.candidates > 1 and search.goal != MAXIMAL:  # late, when the dominated are gone
         sort_candidates(child)
     enough: cython.int = SHALLOW_SQUEEZE_CANDIDATES if search.is_shallow else SQUEEZE_CANDIDATES
@@ -150,6 +157,31 @@ def has_guard_over(
             return True
     for guard in node.borrowed:
         if not cover[fullest] & ~guard[fullest] and is_within(cover, guard, words):
+            return True
+    return False
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def has_guard_near(
+    node: cython.pointer[Node], first: cython.int, cover: cython.pointer[Word], slack: cython.int
+) -> cython.bint:
+    """Whether a column from `first` on is in all rows of the cover but `slack`.
+
+    It is then frequent beside every set below whose support is that far above the threshold.
+    """
+    words: cython.Py_ssize_t = node.words
+    index: cython.int
+    for index in range(first, node.width):
+        guard: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
+        missed: cython.int = 0
+        word: cython.Py_ssize_t = 0
+        while word < words and missed <= slack:
+            missed += popcount(cover[word] & ~guard[word])
+            word += 1
+        if missed <= slack:
             return True
     return False
 

@@ -1,3 +1,3 @@
-from orepipe.miners.itemsets.node cimport Node
+from orepipe.miners.itemsets.node cimport Node, Search
 
-cdef void drop_dominated(Node* node, long long least) noexcept nogil
+cdef void drop_dominated(Search* search, Node* node) noexcept nogil

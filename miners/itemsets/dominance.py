@@ -9,7 +9,7 @@ below the node. With few rows, that is true of most columns.
 import cython
 from cython.cimports.libc.string import memmove
 from cython.cimports.orepipe.miners.core.bits import Word
-from cython.cimports.orepipe.miners.itemsets.node import Column, Node
+from cython.cimports.orepipe.miners.itemsets.node import Column, Node, Search
 
 # In a smaller or narrower node, the comparisons cost more than they save.
 LEAST_CANDIDATES = cython.declare(cython.int, 8)
@@ -17,12 +17,12 @@ COLUMNS_PER_ROW = cython.declare(cython.int, 8)
 TRIAL_GUARDS = cython.declare(cython.int, 128)
 
 
-def drop_dominated(node: cython.pointer[Node], least: cython.longlong) -> cython.void:
+def drop_dominated(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.void:
     if node.candidates < LEAST_CANDIDATES or node.width // COLUMNS_PER_ROW < node.rows + 8:
         return
-    columns: cython.pointer[Column] = node.columns.data()
-    if columns[LEAST_CANDIDATES - 1].support < least:
+    if search.least > search.min_count:  # the bar for maximal sets rejects them more cheaply
         return
+    columns: cython.pointer[Column] = node.columns.data()
     guards: cython.pointer[Column] = columns + node.candidates
     kept: cython.int = 0  # none of the first `kept` guards dominates another
     index: cython.int

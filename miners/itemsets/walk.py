@@ -60,6 +60,7 @@ class Walk:
         self.most = 2**62
         if ranking is not None:
             self.most = ranking.ceiling
+            self.rarest_first |= self.search.goal == MAXIMAL  # rare items soon set a high bar
             self.require(0)
         self.trail = root.node.itemset
         self.positions.push_back(branch.path[0])
