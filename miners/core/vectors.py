@@ -137,14 +137,19 @@ def ranking(values: Any, descending: cython.bint = True) -> Any:
     return result
 
 
-def inverse(order: Any) -> Any:
-    result = filled("i", len(order))
+def places_among(items: Any, size: int) -> Any:
+    """For each number below `size`, its place in an `array("i")` of distinct items, or -1."""
+    result = filled("i", size, -1)
     place: cython.p_int = ints(result)
-    source: cython.p_int = ints(order)
+    item: cython.p_int = ints(items)
     at: cython.Py_ssize_t
-    for at in range(len(order)):
-        place[source[at]] = at
+    for at in range(len(items)):
+        place[item[at]] = at
     return result
+
+
+def inverse(order: Any) -> Any:
+    return places_among(order, len(order))
 
 
 def relabelled(rows: Ragged, numbers: Any, sorts: cython.bint = True) -> Ragged:

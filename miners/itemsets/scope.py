@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.core.reshape import item_counts, picked, transposed
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.core.vectors import lengths, places_between, ranking
+from orepipe.miners.core.vectors import lengths, places_among, places_between, ranking, take
 from orepipe.miners.itemsets.query import Query
 from orepipe.miners.itemsets.root import Root
 
@@ -38,10 +39,11 @@ class Scope:
         names = self._all_names = transactions.names
         check_items(names, query.required + query.without_items)
         counts = self._counts = item_counts(self._rows, len(names))
-        items = set(places_between(counts, min_count))
-        items.update(map(names.index, query.required))
-        self._items = array("i", sorted(sorted(items), key=names.__getitem__))
-        self.names = [names[item] for item in self._items]
+        items = places_between(counts, min_count).tolist()
+        if query.required:
+            items = sorted({*items, *map(names.index, query.required)})
+        items.sort(key=names.__getitem__)
+        self._items, self.names = array("i", items), list(map(names.__getitem__, items))
 
     def labels(self, names: Iterable[str]) -> list[int]:
         return [self.names.index(name) for name in names]
@@ -50,9 +52,9 @@ class Scope:
         """Every result holds the required items, so only the rows that have them are searched."""
         required = self.labels(self._query.required)
         hidden = {*self._query.required, *self._query.without_items}
-        labels = array("i", [-1]) * len(self._all_names)
-        for label, item in enumerate(self._items):
-            labels[item] = -1 if self.names[label] in hidden else label
+        labels = places_among(self._items, len(self._all_names))
+        for item in compress(self._items, map(hidden.__contains__, self.names)):
+            labels[item] = -1
         rows = self._rows
         if required:
             holders = transposed(rows, len(self._all_names))
@@ -76,7 +78,7 @@ class Scope:
         """Of these rows. Where only single items will be asked about, they need no index."""
         rows = self._rows if stop is None else self._rows.slice(start, stop)
         counts = self._counts if stop is None else item_counts(rows, len(self._all_names))
-        supports = array("q", map(counts.__getitem__, self._items))
+        supports = take(counts, self._items)
         if not indexed:
             return Columns(len(rows), supports)
         from orepipe.miners.core.row_index import RowIndex
@@ -84,7 +86,7 @@ class Scope:
         if by_length:
             rows = picked(rows, ranking(lengths(rows), descending=False))
         index = RowIndex(rows, len(self._all_names), COMMON)
-        numbers = array("i", map(index.numbers.__getitem__, self._items))
+        numbers = take(index.numbers, self._items)
         return Columns(len(rows), supports, index, numbers)
 
 

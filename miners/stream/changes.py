@@ -12,14 +12,13 @@ from typing import NamedTuple
 from orepipe.miners.core.reshape import item_counts
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.core.transactions import Transactions
-from orepipe.miners.core.vectors import added, places_between, relabelled, take
+from orepipe.miners.core.vectors import added, places_among, places_between, relabelled, take
 from orepipe.miners.itemsets.defaults import MIN_COUNT
 from orepipe.miners.itemsets.query import Answer, ItemsetQuery
 from orepipe.miners.itemsets.ranking import Ranking
 from orepipe.miners.itemsets.scope import Scope
 from orepipe.miners.itemsets.search import NO_BOUND
 from orepipe.miners.itemsets.sets import find_changes, ranked_changes
-from orepipe.miners.stream.patterns import places_among
 from orepipe.miners.stream.recent import RecentRows
 from orepipe.miners.stream.sliding_walk import SlidingWalk
 
@@ -93,7 +92,7 @@ def _without_rare_items(
     bodies: Sequence[Transactions], counts: list[array[int]], least: list[int]
 ) -> list[Transactions]:
     """An item that is rare in every window is in no result, and most items are."""
-    items = sorted(set().union(*map(places_between, counts, least)))
+    items = array("i", sorted(set().union(*map(places_between, counts, least))))
     names, numbers = [bodies[-1].names[it] for it in items], places_among(items, len(counts[0]))
     return [Transactions(names, relabelled(it.rows, numbers, False)) for it in bodies]
 

@@ -14,6 +14,7 @@ from orepipe.miners.core.row_index import RowIndex
 from orepipe.miners.core.vectors import (
     filled,
     lengths,
+    places_among,
     places_between,
     ranking,
     take,
@@ -118,11 +119,3 @@ def used_names(names: Sequence[str], rows: Ragged) -> tuple[list[str], Ragged]:
     used = places_between(item_counts(rows, len(names)), 1)
     numbers = places_among(used, len(names))
     return [names[old] for old in used], Ragged(take(numbers, rows.values), rows.offsets)
-
-
-def places_among(items: Iterable[int], size: int) -> array[int]:
-    """For each number below `size`, its place among the items, or -1."""
-    places = filled("i", size, -1)
-    for place, item in enumerate(items):
-        places[item] = place
-    return places

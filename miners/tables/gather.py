@@ -79,6 +79,8 @@ def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
     """
     rows: cython.int = len(kept)
     is_kept: cython.p_const_char = kept
+    if list(map(len, keys)) == [rows] and 0 not in kept and is_in_runs(keys[0]):
+        return keys[0], starts_of_runs(keys[0])
     owners = array("i", [0]) * rows
     owner: cython.p_int = ints(owners)
     firsts = cython.declare(vector[cython.int])
@@ -115,8 +117,35 @@ def grouped(kept: Any, keys: list[Any]) -> tuple[Any, Any]:
     return owners, int_array(firsts)
 
 
+def is_in_runs(codes: Any) -> bool:
+    """Whether the codes count up from 0 in runs, as the ids of a long table mostly do.
+
+    >>> is_in_runs(array("i", [0, 0, 1])), is_in_runs(array("i", [0, 1, 0]))
+    (True, False)
+    """
+    code: cython.p_int = ints(codes)
+    steps: cython.uint = 0
+    row: cython.Py_ssize_t
+    for row in range(1, len(codes)):
+        steps |= code[row] - code[row - 1]
+    return len(codes) > 0 and code[0] == 0 and steps <= 1
+
+
+def starts_of_runs(codes: Any) -> Any:
+    code: cython.p_int = ints(codes)
+    row: cython.Py_ssize_t = len(codes) - 1
+    starts = array("i", [0]) * (code[row] + 1)
+    start: cython.p_int = ints(starts)
+    while row >= 0:
+        start[code[row]] = row
+        row -= 1
+    return starts
+
+
 def gathered(parts: list[Any], owners: Any, sets: cython.Py_ssize_t, items: int) -> Ragged:
     """Each set's distinct items. A part is a column, and a `Ragged` of each value's items."""
+    if len(parts) == 1 and gives_single_items(*parts[0]) and is_in_runs(owners):
+        return gathered_from_runs(*parts[0], owners, sets, items)
     offsets = array("q", [0]) * (sets + 2)
     offset: cython.p_longlong = longs(offsets)
     at: cython.Py_ssize_t
@@ -131,6 +160,32 @@ def gathered(parts: list[Any], owners: Any, sets: cython.Py_ssize_t, items: int)
     del values[drop_repeats(ints(values), offset, sets, items) :]
     offsets.pop()
     return Ragged(values, offsets)
+
+
+def gives_single_items(column: Any, held: Any) -> bool:
+    return column.offsets is None and not places_between(lengths(held), 2)
+
+
+def gathered_from_runs(column: Any, held: Any, owners: Any, sets: int, items: int) -> Ragged:
+    """In one pass, since nothing has to be sorted."""
+    rows = Ragged(array("i", [0]) * len(owners), array("q", [0]) * (sets + 1))
+    out: cython.p_int = ints(rows.values)
+    ends: cython.p_longlong = longs(rows.offsets) + 1
+    of_code = array("i", [-1]) + first_items(held, -1)
+    item_of: cython.p_int = ints(of_code) + 1
+    last_sets = array("i", [-1]) * (items + 1)
+    last_set: cython.p_int = ints(last_sets) + 1
+    code: cython.p_int = ints(column.codes)
+    owner: cython.p_int = ints(owners)
+    size: cython.Py_ssize_t = 0
+    row: cython.Py_ssize_t
+    for row in range(len(owners)):
+        item: cython.int = item_of[code[row]]
+        out[size] = item
+        size += (item >= 0) & (last_set[item] != owner[row])
+        last_set[item], ends[owner[row]] = owner[row], size
+    del rows.values[size:]
+    return rows
 
 
 @cython.cfunc
@@ -150,7 +205,7 @@ def spread(
     row: cython.longlong
     cell: cython.longlong
     at: cython.longlong
-    if not cells and not places_between(lengths(held), 2):
+    if gives_single_items(column, held):
         return spread_single(code, held, owner, rows, ends, out)
     with cython.nogil:
         for row in range(rows):

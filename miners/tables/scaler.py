@@ -16,7 +16,7 @@ from time import time as now
 from typing import Any, NamedTuple
 
 from orepipe.miners.core.ragged import Ragged
-from orepipe.miners.core.renumber import numbered, renumbered
+from orepipe.miners.core.renumber import count_up, numbered, renumbered
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.core.transactions import Cells, Transactions
 from orepipe.miners.tables import cells, former
@@ -183,7 +183,7 @@ class Scaler:
             return Scaled(column, [prefix + each for each in index], held, {})
         is_item = [text not in gaps for text in texts]
         names = [prefix + text for text in compress(texts, is_item)]
-        return Scaled(column, names, _one_each(is_item, range(len(names))), {})
+        return Scaled(column, names, _one_each(is_item, count_up(len(names))), {})
 
     def _cut(self, column: Column, scale: Scale, table: Table, plan: Plan) -> Scaled:
         names, of_rank = scale.items(column.name)
@@ -237,7 +237,7 @@ class Scaler:
 
 
 def _one_each(has_item: Sequence[bool], items: Iterable[int]) -> Ragged:
-    return Ragged(array("i", items), array("q", accumulate(has_item, initial=0)))
+    return Ragged(array("i", items), array("q", [0, *accumulate(has_item)]))
 
 
 def _flag(column: Column, plan: Plan, refused: Container[Value]) -> Scaled:

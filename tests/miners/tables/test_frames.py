@@ -86,3 +86,13 @@ def test_a_frame_holds_the_results_still_to_come():
     assert [it["id"] for it in listed(found.to_frame())] == [1, 2, 3]
     with pytest.raises(LimitError):
         frequent_itemsets(rows, min_count=1, limit=2).to_frame()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_sets_of_a_long_frame_are_the_same_whether_or_not_its_ids_come_in_runs(seed):
+    rng = random.Random(seed)
+    lines = [(rng.randrange(8), rng.choice(["a", "b", "c", "", None])) for _ in range(30)]
+    for each in lines, sorted(lines, key=lambda line: line[0]):
+        frame = pd.DataFrame(each, columns=["order", "item"])
+        wanted = {order: {it for at, it in each if at == order and it} for order, _ in each}
+        assert sets(frame, id_key="order", items_key="item") == [*map(sorted, wanted.values())]
