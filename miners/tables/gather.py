@@ -145,7 +145,7 @@ def starts_of_runs(codes: Any) -> Any:
 def gathered(parts: list[Any], owners: Any, sets: cython.Py_ssize_t, items: int) -> Ragged:
     """Each set's distinct items. A part is a column, and a `Ragged` of each value's items."""
     if len(parts) == 1 and gives_single_items(*parts[0]) and is_in_runs(owners):
-        return gathered_from_runs(*parts[0], owners, sets, items)
+        return gathered_from_runs(parts[0][0], parts[0][1], owners, sets, items)
     offsets = array("q", [0]) * (sets + 2)
     offset: cython.p_longlong = longs(offsets)
     at: cython.Py_ssize_t
