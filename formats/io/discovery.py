@@ -62,13 +62,13 @@ class Formats(NamedTuple):
             return
         names = [named] if named else self.in_folders or self.extensions
         wanted = dict.fromkeys(suffix for name in names for suffix in self.extensions[name])
-        own = set(map(_inode, without)) - {None}
+        own = set(map(inode, without)) - {None}
         if groups := self.when_named.get(named or ""):
-            held = {self._extension(it) for it in walk(path) if not own or _inode(it) not in own}
+            held = {self._extension(it) for it in walk(path) if not own or inode(it) not in own}
             wanted = dict.fromkeys(next(filter(held.intersection, groups), sum(groups, ())))
         seen = found = False
         for file in oldest_first(walk(path)) if self.are_logs else walk(path):
-            if own and _inode(file) in own:
+            if own and inode(file) in own:
                 continue
             seen = True
             if self._extension(file) in wanted and not (is_server and _is_error_log(file)):
@@ -90,7 +90,7 @@ def _is_error_log(path: str) -> bool:
     return "error" in name and "access" not in name
 
 
-def _inode(path: str) -> tuple[int, int] | None:
+def inode(path: str) -> tuple[int, int] | None:
     try:
         status = os.stat(path)
     except OSError:

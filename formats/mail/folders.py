@@ -2,16 +2,18 @@
 
 import os
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from orepipe.formats.io.compression import split_compression
-from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension, walk
+from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension, inode, walk
 from orepipe.formats.io.source import Source
 from orepipe.formats.mail.mbox import PADDING, SEPARATOR
 from orepipe.miners.core.errors import DataError
 
 _MAILBOXES = {"mbox": (".mbox", ".mbx", ".txt"), "maildir": (".eml",)}
+_EXTENSIONS = sum(_MAILBOXES.values(), ())
 _MAILDIR_PARTS = ("cur", "new")
 # Sympa, MH, mlmmj, ezmlm and Cyrus keep each mail in a numbered file.
 _NUMBERED = re.compile(r"[0-9]+\.?")
@@ -38,21 +40,22 @@ class MailFormats(Formats):
         hidden = (os.path.join(path, name) for name in sorted(os.listdir(path)) if name[0] == ".")
         folders = [path, *filter(_is_maildir, hidden)]
         files = [file for folder in folders for file in walk(folder)]
-        if own := {os.path.realpath(file) for file in without if os.path.exists(file)}:
-            files = [file for file in files if os.path.realpath(file) not in own]
-        mailboxes = [(file, format) for file in files if (format := self._in_folder(file))]
+        if own := set(map(inode, without)) - {None}:
+            files = [file for file in files if inode(file) not in own]
+        by_folder = groupby(files, lambda file: file.rpartition(os.sep)[0])
+        mailboxes = [each for group in by_folder for each in self._in_folder(*group)]
         if mailboxes or _is_maildir(path):
             yield from mailboxes
         else:
             yield from super().find(path, named, without=without)
 
-    def _in_folder(self, file: str) -> str | None:
-        folder, name = os.path.split(os.path.abspath(file))
-        if os.path.basename(folder) == "tmp" and _is_maildir(os.path.dirname(folder)):
-            return None
-        if name == "mbox" or any(extension(name) in known for known in _MAILBOXES.values()):
-            return self.of(file)
-        return "maildir" if os.path.basename(folder) in _MAILDIR_PARTS else _by_content(file)
+    def _in_folder(self, folder: str, files: Iterable[str]) -> Iterator[tuple[str, str]]:
+        above, name = os.path.split(os.path.abspath(folder))
+        for file in () if name == "tmp" and _is_maildir(above) else files:
+            if file.endswith(os.sep + "mbox") or extension(file) in _EXTENSIONS:
+                yield file, self.of(file)
+            elif format := "maildir" if name in _MAILDIR_PARTS else _by_content(file):
+                yield file, format
 
 
 MAIL_FORMATS = MailFormats(

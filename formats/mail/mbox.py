@@ -40,18 +40,35 @@ def split_mails(source: Source) -> Iterator[tuple[int, bytes, bytes, str]]:
     Last comes the hash, if the mail is a commit that git has written. Each header has a line feed
     before it. A source in another format than mbox is one mail.
     """
+    if source.format != "mbox":
+        if content := _whole(source).lstrip(PADDING):
+            yield 1, content, _headers(content), ""
+        return
     pieces = _Pieces(source)
     while piece := pieces.take():
         if not (content := piece.text.lstrip(PADDING)):
             continue
-        blank = _HEADERS_END.search(content)
-        headers = b"\n" + content[: blank.end() if blank else None]
+        headers = _headers(content)
         # mboxcl2 escapes no "From ". A length is believed if a separator or the end follows it.
-        if blank and (length := _CONTENT_LENGTH.search(headers)):
-            end = piece.end - len(content) + blank.end() + int(length[1])
+        if length := _CONTENT_LENGTH.search(headers):
+            end = piece.end - len(content) + len(headers) - 1 + int(length[1])
             content += b"".join(each.separator + each.text for each in pieces.up_to(end, piece))
         commit = _COMMIT.match(piece.separator)
         yield piece.line, content, headers, commit[1].decode() if commit else ""
+
+
+def _headers(content: bytes) -> bytes:
+    blank = _HEADERS_END.search(content)
+    return b"\n" + content[: blank.end() if blank else None]
+
+
+def _whole(source: Source) -> bytes:
+    """A file that is too large is cut off a little past the limit."""
+    content = bytearray()
+    with source.open() as stream:
+        while len(content) <= MAX_RECORD_BYTES + READ_SIZE and (more := stream.read(1 << 16)):
+            content += more
+    return bytes(content if content.find(b"\n") >= 0 else content.replace(b"\r", b"\n"))
 
 
 class _Pieces:
@@ -124,7 +141,7 @@ def _cut(source: Source) -> Iterator[tuple[bytes, bytes | None]]:
             pending += block.replace(b"\r", b"\n") if ends_lines_in_cr else block
             settled = len(pending) - (_LOOKAHEAD if block else 0)
             position = 0
-            for separator in SEPARATOR.finditer(pending) if source.format == "mbox" else ():
+            for separator in SEPARATOR.finditer(pending):
                 if separator.start() >= settled:
                     break
                 yield pending[position : separator.start()], separator[0]

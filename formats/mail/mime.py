@@ -237,7 +237,7 @@ class _Reading:
     def text(self, data: bytes, charset: str | None) -> str:
         """File names are ASCII in nearly every encoding, so an unknown one loses little."""
         # Archives drop the label, and ISO-2022-JP's escapes would run into the names beside them.
-        if charset in (None, "iso-2022-jp") and b"\x1b$" in data:
+        if charset in (None, "iso-2022-jp") and 0x1B in data and b"\x1b$" in data:
             with suppress(ValueError):  # Python forgives more, but lacks the Windows letters
                 return data.decode("iso2022_jp_ext")
             charset = "iso-2022-jp"

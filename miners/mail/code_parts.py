@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-_QUOTES = rb"(?:[ \t]*(?:[A-Za-z]{0,20}>|\|))*+"
+_QUOTES = rb"(?:[ \t]*+(?:[A-Za-z]{0,20}+>|\|))*+"
 _BLOCK_START = re.compile(
     rb"\n(" + _QUOTES + rb"[ \t]*+)(?:@@ -\d+(?:,(\d{1,9}))? \+\d+(?:,(\d{1,9}))? @@"
     rb"|(?:\*\*\*|---) \d+(?:,\d+)? (\*\*\*\*|----)|\d+(?:,\d+)?([acd])\d+(?:,\d+)?$|(```))",
@@ -55,12 +55,14 @@ class CodeParts:
 def _is_code(line: bytes) -> bool:
     if _CODE_START.match(line):
         return True
-    pieces = _STRING.sub(b'""', line).split()
+    if not (_CODE_SIGNS.search(line) or _CODE_END.search(line)):
+        return False
+    unquoted = _STRING.sub(b'""', line)
+    pieces = unquoted.split()
     # Japanese and Chinese have no spaces, so each of their letters counts as a word.
-    foreign = sum(max(0, len(piece) - len(piece.decode(errors="ignore"))) for piece in pieces) // 2
-    words = sum(bool(_WORD.fullmatch(piece)) for piece in pieces) + foreign
-    is_wordy = words >= 4 and 2 * words > len(pieces)
-    return not is_wordy and bool(_CODE_END.search(line) or _CODE_SIGNS.search(line))
+    foreign = (len(unquoted) - len(unquoted.decode(errors="ignore"))) // 2
+    words = sum(map(bool, map(_WORD.fullmatch, pieces))) + foreign
+    return words < 4 or 2 * words <= len(pieces)
 
 
 def _block_bounds(body: bytes) -> Iterator[int]:

@@ -5,8 +5,9 @@ Lists", 2009, as presented in A. Yamamoto's slides on formal concept analysis.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
 from orepipe.miners.mail.code_parts import CodeParts
@@ -22,6 +23,7 @@ MIN_QUOTE_SIZE = 20
 
 _IMPORT = re.compile(rb"\W*(?:\w+>\W*)*(?:include\s*[<\"]|import\s|from\s\S+\simport\s)")
 _EXCERPT_REACH = 100
+_SIZE = itemgetter(1)
 
 
 class Candidate(NamedTuple):
@@ -52,9 +54,10 @@ class SourceIndex:
         text = b"".join((subject, body, _encoded("\n".join(mail.attachments))))
         lines = find_lines(self._fingerprints, text)
         names = self._names.find(text)
-        if not lines and not names:
+        quoted = self._quoted(text, lines) if sum(map(_SIZE, lines)) >= MIN_QUOTE_SIZE else {}
+        if not quoted and not names:
             return []
-        places: list[dict[int, int]] = [{}, {}, {}, self._quoted(text, lines)]
+        places: list[dict[int, int]] = [{}, {}, {}, quoted]
         if mentions := _settled(names, places[QUOTE]):
             code = CodeParts(text)
             source_lines = {start for start, *_ in lines}
@@ -85,14 +88,14 @@ class SourceIndex:
             for start, size, first, last in lines
             if not _IMPORT.match(text, start, start + _EXCERPT_REACH)
         }
-        shared: Counter[int] = Counter()
+        shared: defaultdict[int, int] = defaultdict(int)
         for _, size, holders in distinct.values():
             for file in holders:
                 shared[file] += size
-        credited: Counter[int] = Counter()
+        credited: defaultdict[int, int] = defaultdict(int)
         places: dict[int, int] = {}
         for start, size, holders in distinct.values():
-            most = max(shared[file] for file in holders)
+            most = max(map(shared.__getitem__, holders))
             for file in holders:
                 if shared[file] == most:
                     credited[file] += size

@@ -66,6 +66,7 @@ def _masked(word: re.Match[str]) -> str:
     return "0" if word[1] or word[0].encode() in _DATE_WORDS else word[0]
 
 
+@lru_cache(maxsize=1024)
 def _undated(line: bytes) -> bytes:
     return b"".join([word for word in line.lower().split() if word.strip(b",.") not in _DATE_WORDS])
 
