@@ -18,7 +18,7 @@ from orepipe.formats.pages.reader import Page, read_ahead
 from orepipe.formats.trees.other_trees import (
     ANY_TREES,
     OTHER_TREES,
-    check_is_html,
+    as_declared,
     labelled_dom,
     read_any,
 )
@@ -226,7 +226,7 @@ def _lines(page: Page, recipe: _Recipe, used: set[str]) -> Iterator[bytes | Data
     attrs = recipe.needs_attrs
     page, lines = page.loaded(), None
     if page.syntax == "html" and page.id == page.file and page.file in recipe.guessed:
-        check_is_html(page)
+        page = as_declared(page)
     parsed: dom.Dom
     if page.syntax in OTHER_TREES:
         parsed = other = labelled_dom(page, values=recipe.values, attrs=attrs)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import SAMPLE_ROWS, columns_of, filled_width, title_rows
@@ -16,7 +16,7 @@ from orepipe.formats.tables.second_header import SecondRow, plainly_no_data, sec
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
 from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, folded
 from orepipe.miners.tables.slots import item_slots, slots
 from orepipe.miners.tables.table import Table, text_column
 
@@ -51,13 +51,26 @@ def planned(
     sample = first_rows(batches)
     first_row = title_rows(sample, labels=not reading.is_old) + 1
     first, *rest = sample[first_row - 1 :]
+    is_data = _is_more_data(first, rest, reading)
+    fitting = [
+        it for it in reading.headers.values() if filled_width(first) <= len(it) <= len(first)
+    ]
+    if goes_on := is_data and bool(fitting):
+        first, rest, first_row = fitting[0], sample, 0
+        said = f"{source.name}: it has no header, so it takes the earlier one, {brief(first)}"
+        reading.warnings.setdefault("no header", said)
     names, body, has_title = first, rest, first_row > 1
     layout = reading.layout
     is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
     margins = second = None
-    if _lacks_header(sample, names, body, reading):
+    if goes_on:
+        margins = None if reading.keeps_all_rows else Margins(first, body, False, reading.begun_in)
+    elif _lacks_header(sample, names, body, reading):
         width = max(map(len if reading.items_key else filled_width, [names, *body]))
         names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
+    elif is_data and not is_open:
+        cause = f"the first row, {brief(first)}, looks like data, and not like the earlier header"
+        raise source.error(cause, "put the header above it")
     elif not reading.keeps_all_rows:
         joined = (reading.begun_in >= 5 and plainly_no_data(names, body)) or second_row(names, body)
         # In a workbook, the first of pandas' three rows is so short that it passes for a title.
@@ -85,6 +98,8 @@ def planned(
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
+    if not layout and names == reading.headers.get("table") and len(sample) < SAMPLE_ROWS:
+        layout, is_open = "table", False  # so few rows could pass for anything
     if is_open and not reading.is_old and (keys := slots(names, body)):
         reading, is_open = replace(reading, items_key=keys), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
@@ -106,6 +121,8 @@ def planned(
         is_table = has_measures or _looks_like_table(names, body)
         if not is_table or any(filled_width(row) > width for row in body[:3]):
             raise _ambiguous(source, names)
+    if first_row:
+        reading.headers.setdefault("items" if plan.items else plan.layout, names)
     return Header(names, first_row, fewest, may_have_decimal_commas, margins, second), plan
 
 
@@ -125,6 +142,18 @@ def _ambiguous(source: Source, names: list[str]) -> DataError:
     kind = "sheet" if extension(source.path) == ".xlsx" else "CSV"
     cause = f"this {kind}, which starts {brief(names)}, can be read in several ways"
     return source.error(cause, _CHOICES)
+
+
+def _is_more_data(first: list[str], body: Sample, reading: Reading) -> bool:
+    """Whether the file goes on where an earlier one ended, as after `split` or `copytruncate`."""
+    known = [*chain(*reading.headers.values()), *reading.fitted]
+    if not known or not set(map(folded, known)).isdisjoint(map(folded, filter(None, first))):
+        return False
+    recurs = any(cell and cell in it for cell, it in zip(first, columns_of(body), strict=False))
+    return recurs or any(
+        cell[:1].isdigit() and not name[:1].isdigit()
+        for cell, name in zip(first, known, strict=False)
+    )
 
 
 def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Reading) -> bool:

@@ -50,6 +50,8 @@ class SavedStream:
             _check(path, self._state.summary, counter.summary)
             _check_reading(path, self._state, counter.reading.spelt())
             counter.reading.fitted.update(self._state.fitted)
+            counter.reading.headers.update(self._state.headers)
+        self._state.headers = counter.reading.headers
         marks = self._state.bookmarks if self._state.reading is not None else []
         self._formats = {it.path: it.format for it in marks if it.rows and not it.is_replaced}
         self._state.reading = counter.reading.spelt()
@@ -119,6 +121,7 @@ class SavedStream:
         self._due = 0
         self.logs.bookmarks.clear()
         self._counter.reading.fitted.clear()
+        self._counter.reading.headers.clear()
 
     def save(self) -> None:
         if self._counter.summary.seen < self._due:

@@ -1,10 +1,11 @@
 """The state file of `streamcompress`.
 
-It is the line `orepipe stream state 5`, a line of JSON, the little-endian arrays whose sizes that
+It is the line `orepipe stream state 6`, a line of JSON, the little-endian arrays whose sizes that
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
 less in each bookmark. Version 2 has no encoding and no bounds for pairs. In version 3, no scale
-has a unit. Version 4 differs only in how its logs are read. Later releases must open them all.
+has a unit. Versions 4 and 5 keep no `headers`, and read their logs by other rules.
+Later releases must open them all.
 """
 
 from __future__ import annotations
@@ -40,13 +41,13 @@ from orepipe.miners.stream.summary import Summary
 from orepipe.miners.tables.reading import LATEST_RULES
 
 _MAGIC = b"orepipe stream state "
-_VERSION = 5
+_VERSION = 6
 # Tracked items, their offsets, the three bounds; then the waiting rows' items and offsets.
 _SUMMARY_ARRAYS = "iqqqqiq"
 # The rows' items, offsets and times.
 _WINDOW_ARRAYS = "iqd"
 _FIGURES = ("ceiling", "merged", "seen", "put_off", "compressed")
-_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "begun_in", "starts")
+_READING = ("fitted", "tables_are_nominal", "reading", "encoding", "begun_in", "starts", "headers")
 _KEEP = "it was left as it is: restore a copy, or name a new state file"
 
 Kept = Summary | RecentRows
@@ -59,6 +60,7 @@ class State:
     `reading` has the options that the rows were read with, or None if they are not known, and
     likewise `encoding`. Its logs are read by the rules of the version that it was `begun_in`.
     While a table has few rows, `starts` stands for the files that hold them all.
+    `headers` serve the later CSV files that have none, or too few rows to show their layout.
     """
 
     summary: Kept
@@ -69,6 +71,7 @@ class State:
     encoding: str | None = None
     begun_in: int = LATEST_RULES
     starts: Starts | None = None
+    headers: dict[str, list[str]] = field(default_factory=dict)
 
 
 def lock_of(path: str) -> str:
@@ -189,6 +192,7 @@ def _parsed(data: bytes, version: int) -> State:
         has_begun = header["fitted"] or kept.seen
         header["begun_in"] = 2 if header.get("is_old") else version if has_begun else LATEST_RULES
     header["starts"] = header.get("starts") and list(map(tuple, header["starts"]))
+    header.setdefault("headers", {})
     return State(kept, bookmarks, **{key: header[key] for key in _READING})
 
 

@@ -19,6 +19,8 @@ OTHER_TREES = {
     "links": (".csv", ".tsv", *JSONL_EXTENSIONS),
 }
 _MARKUP = re.compile(rb"<\0?[A-Za-z!/?][^<>]*>")
+# A declaration, with no element of a page after it.
+_XML = rb"(?is)(?:\xef\xbb\xbf)?<\?xml\s(?!.*?<(?:html|body)[\s>])"
 
 
 class _PagesUnlessNamed(Formats):
@@ -31,7 +33,7 @@ class _PagesUnlessNamed(Formats):
 ANY_TREES = _PagesUnlessNamed({**PAGE_FORMATS.extensions, **OTHER_TREES}, PAGE_FORMATS.in_folders)
 
 
-def check_is_html(page: Page) -> None:
+def as_declared(page: Page) -> Page:
     """For a file that is only assumed to be a page. A browser would take any text for one."""
     content = page.content
     is_other = extension(page.file) in (".py", ".pyi", ".mrg", ".csv", ".tsv")
@@ -40,6 +42,9 @@ def check_is_html(page: Page) -> None:
             "this is not HTML" if is_other else "this has no markup, so it is not HTML",
             "for other trees give --from json, brackets, python or links",
         )
+    is_unknown = extension(page.file) not in PAGE_FORMATS.extensions["html"]
+    is_xml = is_unknown and isinstance(content, bytes) and re.match(_XML, content)
+    return page._replace(syntax="xml") if is_xml else page
 
 
 def read_any(source: Source, keys: tuple[Any, ...], *, lazily: bool, attrs: bool) -> Iterator[Page]:

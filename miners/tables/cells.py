@@ -7,6 +7,7 @@ from functools import cache
 from math import isfinite
 from unicodedata import normalize
 
+from orepipe.miners.tables.reading import LATEST_RULES
 from orepipe.miners.tables.scales import MISSING
 from orepipe.miners.tables.table import Value, quoted
 
@@ -49,6 +50,8 @@ LIST_SEPARATORS = ",;|\n"
 _BRACKETS = r"(?s)(?:frozenset\()?[\[{]([^\[{].*|)[\]}]\)?|\((['\"].*)\)|(?:frozen)?set\(()\)"
 _MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
 _MEMBERS = rf"(?:(?:{_MEMBER}),?\s*)*+"
+# A comma within round brackets separates no members.
+_WITH_ASIDES = r"(?:\(\w[^()]*+\)|[^,])++"
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
 # 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
@@ -115,13 +118,15 @@ def is_code(value: Value) -> bool:
 
 
 def listed(
-    cell: str, separator: str, gaps: frozenset[str] = MISSING, is_old: bool = False
+    cell: str, separator: str, gaps: frozenset[str] = MISSING, begun_in: int = LATEST_RULES
 ) -> list[str]:
     """
     >>> listed("tea; NA; jam", ";"), listed("{'tea', 'a, b'}", ","), listed("$1,099", ",")
     (['tea', 'jam'], ['tea', 'a, b'], ['$1,099'])
+    >>> listed("tea (green, black), jam :(, bun :)", ",")
+    ['tea (green, black)', 'jam :(', 'bun :)']
     """
-    if separator == "," and not is_old:
+    if separator == "," and begun_in >= 3:
         if (inner := bracketed(cell)) is None:
             if "," in cell and readings(cell)[0] is not None and re.search(r"[^\d,]|,0", cell):
                 return [cell]
@@ -131,7 +136,9 @@ def listed(
                 for it in re.findall(_MEMBER, cell)
             )
             return [each for each in members if each not in gaps]
-    return [each for each in map(str.strip, cell.split(separator)) if each not in gaps]
+    has_asides = separator == "," and "(" in cell and begun_in >= 6
+    parts = re.findall(_WITH_ASIDES, cell) if has_asides else cell.split(separator)
+    return [each for each in map(str.strip, parts) if each not in gaps]
 
 
 def bracketed(cell: str) -> str | None:

@@ -35,7 +35,14 @@ from orepipe.miners.tables.scales import (
     spelt,
 )
 from orepipe.miners.tables.table import Column, Table, Value, quoted
-from orepipe.miners.tables.units import are_measures, factor, rounded_down, units_of, without_unit
+from orepipe.miners.tables.units import (
+    are_measures,
+    are_multiples,
+    factor,
+    rounded_down,
+    units_of,
+    without_unit,
+)
 
 # What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
 ROLES = {
@@ -199,7 +206,8 @@ class Fitter:
         if is_first and len(counts) < NEARLY_ALL * rows:
             refuse_baskets(plan, table)
         bare, units = _bare(counts, is_asked=name in plan.scales)
-        if units and name not in plan.scales and count_numbers(bare, column) is None:
+        is_text = are_multiples(units) and self._reading.begun_in < 6
+        if units and name not in plan.scales and (is_text or count_numbers(bare, column) is None):
             bare, units = counts, []
         scale = plan.scales.get(name) or guessed(
             bare,
@@ -236,7 +244,7 @@ class Fitter:
 
     def numbers(self, name: str, values: Sequence[Value], unit: str, table: Table) -> array[float]:
         """Such a cell as 1,500 is read with the decimal mark that the other cells show."""
-        values, factors = without_unit(values, unit)
+        values, factors = without_unit(values, unit, self._reading.begun_in)
         found = Numbers(values)
         mark = self._reading.decimal or found.mark or self._decimal_marks.get(name)
         if mark:
@@ -296,7 +304,7 @@ def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table)
 
 def _bare(counts: dict[Value, int], is_asked: bool = False) -> tuple[dict[Value, int], list[str]]:
     """The values without their units, and those units."""
-    if not (units := units_of(counts)) or not (is_asked or are_measures(list(counts), units[0])):
+    if not (units := units_of(counts)) or not (is_asked or are_measures(list(counts), units)):
         return counts, []
     bare = Counter[Value]()
     for value, rows in zip(without_unit(list(counts), units[0])[0], counts.values(), strict=True):

@@ -100,7 +100,8 @@ def _list_separator(counts: Mapping[Value, int]) -> str | None:
     for separator in LIST_SEPARATORS:
         if joined := sum(separator in text for text in texts):
             lists = [listed(text, separator) for text in texts]
-            if _are_options(lists) or (3 * joined > len(texts) and _are_mixed(lists)):
+            is_common = 3 * joined > len(texts)
+            if _are_options(lists) or _list_codes(lists) or (is_common and _are_mixed(lists)):
                 return separator
     return None
 
@@ -111,6 +112,14 @@ def _are_options(lists: list[list[str]]) -> bool:
     members = {member for each in longer for member in each}
     has_no_roles = len(members) == 2 or bool(_in_several_places(longer))  # unlike town and country
     return has_no_roles and 2 * sum(map(alone.issuperset, longer)) > len(longer)
+
+
+def _list_codes(lists: list[list[str]]) -> bool:
+    """Such as `CH,DE,LI` among `FR` and `IT`: every member has the same few letters."""
+    members = {member for each in lists for member in each}
+    is_short = set(map(len, members)) in ({2}, {3}) and all(map(str.isalpha, members))
+    sizes = Counter(map(len, lists))
+    return is_short and sizes[1] > 2 and max(sizes) > 1
 
 
 def _are_mixed(lists: list[list[str]]) -> bool:

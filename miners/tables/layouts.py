@@ -126,7 +126,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     elif not (layout or reading.picks_columns or plan.time or has_keys or reading.is_old):
         if id := basket_column(plan, sample):
             raise _could_be_long(id, origin)
-        if _is_quantities(cross, sample):
+        if _is_quantities(cross, sample, reading):
             raise origin.error(
                 "many cells are 0 or empty, so the columns may be items with their quantities",
                 "choose `layout` cross if so, or else `layout` table",
@@ -176,7 +176,7 @@ def _could_be_long(id: str, origin: Origin) -> Exception:
     )
 
 
-def _is_quantities(plan: Plan, sample: Table) -> bool:
+def _is_quantities(plan: Plan, sample: Table, reading: Reading) -> bool:
     """Beside perhaps a first column of names, there are only quantities, and most are none."""
     columns = _scaled(plan, sample)[1:]
     rows, present = min(len(sample), SAMPLE_ROWS), 0
@@ -185,8 +185,14 @@ def _is_quantities(plan: Plan, sample: Table) -> bool:
         if column.offsets is not None or any(it is None or it < 0 or it % 1 for it in numbers):
             return False
         present += sum(bool(truth(column.text(row))) for row in range(rows))
-    counted = sum(not all(map(is_mark, column.values)) for column in columns)
-    return 2 * counted > len(columns) > 1 and present < 0.6 * rows * len(columns)
+    counted = [column for column in columns if not all(map(is_mark, column.values))]
+    # Products are mostly bought singly, whereas a count among flags is seldom 0 or 1.
+    marks = (sum(is_mark(it.text(row)) for row in range(rows)) for it in counted)
+    are_mostly_marks = (
+        reading.begun_in >= 6 and bool(counted) and all(2 * it > rows for it in marks)
+    )
+    is_counted = 2 * len(counted) > len(columns) or are_mostly_marks
+    return is_counted and len(columns) > 1 and present < 0.6 * rows * len(columns)
 
 
 def words_of(name: str) -> list[str]:

@@ -12,7 +12,7 @@ from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
-LATEST_RULES = 5
+LATEST_RULES = 6
 
 Names = str | int | Iterable[str | int] | None
 
@@ -62,6 +62,7 @@ class Reading:
     notes: dict[str, str] = field(default_factory=dict, compare=False)
     warnings: dict[str, str] = field(default_factory=dict, compare=False)
     spellings: dict[str, str] = field(default_factory=dict, compare=False)  # of columns' names
+    headers: dict[str, list[str]] = field(default_factory=dict, compare=False)  # first, by layout
     begun_in: int = LATEST_RULES
     is_stream: bool = False
     wants_ids: bool = False

@@ -176,7 +176,7 @@ class Scaler:
             ]
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
-            lists = (cells.listed(text, split, gaps, self.reading.is_old) for text in texts)
+            lists = (cells.listed(text, split, gaps, self.reading.begun_in) for text in texts)
             held = Ragged.from_rows(
                 [index.setdefault(each, len(index)) for each in members] for members in lists
             )

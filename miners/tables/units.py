@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from orepipe.miners.tables.cells import is_number
+from orepipe.miners.tables.reading import LATEST_RULES
 from orepipe.miners.tables.table import Value
 
 # One or two short words, such as `km/h`, `°C`, `m²` or `sq ft`.
@@ -24,6 +25,8 @@ _SIZES: list[dict[str, float]] = [
     {"b": 1, "byte": 1, "kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40}
     | {"kb": 2**10, "mb": 2**20, "gb": 2**30, "tb": 2**40},
 ]
+# As `du -h` and `ls -lh` write sizes, and people write counts. These keep their case.
+_MULTIPLES = {"k": 2**10, "K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
 # A column is binned unasked only under a known unit, since 3rd, 9 pm and 12 Main are no measures.
 _KNOWN = set().union(
     *_SIZES,
@@ -34,11 +37,17 @@ _KNOWN = set().union(
 _LABEL = re.compile(r"(?:1[5-9]|20)\d0s|\d+B")  # a decade, or a seat
 
 
-def are_measures(values: Sequence[Value], unit: str) -> bool:
-    """Whether the unit is known, and every value that starts like a number can be read in it."""
-    numbers = [it for it in without_unit(values, unit)[0] if str(it)[:1].isdigit()]
+def are_measures(values: Sequence[Value], units: Sequence[str]) -> bool:
+    """Whether the units are known, and fit every value that starts like a number."""
+    numbers = [it for it in without_unit(values, units[0])[0] if str(it)[:1].isdigit()]
     is_labels = all(_LABEL.fullmatch(str(it)) for it in values)
-    return _folded(unit) in _KNOWN and not is_labels and all(map(is_number, numbers))
+    is_known = _folded(units[0]) in _KNOWN or are_multiples(units)
+    return is_known and not is_labels and all(map(is_number, numbers))
+
+
+def are_multiples(units: Collection[str]) -> bool:
+    """Whether there are neighbours such as K and M. By itself, either may mean something else."""
+    return "M" in units and not {"k", "K", "G"}.isdisjoint(units)
 
 
 def factor(unit: str, wanted: str) -> float | None:
@@ -47,6 +56,12 @@ def factor(unit: str, wanted: str) -> float | None:
     >>> factor("g", "KG"), factor("year", "years"), factor("s", "kg")
     (0.001, 1.0, None)
     """
+    if unit in _MULTIPLES and wanted in _MULTIPLES:
+        return _MULTIPLES[unit] / _MULTIPLES[wanted]
+    return _factor_of_measure(unit, wanted)
+
+
+def _factor_of_measure(unit: str, wanted: str) -> float | None:
     one, other = map(_folded, (unit, wanted))
     if one == other:
         return 1.0
@@ -92,21 +107,29 @@ def units_of(counts: Mapping[Value, int]) -> list[str]:
     return list(units) if 2 * sum(unit in units for unit, _ in found) > len(counts) else []
 
 
-def without_unit(values: Sequence[Value], unit: str) -> tuple[list[Value], dict[int, float]]:
+def without_unit(
+    values: Sequence[Value], unit: str, begun_in: int = LATEST_RULES
+) -> tuple[list[Value], dict[int, float]]:
     """The bare numbers, and by their place the factors of those that had another unit.
 
     >>> without_unit(["1,5 kg", "250g", "2 m"], "kg")
     (['1,5', '250', '2 m'], {1: 0.001})
+    >>> without_unit(["4.0K", "1.5M", "512"], "K")
+    (['4.0', '1.5', '512'], {1: 1024.0, 2: 0.0009765625})
     """
     bare, factors = list(values), {}
     known: dict[str, float | None] = {}
     for place, match in enumerate(map(_with_unit, values if unit else ())):
         if match and match[2] not in known:
-            known[match[2]] = factor(match[2], unit)
+            is_read = begun_in >= 6 or match[2] not in _MULTIPLES or unit not in _MULTIPLES
+            known[match[2]] = (factor if is_read else _factor_of_measure)(match[2], unit)
         if match and (size := known[match[2]]):
             bare[place] = match[1]
             if size != 1:
                 factors[place] = size
+    if begun_in >= 6 and unit in _MULTIPLES and not {"k", "K", "M"}.isdisjoint([unit, *known]):
+        plain = (place for place, value in enumerate(values) if is_number(value))
+        factors |= dict.fromkeys(plain, 1 / _MULTIPLES[unit])
     return bare, factors
 
 

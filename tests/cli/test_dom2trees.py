@@ -203,3 +203,15 @@ def test_many_pages_come_out_in_order_from_several_processes():
     assert [(each["id"], len(each["labels"])) for each in records] == [
         (str(number), 3 + number % 7) for number in range(2000)
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "labels"),
+    [
+        ("app.csproj", "<Project><Item/><Item/></Project>", ["Project", "Item", "Item"]),
+        ("page.php", "<html><body><p/></body></html>", ["html", "head", "body", "p"]),
+    ],
+)
+def test_a_file_with_an_unknown_extension_may_declare_itself_xml(tmp_path, name, body, labels):
+    (tmp_path / name).write_text(f'<?xml version="1.0"?>\n{body}')
+    assert orepipe("dom2trees", tmp_path / name).records[0]["labels"] == labels

@@ -179,6 +179,44 @@ def test_a_state_keeps_the_way_that_it_read_a_ledger(tmp_path, version, seen, as
     assert {"sum=1.00-" in items, "size=1 MB" in items} == {as_words}
 
 
+def uploads(rows):
+    sizes, ways = ["512", "4.0K", "20K", "1.5M"], ['"Mail, Chat (text, voice)"', "Mail"]
+    return "size,way\n" + "".join(f"{sizes[at % 4]},{ways[at % 2]}\n" for at in range(rows))
+
+
+@pytest.mark.parametrize(
+    ("version", "supports"),
+    [
+        (5, {"size<10 K": 65, "size>=10 K": 130, "way=Chat (text": 130, "way=voice)": 130}),
+        (6, {"size<10 K": 130, "size>=10 K": 130, "way=Chat (text, voice)": 130}),
+    ],
+)
+def test_a_state_keeps_the_way_that_it_read_sizes_and_lists(tmp_path, version, supports):
+    """The fixture has counted `uploads(240)`, from a file that is no longer there."""
+    shutil.copy(FIXTURES / f"uploads-v{version}.state", state := tmp_path / "state")
+    (log := tmp_path / "log.csv").write_text(uploads(260))
+    options = "--from", "table", "--scale", "size=cuts:10K", "--scale", "way=split:,", "--skip-bad"
+    window = "--window", 1000, "--emit", "all", "--state", state
+    found = orepipe(*COMMAND, log, *options, *window).records
+    singles = {each["items"][0]: each["support"] for each in found if len(each["items"]) == 1}
+    assert singles == supports | {"way=Mail": 195 if version == 5 else 260}
+
+
+@pytest.mark.parametrize("options", [[], ["--from", "table"], ["--ignore", "time"]])
+@pytest.mark.parametrize("new_rows", [1, 40])
+def test_a_truncated_log_keeps_its_header(tmp_path, options, new_rows):
+    rows = [f"2027-01-0{1 + at % 3},{'ab'[at % 2]},{'xyz'[at % 3]}\n" for at in range(340)]
+    log, whole = tmp_path / "log.csv", tmp_path / "whole.csv"
+    command = *COMMAND, *options, "--window", 1000
+    log.write_text("time,path,verdict\n" + "".join(rows[:300]))
+    whole.write_text("time,path,verdict\n" + "".join(rows[: 300 + new_rows]))
+    orepipe(*command, log, "--state", tmp_path / "state")
+    log.write_text("".join(rows[300 : 300 + new_rows]))
+    for _ in range(2):
+        found = orepipe(*command, log, "--state", tmp_path / "state").records
+        assert found == orepipe(*command, whole).records
+
+
 def test_a_spreadsheets_day_numbers_are_not_taken_for_seconds():
     command = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "day"
     said = orepipe(*command, stdin="day,x\n46388.5,a\n46390,b\n", status=1).stderr

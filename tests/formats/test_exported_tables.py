@@ -1,6 +1,7 @@
 """Tables as pandas, Spark and people who compare products write them."""
 
 import json
+from itertools import groupby
 
 import pandas as pd
 import pyarrow
@@ -278,3 +279,63 @@ def test_a_frames_rows_do_not_lose_their_columns():
         frequent_itemsets(row for _, row in LINES.iterrows())
     baskets = (items for _, items in LINES.groupby("Invoice No")["Product"])
     assert list(frequent_itemsets(baskets, top=1)) == [(("tea",), 9)]
+
+
+def test_the_parts_of_a_split_file_share_its_header(tmp_path):
+    parts = ["hull,crew,sail\noak,2,no\n", "oak,3,yes\nash,3,no\n", "mast,flag,keel\nup,red,fin\n"]
+    files = [saved(tmp_path, f"{at}.csv", part, "table") for at, part in enumerate(parts)]
+    assert in_order(read_sets(files).sets())[1:] == [
+        ["crew=3", "hull=oak", "sail=yes"],
+        ["crew=3", "hull=ash", "sail=no"],
+        ["flag=red", "keel=fin", "mast=up"],
+    ]
+    with pytest.raises(DataError, match=r"short.csv: the first row, .* looks like data"):
+        read_sets([files[0], saved(tmp_path, "short.csv", "oak,3\noak,4\n", "table")])
+
+
+@pytest.mark.parametrize("rows", [["Jan,a,x"], ["Jan,a,y"]])
+def test_a_short_file_has_the_layout_of_the_earlier_one(tmp_path, rows):
+    earlier = [f"{('Jan', 'Feb')[at % 2]},{'abc'[at % 3]},{'xyzzy'[at % 5]}" for at in range(30)]
+    texts = ("\n".join(["month,path,verdict", *each]) for each in (earlier, rows))
+    found = read_sets([saved(tmp_path, f"{at}.csv", text) for at, text in enumerate(texts)])
+    assert in_order(found.sets())[-1] == ["month=Jan", "path=a", f"verdict={rows[0][-1]}"]
+
+
+def test_quantities_that_are_nearly_all_one_are_asked_about(tmp_path):
+    orders = "order,tea,jam,milk\nA,1,0,0\nB,2,1,0\nC,0,0,1\nD,1,1,0\nE,0,0,1\n"
+    assert "items with their quantities" in refusal(tmp_path, "a.csv", orders)
+    animals = "name,fur,fins,legs\ncat,1,0,4\ncod,0,1,0\nhen,0,0,2\nant,0,0,6\nfox,1,0,4\n"
+    assert in_order(sets_of(tmp_path, "a.csv", animals))[0] == ["fins=0", "fur=1", "legs=4"]
+
+
+@pytest.mark.parametrize("scale", [None, "size=cuts:1M", "size=cuts:1024K", "size=cuts:0.001G"])
+def test_sizes_as_ls_writes_them_keep_their_order(tmp_path, scale):
+    sizes = "0 300 900 1.0K 4.0K 896K 1.1M 12M 340M 1.2G 30G 1.0T".split()
+    table = "size\n" + "\n".join(sizes)
+    rows = sets_of(tmp_path, "a.csv", table, "table", scale=scale)
+    runs = [len(list(run)) for _, run in groupby(rows)]
+    assert runs == ([6, 6] if scale else [4, 4, 4])
+
+
+def test_a_letter_by_itself_is_no_multiple(tmp_path):
+    seats = [f"{row}K" for row in range(1, 13)] * 2
+    rows = sets_of(tmp_path, "a.csv", "seat\n" + "\n".join(seats), "table")
+    assert in_order(rows) == [[f"seat={seat}"] for seat in seats]
+
+
+@pytest.mark.parametrize(
+    ("cells", "members"),
+    [
+        (
+            ["Mail", "Chat (text, voice)", "Mail, Chat (text, voice)"],
+            ["Chat (text, voice)", "Mail"],
+        ),
+        (["FR", "IT", "ES", "PT", "CH,DE,LI"], ["CH", "DE", "LI"]),
+        (["Peru", "Chad", "Mali", "Korea, Republic of"], ["Korea, Republic of"]),
+    ],
+)
+def test_which_commas_split_a_column(tmp_path, cells, members):
+    table = "at\n" + "".join(f'"{cell}"\n' for cell in cells * 3)
+    assert in_order(sets_of(tmp_path, "a.csv", table, "table"))[-1] == [
+        f"at={it}" for it in members
+    ]
