@@ -1,26 +1,23 @@
-"""What the first rows of a CSV file say about its header and its layout."""
+"""What the first rows of a CSV file say about its layout."""
 
 from collections import Counter
 from dataclasses import replace
-from itertools import chain, islice, takewhile
-from typing import NamedTuple
+from itertools import takewhile
 
-from orepipe.formats.csv.csv_input import SAMPLE_ROWS, columns_of, filled_width, title_rows
+from orepipe.formats.csv.csv_input import SAMPLE_ROWS, columns_of, filled_width
 from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
-from orepipe.formats.tables.margins import Margin, Margins, with_margins
+from orepipe.formats.tables.header import Header, Sample, find_header
 from orepipe.formats.tables.origin import FileOrigin
-from orepipe.formats.tables.second_header import SecondRow, plainly_no_data, second_row
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.cells import UNKNOWN, is_mark, is_number, readings, truth
-from orepipe.miners.tables.layouts import COULD_BE_LONG, Plan, is_id_name, plan_of
-from orepipe.miners.tables.reading import Reading, folded
+from orepipe.miners.tables.cells import UNKNOWN, is_number, readings, truth
+from orepipe.miners.tables.layouts import COULD_BE_LONG, plan_of
+from orepipe.miners.tables.plan import Plan
+from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.slots import item_slots, slots
 from orepipe.miners.tables.table import Table, text_column
-
-Sample = list[list[str]]
 
 _CHOICES = """name its layout with one of
   --from baskets   each row is a set of items, and there is no header
@@ -30,75 +27,18 @@ _CHOICES = """name its layout with one of
 If one cell holds a list of items, give --items-key and --split."""
 
 
-class Header(NamedTuple):
-    """`first_row` counts the title and the header. Only the first name may be empty.
-
-    `second` has the line and the cells of the header's second row, if it has one.
-    """
-
-    names: list[str]
-    first_row: int
-    fewest_cells: int
-    may_have_decimal_commas: bool
-    margins: Margins | None
-    second: tuple[int, list[str], Margin] | None
-
-
 def planned(
     source: Source, batches: list[Rows], may_have_decimal_commas: bool, reading: Reading
 ) -> tuple[Header, Plan] | None:
     """From the first batches. None if the rows are baskets."""
-    sample = first_rows(batches)
-    first_row = title_rows(sample, labels=not reading.is_old) + 1
-    first, *rest = sample[first_row - 1 :]
-    is_data = _is_more_data(first, rest, reading)
-    fitting = [
-        it for it in reading.headers.values() if filled_width(first) <= len(it) <= len(first)
-    ]
-    if goes_on := is_data and bool(fitting):
-        first, rest, first_row = fitting[0], sample, 0
-        said = f"{source.name}: it has no header, so it takes the earlier one, {brief(first)}"
-        reading.warnings.setdefault("no header", said)
-    names, body, has_title = first, rest, first_row > 1
-    layout = reading.layout
-    is_open = not (layout or reading.items_key or reading.picks_columns or reading.time_key)
-    margins = second = None
-    if goes_on:
-        margins = None if reading.keeps_all_rows else Margins(first, body, False, reading.begun_in)
-    elif _lacks_header(sample, names, body, reading):
-        width = max(map(len if reading.items_key else filled_width, [names, *body]))
-        names, body, first_row = [str(at + 1) for at in range(width)], [names, *body], first_row - 1
-    elif is_data and not is_open:
-        cause = f"the first row, {brief(first)}, looks like data, and not like the earlier header"
-        raise source.error(cause, "put the header above it")
-    elif not reading.keeps_all_rows:
-        joined = (reading.begun_in >= 5 and plainly_no_data(names, body)) or second_row(names, body)
-        # In a workbook, the first of pandas' three rows is so short that it passes for a title.
-        is_below_gap = has_title and not sample[first_row - 2][0] and reading.begun_in >= 4
-        if is_below_gap and _names_the_index(body, reading):
-            joined = SecondRow([body[0][0], *names[1:]], is_sure=True)
-        if joined:
-            lines = (rows.line(row) for rows in batches for row in range(len(rows)))
-            line = next(islice(lines, first_row, None))
-            second = line, body[0], Margin(joined.noun, joined.is_sure)
-            names, body, first_row = joined.names, body[joined.rows :], first_row + joined.rows
-            if not first[0] and _names_the_index(body, reading):
-                names, body, first_row = [body[0][0], *names[1:]], body[1:], first_row + 1
-        margins = Margins(first, body, has_title, reading.begun_in)
-        body = _without_margins(batches, first_row, margins)[: len(body)]
-    if set(map(filled_width, body)) == {len(names) + 1} and _has_row_names(body, layout):
-        names = ["", *names]  # R writes no name above its row names
-    # Some writers drop a row's last empty cells. Without that habit, a stub is a note or a fault.
-    is_trimmed = any(len(row) < len(names) for row in body[:-1]) or len(body) < 3
-    fewest = 0 if is_trimmed else (filled_width(names) + 1) // 2
-    width = len(names) if reading.items_key or layout == "long" else filled_width(names)
-    names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
-    names = reading.as_spelt_before(names)
-    cells = columns_of([row for row in body if len(row) >= fewest], len(names))
+    header, first, rest, body = find_header(source, batches, may_have_decimal_commas, reading)
+    names, layout, is_open = header.names, reading.layout, reading.leaves_layout_open
+    width = len(names)
+    cells = columns_of([row for row in body if len(row) >= header.fewest_cells], len(names))
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
-    if not layout and names == reading.headers.get("table") and len(sample) < SAMPLE_ROWS:
+    if not layout and names == reading.headers.get("table") and len(rest) < SAMPLE_ROWS // 2:
         layout, is_open = "table", False  # so few rows could pass for anything
     if is_open and not reading.is_old and (keys := slots(names, body)):
         reading, is_open = replace(reading, items_key=keys), False
@@ -121,81 +61,15 @@ def planned(
         is_table = has_measures or _looks_like_table(names, body)
         if not is_table or any(filled_width(row) > width for row in body[:3]):
             raise _ambiguous(source, names)
-    if first_row:
+    if header.first_row:
         reading.headers.setdefault("items" if plan.items else plan.layout, names)
-    return Header(names, first_row, fewest, may_have_decimal_commas, margins, second), plan
-
-
-def first_rows(batches: list[Rows]) -> Sample:
-    return list(islice((it.row(row) for it in batches for row in range(len(it))), SAMPLE_ROWS))
-
-
-def _without_margins(batches: list[Rows], first: int, margins: Margins) -> Sample:
-    body: Sample = []
-    for rows, start, found in with_margins(batches, first, margins):
-        places = range(start, len(rows))[: SAMPLE_ROWS - len(body)]
-        body += (rows.row(row) for row in places if row not in found)
-    return body
+    return header, plan
 
 
 def _ambiguous(source: Source, names: list[str]) -> DataError:
     kind = "sheet" if extension(source.path) == ".xlsx" else "CSV"
     cause = f"this {kind}, which starts {brief(names)}, can be read in several ways"
     return source.error(cause, _CHOICES)
-
-
-def _is_more_data(first: list[str], body: Sample, reading: Reading) -> bool:
-    """Whether the file goes on where an earlier one ended, as after `split` or `copytruncate`."""
-    known = [*chain(*reading.headers.values()), *reading.fitted]
-    if not known or not set(map(folded, known)).isdisjoint(map(folded, filter(None, first))):
-        return False
-    recurs = any(cell and cell in it for cell, it in zip(first, columns_of(body), strict=False))
-    return recurs or any(
-        cell[:1].isdigit() and not name[:1].isdigit()
-        for cell, name in zip(first, known, strict=False)
-    )
-
-
-def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Reading) -> bool:
-    """Columns are asked for by number, or the file is a bare matrix of marks."""
-    if reading.items_key:
-        keys = {*reading.id_key, *reading.items_key}
-        numbers = {str(at + 1) for at in range(max(map(len, sample)))}
-        if not keys <= numbers or keys <= set(first):
-            return False
-        return reading.begun_in < 4 or not any(_is_heading(cell, body) for cell in first)
-    if reading.layout not in (None, "cross") or not all(map(is_mark, first)):
-        return False
-    filled = [cell for cell in first if cell]
-    # Two columns may well be named 0 and 1, or x, but then the cells are marked otherwise.
-    recur = {cell.lower() for row in body for cell in row} >= set(map(str.lower, filled))
-    is_marks = all(is_mark(cell) for row in body for cell in row)
-    return is_marks and (recur or len(set(filled)) < len(filled))
-
-
-def _is_heading(cell: str, body: Sample) -> bool:
-    """Such as `order` or `Item`, if no other row has it."""
-    is_usual = cell.isalpha() and (is_id_name(cell) or cell.lower() in ("item", "product"))
-    return is_usual and not any(cell in row for row in body)
-
-
-def _names_the_index(body: Sample, reading: Reading) -> bool:
-    """Below a header of two rows, pandas gives the name of the first column a row of its own."""
-    if len(body) < 3 or filled_width(body[0]) > 1:
-        return False
-    name, *ids = (row[0] for row in body)
-    is_no_id = not name[:1].isdigit() and all(it[:1].isdigit() for it in ids[:-1])
-    # Among figures, unlike among marks, a row that has none is hardly data.
-    has_figures = (is_number(next(filter(None, row[1:]), "")) for row in body[1:])
-    is_only_stub = reading.begun_in >= 4 and all(has_figures)
-    return is_no_id or is_only_stub or is_id_name(name)
-
-
-def _has_row_names(body: Sample, layout: str | None) -> bool:
-    is_distinct = len({row[0] for row in body}) == len(body)
-    if layout == "table":
-        return is_distinct and len(body) > 2
-    return layout != "long" and is_distinct and not all(is_mark(row[0]) for row in body)
 
 
 def _has_measures(names: list[str], body: Sample) -> bool:

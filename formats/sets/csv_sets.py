@@ -11,9 +11,10 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.baskets_scan import add_baskets
 from orepipe.formats.sets.builder import SetBuilder
-from orepipe.formats.sets.csv_layouts import first_rows, heading_rows, planned
+from orepipe.formats.sets.csv_layouts import heading_rows, planned
 from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.formats.tables.csv_table import csv_parts
+from orepipe.formats.tables.header import first_rows
 from orepipe.miners.tables.reading import Reading
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from orepipe.formats.io.source import Source
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.request_scan import COLUMNS, RequestScanner
-from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.plan import Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.records import record_parts
 from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table

@@ -7,11 +7,11 @@ from orepipe.formats.csv.csv_input import filled_width
 from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
-from orepipe.formats.sets.csv_layouts import Header
+from orepipe.formats.tables.header import Header
 from orepipe.formats.tables.margins import Margin, with_margins
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import OrepipeError
-from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.plan import Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density
 

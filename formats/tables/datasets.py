@@ -11,7 +11,7 @@ from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Source
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.tables.gather import looked_up
-from orepipe.miners.tables.layouts import Part
+from orepipe.miners.tables.plan import Part
 from orepipe.miners.tables.table import Column, Table, Value
 
 

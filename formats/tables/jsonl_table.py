@@ -11,7 +11,7 @@ from orepipe.formats.json.kinds import wrong_kind
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.record_scan import RecordScanner
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.layouts import Part, Plan
+from orepipe.miners.tables.plan import Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.records import flattened, record_column, record_parts, repeated, set_keys
 from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density

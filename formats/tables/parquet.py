@@ -16,7 +16,8 @@ from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.core.extras import import_extra
 from orepipe.miners.parallel.tasks import grouped
-from orepipe.miners.tables.layouts import SAMPLE_ROWS, Part, plan_of
+from orepipe.miners.tables.layouts import plan_of
+from orepipe.miners.tables.plan import SAMPLE_ROWS, Part
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.records import repeated
 from orepipe.miners.tables.table import Table, column_of

@@ -11,6 +11,7 @@ from unicodedata import category
 
 from orepipe.miners.core.normal_forms import normalize
 from orepipe.miners.tables import cells, former
+from orepipe.miners.tables.column_names import is_id_name
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
     BINS,
@@ -21,8 +22,9 @@ from orepipe.miners.tables.guessing import (
     guessed,
     is_measure,
 )
-from orepipe.miners.tables.layouts import Part, Plan, is_id_name, refuse_baskets
+from orepipe.miners.tables.layouts import refuse_baskets
 from orepipe.miners.tables.numbers import Numbers, tallied
+from orepipe.miners.tables.plan import Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import (
     FLAG,

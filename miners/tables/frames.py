@@ -14,7 +14,8 @@ from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import transposed
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.gather import coded
-from orepipe.miners.tables.layouts import SAMPLE_ROWS, plan_of
+from orepipe.miners.tables.layouts import plan_of
+from orepipe.miners.tables.plan import SAMPLE_ROWS
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scaler import Scaler
 from orepipe.miners.tables.slots import slots

@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Mapping
 
 from orepipe.miners.tables.cells import LIST_SEPARATORS, UNKNOWN, is_code, listed
-from orepipe.miners.tables.layouts import FITTED_ROWS, is_id_name, words_of
+from orepipe.miners.tables.column_names import is_id_name, words_of
 from orepipe.miners.tables.numbers import Numbers
+from orepipe.miners.tables.plan import FITTED_ROWS
 from orepipe.miners.tables.scales import MISSING, NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, Value
 

@@ -110,6 +110,10 @@ class Reading:
         return bool(self.columns or self.ignore or self.scale)
 
     @property
+    def leaves_layout_open(self) -> bool:
+        return not (self.layout or self.items_key or self.picks_columns or self.time_key)
+
+    @property
     def is_old(self) -> bool:
         return self.begun_in < 3
 

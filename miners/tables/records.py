@@ -13,7 +13,8 @@ from orepipe.miners.core.errors import ArgumentError, OrepipeError
 from orepipe.miners.core.ragged import Ragged
 from orepipe.miners.core.reshape import picked
 from orepipe.miners.tables.gather import looked_up
-from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan, plan_of
+from orepipe.miners.tables.layouts import plan_of
+from orepipe.miners.tables.plan import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.reading import Reading, members
 from orepipe.miners.tables.table import Column, Origin, Table, check_density, column_of
 

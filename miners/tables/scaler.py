@@ -22,8 +22,8 @@ from orepipe.miners.core.transactions import Cells, Transactions
 from orepipe.miners.tables import cells, former
 from orepipe.miners.tables.fitting import Fitter
 from orepipe.miners.tables.gather import gathered, grouped, value_counts
-from orepipe.miners.tables.layouts import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.numbers import ranks
+from orepipe.miners.tables.plan import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
