@@ -175,9 +175,12 @@ class Source:
             codec = codecs.getincrementaldecoder(encoding)
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
             while True:
-                whole, feed, rest = _as_utf8(data, decoder).rpartition(b"\n")
-                if feed:
-                    yield b"".join((*unfinished, whole, feed))
+                is_plain = encoding == "utf-8" and data.isascii() and b"\r" not in data
+                text = data if is_plain and not any(decoder.getstate()) else _as_utf8(data, decoder)
+                end = text.rfind(b"\n") + 1
+                rest = text[end:]
+                if end:
+                    yield b"".join((*unfinished, memoryview(text)[:end]))
                     unfinished, unfinished_size = [], 0
                 unfinished.append(rest)
                 unfinished_size += len(rest)

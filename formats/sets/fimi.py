@@ -26,7 +26,9 @@ def read_fimi(source: Source, builder: SetBuilder) -> Iterator[None]:
             # Where the items are numbers, as SPMF's are, no line with a mark can be data.
             is_numbers = rest.strip() and not rest.translate(None, b"0123456789, \t\n")
             data = rest if is_numbers else _NOTE.sub(b"", data)
-        end = data.index(b"\n", len(data.rstrip())) + 1 if data and not data.isspace() else 0
+        end = len(data)
+        if not data[-2:-1].strip():
+            end = data.index(b"\n", len(data.rstrip())) + 1 if data.strip() else 0
         if end:
             rows = b"\n" * blank_lines + data[:end]
             if names:
