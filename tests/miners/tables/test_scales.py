@@ -164,7 +164,7 @@ def test_units_that_leave_a_doubt_are_refused(values, how, message):
         ("{}B", "1B"),
         ("19{}0s", "2000s"),
         ("{}m", "2h"),
-        ("{}M", "500K"),
+        ("{}M", "1B"),
         ("{} min", "1h 5m"),
     ],
 )
