@@ -284,7 +284,7 @@ def sort_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cyt
 
 
 def consider_sorting(search: cython.pointer[Search], root: cython.pointer[Node]) -> cython.int:
-    """Let the root's children skip their guards, if the one midway by cells has few candidates."""
+    """Let the root's children skip their guards, if the one midway by cells has few columns."""
     if search.goal != CLOSED or search.min_count < SIGNED_COUNT or search.is_weighted:
         return 0
     if not root.candidates or root.form != LISTS:
@@ -295,6 +295,6 @@ def consider_sorting(search: cython.pointer[Search], root: cython.pointer[Node])
         midway += 1
     child = cython.declare(Node)
     is_ours: cython.bint = descend_lists(search, root, midway, cython.address(child))
-    if is_ours and child.candidates <= FEW_CANDIDATES:
+    if is_ours and child.width <= FEW_CANDIDATES:
         sort_rows(search, root)
     return 0
