@@ -36,8 +36,8 @@ CELL_COST = cython.declare(cython.double, 6)
 CHILD_COST = cython.declare(cython.double, 100)
 # Signatures are tried for a child that has at most so many candidates, which must be under 64.
 # Under this count, too many of them agree by chance.
-FEW_CANDIDATES = cython.declare(cython.int, 32)
-SIGNED_COUNT = cython.declare(cython.int, 32)
+FEW_CANDIDATES = cython.declare(cython.int, 48)
+SIGNED_COUNT = cython.declare(cython.int, 6)
 
 
 def descend_lists(
@@ -56,16 +56,10 @@ def descend_lists(
     selection.position = position
     selection.readable = parent.cells.size()
     child.support = parent.columns[position].support
-    if not parent.prefixes.empty():
-        selection.stop, selection.prefixes = position, parent.prefixes.data() + starts[0]
-        if project(search, cython.address(selection), child):
-            return True
-        search.added.resize(1)  # the child is made again, with its guards
-    selection.stop = parent.width
-    selection.prefixes = cython.NULL
     # Equal columns tend to be neighbours. Without this, one long row takes quadratic time.
     if (
-        position + 1 < parent.width
+        search.goal != ALL
+        and position + 1 < parent.width
         and starts[2] - starts[1] == selection.size
         and not memcmp(
             selection.rows,
@@ -74,6 +68,13 @@ def descend_lists(
         )
     ):
         return False
+    if not parent.prefixes.empty():
+        selection.stop, selection.prefixes = position, parent.prefixes.data() + starts[0]
+        if project(search, cython.address(selection), child):
+            return True
+        search.added.resize(1)  # the child is made again, with its guards
+    selection.stop = parent.width
+    selection.prefixes = cython.NULL
     return project(search, cython.address(selection), child)
 
 
@@ -83,9 +84,8 @@ def project(
     child: cython.pointer[Node],
 ) -> cython.int:
     """Returns False also where the signatures cannot stand in for the guards."""
-    is_ours: cython.bint = choose_columns(
-        search, selection, count_columns(search, selection), child
-    )
+    frequent: cython.int = count_columns(search, selection)
+    is_ours: cython.bint = choose_columns(search, selection, frequent, child)
     skips_guards: cython.bint = search.goal != ALL and selection.prefixes != cython.NULL
     is_ours &= not skips_guards or child.candidates <= FEW_CANDIDATES
     if not is_ours or not (child.candidates or skips_guards) or search.only_counts:
@@ -144,7 +144,7 @@ def choose_columns(
 ) -> cython.int:
     """Sort the frequent columns into added items, candidates and guards.
 
-    Until `copy_rows`, a column's place is the one that it has in the parent.
+    Until the child has its rows, a column's place is the one that it has in the parent.
     """
     if child.columns.size() < cython.cast(cython.size_t, frequent):
         child.columns.resize(frequent)

@@ -14,6 +14,8 @@ from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.node import Node, Search
 from cython.cimports.orepipe.miners.itemsets.selection import Selection
 
+# Each takes a word for 64 rows, so a larger branch would cost more to test than to guard.
+MOST_TESTS = cython.declare(cython.int, 2048)
 EVERY = cython.declare(Word, 2**64 - 1)
 KNOWN = cython.declare(Word, 2**63)  # the one bit of a signature that stands for no guard
 
@@ -27,9 +29,8 @@ def may_need_guards(
     search.within.assign(child.rows, 0)
     search.spare.assign((child.candidates + 2) * child.words, EVERY)
     search.spare[child.words - 1] >>= -child.rows & 63
-    # A branch with more sets than rows would cost more to test than to guard.
     candidates: Word = (cython.cast(Word, 1) << child.candidates) - 1
-    return tests_left(search, selection, child, search.spare.data(), candidates, child.rows) < 0
+    return tests_left(search, selection, child, search.spare.data(), candidates, MOST_TESTS) < 0
 
 
 @cython.cfunc
@@ -45,11 +46,10 @@ def tests_left(
 ) -> cython.int:
     """Test the set that has these rows, and those that add some of the candidates.
 
-    Returns a negative number if one leaves a doubt, or if there are more than `tests`.
+    Returns a negative number if one leaves a doubt, or if more than `tests` are counted.
     """
-    if not tests or common_bits(search, selection, rows):
+    if common_bits(search, selection, rows):
         return -1
-    tests -= 1
     words: cython.Py_ssize_t = child.words
     fewer: cython.pointer[Word] = rows + words
     frequent: Word = 0
@@ -60,6 +60,7 @@ def tests_left(
         for word in range(words):
             fewer[word] = rows[word] & column[word]
             count += popcount(fewer[word])
+        tests -= 1
         if count >= search.min_count:
             tests = tests_left(search, selection, child, fewer, frequent, tests)
             frequent |= candidates & -candidates

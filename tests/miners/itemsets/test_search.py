@@ -62,9 +62,9 @@ def test_a_dense_cluster_among_many_columns(goal):
     check(cluster + others + oracle.random_rows(4, 2000, 12, 0.1), 400, goal)
 
 
-@pytest.mark.parametrize("copies", [1, 5])
+@pytest.mark.parametrize(("copies", "min_count"), [(1, 32), (1, 9), (5, 160)])
 @pytest.mark.parametrize("seed", range(2))
-def test_sparse_rows_in_which_some_sets_imply_an_item(seed, copies):
+def test_sparse_rows_in_which_some_sets_imply_an_item(seed, copies, min_count):
     """The signatures must show each such item, be it commoner or rarer than those of the set."""
     random = Random(seed)
     weights = [1 / (rank + 4) for rank in range(600)]
@@ -75,7 +75,7 @@ def test_sparse_rows_in_which_some_sets_imply_an_item(seed, copies):
             if premise <= row:
                 row.add(implied)
     rows = [sorted(row) for row in rows] * copies
-    assert len(check(rows, 32 * copies, "closed")) < len(check(rows, 32 * copies, "all"))
+    assert len(check(rows, min_count, "closed")) < len(check(rows, min_count, "all"))
 
 
 @pytest.mark.parametrize("min_count", [1, 3, 6])
