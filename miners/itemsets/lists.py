@@ -70,7 +70,9 @@ def descend_lists(
         return False
     if not parent.prefixes.empty():
         selection.stop, selection.prefixes = position, parent.prefixes.data() + starts[0]
-        if project(search, cython.address(selection), child):
+        if search.goal == ALL:
+            return project(search, cython.address(selection), child)
+        if project_without_guards(search, cython.address(selection), child):
             return True
         search.added.resize(1)  # the child is made again, with its guards
     selection.stop = parent.width
@@ -83,26 +85,18 @@ def project(
     selection: cython.pointer[Selection],
     child: cython.pointer[Node],
 ) -> cython.int:
-    """Returns False also where the signatures cannot stand in for the guards."""
     frequent: cython.int = count_columns(search, selection)
     is_ours: cython.bint = choose_columns(search, selection, frequent, child)
-    skips_guards: cython.bint = search.goal != ALL and selection.prefixes != cython.NULL
-    is_ours &= not skips_guards or child.candidates <= FEW_CANDIDATES
-    if not is_ours or not (child.candidates or skips_guards) or search.only_counts:
-        clear_counts(search, selection)
+    clear_counts(search, selection)
+    if not is_ours or not child.candidates or search.only_counts:
         return is_ours
     sort_candidates(child)
-    child.rows = selection.size
-    if skips_guards or surely_suits_bitsets(search, child):
-        fill_bitsets(search, selection, child)
-        clear_counts(search, selection)
-        adopt_bitsets(search, child)
-        return not (skips_guards and may_need_guards(search, selection, child))
-    clear_counts(search, selection)
-    pairs: cython.double = copy_rows(search, selection, child)
+    list_cost: cython.double = copy_rows(search, selection, child)
+    words: cython.int = (child.rows + 63) // 64
+    bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
     if suits_masks(search, child):
         masks_from_lists(child)
-    elif suits_bitsets(child, pairs):
+    elif bitset_cost <= list_cost / child.width + CHILD_COST:
         bitsets_from_lists(search, child)
     else:
         deliver_occurrences(child)
@@ -112,26 +106,22 @@ def project(
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def suits_bitsets(node: cython.pointer[Node], pairs: cython.double) -> cython.bint:
-    """As lists, the children would read each of the `pairs` of cells that share a row."""
-    words: cython.double = (node.rows + 63) // 64
-    return node.width * words <= pairs * CELL_COST / node.width + CHILD_COST
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def surely_suits_bitsets(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.bint:
-    """Known before the rows are copied: they have the fewest pairs if all are equally long."""
-    cells: cython.double = 0
-    index: cython.int
-    for index in range(node.width):
-        cells += node.columns[index].support
-    is_plain: cython.bint = not search.is_weighted and not suits_masks(search, node)
-    return is_plain and suits_bitsets(node, cells * cells / node.rows)
+@cython.exceptval(-1)
+def project_without_guards(
+    search: cython.pointer[Search],
+    selection: cython.pointer[Selection],
+    child: cython.pointer[Node],
+) -> cython.int:
+    """Returns whether the child has few candidates, and its signatures leave no doubt."""
+    choose_columns(search, selection, count_columns(search, selection), child)
+    has_few: cython.bint = child.candidates <= FEW_CANDIDATES
+    if has_few:
+        sort_candidates(child)
+        fill_bitsets(search, selection, child)
+        adopt_bitsets(search, child)
+    clear_counts(search, selection)
+    return has_few and not may_need_guards(search, selection, child)
 
 
 @cython.cfunc
@@ -185,7 +175,7 @@ def copy_rows(
     selection: cython.pointer[Selection],
     child: cython.pointer[Node],
 ) -> cython.double:
-    """Copy the rows that hold a candidate. Returns the sum of their squared lengths."""
+    """Copy the rows that hold a candidate. Returns what the children would cost as lists."""
     places: cython.p_int = search.places.data()
     steps: cython.p_longlong = search.counts.data()
     total: cython.size_t = BLOCK
@@ -237,7 +227,7 @@ def copy_rows(
     for index in range(child.width):
         steps[child.columns[index].place] = 0
         child.columns[index].place = index
-    return pairs
+    return pairs * CELL_COST
 
 
 @cython.cfunc

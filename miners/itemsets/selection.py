@@ -167,6 +167,7 @@ def fill_bitsets(
 ) -> cython.int:
     """Give each of the child's columns a bitset over all of the selected rows."""
     words: cython.Py_ssize_t = (selection.size + 63) // 64
+    child.rows = selection.size
     child.bits.assign(child.width * words, 0)
     bits: cython.pointer[Word] = child.bits.data()
     held: cython.p_longlong = search.counts.data()
