@@ -66,6 +66,8 @@ OF_ROWS -= _starting("position 1", "text position")
 OF_LISTS = _starting(
     "tag", "attribute", "inside", "has a class", "depth", "under heading", "led by"
 )
+# Where a paragraph is, whatever it says and whatever stands around it.
+OF_PROSE = _starting("tag", "attribute", "inside", "has a class", "depth", "position", "text pos")
 # What a node looks like counts even where many others look the same.
 LOOKS = _starting("tag 1", "has a class", "form")
 # A node may have a value's label and still be unlike it in one of these.

@@ -134,6 +134,7 @@ class _NodeLearner:
         while left:
             group = self._best(left, groups_of(left) if best else groups)
             field.first.append(self._trained(read_alike(group)))
+            field.first[-1].trust = tuned.SURE if best else 1.0  # or rounding would settle a tie
             best = best or group
             self.firsts += read_alike(group)
             covered = {place.page for place in self.firsts}

@@ -163,6 +163,7 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         "node: shortfall": shortfall,
         "node: link": place.tag == "a" and not rule.source.startswith("@"),
         "node: names": not all(is_layout(name.partition(": ")[2]) for name in rule.names),
+        "node: labelled": rule.score is None and len(rule.clues) > 1,
         "node: meaning": len(rule.clues) == 1,
         "node: meta": place.tag == "meta",
         "node: attribute": rule.source.startswith("@"),
@@ -177,6 +178,8 @@ def node_source(field: Field, places: Sequence[Place], shortfall: float) -> Sour
         usual += "form", "stranger"  # words come in any form
     if not place.heading:
         usual += ("title",)  # that the page's title has other values too is chance
+    if traits["node: labelled"]:
+        usual += ("container",)  # what has the value's label is no stray from elsewhere
     sort = "meaning" if traits["node: meaning"] else "node"
     if (rule.score or 0) >= tuned.CROWDED:
         sort = "crowd"

@@ -19,6 +19,7 @@ from orepipe.miners.wrappers.features.feature_types import (
     FEATURE_TYPES,
     LOOKS,
     NAMING,
+    OF_PROSE,
     TYPE_NUMBERS,
     FeatureType,
     key_of,
@@ -42,6 +43,7 @@ ROUNDS = 3
 MAX_PENALTIES = 8
 # Stands for the pattern among the keys of features. No word is 0.
 _PATTERN = 0
+_FIRST = key_of("position 1: 1")
 _STRUCK_OUT = ("inside tag: del", "inside tag: s", "inside tag: strike")
 _LABELLING = ("follows", "under heading", "in column", "first word")
 _TELLING = ("follows", "in column", "attribute 1", "holds")
@@ -83,9 +85,11 @@ class RuleTrainer:
 
     def rule_for_one(self) -> Rule:
         """For the one best node of a page."""
-        pattern = shared_pattern(self._places, self._constant)
-        base = self._base_weights()
-        if pattern:
+        base, pattern = self._base_weights(), None
+        if self._opens_prose(base):  # its words, its markup and its neighbours are chance
+            self._types = OF_PROSE
+            base = {key: each for key, each in base.items() if type_of(key) in OF_PROSE}
+        elif pattern := shared_pattern(self._places, self._constant):
             matcher = PatternMatcher([pattern])
             for page in self._pages:
                 self._marked[page] = set(matcher.marked(page.index)[0])
@@ -114,6 +118,16 @@ class RuleTrainer:
             shuns_former=not any(is_former(each.page.index, each.node) for each in self._places),
         )
 
+    def _opens_prose(self, base: Weights) -> bool:
+        """Whether the places are first paragraphs with no label, which their place tells apart."""
+        is_first = self._holding[_FIRST] == len(self._places)
+        is_prose = any(place.span.is_sentence for place in self._places)
+        if not (is_first and is_prose) or any(map(self._is_label, base)):
+            return False
+        weights = {key: each for key, each in base.items() if type_of(key) in OF_PROSE}
+        least = min(_scores(weights, self._positives()))
+        return all(each < least for each in _scores(weights, self._hard_negatives(weights, 1)[1]))
+
     def _base_weights(self, least_share: float = 0.0) -> Weights:
         by_type: dict[str, Weights] = defaultdict(dict)
         for feature, holders in sorted(self._holding.items()):
@@ -129,6 +143,8 @@ class RuleTrainer:
         return weights
 
     def _rarity(self, feature: int) -> float:
+        if feature == _FIRST:  # many nodes are first, but only one among like siblings
+            return tuned.RARITY_BASE + 1.0
         least = tuned.LOOKS_RARITY if feature and type_of(feature) in LOOKS else 0.0
         rarity = fmean(
             page.rarity(self._holders(page, feature) / own, self._source)

@@ -192,3 +192,34 @@ def test_one_of_several_like_lines_is_known_by_its_position():
 
     extractor = learned((lines("aa bb cc dd ee ff gg"), {"fourth": "dd"}))
     assert fields(extractor, lines("mm nn oo pp qq rr ss")) == {"fourth": ["pp"]}
+
+
+@pytest.mark.parametrize("examples", [1, 2])
+def test_a_first_paragraph_is_known_by_its_place_alone(examples):
+    def command(name, note, summary):
+        above = f"<div class=note><p>{note}</p></div>" * bool(note)
+        rest = "<div class=note><p>New in 3.20.</p></div><p>Add it to the list of files.</p>"
+        return page(f"<section><h1>{name}</h1>{above}<p>{summary}</p>{rest * (not note)}<p>End.")
+
+    shown = [
+        ("define", "New in 3.12.", "Add definitions to the compilation of files."),
+        ("flag", "New in 3.14.", "Add options to the compilation of files."),
+    ]
+    extractor = learned(*((command(*each), {"summary": each[2]}) for each in shown[:examples]))
+    found = fields(extractor, command("find", "", "Find 2 or more files, as <code>ls</code> does"))
+    assert found == {"summary": ["Find 2 or more files, as ls does"]}
+
+
+def test_a_value_under_its_label_may_stand_in_another_container():
+    def manual(name, related):
+        form = "<h1>{}</h1><h2>Usage</h2><div class=text><p>{}</div><h2>See also</h2><div>{}</div>"
+        return page(form.format(name, f"Run {name}", related))
+
+    def example(name, other):
+        related = f"<div class=paragraph><p><a href={other}.html>{other}</a></div>"
+        return manual(name, related), {"see also": other}
+
+    extractor = learned(example("ash", "elm"), example("oak", "yew"))
+    listed = "<div class=terms><dl><dt><a href=fir.html>fir</a></dl></div>"
+    found = fields(extractor, manual("box", listed) + "<div class=paragraph>Printed in May</div>")
+    assert found == {"see also": ["fir"]}
