@@ -11,35 +11,54 @@ import numpy as np
 
 from benchmarks import wrapper_constants, wrapper_odds
 from benchmarks.harness import Bench
+from benchmarks.recipes import LISTS
 from benchmarks.wrapper_trials import list_trials, manual_trials, recipe_trials, swde_trials
 from orepipe.miners.wrappers import fitted
 
-CUTOFFS = np.arange(-5, 11) / 10
+# Where a value's text or its elements are deleted, other text must be read less often than this.
+MOST_STRAYS = 0.04
 
 
 def fit_odds(cases):
-    models = wrapper_odds.fit(cases)
+    tried = wrapper_odds.fit(cases)
+    # [cutoff, case]
+    scores, f1s, rights = np.array(
+        [list(wrapper_odds.outcomes(cases, each)) for each in tried], float
+    ).transpose(2, 0, 1)
+    kinds = np.array([case.kind for case in cases])
+    folds = np.array([wrapper_odds.fold_of(case.site) for case in cases])
+    is_list = np.array([case.name in LISTS for case in cases])
+    bounded = [kinds == each for each in set(kinds) if "emptied" in each or "removed" in each]
 
-    def outcomes(cutoff):
-        own = [each._replace(LEAST_EVIDENCE=cutoff) for each in models]
-        return np.array(list(wrapper_odds.outcomes(cases, own)), float).T
+    def best(counted):
+        def merit(at):
+            strays = max(1 - rights[at, own & counted].mean() for own in bounded)
+            return -max(strays, MOST_STRAYS), f1s[at, counted].mean()
 
-    present = np.array([not case.deleted for case in cases])
-    # A value that is lost weighs as much as other text that is read for a missing one.
-    cutoff = max(CUTOFFS, key=lambda each: outcomes(each)[1].mean())
-    scores, f1s, rights = outcomes(cutoff)
-    print("Cross-validated by site, for each kind of test page and number of examples:")
-    for kind in sorted({case.kind for case in cases}):
-        own = np.array([case.kind == kind for case in cases])
-        sure = rights[own & (scores >= 0.9)]
-        told = f"F1 {f1s[own].mean():.3f}; {sure.sum():.0f} right of {len(sure)} that score 0.9"
-        told = told if present[own].any() else f"other text in {1 - rights[own].mean():.1%}"
-        print(f"  {kind}: {own.sum()} fields, {told}")
+        return max(range(len(tried)), key=merit)
+
+    def told(at, own):
+        if cases[own[0]].deleted:
+            return f"other text in {1 - rights[at, own].mean():.1%}"
+        sure = rights[at, own][scores[at, own] >= 0.9]
+        lists = rights[at, own][is_list[own]]
+        wholly = f", {lists.mean():.0%} of the lists right" if len(lists) else ""
+        return f"F1 {f1s[at, own].mean():.3f}{wholly}, {sure.mean():.1%} right of those scored 0.9"
+
+    chosen = best(folds >= 0)
+    nested = np.array([best(folds != fold) for fold in range(wrapper_odds.FOLDS)])[folds]
+    print(
+        "For each kind of test page and number of examples, with weights fitted without its site."
+    )
+    print("In brackets, the cutoff is chosen without that site too.")
+    for kind in sorted(set(kinds)):
+        own = np.flatnonzero(kinds == kind)
+        print(f"  {kind}: {len(own)} fields, {told(chosen, own)} ({told(nested[own], own)})")
 
     def table(weights):
         return "{\n" + "".join(f'    "{n}": {w:.2f},\n' for n, w in weights.items()) + "}\n"
 
-    ranking, odds, evidence, _ = models[-1]
+    ranking, odds, evidence, cutoff = tried[chosen][-1]
     Path(fitted.__file__).write_text(
         '"""Written by `python -m benchmarks.fit_wrappers odds`."""\n\n'
         "# For each unit of a trait: how much a source is preferred to the others of its field,\n"

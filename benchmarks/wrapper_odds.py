@@ -4,6 +4,7 @@ Every source that the learner finds on an example is tried on the site's other p
 """
 
 import zlib
+from collections import Counter
 from dataclasses import replace
 from operator import attrgetter
 from typing import NamedTuple
@@ -150,12 +151,14 @@ def rightness(kind, wanted, deleted, values):
 
 
 FOLDS = 5
+# A few sites cannot choose among these: the best one changes with any small change to the learner.
 PENALTIES = (0.125, 0.25, 0.5, 1.0, 2.0)
+CUTOFFS = np.arange(-4, 13) / 20
 # These can only speak for a source, or only against it, whatever a few sites suggest.
-GAINS = "score confirmed examples company names"
+GAINS = "score confirmed examples company names labelled"
 COSTS = "fallback prose spelling shortfall cut keys spread"
 # Of what is known before a page is met, these bear on whether a node is the value at all.
-OF_EVIDENCE = ("node", "list", "fallback", "names", "meaning", "attribute")
+OF_EVIDENCE = ("node", "list", "fallback", "labelled", "meaning", "attribute")
 
 
 class Model(NamedTuple):
@@ -171,11 +174,11 @@ def fold_of(site):
     return zlib.crc32(site.encode()) % FOLDS
 
 
-def regression(choices):
-    """Weights without each fold, and then with all, under the best penalty for unseen sites.
+def regression(choices, shares=1.0):
+    """Weights without each fold, and then with all. Each is the mean over the penalties.
 
     A choice is a site and its options, each with its traits and whether it is right. The loss is
-    the log of the chance that a right one is chosen, as in a conditional logit.
+    the log of the chance that a right one is chosen, as in a conditional logit, times its share.
     """
     rows = [(at, *option) for at, (_, options) in enumerate(choices) for option in options]
     names = sorted({name for _, traits, _ in rows for name in traits})
@@ -183,8 +186,8 @@ def regression(choices):
     groups, rights = (np.array([row[column] for row in rows]) for column in (0, 2))
     folds = np.array([fold_of(site) for site, _ in choices])
 
-    def loss(weights, counted, penalty=0.0):
-        odds = np.exp(inputs @ weights)
+    def loss(weights, counted, penalty):
+        odds, counted = np.exp(inputs @ weights), counted * shares
         every, right = np.bincount(groups, odds), np.bincount(groups, odds * rights)
         slopes = odds * (1 / every[groups] - rights / right[groups]) * counted[groups]
         total = np.log(every / right) @ counted + penalty / 2 * weights @ weights
@@ -192,11 +195,11 @@ def regression(choices):
 
     def fitted(penalty, fold):
         start, bounds = np.zeros(len(names)), list(map(_bounds, names))
-        return minimize(loss, start, (folds != fold, penalty), jac=True, bounds=bounds).x
+        given = folds != fold, penalty
+        return minimize(loss, start, given, jac=True, bounds=bounds, tol=1e-12).x
 
-    tried = {each: [fitted(each, fold) for fold in range(FOLDS)] for each in PENALTIES}
-    best = min(tried, key=lambda p: sum(loss(w, folds == at)[0] for at, w in enumerate(tried[p])))
-    by_fold = (each.round(2).tolist() for each in (*tried[best], fitted(best, None)))
+    means = (np.mean([fitted(e, fold) for e in PENALTIES], 0) for fold in (*range(FOLDS), None))
+    by_fold = (each.round(2).tolist() for each in means)
     return [{n: w for n, w in zip(names, each, strict=True) if w} for each in by_fold]
 
 
@@ -209,8 +212,18 @@ def _bounds(name):
     return (-10, 0) if word in COSTS.split() or "shows" in name else (-10, 10)
 
 
-def _yes_or_no(site, traits, is_so):
-    return site, [(traits, is_so), ({}, not is_so)]
+def _logistic(rows):
+    """A row has a case, its traits, and yes or no.
+
+    A field's test pages are nearly copies, so n of them count as the root of n. Otherwise a few
+    fields with many pages would decide the weights. Yes and no keep their totals.
+    """
+    groups = [(case.site, case.name, is_so) for case, _, is_so in rows]
+    sizes, answers = Counter(groups), np.array([is_so for *_, is_so in rows])
+    shares = np.array([sizes[each] ** -0.5 for each in groups])
+    shares /= np.where(answers, shares[answers].mean(), shares[~answers].mean())
+    choices = [(case.site, [(traits, is_so), ({}, not is_so)]) for case, traits, is_so in rows]
+    return regression(choices, shares)
 
 
 def consulted(case, model):
@@ -228,7 +241,7 @@ def consulted(case, model):
 
 
 def fit(cases):
-    """A model without each fold, and then one with all. They have no cutoff as yet."""
+    """For each cutoff: a model without each fold, then one with all."""
     choices = []
     for case in (each for each in cases if each.wanted):
         # A source that reads nothing does no harm, as the next one is then read.
@@ -240,19 +253,23 @@ def fit(cases):
     rights, values = [], []
     for case in cases:
         model = Model(rankings[fold_of(case.site)], checked, {}, 0.0)
+        best = 0.0
         for source, is_fallback, found in (e for e in consulted(case, model) if e[2].values):
             f1, is_right = case.rightness(found)
             standing = source.standing(is_fallback)
             signs = {n: size for n, size in found.signs.items() if n not in source.usual_signs}
             # Right values on pages with a deletion are many, and unlike those of real pages.
             if "beside a gap" not in case.kind and not (is_right and case.deleted):
-                rights.append(_yes_or_no(case.site, standing | source.shown(signs), is_right))
-            if source.kind != "json" and (f1 or not case.wanted):
+                rights.append((case, standing | source.shown(signs), is_right))
+            # To leave out a right value costs nothing where an earlier source has read it.
+            if source.kind != "json" and (f1 > best or not case.wanted):
                 known = {n: x for n, x in standing.items() if n.split(": ")[-1] in OF_EVIDENCE}
                 signs.pop("deserted", None)  # a real page may have few of its fields too
-                values.append(_yes_or_no(case.site, known | source.shown(signs), f1 > 0))
-    by_fold = zip(rankings, regression(rights), regression(values), strict=True)
-    return [Model(*each, -np.inf) for each in by_fold]
+                signs.pop("class", None)  # the score tells all that this does
+                values.append((case, known | source.shown(signs), f1 > 0))
+            best = max(best, f1)
+    by_fold = list(zip(rankings, _logistic(rights), _logistic(values), strict=True))
+    return [[Model(*each, cutoff) for each in by_fold] for cutoff in CUTOFFS]
 
 
 def outcomes(cases, models):
