@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from orepipe.formats.csv.csv_input import below_title, read_rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.json import jsonl
 from orepipe.miners.core.errors import DataError
@@ -70,6 +69,8 @@ def _label(record: Any, line: int) -> tuple[tuple[str, str], bool | None]:
 
 
 def _csv_labels(source: Source) -> Iterator[tuple[tuple[str, str], bool | None]]:
+    from orepipe.formats.csv.csv_input import below_title, read_rows
+
     rows = below_title(read_rows(source))
     line, header = next(rows, (1, []))
     header = [name.lower() for name in header]

@@ -1,6 +1,5 @@
 """Mails, still undecoded, from mbox (RFC 4155), pipermail text, Maildir and single files."""
 
-import hashlib
 import re
 from collections.abc import Callable, Iterator
 from email.utils import parsedate_to_datetime
@@ -116,5 +115,7 @@ def _time(date: bytes) -> float | None:
 
 
 def _made_id(content: bytes) -> str:
-    digest = hashlib.sha256(content.replace(b"\r\n", b"\n").rstrip()).hexdigest()
+    from hashlib import sha256
+
+    digest = sha256(content.replace(b"\r\n", b"\n").rstrip()).hexdigest()
     return f"<{digest[:24]}@orepipe.invalid>"

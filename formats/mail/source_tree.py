@@ -2,7 +2,6 @@
 
 import codecs
 import os
-import shutil
 import subprocess
 from collections.abc import Collection, Iterator
 from itertools import accumulate
@@ -53,11 +52,12 @@ def checkout_of(folder: str) -> Checkout | None:
 
 
 def _git(folder: str, arguments: str) -> bytes:
-    if not shutil.which("git"):
-        return b""
     # A repository's own settings could name a program for git to run as its file monitor.
     command = f"git -c core.fsmonitor= {arguments}"
-    return subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
+    try:
+        return subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
+    except OSError:  # git is not installed
+        return b""
 
 
 def _text(path: str) -> bytes:
