@@ -71,6 +71,8 @@ def _soft_scorer(
     prior = soft.log_odds(found, contexts, judged.right, seeds & judged.right)
     if check:
         prior = check(found, contexts, prior, judged)
+    elif not judged.right.any():  # the layout alone cannot make a pair likely
+        prior = soft.tempered(prior) - soft.SUREST
     best = best_by(found.records, prior - prior.min())
 
     def score(blamed: Mask) -> Scores:

@@ -5,6 +5,7 @@ a short form (Alger) joins the full name before it (Ross Alger), and a sentence 
 the document's subject gets an implied mention of it, at a pronoun or else at its start.
 """
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -21,9 +22,13 @@ TYPE_MARK = " "
 
 _PERSON_PRONOUNS = frozenset("he she his her him 彼 彼女".split())
 _THING_PRONOUNS = frozenset("it its they their 同社 同校".split())
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 _NEVER_SUBJECTS = ("DATE", "NUM")
 # A name opens its sentence if no more tokens than this precede it.
 _OPENING = 1
+# A subject lapses so many characters after its last naming. In the labelled corpora, fewer than
+# one in ten of the pairs that reach further are right.
+SUBJECT_REACH = 1000
 
 TokenRange = tuple[int, int]
 
@@ -79,7 +84,8 @@ def sentences_with_pairs(
     entities = _without_overlaps(entities, anchored, types)
     starts = [entity.start for entity in entities]
     subject: Name | None = None
-    done = 0
+    first_subject: Name | None = None
+    named_until = done = 0
     for first, stop in _whole_sentences(tokens, entities, starts):
         span = tokens.starts[first], tokens.ends[stop - 1]
         begin, done = done, bisect_left(starts, span[1])
@@ -94,11 +100,24 @@ def sentences_with_pairs(
                     name = names.of(entity.type, spelling, key, tokens.words[at:after], span)
                     name.aliases.update(anchored.get(entity, ()))
                 placed.append(_Placed(at, after, entity.type, key, name))
+        if subject and (
+            span[0] - named_until > SUBJECT_REACH
+            or (subject is not first_subject and _BLANK_LINE.search(text, named_until, span[0]))
+        ):
+            subject = None
         if placed and (lead := placed[0].name) and lead.type not in _NEVER_SUBJECTS:
             opens = placed[0].first - first <= _OPENING
-            if begin == 0 or (opens and (subject.type if subject else "PER") == lead.type):
+            if begin == 0:
+                first_subject = lead
+            if begin == 0 or (
+                opens and (first_subject.type if first_subject else "PER") == lead.type
+            ):
                 subject = lead
         present = [each.name for each in placed if each.name]
+        if first_subject in present:
+            subject = subject or first_subject
+        if subject in present:
+            named_until = span[1]
         if present and subject and subject not in present:
             placed = _with_implied(placed, subject, tokens.words, first, stop)
             present.append(subject)

@@ -228,6 +228,30 @@ def test_seeds_that_share_no_sentence_get_a_warning():
         assert pairs(run(["In [May DATE] I saw [Oslo LOC]. I now own [Ax ORG]."], SEEDS[:1])) == []
 
 
+def test_with_no_stated_seed_no_record_is_likely():
+    lines = ["In [May DATE] I saw [Oslo LOC]. I now own [Ax ORG].", "[Kay ORG] in [Rome LOC]."]
+    with pytest.warns(match="no sentence links"):
+        assert 0 < confidence(run(lines, SEEDS[:1], min_confidence=0), ("Kay", "Rome")) < 0.1
+
+
+@pytest.mark.parametrize(
+    ("between", "subjects"),
+    [
+        (" ", ["Kay"]),
+        ("\n\n", ["Kay"]),
+        (" It grew." * 120 + " ", []),
+        ((" It grew." * 80 + " We like [Kay ORG].") * 2 + " ", ["Kay"]),
+        (" It grew." * 120 + " We like [Kay ORG]. ", ["Kay"]),
+        (" [Lux ORG] grew. ", ["Lux"]),
+        (" [Lux ORG] grew.\n\n", []),
+    ],
+    ids=["next", "paragraph", "far", "renamed", "returns", "later", "later paragraph"],
+)
+def test_a_subject_lapses(between, subjects):
+    done = run([*STATED, f"[Kay ORG] grew.{between}It is based in [Lima LOC]."], min_confidence=0)
+    assert [firm for firm, place in pairs(done) if place == "Lima"] == subjects
+
+
 def test_one_endless_sentence_of_names_costs_linear_work():
     line = " ".join(f"[O{n} ORG] in [L{n} LOC]" for n in range(500))
     done = run([line], [("O1", "L1"), ("O2", "L2")], min_confidence=0)
