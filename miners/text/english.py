@@ -111,14 +111,17 @@ def follows_stop(
         last -= 1
     if text[ends[last] - 1] not in ".!?…。！？।":
         return False
+    word = text[starts[token] : ends[token]]
     if text[starts[last]].isalpha():
         abbreviation = text[starts[last] : ends[last] - 1]
-        word = text[starts[token] : ends[token]]
         if abbreviation in LEGAL_FORMS and "\n" in text[ends[last] : starts[token]]:
             return word[0].isupper() and word.rstrip(".") not in LEGAL_FORMS
         return word in OPENERS and abbreviation not in TITLES
-    # A small letter carries the sentence on, unless the writer uses no capitals.
-    return not text[starts[token]].islower() or text[starts[first]].islower()
+    # A small letter carries the sentence on, unless the writer uses no capitals, or it starts a
+    # name that never has one there, such as eBay or pg_dump.
+    if not word[0].islower() or text[starts[first] : ends[first]].islower():
+        return True
+    return ends[last] - starts[last] == 1 and (not word.islower() or "_" in word)
 
 
 @cython.cfunc

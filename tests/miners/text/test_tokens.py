@@ -33,6 +33,8 @@ def split(text):
         ("See No. 5. He said no. Fine.", "See No. 5 . | He said no . | Fine ."),
         ('"Why?" she asked. "Go." Then', '" Why ? " she asked . | " Go . " | Then'),
         ("It weighs 5 cwt. or more.", "It weighs 5 cwt . or more ."),
+        ("We sell. eBay buys... iPods.", "We sell . | eBay buys ... iPods ."),
+        ("Use it. pg_dump is quick.", "Use it . | pg_dump is quick ."),
         ("no capitals. none at all.", "no capitals . | none at all ."),
         ("It ended.Then it began.", "It ended . | Then it began ."),
         ("Home\n\nAbout us\r\n\r\ncontact", "Home | About us | contact"),
