@@ -37,10 +37,14 @@ class Run:
         """The main input, with folders expanded."""
         skip = self.skip if self.skip_bad else None
         for named in self.paths:
+            taken = 0
             for path, format in self.reads.find(named, self.from_format, without=self.outputs):
+                taken += 1
                 # Only an archive has such records, and other sources may be sent to a cluster.
                 left_out = self.skip if format == "warc" else None
                 yield Source(path, format, self.encoding, skip, on_left_out=left_out)
+            if note := self.reads.passed_over(named, taken):
+                self.note(note)
 
     def side_source(self, path: str, formats: Formats | None = None) -> Source:
         """A file that an option names. Its bad lines are never skipped."""

@@ -1,6 +1,7 @@
 """From the paths that a user names to sources, each with its format."""
 
 import os
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Formats(NamedTuple):
     `are_logs`, a rotated name such as `a.jsonl.1` has the extension of its log, as it has for the
     `server_logs`, whose folders also hold error logs to pass over. For a format that is named,
     `when_named` may have other groups of extensions, of which a folder yields the first it has.
+    Input that `is_plain_text` may have any extension, so a user is told if most files are not read.
     """
 
     extensions: Mapping[str, tuple[str, ...]]
@@ -38,6 +40,7 @@ class Formats(NamedTuple):
     are_logs: bool = False
     server_logs: Collection[str] = ()
     when_named: Mapping[str, Sequence[tuple[str, ...]]] = {}
+    is_plain_text: bool = False
 
     def of(self, path: str) -> str:
         suffix = self._extension(path)
@@ -75,11 +78,27 @@ class Formats(NamedTuple):
                 found = True
                 yield file, named or self.of(file)
         if seen and not found:
+            helps = self.when_named or any(map(self._knows, map(self._extension, walk(path))))
             raise DataError(
                 f"the folder has no file that ends in {', '.join(wanted)}",
-                "name the files themselves" + ("" if named else ", or their format with --from"),
+                "name the files themselves"
+                + (", or their format with --from" if helps and not named else ""),
                 file=path,
             )
+
+    def passed_over(self, path: str, taken: int) -> str | None:
+        """A note, if a folder that gave so many files has more than that of one unknown kind."""
+        if not self.is_plain_text or path == "-" or not os.path.isdir(path):
+            return None
+        others = [suffix for suffix in map(extension, walk(path)) if not self._knows(suffix)]
+        for suffix, count in Counter(others).most_common(1):
+            if count > taken:
+                kind = f"that end in {suffix}" if suffix else "with no extension"
+                return f"{path}: {count:,} files {kind} are not read; if they are text, name them, with --from text"
+        return None
+
+    def _knows(self, suffix: str) -> bool:
+        return any(suffix in suffixes for suffixes in self.extensions.values())
 
     def _extension(self, path: str) -> str:
         return extension(unrotated(path) if self.are_logs else path)

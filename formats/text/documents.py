@@ -19,6 +19,7 @@ DOCUMENT_FORMATS = Formats(
     },
     # A table among documents is more likely their seeds or their thesaurus.
     in_folders=("jsonl", "text"),
+    is_plain_text=True,
 )
 
 # A longer text file is cut into documents, so that it takes little memory and all the cores.

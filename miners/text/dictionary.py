@@ -20,7 +20,12 @@ def is_common(word: str) -> bool:
     >>> is_common("prices"), is_common("smith"), is_common("xqzt")
     (True, False, False)
     """
-    return _lemmas().get(word, "").islower() and word.title() not in _lemmas()
+    return is_ordinary(word) and word.title() not in _lemmas()
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether the dictionary has it in small letters, and perhaps as a name too."""
+    return _lemmas().get(word, "").islower()
 
 
 def is_english(word: str) -> bool:

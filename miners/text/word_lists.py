@@ -9,6 +9,10 @@ from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tokens import Tokens, tokenise
 
 
+def is_acronym(term: str) -> bool:
+    return term.isupper() and term.isascii() and len(term) <= 5
+
+
 class WordLists:
     """Terms match in any letter case and in the plural, but `ALL` only in capitals.
 
@@ -28,9 +32,8 @@ class WordLists:
         self._terms: dict[str, tuple[str, bool]] = {}
         for type in terms:
             for term in terms[type]:
-                is_acronym = term.isupper() and term.isascii() and len(term) <= 5
                 key = "".join(tokenise(term).words)
-                self._terms.setdefault(key, (entity_type(type), is_acronym))
+                self._terms.setdefault(key, (entity_type(type), is_acronym(term)))
         self._prefixes = {key[:size] for key in self._terms for size in range(1, len(key))}
 
     def added(self, document: Document, tagged: Sequence[Entity]) -> Sequence[Entity]:

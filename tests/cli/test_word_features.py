@@ -108,6 +108,25 @@ def test_terms_come_from_a_list_or_a_thesaurus(tmp_path, name, content):
     assert by_word(outcome) == {"Barn Owl": {"a _": 1}, "a": {"_ Barn Owl": 1}}
 
 
+def test_acronyms_and_names_leave_ordinary_words_alone():
+    text = ["The IT team likes it. Open a window on Windows. We sell Birds and dna."]
+    found = word_features(text, lemma=True, terms=["IT", "Windows", "birds", "DNA"])
+    assert {"IT", "it", "Windows", "window", "birds", "DNA"} <= found.keys()
+    assert found["Windows"] == {"on _": 1, "_ .": 1}
+    for styled in ["Windows", "Birds"], ["WINDOW", "BIRD"]:
+        assert "window" not in word_features(text, lemma=True, terms=styled)
+
+
+def test_a_folder_that_is_mostly_passed_over_is_told_of(tmp_path):
+    for name in "a.rst", "b.rst":
+        (tmp_path / name).write_text("Owls fly.")
+    assert "--from" not in orepipe("word-features", tmp_path, status=1).stderr
+    (tmp_path / "c.txt").write_text("Owls fly.")
+    assert "2 files that end in .rst are not read" in orepipe("word-features", tmp_path).stderr
+    (tmp_path / "d.txt").write_text("Owls fly.")
+    assert not orepipe("word-features", tmp_path).stderr
+
+
 def test_phrases_are_found_in_a_pipe_as_by_the_library():
     outcome = orepipe("word-features", "--phrases", stdin=[{"text": text} for text in corpus()])
     assert "bone marrow" in by_word(outcome)

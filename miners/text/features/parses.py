@@ -71,7 +71,8 @@ def _names(sentence: Any, lemma: bool, by_case: bool, terms: Terms) -> list[str]
     names = []
     for token in sentence:
         is_lemma = lemma or (by_case and token.pos_ in _PREDICATES)
-        names.append(term_at.get(token.idx) or fold((is_lemma and token.lemma_) or token.text))
+        term = token.text if token.text in terms.cased else term_at.get(token.idx)
+        names.append(term or fold((is_lemma and token.lemma_) or token.text))
     return names
 
 

@@ -92,6 +92,10 @@ def _sentences(recipe: Recipe, document: Document) -> list[str]:
     words = comparable = recipe.terms.comparable(_with_ends(tokens.words, tokens), tokens.japanese)
     if recipe.lemma and tokens.japanese:
         words = _with_ends([fold_word(each.lemma) for each in tokens.morphemes], tokens)
+    if cased := recipe.terms.cased:
+        spelt = [document.text[a:b] for a, b in zip(tokens.starts, tokens.ends, strict=True)]
+        both = zip(_with_ends(spelt, tokens), words, strict=True)
+        words = [its if its in cased else word for its, word in both]
     return _joined(words, recipe.terms.find(comparable, tokens.japanese))
 
 

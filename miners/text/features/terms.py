@@ -8,12 +8,13 @@ from functools import cached_property
 from itertools import compress, count, pairwise
 
 from orepipe.miners.text import english
-from orepipe.miners.text.dictionary import english_lemma
+from orepipe.miners.text.dictionary import english_lemma, is_ordinary
 from orepipe.miners.text.folding import fold
+from orepipe.miners.text.word_lists import is_acronym
 
 
 class Terms:
-    """With `lemma`, English terms match in any inflection.
+    """With `lemma`, English terms match in any inflection. The `cased` ones match as spelt.
 
     >>> terms = Terms(["New York", "interest rate", "rate"], lemma=True)
     >>> list(terms.find(terms.comparable("new york interest rates".split())))
@@ -23,9 +24,11 @@ class Terms:
     def __init__(self, terms: Iterable[str], lemma: bool = False) -> None:
         self._terms = list(terms)
         self._lemma = lemma
-        tokens = list(map(self._tokens, self._terms))
+        self.cased = _cased(self._terms)
+        caseless = [term for term in self._terms if term not in self.cased]
+        tokens = list(map(self._tokens, caseless))
         self._openings = {(words[0], words[1]) for words in tokens if len(words) > 1}
-        spellings = _spellings(zip(map(" ".join, tokens), self._terms, strict=True))
+        spellings = _spellings(zip(map(" ".join, tokens), caseless, strict=True))
         self._spaced = spellings, sorted(key for key in spellings if " " in key)
 
     def including(self, others: Iterable[str]) -> Terms:
@@ -80,6 +83,21 @@ class Terms:
         else:
             words = english.folded_words(term, *english.token_spans(term, [(0, len(term))]))
         return self.comparable(words)
+
+
+def _cased(terms: list[str]) -> set[str]:
+    """Those that only their capitals tell from an ordinary word: acronyms, and names that look
+    inflected. Capitals say nothing where they are the style of the whole list.
+
+    >>> sorted(_cased(["WHO", "DNA", "Windows", "Norwich", "birds", "owl"]))
+    ['WHO', 'Windows']
+    """
+    words = [term for term in terms if term.isalpha() and term.isascii() and len(term) > 1]
+    acronyms = [] if all(map(str.isupper, words)) else filter(is_acronym, words)
+    names = list(filter(str.istitle, words))
+    inflected = (name for name in names if english_lemma(name.lower()) != name.lower())
+    chosen = {*acronyms, *(inflected if 2 * len(names) < len(words) else ())}
+    return {term for term in chosen if is_ordinary(term.lower())}
 
 
 def _spellings(keyed: Iterable[tuple[str, str]]) -> dict[str, str]:
