@@ -1,7 +1,6 @@
 """Proposed labels and their evaluation, as JSONL, CSV, TSV or a table to read."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import zip_longest
 from typing import Any
 
 from orepipe.formats.csv import csv_output
@@ -59,10 +58,10 @@ def _record(proposal: Proposal) -> dict[str, Any]:
 
 
 def _rows(proposal: Proposal) -> Iterator[Sequence[Any]]:
-    """One row per label. A word with none has one with an empty label, and so stays unknown."""
+    """One row per label."""
     near = " | ".join(proposal.neighbours)
     because = " | ".join([*proposal.because, *proposal.spelling])
-    for label, score in zip_longest(proposal.labels or [""], proposal.scores):
+    for label, score in zip(proposal.labels, proposal.scores, strict=True):
         yield proposal.word, label, score, near, because, str(proposal.exact).lower()
 
 

@@ -15,9 +15,10 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.text.typed_lists import TypedList
 from orepipe.miners.core.normal_forms import normalize
 
-_WORD_HEADING = re.compile(r"id|words?|terms?|lemmas?|entry|headword|単語|語|見出し語?", re.I)
+_WORD_HEADING = re.compile(r"id|(key)?words?|terms?|lemmas?|entry|headword|単語|語|見出し語?", re.I)
 _LABEL_HEADING = re.compile(
-    r"(labels?|category|categories|class|classes|concepts?|synsets?|ラベル|分類|分類番号)[ _]?\d*",
+    r"(labels?|category|categories|class|classes|groups?|types?|topics?|concepts?|synsets?"
+    r"|ラベル|分類|分類番号)[ _]?\d*",
     re.I,
 )
 _LIST_HEADINGS = {"labels", "categories", "classes", "concepts", "synsets"}

@@ -51,10 +51,13 @@ class Extension:
             self._words = replace(self._words, vectors=vectors)
 
     def hints(self) -> Iterator[str]:
-        """Name each thesaurus that has many of its words only in another case or Unicode form."""
+        """Name each thesaurus that seems to be laid out wrongly, or that has many of its words only
+        in another case or Unicode form."""
         for (name, entries), problem in zip(self._thesauri.items(), self._problems, strict=True):
             known = len(problem.known)
-            if not self._is_folded:
+            if doubt := _wrong_layout(entries, self._words.ids):
+                yield f"{name} {doubt[0]}; {doubt[1]}"
+            elif not self._is_folded:
                 near = _near_matches(entries, (self._keys[word] for word in problem.targets))
                 if 5 * len(near) >= known > 0:
                     example = _example(*near[0])
@@ -137,6 +140,19 @@ def _folded(entries: Entries) -> Entries:
     return merged
 
 
+def _wrong_layout(entries: Entries, ids: Sequence[str]) -> tuple[str, str] | None:
+    """A sign that a spreadsheet was misread, and its fix."""
+    labels = {label for each in entries.values() for label in each}
+    labelled = [word for word, each in entries.items() if each]
+    if len(labels) > 2 * len(labelled) and len(labels.intersection(ids)) > 2 * len(labelled):
+        sign = f"has only {len(labelled):,} words, and words of the input among its labels"
+        return sign, "if its columns are swapped, head them label and word"
+    if 1 < len(labels) == len(labelled) <= len(entries) / 2:
+        sign = f"gives no label to {len(entries) - len(labelled):,} of its {len(entries):,} words"
+        return sign, "if its cells are merged, repeat the label on each row"
+    return None
+
+
 def _near_matches(entries: Entries, words: Iterable[str]) -> list[tuple[str, str]]:
     """(entry, word) where the two are one once folded."""
     labelled = {fold(word): word for word, labels in entries.items() if labels}
@@ -154,7 +170,9 @@ def _nothing_shared(name: str, entries: Entries, ids: Sequence[str]) -> DataErro
     if entry is None:
         fix = "give each word a label, in CSV in a second column"
         return DataError("the thesaurus has no word with a label", fix, file=name)
-    if near := _near_matches(entries, ids):
+    if doubt := _wrong_layout(entries, ids):
+        example, fix = f"it {doubt[0]}", doubt[1]
+    elif near := _near_matches(entries, ids):
         example, fix = _example(*near[0]), _FOLD
     else:
         example = f"it has {entry!r}, and the features have {ids[0]!r}"

@@ -126,6 +126,28 @@ def test_letter_case_is_named_and_can_be_ignored(tmp_path):
 
 
 @needs_extra
+@pytest.mark.parametrize(
+    ("table", "status", "message"),
+    [
+        ("Group,Keyword\nbird,a\nbird,b\nbird,c\n", 0, ""),
+        ("bird,a\nbird,b\nbird,c\n", 1, "if its columns are swapped"),
+        ("d,a\nd,b\nd,c\n", 0, "if its columns are swapped"),
+        ("Category,Term\nbird,a\n,b\nfish,c\n,d\n", 0, "gives no label to 2 of its 4 words"),
+    ],
+)
+def test_a_spreadsheets_layout_is_read_or_doubted(table, status, message, tmp_path):
+    (tmp_path / "t.csv").write_text(table)
+    sets = [{"id": word, "items": ["x"]} for word in "abcde"]
+    outcome = orepipe(
+        "thesaurus-extend", "--thesaurus", tmp_path / "t.csv", stdin=sets, status=status
+    )
+    assert message in outcome.stderr and bool(outcome.stderr) == bool(message)
+
+
+def test_csv_has_no_row_for_a_word_with_no_label():
+    assert len(extend("--to", "csv", "--min-score", "1").text.splitlines()) == 1
+
+
 def test_vectors_come_from_the_named_model_and_in_silence():
     outcome = extend("--vectors", ENGLISH)
     assert labels(outcome) | {"granite": []} == EXPECTED and not outcome.stderr
