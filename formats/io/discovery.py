@@ -94,7 +94,8 @@ class Formats(NamedTuple):
         for suffix, count in Counter(others).most_common(1):
             if count > taken:
                 kind = f"that end in {suffix}" if suffix else "with no extension"
-                return f"{path}: {count:,} files {kind} are not read; if they are text, name them, with --from text"
+                fix = "if they are text, name them, with --from text"
+                return f"{path}: {count:,} files {kind} are not read; {fix}"
         return None
 
     def _knows(self, suffix: str) -> bool:
