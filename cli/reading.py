@@ -1,7 +1,8 @@
 """The options with which every subcommand that takes tables reads its input."""
 
-import functools
+import os
 from collections.abc import Callable
+from functools import partial, wraps
 from typing import Any
 
 import click
@@ -9,7 +10,11 @@ import click
 from orepipe.cli.options import Function
 from orepipe.cli.run import Run
 from orepipe.cli.usage import only
+from orepipe.formats.io.discovery import extension, walk
+from orepipe.formats.io.rotation import unrotated
+from orepipe.formats.io.source import Source
 from orepipe.formats.sets.reader import read_all
+from orepipe.miners.core.rows import read_together
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
@@ -45,7 +50,7 @@ def reading_options(
     """Hands the command one `reading`, which takes in its `--time-key` too if it has one."""
 
     def decorate(function: Function) -> Function:
-        @functools.wraps(function)
+        @wraps(function)
         def invoke(run: Run, **options: Any) -> None:
             given = {name: options.pop(name) for name in (*_OPTIONS, "all_rows")}
             reading = Reading.of(**given, time_key=options.pop("time_key", None))
@@ -70,10 +75,31 @@ def reading_options(
 
 
 def read_input(run: Run, reading: Reading, *, ids: bool = False) -> Transactions:
-    """All of the run's input. For a second file, call `read_all` with the same `reading`."""
-    sets = read_all(run.sources(), reading, ids=ids)
-    report_columns(run, reading)
-    return sets
+    """All of the run's input."""
+    return read_inputs([run], reading, ids=ids)[0]
+
+
+def read_inputs(runs: list[Run], reading: Reading, *, ids: bool = False) -> list[Transactions]:
+    inputs = list(map(_files, runs))
+    with reading.of_several(sum(map(len, inputs))) as reading:
+        found = read_together([partial(read_all, files, ids=ids) for files in inputs], reading)
+    report_columns(runs[0], reading)
+    return found
+
+
+def _files(run: Run) -> list[Source]:
+    """`a.csv.1` may be a log's older rows or a copy of `a.csv`, so the user has to name it."""
+    sources = list(run.sources())
+    taken = {source.path for source in sources}
+    kinds = set(map(extension, taken))
+    for folder in filter(os.path.isdir, run.paths):
+        others = (it for it in walk(folder) if it not in taken and extension(it) not in kinds)
+        if rotated := [it for it in others if extension(unrotated(it)) in kinds]:
+            run.note(
+                f"{folder}: rotated files such as {os.path.basename(rotated[0])} are left out, "
+                f"{len(rotated):,} in all; to count them, name the files themselves"
+            )
+    return sources
 
 
 def report_columns(run: Run, reading: Reading) -> None:

@@ -7,11 +7,11 @@ import click
 from orepipe.cli.baskets import advise_if_slow, query_options, write_answer
 from orepipe.cli.command import subcommand
 from orepipe.cli.options import EXISTING_FILE
-from orepipe.cli.reading import READING_USAGE, read_input, reading_options
+from orepipe.cli.reading import READING_USAGE, read_inputs, reading_options
 from orepipe.cli.run import Run
 from orepipe.cli.usage import never
 from orepipe.formats.sets.answers import ANSWER_OUTPUTS
-from orepipe.formats.sets.reader import SET_FORMATS, read_all
+from orepipe.formats.sets.reader import SET_FORMATS
 from orepipe.miners.itemsets.defaults import KINDS
 from orepipe.miners.itemsets.query import ItemsetQuery
 from orepipe.miners.tables.reading import Reading
@@ -58,14 +58,16 @@ def itemsets(
     from orepipe.miners.itemsets.sets import count_itemsets, find_changes, find_itemsets
 
     query = ItemsetQuery(**options)
-    rows = read_input(run, reading)
-    run.count("rows", len(rows))
-    before = None if against is None else read_all(replace(run, paths=[against]).sources(), reading)
-    advise_if_slow(run, query)
     if count is not None:
         from orepipe.formats.sets.listed import read_listed
 
         sets = read_listed(run.side_source(count, SET_FORMATS))
+        reading.counted = sets.names
+    runs = [run] if against is None else [run, replace(run, paths=[against])]
+    rows, before, *_ = *read_inputs(runs, reading), None
+    run.count("rows", len(rows))
+    advise_if_slow(run, query)
+    if count is not None:
         answer = count_itemsets(rows, sets, query, run.runner, before)
     elif before is not None:
         answer = find_changes(rows, before, query, run.runner)

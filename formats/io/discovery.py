@@ -43,7 +43,7 @@ class Formats(NamedTuple):
     is_plain_text: bool = False
 
     def of(self, path: str) -> str:
-        suffix = self._extension(path)
+        suffix = extension(unrotated(path))
         for name, suffixes in self.extensions.items():
             if suffix in suffixes:
                 return name

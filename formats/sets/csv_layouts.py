@@ -13,6 +13,7 @@ from orepipe.formats.tables.header import Header, Sample, find_header
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_number, readings, truth
+from orepipe.miners.tables.guessing import FEW_ROWS
 from orepipe.miners.tables.layouts import COULD_BE_LONG, plan_of
 from orepipe.miners.tables.plan import Plan
 from orepipe.miners.tables.reading import Reading
@@ -38,8 +39,10 @@ def planned(
     columns = list(map(text_column, names, cells))
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
-    if not layout and names == reading.headers.get("table") and len(rest) < SAMPLE_ROWS // 2:
-        layout, is_open = "table", False  # so few rows could pass for anything
+    if not layout and len(rest) < FEW_ROWS:  # they could pass for anything
+        for earlier in ("table", "cross"):
+            if 2 * len(set(names).intersection(reading.headers.get(earlier, ()))) > len(names):
+                layout, is_open = earlier, False
     if is_open and not reading.is_old and (keys := slots(names, body)):
         reading, is_open = replace(reading, items_key=keys), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
@@ -63,7 +66,7 @@ def planned(
             raise _ambiguous(source, names)
     if header.first_row:
         reading.headers.setdefault("items" if plan.items else plan.layout, names)
-    return header, plan
+    return header, plan._replace(goes_on=header.is_borrowed)
 
 
 def _ambiguous(source: Source, names: list[str]) -> DataError:

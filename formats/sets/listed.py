@@ -22,7 +22,10 @@ def read_listed(source: Source) -> Transactions:
         sets = (re.sub(r" \(\d+(, \d+)?\)\s*$", "", line) for line in lines if line.strip())
         return Transactions.from_sets(_items(text, r"\S+") for text in sets)
     if source.format == "csv":
-        return Transactions.from_sets(_csv_sets([cells for _, cells in read_rows(source)]))
+        rows = [cells for _, cells in read_rows(source)]
+        if rows and rows[0][:3] == ["if", "then", "support"]:
+            raise source.error("these are rules, not sets", "give the result of `itemsets`", 1)
+        return Transactions.from_sets(_csv_sets(rows))
     try:
         return read_sets([source], items_key="items" if source.format == "parquet" else None)
     except DataError as error:

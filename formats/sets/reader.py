@@ -7,10 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain, groupby
+from itertools import chain, groupby, takewhile
 from typing import TYPE_CHECKING, Any
 
 from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
+from orepipe.formats.io.rotation import unrotated
 from orepipe.formats.io.source import READ_SIZE, Source
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.opened import Opened, no_sets
@@ -53,7 +54,8 @@ def read_sets(
     sources: Paths, *, ids: bool = False, weights: bool = False, **options: Any
 ) -> Transactions:
     """Every set of every source, over one table of names. The options are a `Reading`'s."""
-    return read_all(_sources(sources), Reading.of(**options), ids=ids, weights=weights)
+    with Reading.of(**options).of_several(len(files := list(_sources(sources)))) as reading:
+        return read_all(files, reading, ids=ids, weights=weights)
 
 
 def stream_sets(source: Source | Path, **options: Any) -> Iterator[Transactions]:
@@ -70,7 +72,8 @@ def read_all(
     titles: dict[str, str] = {}
     reading = replace(reading, wants_ids=ids)
     opened = (_open(source, reading, False, titles if ids else None) for source in sources)
-    for are_tables, files in groupby(opened, lambda file: file[1] is not None):
+    filled = (file for file in opened if file != (no_sets, None))
+    for are_tables, files in groupby(filled, lambda file: file[1] is not None):
         before = sum(map(len, found))
         if are_tables:
             from orepipe.formats.tables.datasets import with_datasets_joined
@@ -107,21 +110,16 @@ def fit_ahead(sources: Sequence[Source], reading: Reading) -> None:
     """Where a stream's first file is too short to choose scales from, take the next ones too."""
     if reading.fitted or len(sources) < 2 or not all(os.path.isfile(it.path) for it in sources):
         return
-    is_short = os.path.getsize(sources[0].path) < READ_SIZE
-    if is_short and (first := _fitted_to(sources[:1], reading)):
-        from orepipe.miners.tables.fitting import undecided
-
-        if undecided(first):
-            reading.fitted.update(_fitted_to(sources, reading))
-
-
-def _fitted_to(files: Iterable[Source], reading: Reading) -> dict[str, str]:
-    """The scales of a new stream of these files. Faults are left for the real reading to report."""
-    reading = replace(reading, fitted={})
-    parts = (_open(replace(it, skip=lambda error: None), reading, True)[1] or () for it in files)
-    with suppress(OrepipeError):
-        next(_scaler(reading).streamed(chain.from_iterable(parts), may_grow=True), None)
-    return reading.fitted
+    if os.path.getsize(sources[0].path) >= READ_SIZE:
+        return
+    trial = replace(reading, fitted={})
+    opened = (_open(replace(it, skip=lambda error: None), trial, True) for it in sources)
+    tables = takewhile(lambda file: file[0] is no_sets, opened)
+    with suppress(OrepipeError):  # the real reading reports it
+        parts = chain.from_iterable(parts or () for _, parts in tables)
+        if first := next(parts, None):
+            next(_scaler(trial).streamed(chain([first], parts), may_grow=True), None)
+        reading.fitted.update(trial.fitted)
 
 
 def _sources(given: Any) -> Iterator[Source]:
@@ -149,7 +147,7 @@ def _open(
         source = replace(source, format=reading.layout)
     if format in (*LAYOUTS, "baskets"):  # these name no kind of file, so its extension does
         kinds = ("jsonl", "parquet", "xlsx") if format in LAYOUTS else ("xlsx",)
-        suffix = extension(source.path)
+        suffix = extension(unrotated(source.path))
         format = next((it for it in kinds if suffix in SET_FORMATS.extensions[it]), "csv")
     if reading.sheet and format != "xlsx":
         raise source.error("--sheet is for .xlsx files", "leave it out")

@@ -95,6 +95,7 @@ class Place(NamedTuple):
     next_row: list[str] | None
     ends_in_bad_line: bool
     is_cut_short: bool
+    has_failed: bool
 
 
 class LogFile:
@@ -135,7 +136,8 @@ class LogFile:
             self._kept = cursor if self.keeps_cursor and not failure else None
             row = next(following.sets()) if following else None
             is_cut_short = isinstance(failure, CutShort) or (failure is not None and self.size < 2)
-            self._places[rows] = Place(cursor.passed, row, cursor.ends_in_bad_line, is_cut_short)
+            ending = cursor.ends_in_bad_line, is_cut_short, failure is not None
+            self._places[rows] = Place(cursor.passed, row, *ending)
         return self._places[rows]
 
     @property

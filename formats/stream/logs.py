@@ -172,7 +172,7 @@ class Logs:
         for mark in self.bookmarks:
             if mark not in taken and not mark.is_replaced and (file := survey.files.get(mark.path)):
                 mark.is_replaced = True
-                if not rotation.is_old(mark.path):
+                if not (rotation.is_old(mark.path) or file.at(mark.rows).has_failed):
                     self.note(
                         f"{file.source.name}: the {mark.rows:,} rows that were counted are no "
                         "longer there or in any other input, so it is counted as a new file; if "

@@ -1,10 +1,9 @@
-"""A folder of Parquet files that are one table, as Hive, Spark and Arrow write it."""
+"""Files that are one table: Parquet as Hive, Spark and Arrow write it, or the parts of a CSV."""
 
 import os
 from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import groupby
 from typing import cast
 
 from orepipe.formats.io.discovery import extension
@@ -12,7 +11,7 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.tables.gather import looked_up
 from orepipe.miners.tables.plan import Part
-from orepipe.miners.tables.table import Column, Table, Value
+from orepipe.miners.tables.table import Column, Origin, Table, Value
 
 
 def partitions(path: str) -> dict[str, str | None]:
@@ -30,17 +29,56 @@ def partitions(path: str) -> dict[str, str | None]:
 
 def with_datasets_joined(parts: Iterable[Part | None]) -> Iterator[Part]:
     """In the long layout, the rows of a set may stand in any of a dataset's files."""
-    for key, group in groupby(filter(None, parts), _long_dataset):
-        yield from _as_one(list(group), key[0]) if key else group  # noqa: B031
+    group: list[Part] = []
+    for part in filter(None, parts):
+        if group and not _are_one(group[0], part):
+            yield _as_one(group)
+            group = []
+        if part[1].layout == "long" and all(it.offsets is None for it in part[0].columns):
+            group.append(part)
+        else:
+            yield part
+    if group:
+        yield _as_one(group)
 
 
-def _as_one(parts: list[Part], folder: str) -> list[Part]:
+def _are_one(first: Part, later: Part) -> bool:
+    paths = [_source(table).path for table, _ in (first, later)]
+    is_dataset = {".parquet"} == set(map(extension, paths)) and len(set(map(_dataset, paths))) == 1
+    is_alike = later[1].layout == "long" and first[0].names == later[0].names
+    is_plain = all(column.offsets is None for column in later[0].columns)
+    return is_alike and is_plain and (is_dataset or later[1].goes_on)
+
+
+class _Origins(Origin):
+    """Tells each message to the file that has the row. The rows are numbered through, from 0."""
+
+    def __init__(self, tables: list[Table]) -> None:
+        self._places = [(table.origin, table.lines) for table in tables]
+
+    def _place(self, row: int) -> tuple[Origin, int]:
+        for origin, lines in self._places:
+            if row < len(lines):
+                return origin, lines[row]
+            row -= len(lines)
+        raise IndexError
+
+    def error(self, cause: str, fix: str, line: int | None = None) -> Exception:
+        origin, line = (self._places[0][0], None) if line is None else self._place(line)
+        return origin.error(cause, fix, line)
+
+    def reject(self, cause: str, fix: str, line: int) -> None:
+        origin, line = self._place(line)
+        origin.reject(cause, fix, line)
+
+
+def _as_one(parts: list[Part]) -> Part:
     if len(parts) == 1:
-        return parts
+        return parts[0]
     tables, (first, plan) = [table for table, _ in parts], parts[0]
     columns = list(map(_joined, zip(*(it.columns for it in tables), strict=True)))
-    origin = FileOrigin(replace(_source(first), path=folder))
-    return [(Table(columns, range(1, 1 + sum(map(len, tables))), origin), plan)]
+    rows = range(sum(map(len, tables)))
+    return replace(first, columns=columns, lines=rows, origin=_Origins(tables)), plan
 
 
 def _source(table: Table) -> Source:
@@ -50,14 +88,6 @@ def _source(table: Table) -> Source:
 def _dataset(path: str) -> str:
     folder = os.path.dirname(os.path.abspath(path))
     return _dataset(folder) if os.path.basename(folder).find("=") > 0 else folder
-
-
-def _long_dataset(part: Part) -> tuple[str, ...]:
-    table, plan = part
-    path = _source(table).path
-    is_plain = all(column.offsets is None for column in table.columns)
-    is_long = plan.layout == "long" and is_plain and extension(path) == ".parquet"
-    return (_dataset(path), *table.names) if is_long else ()
 
 
 def _joined(columns: tuple[Column, ...]) -> Column:

@@ -28,6 +28,7 @@ class Header(NamedTuple):
     may_have_decimal_commas: bool
     margins: Margins | None
     second: tuple[int, list[str], Margin] | None
+    is_borrowed: bool  # from an earlier file
 
 
 def find_header(
@@ -79,7 +80,7 @@ def find_header(
     width = len(names) if reading.items_key or layout == "long" else filled_width(names)
     names = [name or (str(at + 1) if at else "") for at, name in enumerate(names[:width])]
     names = reading.as_spelt_before(names)
-    header = Header(names, first_row, fewest, may_have_decimal_commas, margins, second)
+    header = Header(names, first_row, fewest, may_have_decimal_commas, margins, second, goes_on)
     return header, first, rest, body
 
 

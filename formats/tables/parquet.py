@@ -7,6 +7,7 @@ from array import array
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 from orepipe.formats.io.discovery import extension
@@ -20,7 +21,7 @@ from orepipe.miners.tables.layouts import plan_of
 from orepipe.miners.tables.plan import SAMPLE_ROWS, Part
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.records import repeated
-from orepipe.miners.tables.table import Table, column_of
+from orepipe.miners.tables.table import Table, column_of, quoted
 
 MAX_PIPED_BYTES = 1024 * MIB
 ROWS_AT_A_TIME = 1 << 18
@@ -78,6 +79,7 @@ def _parts(
     from orepipe.miners.tables.frames import arrow_table, without_structs
 
     def tabulated(cells: Any, line: int) -> Table:
+        cells = _with_periods_spelt(cells, source) if reading.begun_in >= 6 else cells
         table = arrow_table(without_structs(cells), FileOrigin(source), line)
         added = [
             repeated(column_of(name, [value]), array("i", [0]) * len(cells))
@@ -103,6 +105,19 @@ def _parts(
         if (skipped := max(0, done + 1 - line)) < len(batch):
             yield tabulated(batch.slice(skipped), line + skipped), plan
         line += len(batch)
+
+
+def _with_periods_spelt(cells: Any, source: Source) -> Any:
+    """pandas stores a month as its number since 1970, and only pandas can spell it."""
+    for at, field in enumerate(cells.schema):
+        kind = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode(errors="replace")
+        if getattr(field.type, "extension_name", kind) == "pandas.period":
+            if not find_spec("pandas"):
+                raise source.error(f"{quoted([field.name])} holds periods", "install pandas")
+            periods = cells.select([at]).to_pandas().reset_index().iloc[:, -1].astype("string")
+            texts = import_extra("pyarrow", "tables").array(periods.to_numpy(na_value=None))
+            cells = cells.set_column(at, field.name, texts)
+    return cells
 
 
 def _plain_batches(

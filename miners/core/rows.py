@@ -7,7 +7,7 @@ A row is a collection of items, a dictionary of their counts, or a record such a
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from math import inf
@@ -32,6 +32,22 @@ def as_transactions(rows: Any, name: str, reading: Reading | None = None) -> Tra
     if (tables := _tables(rows, name, reading)) is not None:
         return _whole(tables)
     return rows if isinstance(rows, Transactions) else Transactions.from_sets(_sets(rows, name))
+
+
+def read_together(
+    reads: Sequence[Callable[[Reading], Transactions]], reading: Reading
+) -> list[Transactions]:
+    """Inputs that are to be compared, so that their tables must get the same scales."""
+    if len(reads) == 1:
+        return [reads[0](reading)]
+    tables: list[list[Any]] = [[] for _ in reads]
+    found = [read(replace(reading, set_aside=it)) for read, it in zip(reads, tables, strict=True)]
+    if not any(tables):
+        return found
+    from orepipe.miners.tables.scaler import Scaler
+
+    scaled = Scaler(reading).together(tables)
+    return [_whole(filter(len, [sets, *more])) for sets, more in zip(found, scaled, strict=True)]
 
 
 def in_batches(

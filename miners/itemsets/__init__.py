@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, Unpack
 
 from orepipe.miners.core import checks
@@ -56,7 +57,7 @@ def frequent_itemsets(
     >>> list(frequent_itemsets([["a", "b"], ["b", "a", "c"], ["b"]]))
     [Itemset(items=('b',), support=3), Itemset(items=('a', 'b'), support=2)]
     """
-    from orepipe.miners.core.rows import as_transactions
+    from orepipe.miners.core.rows import as_transactions, read_together
     from orepipe.miners.itemsets.query import ItemsetQuery
     from orepipe.miners.itemsets.sets import count_itemsets, find_changes, find_itemsets
     from orepipe.miners.parallel.tasks import Runner
@@ -68,11 +69,14 @@ def frequent_itemsets(
     asked = {"kind": kind, "with_items": with_items, "without_items": without_items}
     options = {"kind": "all" if is_listing else "closed", **_given(asked)}
     query = ItemsetQuery(threshold, top, min_size, max_size, limit=limit, **options)
-    how = Reading.of(**reading)
-    now = as_transactions(rows, "rows", how)
-    before = None if against is None else as_transactions(against, "against", how)
-    if count is not None:
-        answer = count_itemsets(now, as_transactions(count, "count"), query, runner, before)
+    sets = None if count is None else as_transactions(count, "count")
+    inputs = {"rows": rows} if against is None else {"rows": rows, "against": against}
+    reads = [partial(as_transactions, each, name) for name, each in inputs.items()]
+    with Reading.of(**reading).of_several(len(reads)) as how:
+        how.counted = sets.names if sets else ()
+        now, before, *_ = *read_together(reads, how), None
+    if sets is not None:
+        answer = count_itemsets(now, sets, query, runner, before)
     elif before is not None:
         answer = find_changes(now, before, query, runner)
     else:

@@ -34,6 +34,7 @@ from orepipe.miners.tables.scales import (
     WITH_NA,
     Scale,
     equal_count_cuts,
+    scale_with,
     spelt,
 )
 from orepipe.miners.tables.table import Column, Table, Value, quoted
@@ -113,7 +114,7 @@ class Fitter:
         is_early = seen < FEW_ROWS and (self._reading.is_stream or not is_whole)
         has_chosen = False
         for name, found in counts.items():
-            column, table, plan = places[name]
+            (column, table, plan), found = places[name], _of_one_type(found)
             if fitted.get(name, "unused") in ROLES and not found.keys() <= self._reading.gaps:
                 scale, has_chosen = self._chosen(found, seen, column, table, plan, is_whole), True
                 if scale == WITH_NA and name in met_before:
@@ -208,7 +209,7 @@ class Fitter:
         if is_first and len(counts) < NEARLY_ALL * rows:
             refuse_baskets(plan, table)
         bare, units = _bare(counts, is_asked=name in plan.scales)
-        is_text = are_multiples(units) and self._reading.begun_in < 6
+        is_text = are_multiples(counts, units) and self._reading.begun_in < 6
         if units and name not in plan.scales and (is_text or count_numbers(bare, column) is None):
             bare, units = counts, []
         scale = plan.scales.get(name) or guessed(
@@ -220,7 +221,11 @@ class Fitter:
             is_first=is_first and (not plan.ids or is_id_name(name)),
             is_whole=is_whole,
         )
-        is_named = plan.scales.get(name, plan.scales.get(None)) == NOMINAL
+        asked = plan.scales.get(name, plan.scales.get(None))
+        needed = None if asked and not asked.bins else scale_with(self._reading.counted, name)
+        if needed and (needed.cuts or scale.kind in ("bins", NAME.kind)):
+            return needed._replace(bins=asked.bins if asked else 0)
+        is_named = asked == NOMINAL
         if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
             self._warn_of_case(name, counts)
         unit = units[0] if units else ""
@@ -240,7 +245,7 @@ class Fitter:
             raise table.origin.error(*cells.not_a_number(texts[0], name))
         # Where all numbers are equal, there is nothing to cut.
         cuts = equal_count_cuts(*tallied(numbers, array("q", counts.values())), scale.bins)
-        if len(units) > 1:
+        if len(units) > 1 or are_multiples(counts, units):
             cuts = tuple(dict.fromkeys(map(rounded_down, cuts)))
         return Scale("cuts", cuts, scale.bins, unit) if cuts else Scale("nominal", (), scale.bins)
 
@@ -304,6 +309,17 @@ def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table)
         )
 
 
+def _of_one_type(counts: dict[Value, int]) -> dict[Value, int]:
+    """The 1 of a Parquet file is the "1" of a CSV file."""
+    kinds = set(map(type, counts))
+    if str not in kinds or kinds.isdisjoint((int, float)):
+        return counts
+    texts = Counter[Value]()
+    for value, rows in counts.items():
+        texts[value if isinstance(value, str) else spelt(value)] += rows
+    return texts
+
+
 def _bare(counts: dict[Value, int], is_asked: bool = False) -> tuple[dict[Value, int], list[str]]:
     """The values without their units, and those units."""
     if not (units := units_of(counts)) or not (is_asked or are_measures(list(counts), units)):
@@ -316,11 +332,6 @@ def _bare(counts: dict[Value, int], is_asked: bool = False) -> tuple[dict[Value,
 
 def _has_cuts(how: str) -> bool:
     return ":" in how and not how.startswith(SPLIT_AT)
-
-
-def undecided(fitted: Mapping[str, str]) -> list[str]:
-    """The columns that later rows may show to be measures."""
-    return [name for name, how in fitted.items() if how.startswith(SO_FAR)]
 
 
 def stored(scale: Scale) -> str:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
+from orepipe.miners.core.errors import ArgumentError, DataError
 from orepipe.miners.tables.cells import truth
 from orepipe.miners.tables.column_names import (
     BASKET_WORDS,
@@ -43,6 +44,17 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
     def named(keys: Iterable[str], keyword: str) -> tuple[str, ...]:
         return tuple(dict.fromkeys(find_column(names, key, keyword, origin) for key in keys))
 
+    def optional(key: str, keyword: str) -> str:
+        try:
+            name, failure = find_column(names, key, keyword, origin), None
+        except (DataError, ArgumentError) as error:
+            if reading.unmet is None:
+                raise
+            name, failure = key, reading.unmet.get(key, error)
+        if reading.unmet is not None:
+            reading.unmet[key] = failure
+        return name
+
     def listed(keys: Sequence[str], keyword: str) -> frozenset[str]:
         parts = (part for key in keys for part in ([key] if key in names else key.split(",")))
         keys = list(filter(None, map(str.strip, parts)))
@@ -52,7 +64,9 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
             if (has_keys and key in names)
             or (key not in names and any(name.startswith(key + ".") for name in names))
         }
-        columns = named((key for key in keys if key not in groups), keyword)
+        columns = [optional(key, keyword) for key in keys if key not in groups]
+        if reading.unmet is not None:
+            reading.unmet.update(dict.fromkeys(groups))
         return frozenset((*columns, *groups, *(key + ".*" for key in groups)))
 
     plan = Plan(
@@ -62,7 +76,7 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
         named([reading.time_key], "time_key")[0] if reading.time_key else None,
         listed(reading.columns, "columns") if reading.columns else None,
         listed(reading.ignore, "ignore"),
-        {key and named([key], "scale")[0]: scale for key, scale in reading.scale.items()},
+        {key and optional(key, "scale"): scale for key, scale in reading.scale.items()},
         not layout and None not in reading.scale,
     )
     is_id_and_item = sorted(map(folded, sample.names)) in (["id", "item"], ["id", "items"])

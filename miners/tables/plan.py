@@ -28,6 +28,7 @@ class Plan(NamedTuple):
     scales: dict[str | None, Scale]
     is_guessed: bool
     may_be_long: bool = False
+    goes_on: bool = False  # with the rows of the file before
 
     def is_scaled(self, name: str) -> bool:
         if not self.ignored and self.only is None:

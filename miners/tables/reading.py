@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypedDict
 
@@ -41,7 +42,8 @@ class Reading:
     a row that was taken for no data. A saved stream goes on reading cells by the rules of the state
     version that it was `begun_in`, since its rows are known by their items and times.
     `is_stream` says that more tables may follow even one that is given whole, and `wants_ids` that
-    the names of the rows will be shown.
+    the names of the rows will be shown. The scales have to give the items that are to be `counted`.
+    Whole tables go to `set_aside`, if there is one, and give no sets yet.
 
     >>> Reading.of(id_key="order", scale="age=cuts:18").scale
     {'age': Scale(kind='cuts', cuts=(18.0,), bins=0, unit='')}
@@ -63,6 +65,9 @@ class Reading:
     warnings: dict[str, str] = field(default_factory=dict, compare=False)
     spellings: dict[str, str] = field(default_factory=dict, compare=False)  # of columns' names
     headers: dict[str, list[str]] = field(default_factory=dict, compare=False)  # first, by layout
+    counted: Sequence[str] = ()
+    set_aside: list[Any] | None = None
+    unmet: dict[str, Exception | None] | None = None
     begun_in: int = LATEST_RULES
     is_stream: bool = False
     wants_ids: bool = False
@@ -74,6 +79,14 @@ class Reading:
             raise ArgumentError(f"there is no keyword `{name}`")
         given = {name: value for name, value in options.items() if value is not None}
         return cls(**{name: _RULES[name](value, name) for name, value in given.items()})
+
+    @contextmanager
+    def of_several(self, inputs: int) -> Iterator[Reading]:
+        """A column that is picked, ignored or scaled has to be in one of the inputs at least."""
+        reading = replace(self, unmet={} if inputs > 1 else None)
+        yield reading
+        for error in filter(None, (reading.unmet or {}).values()):
+            raise error
 
     def given(self) -> list[str]:
         """The keywords that are set."""

@@ -54,7 +54,15 @@ class Scaler:
 
     def whole(self, parts: Iterable[Part | None]) -> Iterator[Transactions]:
         """With scales that are fitted to all rows."""
+        if self.reading.set_aside is not None:
+            self.reading.set_aside.extend(filter(None, parts))
+            return iter(())
         return self._held_back(parts, sys.maxsize, True)
+
+    def together(self, inputs: Sequence[Sequence[Part]]) -> list[list[Transactions]]:
+        """The sets of each input, with scales that are fitted to the rows of all."""
+        self._fitter.fit([part for parts in inputs for part in parts], sys.maxsize, True)
+        return [list(self.whole(parts)) for parts in inputs]
 
     def streamed(self, parts: Iterable[Part | None], may_grow: bool) -> Iterator[Transactions]:
         """The rows before a bad one come before its error."""

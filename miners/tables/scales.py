@@ -7,13 +7,14 @@ from __future__ import annotations
 
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import isfinite
 from operator import sub
 from typing import Any, NamedTuple
 
 from orepipe.miners.core import checks
+from orepipe.miners.core.errors import ArgumentError
 
 # As R, pandas, spreadsheets and databases write a gap. "None" and "?" are often real answers.
 MISSING = frozenset(("", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "<NA>", "NULL", "null"))
@@ -55,7 +56,8 @@ class Scale(NamedTuple):
         except ValueError:
             cuts = ()
         if not cuts or not all(map(isfinite, cuts)) or any(a >= b for a, b in pairwise(cuts)):
-            raise checks.wrong(name, f"{kind}: and rising numbers, as in {kind}:2.5,18", how)
+            example = f"{kind}:2.5,18" + f"{unit}, with one unit after the last" * bool(unit)
+            raise checks.wrong(name, f"{kind}: and rising numbers, as in {example}", how)
         return cls(kind, cuts, unit=unit)
 
     @property
@@ -88,6 +90,26 @@ class Scale(NamedTuple):
 NOMINAL, FLAG = Scale("nominal"), Scale("flag")
 NAME, WITH_NA = Scale("name"), Scale("nominal with NA")  # these are only ever guessed
 SPLIT_AT = "split:"  # and the separator
+
+
+def scale_with(items: Iterable[str], column: str) -> Scale | None:
+    """The scale that gives those of the items that are of this column, if there are any.
+
+    >>> print(scale_with(["2<=w<3.5", "w>=9", "v<1"], "w"), scale_with(["w<2 g", "w<3 g"], "w"))
+    cuts:2,3.5,9 interordinal:2,3 g
+    """
+    if not (own := [it for it in items if column in it]):
+        return None
+    cut = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)(?: ([^<=>]+))?"
+    form = re.compile(rf"(?:{cut}<=)?{re.escape(column)}(?:<|>=){cut}")
+    if not (ranges := list(filter(None, map(form.fullmatch, own)))):
+        return NOMINAL if any(it.startswith(column + "=") for it in own) else None
+    cuts = sorted({float(it[at]) for it in ranges for at in (1, 3) if it[at]})
+    kind = "cuts" if any(it[1] for it in ranges) else "interordinal"
+    scale = Scale(kind, tuple(cuts), unit=ranges[0][4] or "")
+    if not {it[0] for it in ranges} <= set(scale.items(column)[0]):
+        raise ArgumentError(f"the ranges of {column!r} in `count` overlap; count them in two runs")
+    return scale
 
 
 def separator(written: str) -> str:

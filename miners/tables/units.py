@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from orepipe.miners.tables.cells import is_number
 from orepipe.miners.tables.reading import LATEST_RULES
@@ -41,13 +41,15 @@ def are_measures(values: Sequence[Value], units: Sequence[str]) -> bool:
     """Whether the units are known, and fit every value that starts like a number."""
     numbers = [it for it in without_unit(values, units[0])[0] if str(it)[:1].isdigit()]
     is_labels = all(_LABEL.fullmatch(str(it)) for it in values)
-    is_known = _folded(units[0]) in _KNOWN or are_multiples(units)
+    is_known = _folded(units[0]) in _KNOWN or are_multiples(values, units)
     return is_known and not is_labels and all(map(is_number, numbers))
 
 
-def are_multiples(units: Collection[str]) -> bool:
-    """Whether there are neighbours such as K and M. By itself, either may mean something else."""
-    return "M" in units and not {"k", "K", "G"}.isdisjoint(units)
+def are_multiples(values: Iterable[Value], units: Collection[str]) -> bool:
+    """By itself, K may be a seat's letter. A fraction or a neighbour such as M shows otherwise."""
+    if "M" in units:
+        return not {"k", "K", "G"}.isdisjoint(units)
+    return "K" in units and any(re.fullmatch(r"\d+[.,]\dK", str(it)) for it in values)
 
 
 def factor(unit: str, wanted: str) -> float | None:
@@ -104,7 +106,8 @@ def units_of(counts: Mapping[Value, int]) -> list[str]:
         tally[unit] += rows
     commonest, *_ = ranked = sorted(tally, key=lambda unit: (-tally[unit], unit))
     units = dict.fromkeys(it for it in ranked if factor(it, commonest))
-    return list(units) if 2 * sum(unit in units for unit, _ in found) > len(counts) else []
+    is_most = 2 * sum(unit in units for unit, _ in found) > len(counts)
+    return list(units) if is_most or are_multiples(counts, units) else []
 
 
 def without_unit(

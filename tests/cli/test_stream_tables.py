@@ -179,6 +179,20 @@ def test_a_state_keeps_the_way_that_it_read_a_ledger(tmp_path, version, seen, as
     assert {"sum=1.00-" in items, "size=1 MB" in items} == {as_words}
 
 
+def test_a_new_column_that_outgrows_its_scale_loses_no_rows(tmp_path):
+    (tmp_path / "a.jsonl").write_bytes(jsonl(HITS * 5))
+    rows = [hit | {"bytes": at} for at, hit in enumerate(HITS)]
+    command = *COMMAND, tmp_path, "--window", 1000, "--state", tmp_path / "state"
+    for size in (0, 3):
+        (tmp_path / "b.jsonl").write_bytes(jsonl(rows[:size]))
+        orepipe(*command)
+    (tmp_path / "b.jsonl").write_bytes(jsonl(rows))
+    said = orepipe(*command, status=1).stderr
+    assert "--scale bytes=nominal" in said
+    assert "no longer there" not in said
+    assert orepipe(*command, "--scale", "bytes=nominal").records[0]["seen"] == 360
+
+
 def uploads(rows):
     sizes, ways = ["512", "4.0K", "20K", "1.5M"], ['"Mail, Chat (text, voice)"', "Mail"]
     return "size,way\n" + "".join(f"{sizes[at % 4]},{ways[at % 2]}\n" for at in range(rows))

@@ -317,6 +317,12 @@ def test_sizes_as_ls_writes_them_keep_their_order(tmp_path, scale):
     assert runs == ([6, 6] if scale else [4, 4, 4])
 
 
+def test_sizes_below_a_megabyte_are_numbers_too(tmp_path):
+    sizes = "0 9 80 111 300 512 900 1000 1.0K 4.0K 12K 896K".split()
+    rows = sets_of(tmp_path, "a.csv", "size\n" + "\n".join(sizes), "table")
+    assert [len(list(run)) for _, run in groupby(rows)] == [4, 4, 4]
+
+
 def test_a_letter_by_itself_is_no_multiple(tmp_path):
     seats = [f"{row}K" for row in range(1, 13)] * 2
     rows = sets_of(tmp_path, "a.csv", "seat\n" + "\n".join(seats), "table")
