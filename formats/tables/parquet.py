@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from array import array
 from collections.abc import Callable, Iterable, Iterator
@@ -27,6 +28,8 @@ MAX_PIPED_BYTES = 1024 * MIB
 ROWS_AT_A_TIME = 1 << 18
 # What a member of a list takes while it is unpacked.
 BYTES_PER_MEMBER = 16
+
+_TYPE_NOTE = b"ARROW:extension:metadata"
 
 _COUNT_VALUES = """
 import resource, sys, pyarrow, pyarrow.parquet
@@ -110,13 +113,15 @@ def _parts(
 def _with_periods_spelt(cells: Any, source: Source) -> Any:
     """pandas stores a month as its number since 1970, and only pandas can spell it."""
     for at, field in enumerate(cells.schema):
-        kind = (field.metadata or {}).get(b"ARROW:extension:name", b"").decode(errors="replace")
-        if getattr(field.type, "extension_name", kind) == "pandas.period":
+        # Arrow knows the type once pandas has used it in this process, and else passes its note on.
+        noted = re.search(rb'"freq": "([\w-]+)"', (field.metadata or {}).get(_TYPE_NOTE, b""))
+        if step := getattr(field.type, "freq", noted and noted[1].decode()):
             if not find_spec("pandas"):
                 raise source.error(f"{quoted([field.name])} holds periods", "install pandas")
-            periods = cells.select([at]).to_pandas().reset_index().iloc[:, -1].astype("string")
-            texts = import_extra("pyarrow", "tables").array(periods.to_numpy(na_value=None))
-            cells = cells.set_column(at, field.name, texts)
+            pa, pandas = (import_extra(name, "tables") for name in ("pyarrow", "pandas"))
+            numbers = cells.column(at).cast(pa.int64()).fill_null(pandas.NaT.value).to_numpy()
+            texts = pandas.PeriodIndex.from_ordinals(numbers, freq=step).astype("string")
+            cells = cells.set_column(at, field.name, pa.array(texts.to_numpy(na_value=None)))
     return cells
 
 

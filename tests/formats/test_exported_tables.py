@@ -323,6 +323,13 @@ def test_sizes_below_a_megabyte_are_numbers_too(tmp_path):
     assert [len(list(run)) for _, run in groupby(rows)] == [4, 4, 4]
 
 
+def test_periods_in_parquet_are_spelt_as_pandas_shows_them(tmp_path):
+    quarters = pd.period_range("2026-01", periods=2, freq="Q", name="when")
+    table = pd.DataFrame({"hull": "oak"}, index=quarters).to_parquet()
+    found = sets_of(tmp_path, "a.parquet", table, layout="table")
+    assert in_order(found) == [["hull=oak", "when=2026Q1"], ["hull=oak", "when=2026Q2"]]
+
+
 def test_a_letter_by_itself_is_no_multiple(tmp_path):
     seats = [f"{row}K" for row in range(1, 13)] * 2
     rows = sets_of(tmp_path, "a.csv", "seat\n" + "\n".join(seats), "table")
