@@ -7,6 +7,7 @@ however many columns there are.
 
 import cython
 from cython.cimports.libc.string import memcmp
+from cython.cimports.libcpp.bit import popcount
 from cython.cimports.orepipe.miners.core.bits import Word
 from cython.cimports.orepipe.miners.itemsets.bitsets import adopt_bitsets, bitsets_from_lists
 from cython.cimports.orepipe.miners.itemsets.masks import masks_from_lists, suits_masks
@@ -34,6 +35,8 @@ from cython.cimports.orepipe.miners.itemsets.signatures import may_need_guards
 # What a cell of a list, and a child in this form, cost in words of a bitset.
 CELL_COST = cython.declare(cython.double, 6)
 CHILD_COST = cython.declare(cython.double, 100)
+# A child with one word of rows and at most so many columns is always better as bitsets.
+NARROW = cython.declare(cython.int, 256)
 # Signatures are tried for a child that has at most so many candidates, which must be under 64.
 # Under this count, too many of them agree by chance.
 FEW_CANDIDATES = cython.declare(cython.int, 48)
@@ -87,10 +90,16 @@ def project(
 ) -> cython.int:
     frequent: cython.int = count_columns(search, selection)
     is_ours: cython.bint = choose_columns(search, selection, frequent, child)
-    clear_counts(search, selection)
     if not is_ours or not child.candidates or search.only_counts:
+        clear_counts(search, selection)
         return is_ours
     sort_candidates(child)
+    if selection.has_bitsets and child.width <= NARROW:
+        fill_bitsets(search, selection, child)
+        clear_counts(search, selection)
+        adopt_bitsets(search, child)
+        return True
+    clear_counts(search, selection)
     list_cost: cython.double = copy_rows(search, selection, child)
     words: cython.int = (child.rows + 63) // 64
     bitset_cost: cython.double = cython.cast(cython.double, child.width) * words
@@ -146,7 +155,8 @@ def choose_columns(
     index: cython.int
     for index in range(frequent):
         column.place = search.frequent[index]
-        column.support = search.counts[column.place]
+        counted: Word = search.counts[column.place]
+        column.support = popcount(counted) if selection.has_bitsets else counted
         column.item = selection.columns[column.place].item
         is_everywhere: cython.bint = column.support == child.support
         if column.place < selection.position and column.item >= 0:

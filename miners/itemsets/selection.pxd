@@ -16,6 +16,7 @@ cdef struct Selection:
     int stop  # a row is read up to its first column that is this or more
     int* prefixes  # how many cells of each row those are; NULL for all
     long long readable  # the number of cells, with any padding
+    bint has_bitsets  # the rows are so few that each count is a bitset of them
     int gathered  # `size` once all rows lie in `search.gathered`
 
 cdef enum:

@@ -3,10 +3,12 @@
 
 The rows are first laid end to end in `search.gathered`, so that each pass is one flat loop.
 `search.counts` has a word for each of the parent's columns, and is all zeros between children.
+Up to 64 rows are counted by setting their bits there, which makes the child's bitsets as well.
 """
 
 import cython
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libcpp.bit import popcount
 from cython.cimports.orepipe.miners.core.bits import Word, prefetch
 from cython.cimports.orepipe.miners.itemsets.node import Node, Search
 from cython.cimports.orepipe.miners.itemsets.selection import BLOCK, Selection, copy_blocks
@@ -74,7 +76,7 @@ def make_room(search: cython.pointer[Search], selection: cython.pointer[Selectio
         search.tallies.resize(room)
         search.marks.resize(room)
         search.ends.resize(GATHERED_ROWS + 1)
-    selection.gathered, selection.length = -1, 0
+    selection.gathered, selection.length, selection.has_bitsets = -1, 0, False
     return 0
 
 
@@ -94,6 +96,10 @@ def count_columns(
     row: cython.int
     while first < selection.size:
         rows: cython.int = gather(search, selection, first)
+        if rows == selection.size <= 64 and not search.is_weighted:
+            selection.has_bitsets, selection.length = True, ends[rows]
+            search.work += 4 * selection.length
+            return set_bits(search, ends, 0, rows, True)
         if not first:  # with more cells than columns, looking through those afterwards costs less
             notes = ends[rows] * cython.cast(cython.double, selection.size) / rows < selection.stop
         if search.is_weighted:
@@ -173,14 +179,15 @@ def fill_bitsets(
     held: cython.p_longlong = search.counts.data()
     index: cython.int
     for index in range(child.width):
+        bits[index] = held[child.columns[index].place] if selection.has_bitsets else 0
         held[child.columns[index].place] = 0
     first: cython.int = 0
-    while first < selection.size and child.width:
+    while first < selection.size and child.width and not selection.has_bitsets:
         row: cython.int = first
         stop: cython.int = first + gather(search, selection, first)
         while row < stop:
             last: cython.int = min(stop, (row | 63) + 1)
-            set_bits(search, search.ends.data() + (row - first), row & 63, last - row)
+            set_bits(search, search.ends.data() + (row - first), row & 63, last - row, False)
             for index in range(child.width):
                 bits[index * words + (row >> 6)] |= held[child.columns[index].place]
                 held[child.columns[index].place] = 0
@@ -196,9 +203,16 @@ def fill_bitsets(
 @cython.nogil
 @cython.exceptval(check=False)
 def set_bits(
-    search: cython.pointer[Search], ends: cython.p_int, first_bit: cython.int, rows: cython.int
-) -> cython.void:
-    """Each of these gathered rows sets its bit in the counts of its columns."""
+    search: cython.pointer[Search],
+    ends: cython.p_int,
+    first_bit: cython.int,
+    rows: cython.int,
+    notes: cython.bint,
+) -> cython.Py_ssize_t:
+    """Each of these gathered rows sets its bit in the counts of its columns. See `count`."""
+    frequent: cython.p_int = search.frequent.data()
+    too_few: cython.longlong = search.min_count - 1
+    found: cython.Py_ssize_t = 0
     held: cython.p_longlong = search.counts.data()
     cells: cython.p_int = search.gathered.data()
     marks: cython.p_uchar = search.marks.data()  # a row's bit at its first cell, and elsewhere 0
@@ -209,5 +223,11 @@ def set_bits(
     at: cython.Py_ssize_t
     for at in range(ends[0], ends[rows]):
         bit = max(bit, marks[at])
-        held[cells[at]] |= cython.cast(Word, 1) << bit
+        column: cython.int = cells[at]
+        before: Word = held[column]
+        held[column] = before | cython.cast(Word, 1) << bit
+        if notes:
+            frequent[found] = column
+            found += popcount(before) == too_few
     memset(marks + ends[0], 0, ends[rows] - ends[0] + 1)
+    return found
