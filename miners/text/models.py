@@ -4,12 +4,14 @@ Nothing heavy is imported, and nothing is downloaded, until a `Model` is made. C
 a model is never run.
 """
 
+import gc
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -44,19 +46,22 @@ class Model:
                 self.version = Path(hub.hf_hub_download(name, "config.json")).parent.name
 
     def embedder(self) -> Any:
-        """A `SentenceTransformer`."""
-        load = _library("sentence_transformers").SentenceTransformer
-        return for_cpu(self._load(load, device="cpu"))
+        return for_cpu(self._load("sentence_transformers", "SentenceTransformer", device="cpu"))
+
+    def encoder(self, layers: int) -> Any:
+        """The network up to that layer."""
+        options = {"num_hidden_layers": layers, "add_pooling_layer": False}
+        return for_cpu(self._load("transformers", "AutoModel.from_pretrained", **options))
 
     def config(self) -> Any:
-        return self._load(_library("transformers").AutoConfig.from_pretrained)
+        return self._load("transformers", "AutoConfig.from_pretrained")
 
     def tokenizer(self) -> Any:
-        return self._load(_library("transformers").AutoTokenizer.from_pretrained)
+        return self._load("transformers", "AutoTokenizer.from_pretrained")
 
     def classifier(self) -> Any:
-        load = _library("transformers").AutoModelForSequenceClassification.from_pretrained
-        return for_cpu(self._load(load))
+        loader = "AutoModelForSequenceClassification.from_pretrained"
+        return for_cpu(self._load("transformers", loader))
 
     def check_language(self, texts: Iterable[str], fix: str) -> None:
         """Fail unless the model knows the language of most of these texts or words."""
@@ -84,9 +89,19 @@ class Model:
             return set()
         return {str(each).lower() for each in ([listed] if isinstance(listed, str) else listed)}
 
-    def _load(self, load: Callable[..., Any], **options: Any) -> Any:
-        with self._fetching():
-            return load(self.name, trust_remote_code=False, **options)
+    def _load(self, library: str, loader: str, **options: Any) -> Any:
+        # The imports make many objects, and searching them for garbage adds a quarter.
+        collects = gc.isenabled()
+        gc.disable()
+        try:
+            import_extra("torch", "models")
+            import_extra("transformers.utils.logging", "models").disable_progress_bar()
+            load = attrgetter(loader)(import_extra(library, "models"))
+            with self._fetching():
+                return load(self.name, trust_remote_code=False, **options)
+        finally:
+            if collects:
+                gc.enable()
 
     @contextmanager
     def _fetching(self) -> Iterator[None]:
@@ -121,9 +136,3 @@ def language_of(texts: list[str]) -> str | None:
     # Words with a capital are mostly names, which belong to no language.
     words = [w for text in texts for w in text.split() if w.isalpha() and not w[0].isupper()]
     return "en" if 3 * sum(map(is_english, words)) >= 2 * len(words) else None
-
-
-def _library(name: str) -> Any:
-    import_extra("torch", "models")
-    import_extra("transformers.utils.logging", "models").disable_progress_bar()
-    return import_extra(name, "models")

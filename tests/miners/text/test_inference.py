@@ -1,5 +1,6 @@
 """The quick ways to run a model give what the plain ways do. These skip without the extra."""
 
+import gc
 import random
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from orepipe.miners.text import inference
 from orepipe.miners.text.models import Model
-from orepipe.miners.thesaurus.embedding import embeddings
+from orepipe.miners.thesaurus.embedding import ENGLISH_MODELS, embeddings
 from tests.miners.text.test_models import ENGLISH, needs_extra
 
 pytestmark = needs_extra
@@ -29,6 +30,21 @@ def test_each_word_gets_its_own_vector(monkeypatch):
     whole, pieces = np.hsplit(embeddings(words, ENGLISH, 2, lambda _: None), 2)
     assert whole == pytest.approx(plain, abs=0.01)
     assert np.linalg.norm(pieces, axis=1) == pytest.approx([1, 1, 1, 1, 0, 1], abs=1e-4)
+
+
+def test_the_default_models_stop_early_and_sum_a_words_own_tokens():
+    words = ["heart attack", "owl", "the", "x " * 600, ""]
+    small, large, _ = np.hsplit(embeddings(words, "", 2, lambda _: None), [384, 384 + 768])
+    for found, (name, layers, weight) in zip((small, large), ENGLISH_MODELS, strict=True):
+        model = Model(f"sentence-transformers/{name}")
+        whole = model.encoder(model.config().num_hidden_layers).requires_grad_(False)
+        for row, word in zip(found[:3], words, strict=False):
+            states = whole(
+                **model.tokenizer()(word, return_tensors="pt"), output_hidden_states=True
+            )
+            plain = states.hidden_states[layers][0, 1:-1].float().mean(dim=0).numpy()
+            assert row == pytest.approx(weight * plain / np.linalg.norm(plain), abs=0.01)
+    assert gc.isenabled()
 
 
 def test_the_pieces_of_a_phrase_are_those_of_its_words():
