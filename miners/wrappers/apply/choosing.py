@@ -52,12 +52,12 @@ def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) 
     """A field's `own`, and those of the fallbacks that are needed. Each score becomes a chance."""
     field = own.field
     example = _key([field.example]) if field.example else ""
-    if own.values and witness:
-        own = _compared(own, [read(witness)], example)
+    if seen := own.values and witness and read(witness):
+        own = _compared(own, [seen], example)
     # Its place may only have happened to agree with the one example, as the site's name can.
     has_arbiter = own.signs.get(DISPUTED) and any(each.json for each in field.fallbacks)
     if example and (has_arbiter or _key(own.values) == example):
-        found = [own, *map(read, field.fallbacks)]
+        found = [own, *[seen if seen and e is witness else read(e) for e in field.fallbacks]]
         return _exclusive([_calibrated(_compared(each, found, example)) for each in found])
     found = [best := _calibrated(own)]
     for other in field.fallbacks:
@@ -88,7 +88,7 @@ def _exclusive(found: list[Found]) -> list[Found]:
         key: own for own, key in sorted(zip(odds, (_key(e.values) for e in found), strict=True))
     }
     total = 1 + sum(by_value.values())
-    return [each._replace(score=own / total) for each, own in zip(found, odds, strict=True)]
+    return [Found(e[0], own / total, *e[2:]) for e, own in zip(found, odds, strict=True)]
 
 
 def _key(values: Sequence[str]) -> str:

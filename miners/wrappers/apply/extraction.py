@@ -73,11 +73,12 @@ class Extractor:
         self.min_confidence = float(checks.SHARE(min_confidence, "min_confidence"))
         self.base_url = checks.optional(checks.url)(base_url, "base_url")
         self.explain = checks.flag(explain, "explain")
-        self.attributes = sorted(set(_attributes_read_by(wrapper)))
         self._readers = [_TemplateReader(each, wrapper.schema) for each in wrapper.templates]
         self._is_plain = not any(
             each.fields or each.type == "url" for each in wrapper.schema.values()
         )
+        of_base = ["href"] if base_url or not self._is_plain else []
+        self.attributes = sorted({"class", "id", *of_base, *_attributes_read_by(wrapper)})
 
     def __reduce__(self) -> tuple[Any, ...]:
         arguments = self.wrapper, self.min_confidence, self.base_url
@@ -204,7 +205,6 @@ def _selectors_in(schema: Schema) -> Iterator[str]:
 
 
 def _attributes_read_by(wrapper: Wrapper) -> Iterator[str]:
-    yield from ("class", "id", "href")  # the last for <base>
     for selector in _selectors_in(wrapper.schema):
         from orepipe.miners.wrappers.apply.pins import attributes_in
 

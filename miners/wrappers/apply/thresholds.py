@@ -71,6 +71,7 @@ class Thresholds:
     pattern_weight: cython.double
     pattern_is_name: cython.bint
     name_weight: cython.double
+    name_types: cython.ulonglong  # a bit for each
     named_score: cython.double  # this and the next are infinite where that way is closed
     unnamed_score: cython.double
     skips: cython.bint
@@ -94,6 +95,7 @@ class Thresholds:
         self.pattern_weight = rule.clues.get(PATTERN, 0.0)
         self.pattern_is_name = PATTERN in rule.names
         self.name_weight = sum([rule.clues[name] for name in rule.names])
+        self.name_types = sum({1 << TYPE_NUMBERS[type_of(key).name] for key in names})
         self.named_score = rule.named_score if rule.names else INFINITY
         self.unnamed_score = INFINITY if rule.score is None else rule.score
         self.skips = rule.skips
@@ -202,7 +204,8 @@ class Candidates:
     def has_name(self, candidate: Candidate) -> cython.bint:
         if self.rule.pattern_is_name and self.shortlist.favours(candidate.place):
             return True
-        own = self.features_at(candidate.place)
+        own: FeatureExtractor = FeatureExtractor(self.index, self.rule.name_types)
+        own.extract(candidate.place)
         for feature in self.rule.features:  # noqa: SIM110
             if feature.is_name and own.has(feature.key):
                 return True

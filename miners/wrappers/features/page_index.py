@@ -141,6 +141,7 @@ class PageIndex:
     ) -> cython.int:
         node: cython.pointer[IndexedNode] = cython.address(self.nodes[number])
         given: cython.pointer[PackedNode] = cython.address(self.packed.nodes[number])
+        limit: cython.size_t = node.first_attribute + MAX_ATTRIBUTES
         for at in range(given.first_attribute, given.end_attribute):
             name: cython.int = self.packed.attributes[at].name
             value: TextRange = self.packed.attributes[at].value
@@ -149,12 +150,13 @@ class PageIndex:
                 self.hasher.classes(value, cython.address(self.attributes))
             elif name == id_name:
                 self.attributes.push_back(self.hasher.identifier(value))
+            elif not value.end:  # the page was cut down, and no rule knows this name
+                limit -= self.attributes.size() < limit
             else:
                 self.attributes.push_back(
                     self.hasher.attribute(self.packed.name_spans[name], value)
                 )
-        node.end_attribute = self.attributes.size()
-        node.end_attribute = min(node.end_attribute, node.first_attribute + MAX_ATTRIBUTES)
+        node.end_attribute = min(limit, self.attributes.size())
         return 0
 
     def add_text(self: Any, node: cython.int) -> cython.int:
