@@ -1,5 +1,6 @@
 """`orepipe wrapper-apply`: the fields of every page."""
 
+import gc
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -86,6 +87,7 @@ def wrapper_apply(
     Reads pages as dom2trees does, or the trees of dom2trees --text --attrs. Only a few pages are
     in memory at a time.
     """
+    gc.set_threshold(50_000)  # the imports and the pages make many objects and little garbage
     from orepipe.formats.wrappers.wrapper_file import read_wrapper
     from orepipe.miners.wrappers.apply.dead_fields import FieldWatch
     from orepipe.miners.wrappers.apply.extraction import Extractor

@@ -46,8 +46,21 @@ def _require(is_so: bool, otherwise: str) -> None:
         raise DataError(otherwise)
 
 
-@dataclass(frozen=True)
-class Cut:
+class _Part:
+    """What `dataclass` would compile for each class anew, at a twentieth of a short run's time."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(vars(self).values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{k}={v!r}' for k, v in vars(self).items())})"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Cut(_Part):
     """The part of a text that is the value. By default, all of it."""
 
     after: str = ""
@@ -64,8 +77,8 @@ class Cut:
         _require("" not in self.split, "a separator is empty")
 
 
-@dataclass(frozen=True)
-class Markup:
+@dataclass(frozen=True, repr=False, eq=False)
+class Markup(_Part):
     """A text runs on through inline elements to the end of the element with this tag."""
 
     within: str
@@ -73,8 +86,8 @@ class Markup:
     is_prose: bool = False  # then line breaks and spans are inline too
 
 
-@dataclass
-class Rule:
+@dataclass(repr=False, eq=False)
+class Rule(_Part):
     """One sort of place. `clues` has its features' weights, and the examples score about 1.
 
     With one of the `names`, a node needs `named_score`. Without, it needs `score` on the other
@@ -118,8 +131,8 @@ class Rule:
             _require(len(self.pattern) <= MAX_PATTERN_NODES, "its pattern is too large")
 
 
-@dataclass(frozen=True)
-class JsonPath:
+@dataclass(frozen=True, repr=False, eq=False)
+class JsonPath(_Part):
     """In a `script`: from the first object of the `@type` `type`, or the root, along `keys`.
 
     >>> print(JsonPath("application/ld+json", ("offers", "price"), "Product", 0))
@@ -148,8 +161,8 @@ class JsonPath:
         return start + "".join(steps) + ("" if self.position is None else f"[{self.position}]")
 
 
-@dataclass(frozen=True)
-class Odds:
+@dataclass(frozen=True, repr=False, eq=False)
+class Odds(_Part):
     """The log odds that a reading is right: `base`, plus `weights` for the signs on the page."""
 
     base: float
@@ -158,8 +171,8 @@ class Odds:
     evidence: dict[str, float] = field(default_factory=dict)  # that it is the value at all
 
 
-@dataclass
-class Field:
+@dataclass(repr=False, eq=False)
+class Field(_Part):
     """The best node under the `first` rules, then every node that passes a `further` rule.
 
     With `json`, it is read from a script. `fallbacks` are other places of the same value.
@@ -184,8 +197,8 @@ class Field:
         _require(0 <= self.presence <= 1, "its presence is not a share")
 
 
-@dataclass(frozen=True)
-class Layout:
+@dataclass(frozen=True, repr=False, eq=False)
+class Layout(_Part):
     """How a page's tables are rearranged, so that each record has a row of its own."""
 
     spans: bool = False  # a cell with a rowspan is repeated in the rows that it covers
@@ -199,8 +212,8 @@ class Layout:
         _require(is_in_range, "a number of cells is out of range")
 
 
-@dataclass(kw_only=True)
-class Listing:
+@dataclass(kw_only=True, repr=False, eq=False)
+class Listing(_Part):
     """Records within a page or an item. With no rules for `items`, the whole is the one record."""
 
     layout: Layout = Layout()
@@ -216,7 +229,7 @@ class Listing:
         return [self, *(listing for each in inner for listing in each.listings)]
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Groups(Listing):
     """The headings that hold a value which several records share.
 
@@ -231,7 +244,7 @@ class Groups(Listing):
         _require(0 <= self.reach <= MAX_COUNT, "its reach is out of range")
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class Template(Listing):
     """Pages that share these texts, classes and ids. Those with rules for `items` are lists."""
 
@@ -262,8 +275,8 @@ class Template(Listing):
         return {*self.fields, *self.objects, *self.item_fields, *self.item_objects, *self.groups}
 
 
-@dataclass
-class FieldSpec:
+@dataclass(repr=False, eq=False)
+class FieldSpec(_Part):
     """What a field is like in every template. With `fields`, its values are objects."""
 
     type: str = "text"
@@ -276,8 +289,10 @@ class FieldSpec:
         _require(self.type in TYPES, f"{self.type!r} is not one of {', '.join(TYPES)}")
 
 
-@dataclass
-class Wrapper:
+@dataclass(repr=False, eq=False)
+class Wrapper(_Part):
+    """A site's templates, and the fields that they share."""
+
     field_names: list[str]
     templates: list[Template]
     schema: dict[str, FieldSpec] = field(default_factory=dict)

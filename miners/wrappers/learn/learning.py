@@ -10,8 +10,8 @@ from orepipe.miners.wrappers.features.extractor import SPELLINGS
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
 from orepipe.miners.wrappers.learn.examples import Example, Wanted, checked_page, without_bad_values
-from orepipe.miners.wrappers.learn.listings import learn_listing, learn_record
 from orepipe.miners.wrappers.learn.misses import misses
+from orepipe.miners.wrappers.learn.objects import learn_record
 from orepipe.miners.wrappers.learn.schema import (
     Schema,
     required_in,
@@ -122,7 +122,10 @@ def _templates(
             listed = {page: wanted[page][1:] for page in own}
             template = template_of(cluster, rivals)
             template.fields, template.objects = learn_record(own, schema)
-            vars(template).update(vars(learn_listing(listed, schema)))
+            if any(listed.values()):
+                from orepipe.miners.wrappers.learn.listings import learn_listing
+
+                vars(template).update(vars(learn_listing(listed, schema)))
             items = [record for each in listed.values() for record in each]
             template.required = [*required_in([*own.values()]), *required_in(items)]
             yield template

@@ -14,13 +14,13 @@ from orepipe.miners.wrappers.learn.arrangement import (
 )
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.examples import Wanted
-from orepipe.miners.wrappers.learn.fields import learn_fields
 from orepipe.miners.wrappers.learn.headings import Headings, find_headings, told_apart
+from orepipe.miners.wrappers.learn.objects import Records, learn_record
 from orepipe.miners.wrappers.learn.records import ListItems
 from orepipe.miners.wrappers.learn.schema import Schema
 from orepipe.miners.wrappers.learn.spans import ValueSpan
 from orepipe.miners.wrappers.learn.training import RuleTrainer
-from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Field, Groups, Listing, Rule
+from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Groups, Listing, Rule
 
 # How many items of a page shape the rules, spread evenly over it.
 MAX_ITEMS = 20
@@ -28,28 +28,9 @@ MAX_RECORDS = 20
 MAX_TERMS = 100  # that an item such as `dt dt dd` may have beyond those of the examples
 _NO_VALUE = ValueSpan("", 0, 0, ())
 _Found = Mapping[ExamplePage, ListItems]
-_Records = Mapping[ExamplePage, Sequence[Wanted]]
 
 
-def learn_record(
-    wanted: Mapping[ExamplePage, Wanted], schema: Schema
-) -> tuple[dict[str, Field], dict[str, Listing]]:
-    """From pages or items with one record each: its plain fields, and those that have objects."""
-    for page, record in wanted.items():
-        page.fields = {
-            n: v for n, v in record.texts.items() if not (schema[n].css or schema[n].fields)
-        }
-    fields = learn_fields(list(wanted))
-    objects = {}
-    for name, spec in schema.items():
-        if any(record.objects.get(name) for record in wanted.values()):
-            known = (page for page, each in wanted.items() if name in {*each.texts, *each.objects})
-            given = {page: wanted[page].objects.get(name, []) for page in known}
-            objects[name] = (learn_listing if spec.many else _one_object)(given, spec.fields)
-    return fields, objects
-
-
-def learn_listing(given: _Records, schema: Schema) -> Listing:
+def learn_listing(given: Records, schema: Schema) -> Listing:
     """From the pages of one template, or the items of one list, with their first records."""
     records = {page: _telling(each) for page, each in given.items()}
     if not (found := _arranged_alike({page: each for page, each in records.items() if each})):
@@ -75,7 +56,7 @@ def learn_listing(given: _Records, schema: Schema) -> Listing:
     return listing
 
 
-def _arranged_alike(records: _Records) -> dict[ExamplePage, Arrangement]:
+def _arranged_alike(records: Records) -> dict[ExamplePage, Arrangement]:
     """One page may show what the others leave open, as where only it has a shared value."""
     found = {page: arrangement_of(page, each) for page, each in records.items()}
     if not found:
@@ -91,14 +72,6 @@ def _arranged_alike(records: _Records) -> dict[ExamplePage, Arrangement]:
     }
 
 
-def _one_object(given: _Records, schema: Schema) -> Listing:
-    absent = Wanted({name: [] for name in schema}, {})
-    fields, objects = learn_record(
-        {page: [*each, absent][0] for page, each in given.items()}, schema
-    )
-    return Listing(item_fields=fields, item_objects=objects)
-
-
 def _groups(headings: Mapping[ExamplePage, Headings], schema: Schema) -> Groups:
     items = {page: each.items for page, each in headings.items()}
     listing = _listing(items, {page: each.records for page, each in headings.items()}, [], schema)
@@ -112,7 +85,7 @@ def _groups(headings: Mapping[ExamplePage, Headings], schema: Schema) -> Groups:
 
 
 def _listing(
-    found: _Found, records: _Records, empty: Sequence[ExamplePage], schema: Schema
+    found: _Found, records: Records, empty: Sequence[ExamplePage], schema: Schema
 ) -> Listing:
     by_label: dict[str, dict[ExamplePage, ListItems]] = {}
     for page, items in found.items():

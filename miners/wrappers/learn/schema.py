@@ -8,7 +8,6 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.errors import ArgumentError, DataError
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.apply.extraction import Extractor
-from orepipe.miners.wrappers.apply.typed import NOTATIONS, readings
 from orepipe.miners.wrappers.learn.examples import Example, Wanted, is_nested, listed
 from orepipe.miners.wrappers.model import TYPES, FieldSpec, Wrapper
 
@@ -93,7 +92,7 @@ def settle_notations(wrapper: Wrapper, examples: Sequence[Example], others: Sequ
 
     A field whose values leave it open takes the notation of the others.
     """
-    specs = {name: spec for name, spec in walked(wrapper.schema) if spec.type in NOTATIONS}
+    specs = {name: spec for name, spec in walked(wrapper.schema) if spec.type in ("number", "date")}
     evidence: dict[str, list[set[str]]] = {name: [] for name in specs}
     for extractor in map(Extractor, _by_source(wrapper) if specs else ()):
         pages = [(each.page, [each.fields, *(each.records or ())]) for each in examples]
@@ -137,6 +136,8 @@ def values_of(name: str, records: Iterable[Mapping[str, Any]]) -> list[list[Any]
 
 def _allowed(name: str, kind: str, read: Sequence[Any], given: Sequence[Any]) -> Iterator[set[str]]:
     """For each value, the notations that can read it, or that read it as the example's number."""
+    from orepipe.miners.wrappers.apply.typed import readings
+
     numbers = {each for own in values_of(name, given) for each in own if not isinstance(each, str)}
     for values in values_of(name, read):
         for found in filter(None, (readings(text, kind) for text in values)):

@@ -6,7 +6,6 @@ where an object is expected, and the members of a list may be gathered in groups
 
 import re
 from collections.abc import Iterable, Iterator
-from html import unescape
 from itertools import chain, islice
 from typing import Any
 
@@ -115,6 +114,8 @@ def plain_text(text: str) -> str:
     'Salt & pepper ?a&copy=1'
     """
     if "&" in text:
+        from html import unescape
+
         text = _ENTITY.sub(lambda found: unescape("&" + found[1]), text)
     if "<" in text:
         text = _TAG.sub("", _BLOCK_TAG.sub(" ", text))
