@@ -204,3 +204,25 @@ def test_a_list_that_ends_its_page_keeps_its_last_item():
     uses = {name: own for name, _, _, own in PLANTS}
     for each in orepipe("wrapper-suggest", stdin=pages).records:
         assert sorted(each["fields"].values()) == [[each["id"]], uses[each["id"]]]
+
+
+def test_a_tables_sections_are_no_records_and_a_column_of_flags_is_a_field():
+    rows = "".join(
+        f"<tr><td colspan=3>Bed {at}" * (at % 2 == 0)
+        + f"<tr><td>{name}<td>{'Yes' * ('wood' in uses and at < 3)}<td>{genus}"
+        for at, (name, _, genus, uses) in enumerate(PLANTS)
+    )
+    table = {"id": "all", "html": f"<table><tr><th>Name<th>Timber<th>Genus{rows}</table>"}
+    (example,) = orepipe("wrapper-suggest", stdin=[table]).records
+    assert example["records"] == [
+        {"name": [name], "genus": [genus]} | ({"timber": ["Yes"]} if name in "Ash Yew" else {})
+        for name, _, genus, _ in PLANTS
+    ]
+
+
+def test_each_column_of_a_small_table_amid_prose_is_a_field():
+    rows = "".join(f"<tr><td>{name}<td>{genus}" for name, _, genus, _ in PLANTS)
+    prose = "".join(f"<p>{f'The {name} grows in our woods. ' * 9}</p>" for name, *_ in PLANTS)
+    trees = page("all", "All", f"{prose}<table><tr><th>Name<th>Genus{rows}</table>")
+    (example,) = orepipe("wrapper-suggest", stdin=[trees]).records
+    assert example["fields"]["genus"] == [genus for _, _, genus, _ in PLANTS]

@@ -90,6 +90,9 @@ def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]
             "nearness": 1 / (1 + log2(1 + distance / 8)),
             "links": float("a" in tags[:2] and not slot.label),
             "list": slot.is_list * min(1, median(map(len, values.values())) / 5),
+            "column": all(
+                e.root and e.page.blocks[unit.node] in e.page.columns for e, _, unit in places
+            ),
             "frame": fmean(part.page.is_frame[unit.node] for part, _, unit in places),
         }
         name = field_name(slot.label) or _usual_name(
@@ -167,13 +170,13 @@ def _naming(field: Field) -> tuple[bool, bool]:
 
 
 def _is_usable(field: Field, parts: int) -> bool:
-    """A text that never varies is the template's, unless a label says that it is data."""
+    """A text that never varies is the template's, unless a label or a column makes it data."""
     values = field.values.values()
     if any(len(own) > MAX_VALUES or max(map(len, own)) > LONGEST_VALUE for own in values):
         return False
     if len(values) <= RARE * parts:
         return False
-    if field.traits.get("labelled") == 1:
+    if field.traits.get("labelled") == 1 or field.traits.get("column"):
         return True
     if parts == 1:
         return len(field.values[0]) > 2 or bool(field.traits.get("heading"))
@@ -216,7 +219,7 @@ def _names_at(page: Layout, node: int, hint: str) -> list[str]:
     own = [
         *(field_name(page.attrs[each].get("itemprop", "")) for each in nodes[:3]),
         "title" * ("h1" in tags),
-        _column_name(page, page.blocks[node]),
+        field_name(page.columns.get(page.blocks[node], "")),
         hint,
         *(_class_name(page, each) for each in nodes[:3]),
         *(_TAG_NAMES.get(tag, "") for tag in tags[:3]),
@@ -232,21 +235,3 @@ def _class_name(page: Layout, node: int) -> str:
         if words and ":" not in name and not re.search(r"\d", name):
             return "_".join(words[-2:])
     return ""
-
-
-def _column_name(page: Layout, cell: int) -> str:
-    labels, parents = page.tree.labels, page.tree.parents
-    if (
-        labels[cell] not in ("td", "th")
-        or "th" not in labels[parents[parents[parents[cell]]] : cell]
-    ):
-        return ""
-    header_row = parents[labels.index("th", parents[parents[parents[cell]]])]
-    headers, cells = (
-        [each for each in page.children(row) if labels[each] in ("td", "th")]
-        for row in (header_row, parents[cell])
-    )
-    if len(headers) != len(cells) or header_row == parents[cell] or labels[headers[-1]] != "th":
-        return ""
-    header = headers[cells.index(cell)]
-    return field_name(" ".join(page.texts.get(at, "") for at in range(header, page.ends[header])))

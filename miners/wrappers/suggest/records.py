@@ -72,11 +72,14 @@ def _siblings(page: Layout, parent: int, units: list[int]) -> Iterator[tuple[int
         (labels[child], sum(labels[cell] == "td" for cell in page.children(child)))
         for child in (children if len(children) > 1 else ())
     ]
-    for shape, count in Counter(shapes).items():
+    counts = Counter(shapes)
+    for shape, count in counts.items():
         heads = [at for at, own in enumerate(shapes) if own == shape]
         seconds = Counter(shapes[at + 1] for at in heads if at + 1 < len(shapes))
         second, pairs = max(seconds.items(), key=lambda each: each[1], default=(shape, 0))
-        is_paired = second != shape and pairs >= tuned.PAIRED_SHARE * count
+        is_paired = second != shape and pairs >= tuned.PAIRED_SHARE * max(count, counts[second])
+        if not is_paired and shape[1] == 1 < counts.most_common(1)[0][0][1]:
+            continue  # a row of one cell, amid rows of several, heads a section
         for at in heads if count > 1 else ():
             has_second = is_paired and shapes[at + 1 : at + 2] == [second]
             yield children[at], ends[children[at + has_second]]

@@ -70,9 +70,7 @@ class SlotFinder:
     def slots(self) -> Iterator[Slot]:
         occurrences = [each for part in range(len(self._parts)) for each in self._occurrences(part)]
         fixed = []
-        for by_path in _grouped(
-            (each, (each.unit.path, each.label, each.unit.is_piece)) for each in occurrences
-        ):
+        for by_path in _grouped((each, self._place(each)) for each in occurrences):
             if _most(by_path) == 1:
                 yield _slot(by_path)
             if _most(by_path) == 1 or by_path[0].unit.is_piece:
@@ -90,6 +88,10 @@ class SlotFinder:
         for found in fixed:
             keyed = ((each, places.get((each.part, each.unit.node))) for each in found)
             yield from map(_slot, _grouped(each for each in keyed if each[1] is not None))
+
+    def _place(self, each: _Occurrence) -> Hashable:
+        page, unit = self._parts[each.part].page, each.unit
+        return unit.path, each.label, unit.is_piece, page.columns.get(page.blocks[unit.node])
 
     def _numbers(self, found: list[_Occurrence]) -> Iterator[Slot]:
         """Among mixed texts, numbers of one shape, such as a telephone's, belong together."""

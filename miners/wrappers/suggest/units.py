@@ -119,6 +119,22 @@ class Layout:
             and not self.is_label(nodes[0])
         }
 
+    @cached_property
+    def columns(self) -> dict[int, str]:
+        """For each cell below a row of `th` with as many cells, the text of its header."""
+        labels, parents, columns = self.tree.labels, self.tree.parents, {}
+        headers: dict[int, list[str]] = {}  # by table
+        for row in (node for node, label in enumerate(labels) if label == "tr"):
+            cells = [each for each in self.children(row) if labels[each] in ("td", "th")]
+            table = parents[parents[row]]
+            if len(cells) == len(headers.get(table, ())):
+                columns.update(zip(cells, headers.get(table, ()), strict=True))
+            elif cells and all(labels[each] == "th" for each in cells):
+                spans = (range(each, self.ends[each]) for each in cells)
+                texts = [" ".join(self.texts.get(at, "") for at in span) for span in spans]
+                headers.setdefault(table, texts)
+        return columns
+
     def is_label(self, node: int) -> bool:
         text = self.texts[node]
         return len(text) <= LONGEST_LABEL and (text.endswith(COLONS) or node in self.colons)
