@@ -122,7 +122,8 @@ class Layout:
     @cached_property
     def columns(self) -> dict[int, str]:
         """For each cell below a row of `th` with as many cells, the text of its header."""
-        labels, parents, columns = self.tree.labels, self.tree.parents, {}
+        labels, parents = self.tree.labels, self.tree.parents
+        columns: dict[int, str] = {}
         headers: dict[int, list[str]] = {}  # by table
         for row in (node for node, label in enumerate(labels) if label == "tr"):
             cells = [each for each in self.children(row) if labels[each] in ("td", "th")]
