@@ -40,7 +40,7 @@ def planned(
     table = Table(columns, range(len(cells[0])), FileOrigin(source))
 
     if not layout and len(rest) < FEW_ROWS:  # they could pass for anything
-        for earlier in ("table", "cross"):
+        for earlier in ("table",) if rest else ("table", "cross"):
             if 2 * len(set(names).intersection(reading.headers.get(earlier, ()))) > len(names):
                 layout, is_open = earlier, False
     if is_open and not reading.is_old and (keys := slots(names, body)):

@@ -110,16 +110,20 @@ def fit_ahead(sources: Sequence[Source], reading: Reading) -> None:
     """Where a stream's first file is too short to choose scales from, take the next ones too."""
     if reading.fitted or len(sources) < 2 or not all(os.path.isfile(it.path) for it in sources):
         return
-    if os.path.getsize(sources[0].path) >= READ_SIZE:
-        return
-    trial = replace(reading, fitted={})
-    opened = (_open(replace(it, skip=lambda error: None), trial, True) for it in sources)
+    if os.path.getsize(sources[0].path) < READ_SIZE:
+        with suppress(OrepipeError):  # the real reading reports it
+            namers = _fitted_to(sources[:1], replace(reading, fitted={})).namers()
+            reading.fitted.update(_fitted_to(sources, replace(reading, fitted=namers)).fitted)
+
+
+def _fitted_to(files: Iterable[Source], reading: Reading) -> Reading:
+    """As a stream of these files leaves it."""
+    opened = (_open(replace(it, skip=lambda error: None), reading, True) for it in files)
     tables = takewhile(lambda file: file[0] is no_sets, opened)
-    with suppress(OrepipeError):  # the real reading reports it
-        parts = chain.from_iterable(parts or () for _, parts in tables)
-        if first := next(parts, None):
-            next(_scaler(trial).streamed(chain([first], parts), may_grow=True), None)
-        reading.fitted.update(trial.fitted)
+    parts = chain.from_iterable(parts or () for _, parts in tables)
+    if first := next(parts, None):
+        next(_scaler(reading).streamed(chain([first], parts), may_grow=True), None)
+    return reading
 
 
 def _sources(given: Any) -> Iterator[Source]:

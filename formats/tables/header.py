@@ -1,5 +1,7 @@
 """Finds the header of a CSV file below its title, or the names that stand in for one."""
 
+import re
+from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -14,6 +16,9 @@ from orepipe.miners.tables.column_names import is_id_name
 from orepipe.miners.tables.reading import Reading, folded
 
 Sample = list[list[str]]
+
+# In fewer rows, a value may well not recur.
+_FEW_ROWS = 20
 
 
 class Header(NamedTuple):
@@ -101,11 +106,20 @@ def _is_more_data(first: list[str], body: Sample, reading: Reading) -> bool:
     known = [*chain(*reading.headers.values()), *reading.fitted]
     if not known or not set(map(folded, known)).isdisjoint(map(folded, filter(None, first))):
         return False
-    recurs = any(cell and cell in it for cell, it in zip(first, columns_of(body), strict=False))
-    return recurs or any(
-        cell[:1].isdigit() and not name[:1].isdigit()
-        for cell, name in zip(first, known, strict=False)
-    )
+    if reading.leaves_layout_open and any(len(row) != len(first) for row in body[:-1]):
+        return False  # they may be baskets
+    columns = columns_of(body) if body else [[]] * len(first)
+    return any(map(_is_like, first, columns))
+
+
+def _is_like(cell: str, below: Sequence[str]) -> bool:
+    """It recurs, or is a figure of the same form. Over many rows, a whole number may be a year."""
+    if not re.fullmatch("9[-9.,:/+TZ ]*", form := re.sub(r"\d+", "9", cell)):
+        return bool(cell) and cell in below
+    others = list(filter(None, below)) or [cell]
+    is_telling = form != "9" or (len(below) < _FEW_ROWS and not all(map(is_mark, others)))
+    forms = {re.sub(r"\d+", "9", it) for it in others}
+    return cell in below or (is_telling and form in forms)
 
 
 def _lacks_header(sample: Sample, first: list[str], body: Sample, reading: Reading) -> bool:

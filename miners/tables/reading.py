@@ -110,6 +110,10 @@ class Reading:
             spelt[name] = [values] if isinstance(values, str) else sorted(values)
         return spelt
 
+    def namers(self) -> dict[str, str]:
+        """What is `fitted` for the rows' names. Over several inputs, those may well repeat."""
+        return {name: how for name, how in self.fitted.items() if how == "name"}
+
     def as_spelt_before(self, names: list[str]) -> list[str]:
         """The column `Item` of this file is the `item` of an earlier one, unless it has both."""
         if self.begun_in < 4 or len(set(map(folded, names))) < len(names):

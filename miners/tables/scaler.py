@@ -9,6 +9,7 @@ import sys
 from array import array
 from bisect import bisect_right
 from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate, compress, count
 from math import inf, nan
@@ -61,6 +62,10 @@ class Scaler:
 
     def together(self, inputs: Sequence[Sequence[Part]]) -> list[list[Transactions]]:
         """The sets of each input, with scales that are fitted to the rows of all."""
+        alone = replace(self.reading, fitted={}, warnings={})
+        longest = max(inputs, key=lambda parts: sum(len(table) for table, _ in parts))
+        Fitter(alone).fit(longest, sys.maxsize, True)
+        self.reading.fitted.update(alone.namers())
         self._fitter.fit([part for parts in inputs for part in parts], sys.maxsize, True)
         return [list(self.whole(parts)) for parts in inputs]
 

@@ -46,10 +46,12 @@ def are_measures(values: Sequence[Value], units: Sequence[str]) -> bool:
 
 
 def are_multiples(values: Iterable[Value], units: Collection[str]) -> bool:
-    """By itself, K may be a seat's letter. A fraction or a neighbour such as M shows otherwise."""
-    if "M" in units:
-        return not {"k", "K", "G"}.isdisjoint(units)
-    return "K" in units and any(re.fullmatch(r"\d+[.,]\dK", str(it)) for it in values)
+    """Some have a fraction, and none has four digits, unlike seats or races such as 1500M."""
+    if "K" not in units and not ("M" in units and {"k", "G"}.intersection(units)):
+        return False
+    texts = "\n".join(map(str, values))
+    has_fraction = re.search(r"\d[.,]\d ?[kKMGT]$", texts, re.MULTILINE)
+    return bool(has_fraction) and not re.search(r"(?:[2-9]\d|1[1-9])\d\d ?[KM]", texts)
 
 
 def factor(unit: str, wanted: str) -> float | None:

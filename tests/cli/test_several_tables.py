@@ -93,6 +93,29 @@ def test_a_stream_chooses_its_scales_from_more_than_a_short_first_file(tmp_path)
     assert len(found) == 3
 
 
+@pytest.mark.parametrize(("name", "start"), [("respondent", 1), ("customer_id", 1000)])
+def test_ids_that_both_files_have_are_still_ids(tmp_path, name, start):
+    def snapshot(rows):
+        cells = [(start + at, "ab"[at % 2], "xyz"[at % 3]) for at in range(rows)]
+        return pd.DataFrame(cells, columns=[name, "product", "region"])
+
+    now, before = written(tmp_path, now=snapshot(300), before=snapshot(200))
+    items = {"product=a", "product=b", "region=x", "region=y", "region=z"}
+    assert set(supports("itemsets", now, "--against", before, *SINGLES)) == items
+    found = supports("streamcompress", before, now, "--min-support", "25%")
+    assert set(found) == items
+
+
+@pytest.mark.parametrize(
+    ("header", "row"), [("name,2fa,os", "ann,app,mac"), ("land,2023,2024", "FR,7,9")]
+)
+def test_another_table_keeps_a_header_with_digits(tmp_path, header, row):
+    (first,) = written(tmp_path, a=tickets(0, 30))
+    (second := tmp_path / "b.csv").write_text("\n".join([header, *[row] * 30]))
+    found = supports("itemsets", first, second, "--from", "table", *SINGLES)
+    assert found[f"{header.split(',')[1]}={row.split(',')[1]}"] == 30
+
+
 def test_a_column_need_not_be_in_every_file(tmp_path):
     old, new = tickets(0, 50), tickets(50, 100)
     *files, whole = written(tmp_path, a=old, b=new.assign(channel="mail"), whole=tickets(0, 100))

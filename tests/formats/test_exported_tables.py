@@ -330,6 +330,19 @@ def test_periods_in_parquet_are_spelt_as_pandas_shows_them(tmp_path):
     assert in_order(found) == [["hull=oak", "when=2026Q1"], ["hull=oak", "when=2026Q2"]]
 
 
+def test_races_are_no_sizes(tmp_path):
+    races = "60M 100M 200M 400M 800M 1500M 3000M 5K 10K 15K 21.1K 42.2K".split() * 2
+    rows = sets_of(tmp_path, "a.csv", "race\n" + "\n".join(races), "table")
+    assert in_order(rows) == [[f"race={race}"] for race in races]
+
+
+def test_baskets_after_a_table_do_not_take_its_header(tmp_path):
+    table = "hull,crew,sail\n" + "oak,2,no\nash,3,yes\n" * 3
+    baskets = "tea,jam,bun\ntea\njam,bun\ntea,jam\n"
+    found = read_sets([saved(tmp_path, "a.csv", table), saved(tmp_path, "b.csv", baskets)])
+    assert in_order(found.sets())[6:8] == [["bun", "jam", "tea"], ["tea"]]
+
+
 def test_a_letter_by_itself_is_no_multiple(tmp_path):
     seats = [f"{row}K" for row in range(1, 13)] * 2
     rows = sets_of(tmp_path, "a.csv", "seat\n" + "\n".join(seats), "table")
