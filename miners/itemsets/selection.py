@@ -19,7 +19,7 @@ COUNTS_PER_CELL = cython.declare(cython.int, 16)
 ROWS_AHEAD = cython.declare(cython.int, 16)
 # So many rows or cells are gathered at a time.
 GATHERED_ROWS = cython.declare(cython.int, 4096)
-GATHERED_CELLS = cython.declare(cython.int, 32768)
+GATHERED_CELLS = cython.declare(cython.int, 16384)
 
 
 def gather(
@@ -102,6 +102,8 @@ def count_columns(
             return set_bits(search, ends, 0, rows, True)
         if not first:  # with more cells than columns, looking through those afterwards costs less
             notes = ends[rows] * cython.cast(cython.double, selection.size) / rows < selection.stop
+            # In a wide root many supports tie, and the order of the notes keeps like ones together.
+            notes |= selection.size < selection.position == selection.width
         if search.is_weighted:
             for row in range(rows):
                 weight: Word = selection.weights[selection.rows[first + row]]
