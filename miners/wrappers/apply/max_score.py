@@ -33,6 +33,7 @@ def essential_types(
 
 
 def _cost(feature_type: FeatureType) -> int:
-    """Some types read the node's text, or give a feature for each of many nodes."""
+    """Some types read the node's text, or look at many nodes."""
     reads_text = feature_type.group in (FeatureGroup.CONTENT, FeatureGroup.FORM)
-    return 8 if reads_text or feature_type.name.startswith(("inside", "holds")) else 1
+    is_costly = reads_text or feature_type.name.startswith(("inside", "holds"))
+    return 30 if is_costly else 6 if feature_type.name.startswith("led by") else 1

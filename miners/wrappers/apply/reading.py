@@ -9,7 +9,7 @@ from cython.cimports.orepipe.miners.trees.packed import PackedTree
 from cython.cimports.orepipe.miners.wrappers.features.page_index import PageIndex
 
 from orepipe.miners.trees.tree import TEXT, fold
-from orepipe.miners.trees.visible_text import visible_text
+from orepipe.miners.trees.visible_text import BLOCKS, UNSEEN, visible_text
 from orepipe.miners.wrappers.apply.cuts import apply_cut
 from orepipe.miners.wrappers.model import ELEMENT, TEXT_NODE, Markup, Rule
 
@@ -26,6 +26,7 @@ _PLACEHOLDER = re.compile(
 _SEPARATOR = re.compile(r"(\(.*\))? ?([,;/|&·•、・]|,? ?(and|und|et|y))")
 # These stand in a row with nothing but space between them.
 _LISTED = ("a", "li")
+_NOT_PLAIN = BLOCKS | UNSEEN | {"br"}
 _VOID = ("br", "hr", "img", "input", "meta", "link", "script", "style")
 _SET_OFF = tuple("|·•-–—(»,;.")
 _LAST_DIGIT = re.compile(r"\d\Z")
@@ -140,12 +141,15 @@ def _text_through(index: PageIndex, node: cython.int, markup: Markup) -> str | N
 def _joined(tree: PackedTree, element: int, start: int, end: int) -> str:
     if end - start == 1:
         return as_shown(tree.text(start))
+    texts = [tree.text(node) for node in range(start, end)]
+    for node in range(start + 2, end):
+        texts[node - start] = raised_mark(tree, node) + texts[node - start]
+    if _NOT_PLAIN.isdisjoint([tree.label(node) for node in range(start, end)]):
+        return as_shown("".join(texts))
     part = tree.part(element, start, end).unpacked(attrs=False)
     # The element was chosen, so it is read even if a browser would hide it.
     part.labels[0] = "div"
-    for node in range(start + 2, end):
-        if (mark := raised_mark(tree, node)) and part.texts:
-            part.texts[node - start + 1] = mark + tree.text(node)
+    part.texts = [None, *[each or None for each in texts]]
     return as_shown(visible_text(part))
 
 
