@@ -108,7 +108,7 @@ def _is_more_data(first: list[str], body: Sample, reading: Reading) -> bool:
         return False
     if reading.leaves_layout_open and any(len(row) != len(first) for row in body[:-1]):
         return False  # they may be baskets
-    columns = columns_of(body) if body else [[]] * len(first)
+    columns = columns_of(body) if body else [()] * len(first)
     return any(map(_is_like, first, columns))
 
 
