@@ -125,7 +125,6 @@ def test_letter_case_is_named_and_can_be_ignored(tmp_path):
     assert "it has 'Robin'" in extend(thesaurus=path).stderr
 
 
-@needs_extra
 @pytest.mark.parametrize(
     ("table", "status", "message"),
     [
@@ -148,6 +147,7 @@ def test_csv_has_no_row_for_a_word_with_no_label():
     assert len(extend("--to", "csv", "--min-score", "1").text.splitlines()) == 1
 
 
+@needs_extra
 def test_vectors_come_from_the_named_model_and_in_silence():
     outcome = extend("--vectors", ENGLISH)
     assert labels(outcome) | {"granite": []} == EXPECTED and not outcome.stderr
