@@ -10,7 +10,7 @@ from orepipe.formats.io.discovery import extension
 from orepipe.formats.io.source import Source
 from orepipe.formats.tables.origin import FileOrigin
 from orepipe.miners.tables.gather import looked_up
-from orepipe.miners.tables.plan import Part
+from orepipe.miners.tables.plan import Part, Plan
 from orepipe.miners.tables.table import Column, Origin, Table, Value
 
 
@@ -34,7 +34,7 @@ def with_datasets_joined(parts: Iterable[Part | None]) -> Iterator[Part]:
         if group and not _are_one(group[0], part):
             yield _as_one(group)
             group = []
-        if part[1].layout == "long" and all(it.offsets is None for it in part[0].columns):
+        if _can_be_joined(*part):
             group.append(part)
         else:
             yield part
@@ -42,12 +42,15 @@ def with_datasets_joined(parts: Iterable[Part | None]) -> Iterator[Part]:
         yield _as_one(group)
 
 
+def _can_be_joined(table: Table, plan: Plan) -> bool:
+    return plan.layout == "long" and all(column.offsets is None for column in table.columns)
+
+
 def _are_one(first: Part, later: Part) -> bool:
     paths = [_source(table).path for table, _ in (first, later)]
     is_dataset = {".parquet"} == set(map(extension, paths)) and len(set(map(_dataset, paths))) == 1
-    is_alike = later[1].layout == "long" and first[0].names == later[0].names
-    is_plain = all(column.offsets is None for column in later[0].columns)
-    return is_alike and is_plain and (is_dataset or later[1].goes_on)
+    is_alike = _can_be_joined(*later) and first[0].names == later[0].names
+    return is_alike and (is_dataset or later[1].goes_on)
 
 
 class _Origins(Origin):
