@@ -67,6 +67,15 @@ def extend_itemset(
     left: cython.Py_ssize_t = parent.itemset.size()
     child.itemset.resize(left + waiting)
     items: cython.p_int = child.itemset.data()
+    if waiting == 1:  # the usual case, with no branch to mispredict
+        new: cython.int = added[0]
+        place: cython.Py_ssize_t = left
+        for at in range(left):
+            is_later: cython.Py_ssize_t = inherited[at] & ITEM_BITS > new
+            items[at + is_later] = inherited[at]
+            place -= is_later
+        items[place] = new
+        return 0
     while waiting:
         waiting -= 1
         while left and inherited[left - 1] & ITEM_BITS > added[waiting] & ITEM_BITS:
