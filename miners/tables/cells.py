@@ -58,6 +58,9 @@ _LAST_SECOND = 1e11
 _COMPACT_TIME = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{4}|\d{6})?(?:\.0)?")
 # As web servers write it. strptime is several times as slow, and depends on the locale.
 _LOGGED_TIME = re.compile(r"\[?(\d\d?)/(\w+)/(\d{4}):([\d:]{8}) +([-+Z][\d:]*)\]?")
+_ISO_TIME = (
+    r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d*[1-9])?0*)?)?(Z|\+00:?00)?)?"
+)
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 
 
@@ -161,6 +164,17 @@ def truth(value: Value) -> bool | None:
         if word in _OTHER_MARKS:
             return _OTHER_MARKS[word]
     return next((number > 0 for number in readings(value) if number is not None), None)
+
+
+def meaning(text: str) -> str | None:
+    """Of a truth value or a time, which each program spells in its own way.
+
+    >>> meaning("TRUE"), meaning("2026-01-31") == meaning("2026-01-31T00:00:00.000"), meaning("tea")
+    ('true', True, None)
+    """
+    if time := text[4:5] == "-" and re.fullmatch(_ISO_TIME, text):
+        return " ".join(time.groups("00")[:-1]) + "Z" * bool(time[6])
+    return word if (word := text.lower()) in ("true", "false") else None
 
 
 def is_day_number(value: Value) -> bool:

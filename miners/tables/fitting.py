@@ -185,8 +185,8 @@ class Fitter:
                 "keep to that `scale`, or start afresh",
             )
 
-    def _warn_of_case(self, name: str, values: Mapping[Value, int]) -> None:
-        keys = {it: normalize("NFKC", spelt(it)).casefold() for it in values}
+    def _warn_of_case(self, name: str, values: Iterable[str]) -> None:
+        keys = {it: normalize("NFKC", it).casefold() for it in values}
         spellings = {key: value for value, key in keys.items()}
         for value, key in keys.items():
             if (other := spellings[key]) != value:
@@ -227,7 +227,9 @@ class Fitter:
             return needed._replace(bins=asked.bins if asked else 0)
         is_named = asked == NOMINAL
         if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
-            self._warn_of_case(name, counts)
+            are_joined = is_whole and not self._reading.is_stream  # see `Scaler.whole`
+            apart = (it for it in map(spelt, counts) if not (are_joined and cells.meaning(it)))
+            self._warn_of_case(name, apart)
         unit = units[0] if units else ""
         if scale.cuts and not scale.unit:
             if others := [it for it in units if factor(it, unit) != 1]:

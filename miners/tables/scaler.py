@@ -30,6 +30,8 @@ from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale
 from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
 
 YEARS_AHEAD = 10
+# If a column holds truth values or times, one is among so many of its values.
+FIRST_VALUES = 20
 
 # The cause and the fix, by the code of a value. The code -1 is an empty cell.
 Faults = dict[int, tuple[str, str]]
@@ -52,12 +54,17 @@ class Scaler:
         self.reading, self.rows = reading, rows
         self._keeps_ids = ids
         self._fitter = Fitter(reading)
+        self._spellings: dict[tuple[str, str], str] | None = None  # by column and meaning
 
     def whole(self, parts: Iterable[Part | None]) -> Iterator[Transactions]:
         """With scales that are fitted to all rows."""
         if self.reading.set_aside is not None:
             self.reading.set_aside.extend(filter(None, parts))
             return iter(())
+        # A stream could not do so, since it knows its rows by their items in every later run.
+        if self._spellings is None and not (self.reading.is_stream or self.reading.is_literal):
+            counted = (item.partition("=") for item in self.reading.counted)
+            self._spellings = {(name, cells.meaning(it) or it): it for name, _, it in counted}
         return self._held_back(parts, sys.maxsize, True)
 
     def together(self, inputs: Sequence[Sequence[Part]]) -> list[list[Transactions]]:
@@ -187,6 +194,9 @@ class Scaler:
                 it[:-2] if it.endswith(".0") and it[:-2].removeprefix(sign).isdecimal() else it
                 for it in texts
             ]
+        if self._spellings is not None and any(map(cells.meaning, texts[:FIRST_VALUES])):
+            first = self._spellings.setdefault
+            texts = [first((column.name, cells.meaning(it) or it), it) for it in texts]
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
             lists = (cells.listed(text, split, gaps, self.reading.begun_in) for text in texts)

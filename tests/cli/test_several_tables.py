@@ -155,3 +155,34 @@ def test_one_table_in_two_formats_has_no_changes(tmp_path):
     assert all(each["support"] == each["support_before"] for each in run.records)
     assert {"month=2026-02", "legs=5"} <= {each["items"][0] for each in run.records}
     assert not run.stderr
+
+
+def visits():
+    days = pd.to_datetime(["2026-01-05", "2026-01-06", "2026-01-06"] * 10)
+    opened = pd.to_datetime(["2026-01-05 00:00", "2026-01-05 09:30"] * 15)
+    return pd.DataFrame({"member": [True, False, False] * 10, "day": days, "opened": opened})
+
+
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx", "a.jsonl"])
+def test_truth_values_and_times_are_alike_in_all_formats(tmp_path, name):
+    visits().to_parquet(binary := tmp_path / "a.parquet")
+    visits().to_csv(tmp_path / "a.csv", index=False)
+    visits().to_excel(tmp_path / "a.xlsx", index=False)
+    visits().to_json(tmp_path / "a.jsonl", orient="records", lines=True, date_format="iso")
+    run = orepipe("itemsets", binary, "--against", tmp_path / name, "--from", "table", *SINGLES)
+    pairs = {each["items"][0]: (each["support"], each["support_before"]) for each in run.records}
+    assert sorted(pairs.values()) == [(10, 10), (10, 10), (15, 15), (15, 15), (20, 20), (20, 20)]
+    assert (pairs["member=True"], run.stderr) == ((10, 10), "")
+
+
+def test_counted_items_may_spell_a_truth_value_or_a_time_otherwise(tmp_path):
+    (table,) = written(tmp_path, a=visits())
+    (sets := tmp_path / "sets.jsonl").write_text('["member=false", "day=2026-01-06T00:00"]\n')
+    assert list(supports("itemsets", table, "--from", "table", "--count", sets).values()) == [20]
+
+
+def test_times_that_differ_stay_apart():
+    times = ["10:00:00.1", "10:00:00.100", "10:00:00.01", "10:00:00", "10:00:00Z", "10:00+01:00"]
+    table = pd.DataFrame({"at": [f"2026-01-05 {each}" for each in times] * 2, "fur": "no"})
+    found = frequent_itemsets(table, columns="at", kind="all", min_count=1)
+    assert sorted(each.support for each in found) == [2, 2, 2, 2, 4]
