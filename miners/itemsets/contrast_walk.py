@@ -3,8 +3,8 @@
 
 Bay and Pazzani, "Detecting Group Differences: Mining Contrast Sets", 2001.
 
-The walk is over all rows together. A set is counted once more in the first body, and the rest of
-its support is in the second. No superset differs by more than the greater of the set's two shares.
+No superset differs by more than the greater of a set's two shares. A score is the difference of the
+shares, times the rows of both bodies.
 """
 
 from typing import Any
@@ -23,34 +23,31 @@ from orepipe.miners.parallel.branches import Branch
 @cython.final
 @cython.cclass
 class ContrastWalk(Walk):  # type: ignore[misc]
-    """`now` and `before` are each a body's `Columns`, and the count that is frequent there.
+    """`now` is that body's `Columns`. The counts that are frequent in each are the `least`.
 
-    A score is the difference of the shares, times the rows of both bodies.
+    The walk is over all rows together. A set is counted once more in the first body, and the rest
+    of its support is in the second.
     """
 
     now: Extents
-    before: Extents
     least_now: cython.longlong
     least_before: cython.longlong
     rows_now: cython.longlong
     rows_before: cython.longlong
-    only_maximal: cython.bint
 
     def __init__(
         self,
         root: Root,
         sizes: range,
-        now: tuple[Any, int],
-        before: tuple[Any, int],
-        only_maximal: bool,
+        now: Any,
+        rows_before: int,
+        least: tuple[int, int],
         branch: Branch,
         ranking: Ranking,
     ) -> None:
-        self.now, self.least_now = Extents(now[0]), now[1]
-        self.before, self.least_before = Extents(before[0]), before[1]
+        self.now, (self.least_now, self.least_before) = Extents(now), least
         # Where there are no rows, every share is 0.
-        self.rows_now, self.rows_before = max(1, now[0].rows), max(1, before[0].rows)
-        self.only_maximal = only_maximal
+        self.rows_now, self.rows_before = max(1, now.rows), max(1, rows_before)
         Walk.__init__(self, root, sizes, branch, ranking)
 
     @cython.cfunc
@@ -64,7 +61,7 @@ class ContrastWalk(Walk):  # type: ignore[misc]
             result.support * self.rows_before - result.first_count * self.rows_now
         )
         result.score, result.items = Ratio(max(gain, -gain), 1), node.itemset
-        if not self.ranking.admits(result) or (self.only_maximal and self.has_superset(node)):
+        if not self.ranking.admits(result):
             return 0
         self.ranking.add(result)
         if self.ranking.last():
@@ -108,17 +105,81 @@ class ContrastWalk(Walk):  # type: ignore[misc]
     def is_frequent(self) -> cython.bint:
         return self.result.support >= self.least_now or self.result.first_count >= self.least_before
 
+
+@cython.final
+@cython.cclass
+class MaximalContrastWalk(Walk):  # type: ignore[misc]
+    """Walks the maximal sets of one body, which has `rows`, and counts each in the `other`.
+
+    A set with no frequent superset in either body is maximal in each where it is frequent. If that
+    is both, it belongs to the walk of the one where its share is greater, or on a tie to `now`.
+    """
+
+    other: Extents
+    least_other: cython.longlong
+    rows: cython.longlong
+    rows_other: cython.longlong
+    is_now: cython.bint
+    best_loss: cython.longlong  # the greatest score of a set whose share is lower here
+
+    def __init__(
+        self,
+        root: Root,
+        sizes: range,
+        rows: int,
+        other: Any,
+        least_other: int,
+        is_now: bool,
+        branch: Branch,
+        ranking: Ranking,
+    ) -> None:
+        self.other, self.least_other, self.is_now = Extents(other), least_other, is_now
+        self.rows, self.rows_other = max(1, rows), max(1, other.rows)
+        self.best_loss = (least_other - 1) * self.rows - root.min_count * self.rows_other
+        Walk.__init__(self, root, sizes, branch, ranking)
+
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(-1)
-    def has_superset(self, node: cython.pointer[Node]) -> cython.int:
-        """Whether one more item leaves the set frequent on a side."""
-        trail: cython.pointer[vector[cython.int]] = cython.address(self.trail)
-        itemset: cython.pointer[vector[cython.int]] = cython.address(node.itemset)
-        if self.result.support >= self.least_now and self.now.has_superset(
-            trail, itemset, self.least_now
+    @cython.exceptval(-1, check=False)
+    def record(self, node: cython.pointer[Node]) -> cython.int:
+        if node.width:
+            return 0
+        result: cython.pointer[Result] = cython.address(self.result)
+        items: cython.pointer[vector[cython.int]] = cython.address(node.itemset)
+        there: cython.longlong = self.other.support(items.data(), items.size(), self.rows_other)
+        gain: cython.longlong = node.support * self.rows_other - there * self.rows
+        self.search.work += self.other.work
+        self.other.work = 0
+        result.score, result.items = Ratio(max(gain, -gain), 1), node.itemset
+        result.support = node.support if self.is_now else there
+        result.first_count = there if self.is_now else node.support
+        if not self.ranking.admits(result):
+            return 0
+        if there >= self.least_other and (
+            gain + self.is_now <= 0 or self.other.has_superset(items, self.least_other)
         ):
+            return 0
+        self.ranking.add(result)
+        if self.ranking.last():
+            self.raise_bar()
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def raise_bar(self) -> cython.int:
+        score: cython.longlong = self.ranking.last().score.over
+        return self.require(score // self.rows_other if score > self.best_loss else 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def is_promising(self, node: cython.pointer[Node]) -> cython.int:
+        most: cython.longlong = self.most_below(node)
+        if most < self.search.least:
+            return False
+        if self.ranking.last() and self.ranking.last().score.over <= self.best_loss:
             return True
-        return self.result.first_count >= self.least_before and self.before.has_superset(
-            trail, itemset, self.least_before
-        )
+        best: Ratio = Ratio(most * self.rows_other, 1)
+        order: cython.int = self.ranking.against_last(best, most * self.is_now)
+        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))

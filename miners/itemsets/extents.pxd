@@ -33,9 +33,7 @@ cdef class Extents:
     cdef Py_ssize_t support(self, int* items, size_t size, long long most) except -1 nogil
     cdef int find(self, int* items, size_t size) except -1 nogil
     cdef int find_shared(self, vector[int]* trail) except -1 nogil
-    cdef int has_superset(
-        self, vector[int]* trail, vector[int]* itemset, long long least
-    ) except -1 nogil
+    cdef int has_superset(self, vector[int]* itemset, long long least) except -1 nogil
 
 @cython.final
 cdef class Families:

@@ -112,13 +112,10 @@ class Extents:
         return 0
 
     def has_superset(
-        self: Any,
-        trail: cython.pointer[vector[cython.int]],
-        itemset: cython.pointer[vector[cython.int]],
-        least: cython.longlong,
+        self: Any, itemset: cython.pointer[vector[cython.int]], least: cython.longlong
     ) -> cython.int:
-        """Whether `least` of the trail's rows share an item that is not in the itemset."""
-        slot: cython.int = self.find(trail.data(), trail.size())
+        """Whether `least` of the set's rows share another item."""
+        slot: cython.int = self.find(itemset.data(), itemset.size())
         item: cython.int
         for item in itemset[0]:
             self.counts[self.numbers[item]] = -self.rows

@@ -28,8 +28,7 @@ cdef bint is_better(Result& one, Result& other) noexcept nogil
 cdef class Ranking:
     cdef vector[Result] heap
     cdef readonly size_t room
-    cdef readonly long long least
-    cdef public long long floor, ceiling
+    cdef public long long least, floor, ceiling
     cdef Result bar
     cdef vector[int] earliest
 

@@ -15,6 +15,7 @@ from orepipe.miners.itemsets.query import Query
 from orepipe.miners.itemsets.root import Root
 
 if TYPE_CHECKING:
+    from orepipe.miners.core.ragged import Ragged
     from orepipe.miners.core.row_index import RowIndex
 
 NAMES_OFFERED = 3
@@ -48,14 +49,14 @@ class Scope:
     def labels(self, names: Iterable[str]) -> list[int]:
         return [self.names.index(name) for name in names]
 
-    def root(self, kind: str) -> Root:
+    def root(self, kind: str, span: range | None = None, min_count: int = 0) -> Root:
         """Every result holds the required items, so only the rows that have them are searched."""
         required = self.labels(self._query.required)
         hidden = {*self._query.required, *self._query.without_items}
         labels = places_among(self._items, len(self._all_names))
         for item in compress(self._items, map(hidden.__contains__, self.names)):
             labels[item] = -1
-        rows = self._rows
+        rows = self._within(span)
         if required:
             holders = transposed(rows, len(self._all_names))
             first, *others = (holders[self._items[label]] for label in required)
@@ -65,19 +66,14 @@ class Scope:
                     labels[self._items[label]] = label
                 required = []
         largest = self._query.sizes.stop - 1
-        return Root(rows, None, labels, self._min_count, kind, required, largest)
+        return Root(rows, None, labels, min_count or self._min_count, kind, required, largest)
 
     def columns(
-        self,
-        start: int = 0,
-        stop: int | None = None,
-        *,
-        indexed: bool = True,
-        by_length: bool = False,
+        self, span: range | None = None, *, indexed: bool = True, by_length: bool = False
     ) -> Columns:
         """Of these rows. Where only single items will be asked about, they need no index."""
-        rows = self._rows if stop is None else self._rows.slice(start, stop)
-        counts = self._counts if stop is None else item_counts(rows, len(self._all_names))
+        rows = self._within(span)
+        counts = self._counts if span is None else item_counts(rows, len(self._all_names))
         supports = take(counts, self._items)
         if not indexed:
             return Columns(len(rows), supports)
@@ -88,6 +84,9 @@ class Scope:
         index = RowIndex(rows, len(self._all_names), COMMON)
         numbers = take(index.numbers, self._items)
         return Columns(len(rows), supports, index, numbers)
+
+    def _within(self, span: range | None) -> Ragged:
+        return self._rows if span is None else self._rows.slice(span.start, span.stop)
 
 
 def check_items(names: Sequence[str], items: Iterable[str]) -> None:

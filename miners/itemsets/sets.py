@@ -52,21 +52,26 @@ def find_changes(
     A set is closed if no superset has the same two supports, and maximal if no superset is frequent
     on either side.
     """
-    from orepipe.miners.itemsets.contrast_walk import ContrastWalk
+    from orepipe.miners.itemsets.contrast_walk import ContrastWalk, MaximalContrastWalk
 
     both = Transactions.concat([now, before])
-    least_now, least_before = query.min_count(len(now)), query.min_count(len(before))
-    scope = Scope(both, query, min(least_now, least_before))
+    least = query.min_count(len(now)), query.min_count(len(before))
+    scope = Scope(both, query, min(least))
+    spans, runner = (range(len(now)), range(len(now), len(both))), runner or Runner(1)
 
     def ranked() -> Ranking:
-        root = scope.root("all" if query.kind == "all" else "closed")
-        sides = (
-            (scope.columns(0, len(now)), least_now),
-            (scope.columns(len(now), len(both), indexed=query.kind == "maximal"), least_before),
-        )
-        ranking, is_maximal = Ranking(query.places), query.kind == "maximal"
-        walk = partial(ContrastWalk, root, query.sizes, *sides, is_maximal)
-        fill(ranking, root, walk, runner or Runner(1), in_bands=not is_maximal)
+        ranking = Ranking(query.places)
+        if query.kind != "maximal":
+            root, columns = scope.root(query.kind), scope.columns(spans[0])
+            walk = partial(ContrastWalk, root, query.sizes, columns, len(before), least)
+            fill(ranking, root, walk, runner, in_bands=True)
+            return ranking
+        # A few rows make a greater share of the shorter side, which so sets the higher bar.
+        for own, other in sorted([(0, 1), (1, 0)], key=lambda sides: len(spans[sides[0]])):
+            root, ranking.least = scope.root("maximal", spans[own], least[own]), 0
+            sides = len(spans[own]), scope.columns(spans[other]), least[other], own == 0
+            walk = partial(MaximalContrastWalk, root, query.sizes, *sides)
+            fill(ranking, root, walk, runner, in_bands=False)
         return ranking
 
     return ranked_changes(scope.names, ranked, len(now), len(before))

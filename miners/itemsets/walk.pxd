@@ -26,6 +26,7 @@ cdef class Walk:
 
     cdef int record(self, Node* node) except -1 nogil
     cdef int is_promising(self, Node* node) except -1 nogil
+    cdef long long most_below(self, Node* node) noexcept nogil
     cdef int may_win_tie(self, vector[int]* items, Node* node) except -1 nogil
     cdef int raise_bar(self) noexcept nogil
     cdef int require(self, long long support) noexcept nogil

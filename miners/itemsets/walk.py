@@ -157,6 +157,14 @@ class Walk:
         """Whether there may be a result below the newest node."""
         if self.ranking is None:
             return True
+        most: cython.longlong = self.most_below(node)
+        if most < self.search.least:
+            return False
+        order: cython.int = self.ranking.against_last(Ratio(most, 1), most)
+        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
+
+    def most_below(self: Any, node: cython.pointer[Node]) -> cython.longlong:
+        """The greatest support that a result below the node can have."""
         most: cython.longlong = node.support
         index: cython.int
         if self.search.goal == MAXIMAL:  # too few of such a set's rows hold any one guard
@@ -164,10 +172,7 @@ class Walk:
                 most = min(
                     most, node.support - node.columns[index].support + self.search.min_count - 1
                 )
-        if most < self.search.least:
-            return False
-        order: cython.int = self.ranking.against_last(Ratio(most, 1), most)
-        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
+        return most
 
     def may_win_tie(
         self: Any, items: cython.pointer[vector[cython.int]], node: cython.pointer[Node]

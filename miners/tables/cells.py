@@ -58,9 +58,7 @@ _LAST_SECOND = 1e11
 _COMPACT_TIME = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{4}|\d{6})?(?:\.0)?")
 # As web servers write it. strptime is several times as slow, and depends on the locale.
 _LOGGED_TIME = re.compile(r"\[?(\d\d?)/(\w+)/(\d{4}):([\d:]{8}) +([-+Z][\d:]*)\]?")
-_ISO_TIME = (
-    r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d*[1-9])?0*)?)?(Z|\+00:?00)?)?"
-)
+_ISO_TIME = r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d*[1-9])?0*)?)?(Z|\+00:?00)?)?"
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 
 

@@ -220,9 +220,11 @@ def test_changes(kind, seeds):
         now, before = drawn(random), drawn(random)
         items = sorted({item for row in now + before for item in row})
         options, _ = shared_options(random, items)
-        sides = extents(now), extents(before)
-        frequent = {*oracle.frequent(now, least(options, now))}
-        frequent |= {*oracle.frequent(before, least(options, before))}
+        sides, frequent = (extents(now), extents(before)), set()
+        share = {"min_count": None, "min_support": "25%"} if options["min_count"] == 6 else {}
+        for rows in (now, before):
+            needed = -(-len(rows) // 4) if share else least(options, rows)
+            frequent.update(oracle.frequent(rows, needed))
         counts = {each: tuple(side(each).bit_count() for side in sides) for each in frequent}
         left = dict(counts)
         for each, pair in counts.items():
@@ -235,7 +237,7 @@ def test_changes(kind, seeds):
             if fits(each, options)
         )
         expected = [(each, -a, len(now), b, len(before)) for _, a, each, b in ranked]
-        found = frequent_itemsets(now, against=before, kind=kind, **options)
+        found = frequent_itemsets(now, against=before, kind=kind, **options | share)
         assert list(found) == best(expected, options), (seed, options)
 
 
