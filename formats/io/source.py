@@ -127,6 +127,11 @@ class Source:
             suffix = split_compression(self.path)[1]
             yield stack.enter_context(_Unpacked(self, file, suffix)) if suffix else file  # type: ignore[misc]
 
+    def encoding_of(self, start: bytes) -> str:
+        """A byte order mark comes before the encoding that is named."""
+        found = json.detect_encoding(start)
+        return found if found in _MARKED else self.encoding or found
+
     def read_bytes(self, limit: int = MAX_RECORD_BYTES) -> bytes:
         """The whole file, which counts as one record."""
         parts, size = [], 0
@@ -170,8 +175,7 @@ class Source:
                 while data and _is_hole(data):
                     data = stream.read(READ_SIZE)
                 data = data.lstrip(b"\0")
-            found = json.detect_encoding(data)
-            encoding = found if found in _MARKED else self.encoding or found
+            encoding = self.encoding_of(data)
             codec = codecs.getincrementaldecoder(encoding)
             decoder = io.IncrementalNewlineDecoder(codec("orepipe.flag"), translate=True)
             while True:

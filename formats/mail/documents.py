@@ -9,10 +9,10 @@ from orepipe.formats.json.kinds import wrong_kind
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail.message import Mail
 
-# Our own key comes first, and then those of GitHub, GitLab and chat exports.
+# Our own key comes first, and then those of GitHub, GitLab, Jira and chat exports.
 _TEXTS = ("text", "body", "description")
 _IDS = ("id", "number")
-_SUBJECTS = ("title", "subject")
+_SUBJECTS = ("title", "subject", "summary")
 _SENDERS = ("sender", "from", "author", "user")
 _NAMES = ("login", "username", "name")
 

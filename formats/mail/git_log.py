@@ -51,6 +51,8 @@ def with_plain_paths(mail: Mail) -> Mail:
 def commit_mails(source: Source) -> Iterator[tuple[int, Mail]]:
     """Each with its line. The files and the patch below a message are its attachment."""
     for line, id, text in commits(source):
+        if "\0commit " in text:
+            raise source.error("this log has NULs between its commits", "leave out git's -z", line)
         text += "\n\n"
         message = _MESSAGE.search(text)
         assert message
@@ -70,8 +72,9 @@ def commits(source: Source) -> Iterator[tuple[int, str, str]]:
     """The line, the hash, and all that follows it. A patch is cut off at the limit for a record."""
     start, line, id, text = 0, 1, "", ""
     with source.open() as stream:
+        buffered = io.BufferedReader(stream)  # type: ignore[type-var]
         # Git prints the files of a patch in whatever encodings they have.
-        file = io.TextIOWrapper(stream, source.encoding or "utf-8-sig", "replace")
+        file = io.TextIOWrapper(buffered, source.encoding_of(buffered.peek(4)), "replace")
         while block := file.read(READ_SIZE) + file.readline(MAX_RECORD_BYTES):
             more, *rest = COMMIT.split(block)
             if not id and more.strip():

@@ -76,6 +76,8 @@ def _recognised(sources: Iterable[Source]) -> Iterator[Source]:
             while len(start) < _TELLING_BYTES and (more := stream.read(READ_SIZE)):
                 start += more
             text = start.lstrip(PADDING)[:_TELLING_BYTES].decode("latin-1")
+            if source.encoding_of(start) == "utf-16":  # as PowerShell saves a command's output
+                text = start[:_TELLING_BYTES].decode("utf-16", "replace")
             format = "git-log" if COMMIT.match(text) else "jsonl" if _JSON.match(text) else "mbox"
             yield _Begun(
                 source.path, format, source.encoding, source.skip, stream=_Rewound(start, stream)
@@ -100,5 +102,5 @@ class _Rewound(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def read(self, size: int = -1) -> bytes:
-        return self._start.read(size) or self._rest.read(size)
+    def readinto(self, buffer: Any) -> int:
+        return self._start.readinto(buffer) or self._rest.readinto(buffer)  # type: ignore[attr-defined]

@@ -259,6 +259,41 @@ def test_git_log_with_its_hashes(repository, options):
     assert outcome.records[0]["titles"][first].endswith("Start")
 
 
+def test_git_log_as_powershell_saves_it(repository):
+    folder, git, _ = repository
+    log, command = git("log", "--name-only"), ("mail-links", "--source", folder)
+    text = log if isinstance(log, str) else log.decode()
+    expected = orepipe(*command, stdin=log).records
+    assert orepipe(*command, stdin=text.replace("\n", "\r\n").encode("utf-16")).records == expected
+
+
+def test_git_log_with_nuls_is_refused(repository):
+    folder, git, _ = repository
+    run = orepipe("mail-links", "--source", folder, stdin=git("log", "--name-only", "-z"), status=1)
+    assert "leave out git's -z" in run.stderr
+
+
+def test_a_deleted_top_file_is_not_its_namesake_further_down(tmp_path):
+    git = git_in(tmp_path)
+    (tmp_path / "app").mkdir()
+    for file in ("app/utils.py", "utils.py"):
+        (tmp_path / file).write_text(file)
+        git("add", ".")
+        git("commit", "-qm", "Add to the app" if "/" in file else "Add a script")
+    git("rm", "-q", "utils.py")
+    git("commit", "-qm", "Drop it")
+    [found] = orepipe("mail-links", "--source", tmp_path, stdin=git("log", "--name-only")).records
+    assert list(found["titles"].values()) == ["Add to the app"]
+
+
+def test_a_summary_is_a_subject(tmp_path):
+    (tmp_path / "core.py").write_text("x = 1")
+    issue = '{"id": "A-1", "summary": "Bug in core.py", "description": "It fails."}'
+    assert items_of(orepipe("mail-links", "--source", tmp_path, stdin=issue)) == {
+        "core.py": ["A-1"]
+    }
+
+
 def test_the_evidence_for_a_top_file_is_a_line_of_the_log(repository):
     folder, git, _ = repository
     log = git("log", "--name-only")
