@@ -42,7 +42,7 @@ def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
     """Tables are typed by hand, so `Bird` and `bird.` take the label's commonest spelling."""
     rows = list(_entries(source))
     alone = {label for _, labels, _ in rows for label in labels}
-    entries = [(word, _split(labels, alone) if listed else labels) for word, labels, listed in rows]
+    entries = [(word, _split(labels, alone, listed)) for word, labels, listed in rows]
     counts = Counter(label for _, labels in entries for label in labels)
     usual: dict[str, str] = {}
     spellings = {
@@ -52,14 +52,14 @@ def read_table(source: Source) -> Iterator[tuple[str, list[str]]]:
     return ((word, [spellings[label] for label in labels]) for word, labels in entries)
 
 
-def _split(labels: list[str], alone: set[str]) -> list[str]:
-    """A comma in a list parts two labels if one of them also stands alone."""
-    parts = ([part for each in label.split(",") if (part := each.strip())] for label in labels)
-    return [
-        each
-        for label, its in zip(labels, parts, strict=True)
-        for each in ([label] if alone.isdisjoint(its) else its)
-    ]
+def _split(labels: list[str], alone: set[str], are_listed: bool) -> list[str]:
+    """A cell holds several labels if they also stand alone: all of them, or in a list just one."""
+    found: list[str] = []
+    for label in labels:
+        parts = [part for each in re.split("[,;|]", label) if (part := each.strip())]
+        is_several = (any if are_listed else all)(part in alone for part in parts)
+        found += parts if parts and is_several else [label]
+    return found
 
 
 def _entries(source: Source) -> Iterator[tuple[str, list[str], bool]]:

@@ -55,6 +55,12 @@ def test_a_comma_in_a_list_parts_labels_that_also_stand_alone(read):
     assert read("t.csv", "Term,Category\n" + rows).labels == labels | {"hen": ["bird, food"]}
 
 
+def test_any_cell_holds_several_labels_if_each_also_stands_alone(read):
+    rows = "Term,Category\nowl,bird\ntea,food\nhen,bird; food\negg,food; fresh\n"
+    labels = read("t.csv", rows).labels
+    assert (labels["hen"], labels["egg"]) == (["bird", "food"], ["food; fresh"])
+
+
 def test_a_later_row_that_looks_like_a_header_is_an_entry(read):
     assert read("t.csv", "robin,bird\nword,category\nx\n").labels == {
         "robin": ["bird"],
