@@ -47,13 +47,14 @@ _OPTIONS = {
 def reading_options(
     row: str = "a basket", items: str = "its items"
 ) -> Callable[[Function], Function]:
-    """Hands the command one `reading`, which takes in its `--time-key` too if it has one."""
+    """Hands the command one `reading`, which takes in its options for times too."""
 
     def decorate(function: Function) -> Function:
         @wraps(function)
         def invoke(run: Run, **options: Any) -> None:
             given = {name: options.pop(name) for name in (*_OPTIONS, "all_rows")}
-            reading = Reading.of(**given, time_key=options.pop("time_key", None))
+            given |= {name: options.pop(name, None) for name in ("time_key", "date_order")}
+            reading = Reading.of(**given)
             try:
                 function(run, reading=reading, **options)
             finally:

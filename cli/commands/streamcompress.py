@@ -26,7 +26,7 @@ from orepipe.miners.core import checks
 from orepipe.miners.core.threshold import Threshold
 from orepipe.miners.itemsets import MIN_CONFIDENCE
 from orepipe.miners.stream.settings import BLOCK_SIZE, BUDGET, DELTA, ONE_BLOCK, Settings
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import DATE_ORDERS, Reading
 
 
 @subcommand(
@@ -36,6 +36,7 @@ from orepipe.miners.tables.reading import Reading
         *READING_USAGE,
         only("--min-confidence", "--emit rules"),
         only("--changes, --time-key", "--window"),
+        only("--date-order", "--time-key"),
         only("--time-key", "--from jsonl|csv|long|cross|table|parquet|xlsx|access-log"),
         never("--budget, --exact", "--window", "a window is exact already"),
         never("--budget", "--emit, --min-count", "the whole input is then one block"),
@@ -105,6 +106,11 @@ from orepipe.miners.tables.reading import Reading
     help="Only the last N rows, or with --time-key those of the last 90s, 15m, 24h or 7d.",
 )
 @click.option("--time-key", metavar="KEY", help="The key or column that holds a row's time.")
+@click.option(
+    "--date-order",
+    type=click.Choice(DATE_ORDERS, case_sensitive=False),
+    help="Whether 1/2/2027 has the day or the month first.  [default: as the first rows show]",
+)
 @click.option("--changes", is_flag=True, help="Compare the window with the one before it.")
 @reading_options()
 def streamcompress(

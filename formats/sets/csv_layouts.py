@@ -11,6 +11,7 @@ from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.tables.header import Header, Sample, find_header
 from orepipe.formats.tables.origin import FileOrigin
+from orepipe.formats.tables.second_header import CHOICES
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.cells import UNKNOWN, is_number, readings, truth
 from orepipe.miners.tables.guessing import FEW_ROWS
@@ -20,7 +21,7 @@ from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.slots import item_slots, slots
 from orepipe.miners.tables.table import Table, text_column
 
-_CHOICES = """name its layout with one of
+_LAYOUTS = """name its layout with one of
   --from baskets   each row is a set of items, and there is no header
   --from long      each row is one item of a set; --id-key and --items-key name the columns
   --from cross     each column is an item, marked with X or blank, 1 or 0, true or false
@@ -43,6 +44,8 @@ def planned(
         for earlier in ("table",) if rest else ("table", "cross"):
             if 2 * len(set(names).intersection(reading.headers.get(earlier, ()))) > len(names):
                 layout, is_open = earlier, False
+    if is_open and header.second and header.second[2].noun == CHOICES:
+        layout, is_open = "table", False
     if is_open and not reading.is_old and (keys := slots(names, body)):
         reading, is_open = replace(reading, items_key=keys), False
     is_numbered = all(key.isdecimal() and key not in names for key in reading.id_key)
@@ -72,7 +75,7 @@ def planned(
 def _ambiguous(source: Source, names: list[str]) -> DataError:
     kind = "sheet" if extension(source.path) == ".xlsx" else "CSV"
     cause = f"this {kind}, which starts {brief(names)}, can be read in several ways"
-    return source.error(cause, _CHOICES)
+    return source.error(cause, _LAYOUTS)
 
 
 def _has_measures(names: list[str], body: Sample) -> bool:

@@ -10,7 +10,12 @@ from orepipe.formats.csv.scan import Rows
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
 from orepipe.formats.tables.margins import Margin, Margins, with_margins
-from orepipe.formats.tables.second_header import SecondRow, plainly_no_data, second_row
+from orepipe.formats.tables.second_header import (
+    SecondRow,
+    plainly_no_data,
+    second_row,
+    survey_choices,
+)
 from orepipe.miners.tables.cells import is_mark, is_number
 from orepipe.miners.tables.column_names import is_id_name
 from orepipe.miners.tables.reading import Reading, folded
@@ -63,7 +68,9 @@ def find_header(
         cause = f"the first row, {brief(first)}, looks like data, and not like the earlier header"
         raise source.error(cause, "put the header above it")
     elif not reading.keeps_all_rows:
-        joined = (reading.begun_in >= 5 and plainly_no_data(names, body)) or second_row(names, body)
+        joined = plainly_no_data(names, body) if reading.begun_in >= 5 else None
+        joined = joined or (survey_choices(names, body) if reading.begun_in >= 7 else None)
+        joined = joined or second_row(names, body)
         # In a workbook, the first of pandas' three rows is so short that it passes for a title.
         is_below_gap = has_title and not sample[first_row - 2][0] and reading.begun_in >= 4
         if is_below_gap and _names_the_index(body, reading):

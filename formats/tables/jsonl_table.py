@@ -50,11 +50,14 @@ def jsonl_parts(
         held, scanner = scanner, RecordScanner(whole)
         names = held.names()
         check_density(len(names) * len(held) - held.present, held.present, source.name)
+        # A log's batches end elsewhere when it is read again, and must give the same items then.
+        spelt = names if streams else reading.as_spelt_before(names)
         columns = []
         for key, texts, codes in held.columns():
-            if plan is None or plan.uses(names[key]):
+            if plan is None or plan.uses(spelt[key]):
                 cells = orjson.loads(f"[{','.join(texts.names())}]")
-                columns.append(repeated(record_column(names[key], cells, reading, _spelt), codes))
+                column = record_column(names[key], cells, reading, _spelt)
+                columns.append(repeated(column._replace(name=spelt[key]), codes))
         return Table(columns, held.line_numbers(), FileOrigin(source))
 
     return record_parts(fill(), take, flattened(first, whole), reading)

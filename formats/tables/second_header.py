@@ -16,6 +16,9 @@ _UNIT = re.compile(
 _RULE = re.compile("--+|==+|")
 _ALIGNMENT = re.compile(":?-+:?|")
 _OBJECT = re.compile(r'\{".*\}')
+# What SurveyMonkey writes under a question that has only one column.
+_ONE_COLUMN = ("Response", "Open-Ended Response")
+CHOICES = "the choices of a survey"
 
 
 class SecondRow(NamedTuple):
@@ -44,6 +47,28 @@ def plainly_no_data(names: list[str], body: Sequence[list[str]]) -> SecondRow | 
     is_rule = all(map(_ALIGNMENT.fullmatch, body[0])) and ":" in "".join(body[0])
     are_questions = len(body) > 5 and all(body[0]) and sum(signs) > 2
     return SecondRow(names, True) if is_rule or are_questions else None
+
+
+def survey_choices(names: list[str], body: Sequence[list[str]]) -> SecondRow | None:
+    """Under a survey's questions, the choices that have columns of their own. It has no id.
+
+    >>> answers = [[str(id), "yes", "Cat", ""] for id in range(5)]
+    >>> survey_choices(["id", "Fan?", "Pets", ""], [["", "Response", "Cat", "Dog"], *answers]).names
+    ['id', 'Fan?', 'Pets - Cat', 'Pets - Dog']
+    """
+    if len(body) < 3 or body[0][0] or not names[0] or not all(row[0] for row in body[1:]):
+        return None
+    columns = columns_of([names, *body])
+    filled = [(name, choice, cells) for name, choice, *cells in columns if choice]
+    is_plain = any(choice in _ONE_COLUMN and choice not in cells for _, choice, cells in filled)
+    is_ticked = any(not name and set(cells) == {choice, ""} for name, choice, cells in filled)
+    if not (is_plain or is_ticked) or not all(it[0] or it[1] or not any(it) for it in columns):
+        return None
+    joined, question = [], ""
+    for name, choice, *_ in columns:
+        question = name or question
+        joined.append(name if choice in ("", *_ONE_COLUMN) else f"{question} - {choice}")
+    return SecondRow(joined, True, noun=CHOICES)
 
 
 def _describes(name: str, cell: str) -> bool:

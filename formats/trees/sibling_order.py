@@ -4,7 +4,8 @@ from collections.abc import Callable, Sequence
 
 from orepipe.formats.io.source import Source
 from orepipe.formats.json.jsonl import brief
-from orepipe.miners.tables.cells import readings, seconds
+from orepipe.miners.tables.cells import readings
+from orepipe.miners.tables.times import seconds
 
 _WAYS: tuple[Callable[[str], float | None], ...] = (
     lambda cell: int(cell) if cell.isdecimal() and len(cell) < 30 else None,  # exact nanoseconds

@@ -42,12 +42,16 @@ def read_together(
         return [reads[0](reading)]
     tables: list[list[Any]] = [[] for _ in reads]
     found = [read(replace(reading, set_aside=it)) for read, it in zip(reads, tables, strict=True)]
-    if not any(tables):
-        return found
-    from orepipe.miners.tables.scaler import Scaler
+    if any(tables):
+        from orepipe.miners.tables.scaler import Scaler
 
-    scaled = Scaler(reading).together(tables)
-    return [_whole(filter(len, [sets, *more])) for sets, more in zip(found, scaled, strict=True)]
+        scaled = zip(found, Scaler(reading).together(tables), strict=True)
+        found = [_whole(filter(len, [sets, *more])) for sets, more in scaled]
+    if not all(tables) and all(sets.columns for sets in found):
+        from orepipe.miners.tables.comparing import check_bins
+
+        check_bins(*found)
+    return found
 
 
 def in_batches(

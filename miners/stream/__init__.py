@@ -140,6 +140,7 @@ class Window(_Counter):
         *,
         min_count: int | None = None,
         time_key: str | None = None,
+        date_order: str | None = None,
         limit: int = checks.DEFAULT_LIMIT,
         jobs: int | None = None,
         **reading: Unpack[ReadingOptions],
@@ -149,7 +150,8 @@ class Window(_Counter):
         is_given = min_support is not None or min_count is not None
         self._threshold = Threshold.of(min_support, min_count) if is_given else None
         self._delta = checks.DELTA(delta, "delta")
-        super().__init__(Reading.of(time_key=time_key, **reading), limit, jobs)
+        how = Reading.of(time_key=time_key, date_order=date_order, **reading)
+        super().__init__(how, limit, jobs)
         self.summary = RecentRows(Span.of(window, time_key))
 
     def rows(self) -> Transactions:

@@ -1,10 +1,9 @@
-"""Cells as numbers, marks and times, in the ways that people and spreadsheets write them."""
+"""Cells as numbers, marks and lists, in the ways that people and spreadsheets write them."""
 
 from __future__ import annotations
 
 import re
 from functools import cache
-from math import isfinite
 from unicodedata import normalize
 
 from orepipe.miners.tables.reading import LATEST_RULES
@@ -52,14 +51,7 @@ _MEMBER = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|-?[\d.]++"""
 _MEMBERS = rf"(?:(?:{_MEMBER}),?\s*)*+"
 # A comma within round brackets separates no members.
 _WITH_ASIDES = r"(?:\(\w[^()]*+\)|[^,])++"
-# Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
-_LAST_SECOND = 1e11
-# 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
-_COMPACT_TIME = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])([0-3]\d)(\d{4}|\d{6})?(?:\.0)?")
-# As web servers write it. strptime is several times as slow, and depends on the locale.
-_LOGGED_TIME = re.compile(r"\[?(\d\d?)/(\w+)/(\d{4}):([\d:]{8}) +([-+Z][\d:]*)\]?")
 _ISO_TIME = r"(\d{4}-\d\d-\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:\.(\d*[1-9])?0*)?)?(Z|\+00:?00)?)?"
-_MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 
 
 @cache
@@ -173,46 +165,3 @@ def meaning(text: str) -> str | None:
     if time := text[4:5] == "-" and re.fullmatch(_ISO_TIME, text):
         return " ".join(time.groups("00")[:-1]) + "Z" * bool(time[6])
     return word if (word := text.lower()) in ("true", "false") else None
-
-
-def is_day_number(value: Value) -> bool:
-    """Whether it could be a date from 2000 to 2049, as a spreadsheet counts days."""
-    return isinstance(value, str) and any(36_526 <= (it or 0) < 54_789 for it in readings(value))
-
-
-def spelt_out(value: Value) -> Value:
-    """A time that is written as one number, in ISO 8601.
-
-    >>> spelt_out(20270131), spelt_out("20270131090000"), spelt_out(1_700_000_000)
-    ('2027-01-31T00', '2027-01-31T090000', 1700000000)
-    """
-    compact = _COMPACT_TIME.fullmatch(str(value))
-    return "{}-{}-{}T{}".format(*compact.groups("00")) if compact else value
-
-
-def seconds(value: Value) -> float | None:
-    """Since 1970, from ISO 8601 (UTC unless it says otherwise), or from s, ms, µs or ns.
-
-    >>> seconds("1970-01-01T01:00:30+01:00"), seconds(1_700_000_000_500), seconds("1/2/2024")
-    (30.0, 1700000000.5, None)
-    >>> seconds("01/Jan/1970:00:00:43 +0000"), seconds("1970/01/01 00:01:00")
-    (43.0, 60.0)
-    """
-    from datetime import UTC, datetime
-
-    try:
-        number = float(value)
-    except OverflowError:
-        return None
-    except ValueError:
-        text = str(value).upper().removesuffix(" UTC")
-        try:
-            if logged := _LOGGED_TIME.fullmatch(text):
-                day, month, year, clock, zone = logged.groups()
-                text = f"{year}-{_MONTHS.index(month) + 1:02}-{day:0>2}T{clock}{zone}"
-            time = datetime.fromisoformat(text.replace("/", "-"))
-        except ValueError:
-            return None
-        return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
-    units = (unit for unit in (1, 1e3, 1e6, 1e9) if abs(number) < _LAST_SECOND * unit)
-    return next((number / unit for unit in units), None) if isfinite(number) else None

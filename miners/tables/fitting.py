@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import isnan
 from unicodedata import category
 
 from orepipe.miners.core.normal_forms import normalize
-from orepipe.miners.tables import cells, former
+from orepipe.miners.tables import cells, former, times
 from orepipe.miners.tables.column_names import is_id_name
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
@@ -25,7 +25,7 @@ from orepipe.miners.tables.guessing import (
 from orepipe.miners.tables.layouts import refuse_baskets
 from orepipe.miners.tables.numbers import Numbers, tallied
 from orepipe.miners.tables.plan import Part, Plan
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import DATE_ORDERS, Reading
 from orepipe.miners.tables.scales import (
     FLAG,
     NAME,
@@ -53,6 +53,8 @@ ROLES = {
     "id": "the id",
     "items": "the items",
     "time": "the time",
+    "dmy": "the time, with the day first",
+    "mdy": "the time, with the month first",
     "unused": "left out",
 }
 
@@ -91,7 +93,24 @@ class Fitter:
         return is_new and bool(asked.cuts) and not asked.unit
 
     def lacks(self, table: Table, plan: Plan) -> bool:
+        if not self._reading.date_order and times.has_year_last(self._new_times(table, plan)):
+            return True
         return any(self.scale(column.name, plan) is None for column in plan.giving(table))
+
+    def _new_times(self, table: Table, plan: Plan) -> Sequence[Value]:
+        is_new = plan.time not in self._reading.fitted and self._reading.begun_in >= 5
+        return next((it.values for it in table.columns if is_new and it.name == plan.time), ())
+
+    def _fit_times(self, parts: Sequence[Part]) -> None:
+        if values := [value for part in parts for value in self._new_times(*part)]:
+            table, plan = parts[0]
+            times.refuse_unclear_numbers(values, table.origin)
+            if plan.time and not self._reading.date_order and times.has_year_last(values):
+                self._reading.fitted[plan.time] = times.date_order(values, table.origin)
+
+    def date_order(self, name: str) -> str | None:
+        how = self._reading.date_order or self._reading.fitted.get(name)
+        return how if how in DATE_ORDERS else None
 
     def fit(self, parts: Sequence[Part], rows: int, is_whole: bool) -> None:
         """To the first `rows` rows. `is_whole` says that no more will ever come."""
@@ -99,9 +118,8 @@ class Fitter:
         counts: dict[str, dict[Value, int]] = {}
         places: dict[str, tuple[Column, Table, Plan]] = {}
         seen, met_before = 0, set(fitted)
+        self._fit_times(parts)
         for table, plan in parts:
-            if plan.time not in fitted and self._reading.begun_in >= 5:
-                _refuse_day_numbers(table, plan)
             fitted |= {name: "unused" for name in table.names if name not in fitted}
             taken = min(len(table), rows - seen) or len(table) * (not counts)
             for column in plan.giving(table):
@@ -185,15 +203,14 @@ class Fitter:
                 "keep to that `scale`, or start afresh",
             )
 
-    def _warn_of_case(self, name: str, values: Iterable[str]) -> None:
-        keys = {it: normalize("NFKC", it).casefold() for it in values}
+    def warn_of_case(self, name: str, values: Collection[Value], what: str) -> None:
+        are_few = len(values) <= _FEW_VALUES
+        keys = {it: normalize("NFKC", spelt(it)).casefold() for it in (values if are_few else ())}
         spellings = {key: value for value, key in keys.items()}
         for value, key in keys.items():
             if (other := spellings[key]) != value:
-                self._reading.warnings[name] = (
-                    f"{quoted([value, other])} under {quoted([name])} count as two items; "
-                    "spell them alike, or give the column the scale nominal"
-                )
+                both = f"{quoted([value, other])} under {quoted([name])}"
+                self._reading.warnings[name] = f"{both} count as two {what}"
 
     def _chosen(
         self,
@@ -225,11 +242,11 @@ class Fitter:
         needed = None if asked and not asked.bins else scale_with(self._reading.counted, name)
         if needed and (needed.cuts or scale.kind in ("bins", NAME.kind)):
             return needed._replace(bins=asked.bins if asked else 0)
-        is_named = asked == NOMINAL
-        if scale == NOMINAL and not is_named and len(counts) <= _FEW_VALUES:
+        if scale == NOMINAL != asked and len(counts) <= _FEW_VALUES:
             are_joined = is_whole and not self._reading.is_stream  # see `Scaler.whole`
-            apart = (it for it in map(spelt, counts) if not (are_joined and cells.meaning(it)))
-            self._warn_of_case(name, apart)
+            apart = [it for it in map(spelt, counts) if not (are_joined and cells.meaning(it))]
+            fix = "spell them alike, or give the column the scale nominal"
+            self.warn_of_case(name, apart, f"items; {fix}")
         unit = units[0] if units else ""
         if scale.cuts and not scale.unit:
             if others := [it for it in units if factor(it, unit) != 1]:
@@ -291,15 +308,6 @@ class Fitter:
                 for value in column.values
             )
         )
-
-
-def _refuse_day_numbers(table: Table, plan: Plan) -> None:
-    for clock in (column for column in table.columns if column.name == plan.time):
-        if clock.values and all(map(cells.is_day_number, clock.values)):
-            raise table.origin.error(
-                f"the time {quoted(clock.values[:1])} could be a spreadsheet's day, or seconds",
-                "format the column as dates and save it again; if they are seconds, add 86400",
-            )
 
 
 def _refuse_several_currencies(name: str, values: Iterable[Value], table: Table) -> None:

@@ -42,6 +42,7 @@ def frame_sets(frame: Any, name: str, reading: Reading, ids: bool) -> Iterator[T
         )
     pa = import_extra("pyarrow", "tables")
     table = without_structs(frame.to_arrow() if hasattr(frame, "height") else pa.table(frame))
+    table = table.rename_columns(reading.as_spelt_before(table.column_names))
     if _is_plain(reading) and set(table.schema.types) == {pa.bool_()}:
         marks = (each.fill_null(False).to_numpy() for each in table.columns)
         return iter([_of_marks(table.column_names, marks, len(table))])
@@ -94,7 +95,7 @@ def _pandas_sets(frame: Any, origin: Origin, reading: Reading, ids: bool) -> Ite
     keys = {*reading.id_key, *reading.items_key, reading.time_key} - set(map(str, frame.columns))
     if any(name is not None and str(name) in keys for name in frame.index.names):
         frame = frame.reset_index()
-    names = list(map(str, frame.columns))
+    names = reading.as_spelt_before(list(map(str, frame.columns)))
     kinds = {dtype.kind for dtype in frame.dtypes}
     if not reading.given() and "O" in kinds and list(frame.columns) == [*range(len(names))]:
         raise origin.error(

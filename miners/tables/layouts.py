@@ -113,7 +113,9 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
             raise origin.error(f"{quoted([name])} has a `scale`, but gives no items", "drop one")
     for name, count in Counter(sample.names).items():
         if count > 1 and plan.layout != "cross" and plan.uses(name):
-            raise origin.error(f"two columns are named {quoted([name])}", "rename one of them")
+            first, second, *_ = (at for at, it in enumerate(sample.names, 1) if it == name)
+            cause = f"two columns are named {quoted([name])}: numbers {first} and {second}"
+            raise origin.error(cause, f"rename one of them, or give `ignore` {first} to drop both")
     return plan
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -13,7 +14,8 @@ from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
-LATEST_RULES = 6
+DATE_ORDERS = ("dmy", "mdy")
+LATEST_RULES = 7
 
 Names = str | int | Iterable[str | int] | None
 
@@ -59,6 +61,7 @@ class Reading:
     decimal: str | None = None
     sheet: str | None = None
     time_key: str | None = None
+    date_order: str | None = None
     all_rows: bool = False
     fitted: dict[str, str] = field(default_factory=dict, compare=False)
     notes: dict[str, str] = field(default_factory=dict, compare=False)
@@ -87,6 +90,12 @@ class Reading:
         yield reading
         for error in filter(None, (reading.unmet or {}).values()):
             raise error
+
+    def expect(self, items: Sequence[str]) -> None:
+        """These items are to be counted, so their columns keep the spelling that they have here."""
+        self.counted = items
+        columns = (re.sub(r"^[^=]*<=(?=.*<)|(?:>=|[<=]).*", "", item) for item in items)
+        self.spellings |= {folded(name): name for name in columns}
 
     def given(self) -> list[str]:
         """The keywords that are set."""
@@ -191,5 +200,6 @@ _RULES: dict[str, checks.Rule] = {
     "decimal": lambda value, name: checks.choice(value, name, (".", ",")),
     "sheet": checks.text,
     "time_key": checks.text,
+    "date_order": lambda value, name: checks.choice(value, name, DATE_ORDERS),
     "all_rows": checks.flag,
 }

@@ -28,6 +28,7 @@ from orepipe.miners.tables.plan import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
+from orepipe.miners.tables.times import seconds, spelt_out
 
 YEARS_AHEAD = 10
 # If a column holds truth values or times, one is among so many of its values.
@@ -68,7 +69,10 @@ class Scaler:
         return self._held_back(parts, sys.maxsize, True)
 
     def together(self, inputs: Sequence[Sequence[Part]]) -> list[list[Transactions]]:
-        """The sets of each input, with scales that are fitted to the rows of all."""
+        """The sets of each of two inputs, with scales that are fitted to the rows of both."""
+        from orepipe.miners.tables.comparing import check_alike
+
+        check_alike(inputs[0], inputs[1], self.reading.warnings)
         alone = replace(self.reading, fitted={}, warnings={})
         longest = max(inputs, key=lambda parts: sum(len(table) for table, _ in parts))
         Fitter(alone).fit(longest, sys.maxsize, True)
@@ -126,10 +130,12 @@ class Scaler:
                 raise table.origin.error(f"{quoted([column.name])} holds lists", "check `id_key`")
             if plan.layout == "long":
                 faults.append((column, self._gaps(column)))
+                self._fitter.warn_of_case(column.name, column.values, "baskets; spell them alike")
         if plan.time:
             clock = named(plan.time)
-            values = clock.values if self.reading.is_old else map(cells.spelt_out, clock.values)
-            times = list(map(cells.seconds, values))
+            in_full = partial(spelt_out, order=self._fitter.date_order(plan.time))
+            values = clock.values if self.reading.is_old else map(in_full, clock.values)
+            times = list(map(seconds, values))
             faults.append((clock, self._bad_times(clock, times, table)))
 
         kept, failure = _kept_rows(table, faults)
@@ -197,6 +203,8 @@ class Scaler:
         if self._spellings is not None and any(map(cells.meaning, texts[:FIRST_VALUES])):
             first = self._spellings.setdefault
             texts = [first((column.name, cells.meaning(it) or it), it) for it in texts]
+        if is_bare and self._spellings is not None:
+            self._fitter.warn_of_case(column.name, texts, "items; spell them alike")
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:
             index: dict[str, int] = {}
             lists = (cells.listed(text, split, gaps, self.reading.begun_in) for text in texts)

@@ -1,11 +1,13 @@
 """Tables that come as several files, or that are compared with others."""
 
 import pandas as pd
+import polars as pl
 import pytest
 
+from orepipe.formats.sets.reader import read_sets
 from orepipe.miners.core.errors import ArgumentError
 from orepipe.miners.itemsets import frequent_itemsets
-from tests.support import orepipe
+from tests.support import jsonl, orepipe
 
 SINGLES = "--kind", "all", "--max-size", 1, "--min-count", 1
 
@@ -186,3 +188,43 @@ def test_times_that_differ_stay_apart():
     table = pd.DataFrame({"at": [f"2026-01-05 {each}" for each in times] * 2, "fur": "no"})
     found = frequent_itemsets(table, columns="at", kind="all", min_count=1)
     assert sorted(each.support for each in found) == [2, 2, 2, 2, 4]
+
+
+def test_columns_match_in_any_case_in_frames_jsonl_and_counted_sets(tmp_path):
+    lower, upper = tickets(0, 90), tickets(0, 90).rename(columns=str.upper)
+    for frames in ((lower, upper), (pl.from_pandas(lower), pl.from_pandas(upper))):
+        changes = list(frequent_itemsets(frames[0], against=frames[1], max_size=1, kind="all"))
+        assert [it.support for it in changes] == [it.support_before for it in changes] != []
+    for name, frame in (("a", lower), ("b", upper)):
+        frame.to_json(tmp_path / f"{name}.jsonl", orient="records", lines=True)
+    compared = "itemsets", tmp_path / "a.jsonl", "--against", tmp_path / "b.jsonl", *SINGLES
+    singles = supports(*compared, "--from", "table")
+    assert singles == supports(*compared, "--from", "table", key="support_before")
+    (sets := tmp_path / "sets.jsonl").write_bytes(jsonl([item] for item in singles))
+    (table,) = written(tmp_path, upper=upper)
+    assert supports("itemsets", table, "--from", "table", "--count", sets) == singles
+
+
+def test_a_renamed_column_is_pointed_out(tmp_path):
+    renamed = tickets(0, 90).rename(columns={"customer": "client"})
+    now, before = written(tmp_path, now=tickets(0, 90), before=renamed)
+    run = orepipe("itemsets", now, "--against", before, "--from", "table")
+    assert 'only one side has "customer", and only the other has "client"' in run.stderr
+
+
+def test_percentages_are_not_compared_with_fractions():
+    shown = pd.DataFrame({"off": [f"{at}%" for at in range(40)], "fur": "no"})
+    with pytest.raises(ArgumentError, match='`against`: "off" holds fractions'):
+        frequent_itemsets(shown, against=shown.assign(off=[at / 100 for at in range(40)]))
+    [change] = frequent_itemsets(shown, against=shown.assign(off=range(40)), top=1)
+    assert change.support == change.support_before
+
+
+def test_tables_that_were_binned_apart_are_not_compared(tmp_path):
+    paths = written(tmp_path, now=tickets(0, 90), before=tickets(90, 200))
+    now, before = (read_sets(path, layout="table") for path in paths)
+    for other in (before, tickets(90, 200)):
+        with pytest.raises(ArgumentError, match='"hours" has other bins'):
+            frequent_itemsets(now, against=other)
+    now, before = (read_sets(path, scale="hours=cuts:50") for path in paths)
+    assert len(list(frequent_itemsets(now, against=before, top=3))) == 3

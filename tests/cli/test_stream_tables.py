@@ -2,6 +2,7 @@
 
 import shutil
 from dataclasses import replace
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -132,6 +133,13 @@ def test_values_that_differ_only_in_case_are_pointed_out():
     assert '"Yes", "yes" under "ok" count as two items' in orepipe(*options, stdin=table).stderr
     assert orepipe(*options, "--scale", "ok=nominal", stdin=table).stderr == ""
     assert "count as two items" in orepipe(*options, stdin="a,b\ncafé,x\ncafe\u0301,x\n").stderr
+
+
+def test_so_are_such_items_and_ids_of_baskets():
+    lines, keys = "o,p\nA1,Tea\na1,jam\nA2,tea\n", ("--id-key", "o", "--items-key", "p")
+    said = orepipe("itemsets", "--from", "long", *keys, stdin=lines).stderr
+    assert '"Tea", "tea" under "p" count as two items' in said
+    assert '"A1", "a1" under "o" count as two baskets' in said
 
 
 @pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])
@@ -276,3 +284,57 @@ def test_an_item_that_is_off_counts_only_in_an_older_state(
     reading = replace(Reading.of(**options), begun_in=begun_in)
     (rows,) = read_stream(saved_file(tmp_path, "a.jsonl", jsonl([record])), reading)
     assert list(rows.sets()) == [items]
+
+
+def survey(rows):
+    answers = (f"{900 + at},{'yes' if at % 4 else 'no'},{'ab'[at % 2]}\n" for at in range(rows))
+    return "id,Fan?,Town\n,Response,Response\n" + "".join(answers)
+
+
+@pytest.mark.parametrize(("version", "rows"), [(6, 261), (7, 260)])
+def test_a_state_keeps_the_way_that_it_read_a_surveys_header(tmp_path, version, rows):
+    """The fixture has counted `survey(240)`, from a file that is no longer there."""
+    shutil.copy(FIXTURES / f"survey-v{version}.state", state := tmp_path / "state")
+    (log := tmp_path / "log.csv").write_text(survey(260))
+    options = "--from", "table", "--ignore", "id", "--window", 1000, "--state", state
+    assert {each["seen"] for each in orepipe(*COMMAND, log, *options).records} == {rows}
+
+
+def hours(form, days):
+    times = (datetime(2026, 3, 1) + timedelta(hours=at) for at in range(24 * days))
+    return "at;day\n" + "".join(f"{form.format(time)};d{time.day}\n" for time in times)
+
+
+LAST_DAY = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "at", "--emit", "all"
+
+
+@pytest.mark.parametrize(
+    ("form", "days", "options"),
+    [
+        ("{:%d.%m.%Y %H:%M}", 3, []),
+        ("{:%d/%m/%Y %H:%M:%S}", 14, []),
+        ("{0.month}/{0.day}/{0.year} {0:%I:%M %p}", 14, []),
+        ("{:%m-%d-%Y %H:%M}", 3, ["--date-order", "mdy"]),
+    ],
+)
+def test_dates_may_end_in_the_year(form, days, options):
+    [found] = orepipe(*LAST_DAY, *options, stdin=hours(form, days)).records
+    assert (found["items"], found["support"]) == ([f"day=d{days}"], 24)
+
+
+def test_the_order_of_a_date_is_never_guessed():
+    run = orepipe(*LAST_DAY, "--skip-bad", stdin=hours("{:%d/%m/%Y %H:%M}", 12), status=1)
+    assert '"01/03/2026 00:00" could have the day or the month first' in run.stderr
+
+
+def test_a_state_keeps_the_order_of_a_date(tmp_path):
+    (log := tmp_path / "a.csv").write_text(hours("{:%m/%d/%Y %H:%M}", 14))
+    orepipe(*LAST_DAY, log, "--state", state := tmp_path / "state")
+    later = "at;day\n04/01/2026 09:00;april\n04/01/2026 10:00;april\n"
+    [found] = orepipe(*LAST_DAY, "--state", state, stdin=later).records
+    assert (found["items"], found["support"]) == (["day=april"], 2)
+
+
+@pytest.mark.parametrize("form", ["{:%Y%m}", "{:%Y%m%d%H}"])
+def test_months_and_hours_are_not_taken_for_seconds(form):
+    assert "a month or an hour" in orepipe(*LAST_DAY, stdin=hours(form, 40), status=1).stderr

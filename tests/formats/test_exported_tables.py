@@ -365,3 +365,15 @@ def test_which_commas_split_a_column(tmp_path, cells, members):
     assert in_order(sets_of(tmp_path, "a.csv", table, "table"))[-1] == [
         f"at={it}" for it in members
     ]
+
+
+@pytest.mark.parametrize("under_fan", ["Response", ""])
+def test_a_survey_has_its_choices_in_a_second_header_row(tmp_path, under_fan):
+    answers = "7,yes,Cat,,\n8,no,,Dog,Fish\n9,yes,Cat,Dog,\n10,no,,,\n"
+    found = sets_of(tmp_path, "a.csv", f"id,Fan?,Pets,,\n,{under_fan},Cat,Dog,Fish\n{answers}")
+    assert in_order(found) == [
+        ["Fan?=yes", "Pets - Cat=Cat"],
+        ["Fan?=no", "Pets - Dog=Dog", "Pets - Fish=Fish"],
+        ["Fan?=yes", "Pets - Cat=Cat", "Pets - Dog=Dog"],
+        ["Fan?=no"],
+    ]
