@@ -47,6 +47,10 @@ def find_header(
     """With its row as it is written, the first rows below that, and those of them that are data."""
     sample = first_rows(batches)
     first_row = title_rows(sample, labels=not reading.is_old) + 1
+    if first_row > 1 and reading.begun_in >= 7 and not reading.all_rows:
+        # A survey's questions pass for a title if the last has many choices.
+        above, *below = sample[first_row - 2 :]
+        first_row -= filled_width(above) > 1 and bool(survey_choices(above, below))
     first, *rest = sample[first_row - 1 :]
     is_data = _is_more_data(first, rest, reading)
     fitting = [

@@ -19,9 +19,11 @@ _LOGGED_TIME = re.compile(r"\[?(\d\d?)/(\w+)/(\d{4}):([\d:]{8}) +([-+Z][\d:]*)\]
 _MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 # 202701 or 2027013109. Unlike the longer forms, these are also likely numbers of seconds.
 _MONTH_OR_HOUR = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d(?:[01]\d|2[0-3]))?")
-# 31.01.2027 or 1/31/2027 9:00 PM, as a spreadsheet saves it.
+# 31.01.2027, 31-Jan-2027 or 1/31/2027 9:00 PM, as a spreadsheet saves it.
 _YEAR_LAST = re.compile(
-    r"(\d\d?)([./-])(\d\d?)\2(\d{4})(?:[ ,]+(\d\d?)(:[\d:.]+)\s?([AP]M)?)?", re.IGNORECASE
+    rf"(\d\d?)([./ -])(\d\d?|{'|'.join(_MONTHS)})\2(\d{{4}})"
+    r"(?:[ ,]+(\d\d?)(:[\d:.]+)\s?([AP]M)?)?",
+    re.IGNORECASE,
 )
 
 
@@ -36,7 +38,8 @@ def date_order(values: Sequence[Value], origin: Origin) -> str:
     ('mdy', 'dmy')
     """
     dates = list(filter(None, map(_YEAR_LAST.fullmatch, map(str, values))))
-    shown = {order for order, day in (("dmy", 1), ("mdy", 3)) for it in dates if int(it[day]) > 12}
+    shown = {"dmy" for it in dates if int(it[1]) > 12 or it[3].isalpha()}
+    shown |= {"mdy" for it in dates if it[3].isdecimal() and int(it[3]) > 12}
     if not shown and dates[0][2] == ".":
         return "dmy"
     if len(shown) != 1:
@@ -74,6 +77,8 @@ def spelt_out(value: Value, order: str | None = None) -> Value:
     """
     if order and (date := _YEAR_LAST.fullmatch(str(value))):
         day, month = date.group(1, 3) if order == "dmy" else date.group(3, 1)
+        if date[3].isalpha():
+            day, month = date[1], str(_MONTHS.index(date[3].upper()) + 1)
         hour = int(date[5] or 0)
         if date[7]:
             hour = hour % 12 + 12 * (date[7].upper() == "PM")

@@ -312,6 +312,7 @@ LAST_DAY = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "at", "-
     ("form", "days", "options"),
     [
         ("{:%d.%m.%Y %H:%M}", 3, []),
+        ("{:%d-%b-%Y %H:%M}", 3, []),
         ("{:%d/%m/%Y %H:%M:%S}", 14, []),
         ("{0.month}/{0.day}/{0.year} {0:%I:%M %p}", 14, []),
         ("{:%m-%d-%Y %H:%M}", 3, ["--date-order", "mdy"]),

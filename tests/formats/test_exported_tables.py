@@ -367,11 +367,11 @@ def test_which_commas_split_a_column(tmp_path, cells, members):
     ]
 
 
-@pytest.mark.parametrize("under_fan", ["Response", ""])
-def test_a_survey_has_its_choices_in_a_second_header_row(tmp_path, under_fan):
+@pytest.mark.parametrize(("under_fan", "end"), [("Response", "\n"), ("", "\n"), ("", ",,\n")])
+def test_a_survey_has_its_choices_in_a_second_header_row(tmp_path, under_fan, end):
     answers = "7,yes,Cat,,\n8,no,,Dog,Fish\n9,yes,Cat,Dog,\n10,no,,,\n"
-    found = sets_of(tmp_path, "a.csv", f"id,Fan?,Pets,,\n,{under_fan},Cat,Dog,Fish\n{answers}")
-    assert in_order(found) == [
+    content = f"id,Fan?,Pets,,\n,{under_fan},Cat,Dog,Fish\n{answers}".replace("\n", end)
+    assert in_order(sets_of(tmp_path, "a.csv", content)) == [
         ["Fan?=yes", "Pets - Cat=Cat"],
         ["Fan?=no", "Pets - Dog=Dog", "Pets - Fish=Fish"],
         ["Fan?=yes", "Pets - Cat=Cat", "Pets - Dog=Dog"],
