@@ -73,8 +73,11 @@ def descend_bitsets(
     words: cython.Py_ssize_t = parent.words
     cover: cython.pointer[Word] = parent.bits.data() + parent.columns[position].place * words
     search.work += parent.width * words
+    child.support = parent.columns[position].support
     if search.least > search.min_count and not parent.heavy:
-        if has_guard_near(parent, position + 1, cover, search.least - search.min_count):
+        child.support = narrow(search, parent, position)
+        cover = search.narrowed.data()
+        if child.support < search.least:
             return False
     elif search.goal != ALL and has_guard_over(parent, position + 1, cover):
         return False
@@ -84,7 +87,7 @@ def descend_bitsets(
         child.bits.resize(parent.width * words)
     child.form, child.words, child.width = BITSETS, words, 0
     child.row_weights, child.heavy = parent.row_weights, parent.heavy
-    child.support = parent.columns[position].support
+    search.cover = cover
     child.rows = count_rows(cover, words) if parent.heavy else child.support
     keep_frequent(search, parent, 0, position, cover, child)
     child.candidates = child.width
@@ -113,7 +116,7 @@ def enter_bitsets(
 ) -> cython.int:
     """The rest of `descend_bitsets`, which a child needs only for its own children."""
     words: cython.Py_ssize_t = parent.words
-    cover: cython.pointer[Word] = parent.bits.data() + parent.columns[position].place * words
+    cover: cython.pointer[Word] = search.cover
     child.borrowed.clear()
     if search.goal == CLOSED and child.candidates < OWN_GUARDS_CANDIDATES:
         borrow_guards(parent, position + 1, child)
@@ -162,28 +165,38 @@ def has_guard_over(
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def has_guard_near(
-    node: cython.pointer[Node], first: cython.int, cover: cython.pointer[Word], slack: cython.int
-) -> cython.bint:
-    """Whether a column from `first` on is in all rows of the cover but `slack`.
+@cython.exceptval(-1)
+def narrow(
+    search: cython.pointer[Search], node: cython.pointer[Node], position: cython.int
+) -> cython.longlong:
+    """Put into `search.narrowed` the rows that a child's best maximal sets can have. Counts them.
 
-    It is then frequent beside every set below whose support is that far above the threshold.
+    A column that lacks only `slack` of the rows is frequent beside every set below whose support is
+    that far above the threshold. So each such set has to hold it, which none can if it is a guard.
     """
     words: cython.Py_ssize_t = node.words
-    index: cython.int
-    for index in range(first, node.width):
-        guard: cython.pointer[Word] = node.bits.data() + node.columns[index].place * words
+    slack: cython.longlong = search.least - search.min_count
+    rows: cython.pointer[Word] = node.bits.data() + node.columns[position].place * words
+    search.narrowed.assign(rows, rows + words)
+    cover: cython.pointer[Word] = search.narrowed.data()
+    support: cython.longlong = node.columns[position].support
+    index: cython.int = position
+    unchanged: cython.int = 1
+    while unchanged < node.width and support >= search.least:
+        index = index + 1 if index + 1 < node.width else 0
+        rows = node.bits.data() + node.columns[index].place * words
         missed: cython.int = 0
         word: cython.Py_ssize_t = 0
         while word < words and missed <= slack:
-            missed += popcount(cover[word] & ~guard[word])
+            missed += popcount(cover[word] & ~rows[word])
             word += 1
-        if missed <= slack:
-            return True
-    return False
+        if missed <= slack and index > position:
+            return 0
+        if 0 < missed <= slack:
+            support, unchanged = intersect(cover, rows, cover, words), 0
+        unchanged += 1
+    return support
 
 
 @cython.cfunc

@@ -63,7 +63,8 @@ cdef struct Search:
     vector[int] places
     vector[int] gathered, ends
     vector[unsigned char] marks
-    vector[Word] tallies, spare, within
+    vector[Word] tallies, spare, within, narrowed
+    Word* cover  # the newest node's rows, among those of a parent in bitset form
 
 cdef int sort_candidates(Node* node) except -1 nogil
 cdef int extend_itemset(Search* search, Node* parent, Node* child) except -1 nogil
