@@ -106,7 +106,7 @@ def _files(run: Run) -> list[Source]:
 def report_columns(run: Run, reading: Reading) -> None:
     """Say on a terminal what was done to each column."""
     if reading.fitted and run.progress.is_shown:
-        from orepipe.miners.tables.fitting import summary
+        from orepipe.miners.tables.fitted import summary
 
         for line in [*summary(dict(reading.fitted)), *reading.notes.values()]:
             run.note(line)

@@ -1,17 +1,17 @@
-"""Chooses each column's scale from its values, once, and says what was chosen."""
+"""Chooses each column's scale from its values, once."""
 
 from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
 from math import isnan
 from unicodedata import category
 
 from orepipe.miners.core.normal_forms import normalize
 from orepipe.miners.tables import cells, former, times
 from orepipe.miners.tables.column_names import is_id_name
+from orepipe.miners.tables.fitted import ROLES, SO_FAR, has_cuts, restored, stored
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
     BINS,
@@ -30,7 +30,6 @@ from orepipe.miners.tables.scales import (
     FLAG,
     NAME,
     NOMINAL,
-    SPLIT_AT,
     WITH_NA,
     Scale,
     equal_count_cuts,
@@ -47,19 +46,6 @@ from orepipe.miners.tables.units import (
     without_unit,
 )
 
-# What `Reading.fitted` says of a column that has no scale. Only a scale and "name" bind.
-ROLES = {
-    "name": "names the rows",
-    "id": "the id",
-    "items": "the items",
-    "time": "the time",
-    "dmy": "the time, with the day first",
-    "mdy": "the time, with the month first",
-    "unused": "left out",
-}
-
-# A column that has had only few numbers in few rows. The number of rows and the numbers follow.
-SO_FAR = "nominal so far: "
 # Among so many values, two that differ only in case or Unicode form get a warning.
 _FEW_VALUES = 1000
 
@@ -147,7 +133,7 @@ class Fitter:
         for part in {(*it.names, id(plan)): (it, plan) for it, plan in parts}.values():
             self._note_roles(*part)
         asked = self._reading.scale.get(None, NOMINAL)
-        if has_chosen and asked.is_numeric and not any(map(_has_cuts, fitted.values())):
+        if has_chosen and asked.is_numeric and not any(map(has_cuts, fitted.values())):
             cause = f"`scale` {asked} is for numbers, and no column holds only those"
             raise parts[0][0].origin.error(cause, "choose nominal or flag for text")
 
@@ -338,48 +324,3 @@ def _bare(counts: dict[Value, int], is_asked: bool = False) -> tuple[dict[Value,
     for value, rows in zip(without_unit(list(counts), units[0])[0], counts.values(), strict=True):
         bare[value] += rows
     return bare, units
-
-
-def _has_cuts(how: str) -> bool:
-    return ":" in how and not how.startswith(SPLIT_AT)
-
-
-def stored(scale: Scale) -> str:
-    """
-    >>> stored(Scale("cuts", (2.0, 3.5), 3)), restored("cuts:2,3.5 from bins:3").cuts
-    ('cuts:2,3.5 from bins:3', (2.0, 3.5))
-    """
-    return str(scale._replace(bins=0)) + f" from bins:{scale.bins}" * bool(scale.bins)
-
-
-@lru_cache
-def restored(text: str) -> Scale:
-    how, _, bins = ("nominal" if text.startswith(SO_FAR) else text).partition(" from bins:")
-    if how in (NAME.kind, WITH_NA.kind):
-        return Scale(how)
-    return Scale.of(how, "scale")._replace(bins=int(bins or 0))
-
-
-def summary(fitted: Mapping[str, str]) -> list[str]:
-    """One line for each thing that was done, with the columns that it was done to.
-
-    >>> summary({"who": "name", "sex": "nominal", "age": "cuts:18", "deck": "nominal"})
-    ['who: names the rows', 'sex, deck: nominal', 'age: age<18, age>=18']
-    """
-    groups: dict[str, list[str]] = {}
-    seen = Counter[str]()
-    for name, how in fitted.items():
-        seen[how] += 1
-        if how == "name" and (seen[how] > 1 or "id" in fitted.values()):
-            done = "left out, since nearly all values differ"
-        elif how in ROLES:
-            done = ROLES[how]
-        else:
-            scale = restored(how)
-            done = _some(scale.items(name)[0]) if scale.cuts else scale.kind
-        groups.setdefault(done, []).append(name or "1")
-    return [f"{_some(names)}: {done}" for done, names in groups.items()]
-
-
-def _some(names: list[str], most: int = 30) -> str:
-    return ", ".join(names[:most]) + f" and {len(names) - most:,} more" * (len(names) > most)
