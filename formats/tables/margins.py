@@ -21,6 +21,7 @@ from orepipe.miners.tables.cells import MEANS, TOTALS, UNKNOWN, is_number, readi
 _PLAIN = TOTALS.union("grand sub overall général general geral complessivo".split())
 # These are as often an answer in a survey, or the name of a function.
 _STATISTICS = MEANS | {"count", "sum"}
+_SUBTOTAL = re.compile("(?:sub[ -]?total|zwischensumme|sous-total|小計):?", re.I)
 _CAPTION = re.compile(r"(?i:sources?|notes?|quelle|hinweis|注|出典|資料) ?[:：]|[*†‡]+ |[©※]")
 _NOTE = re.compile(rf"{_CAPTION.pattern}|[*†‡]|[(\[]?\d[)\]] |\D{{2,25}}:$")
 # At most this many rows above a total are added up.
@@ -103,6 +104,7 @@ class Margins:
         self._has_titles = has_title and not any(
             self.may_be_title(row) and not self.is_header(below) for row, below in pairwise(body)
         )
+        self._has_subtotals = begun_in >= 7 and any(map(_says_subtotal, body))
         self._stub = min(3, len(names) // 2)
         unlabelled = [row for row in body if not _label(row)]
         full = [at for at, row in enumerate(unlabelled) if not self._may_be_note(row)]
@@ -123,7 +125,16 @@ class Margins:
 
     def unusual(self, rows: Rows, first: int) -> list[int]:
         """The rows from `first` on that may be margins."""
-        return unusual_rows(rows, first, self._words, self._key, self._stub)
+        found = unusual_rows(rows, first, self._words, self._key, self._stub)
+        others = range(first, len(rows)) if self._has_subtotals else ()
+        return sorted({*found, *(row for row in others if _says_subtotal(rows.row(row)))})
+
+    def is_subtotal(self, cells: list[str], above: _Above) -> bool:
+        """Of a row that has its group's id, and its label after that."""
+        if not (self._has_subtotals and _says_subtotal(cells)):
+            return False
+        sums = above.compared(["", *cells[1:]], is_mean=False)
+        return sums.equal == sums.figures > 0
 
     def is_header(self, cells: list[str]) -> bool:
         return len(self._header) > 1 and cells[: filled_width(cells)] == self._header
@@ -277,6 +288,8 @@ def with_margins(
                     found[row], above = Margin("a repeated header", True), _Above()
                 elif margins.is_blank(cells):
                     found[row] = Margin("an empty row", True)
+                elif margins.is_subtotal(cells, above):
+                    found[row], above = Margin("a row of totals", True), _Above(True)
                 elif (label or row >= foot) and label not in labels_of_data:
                     if (is_sure := margins.is_total(cells, above, at_foot)) is not None:
                         found[row], above = Margin("a row of totals", is_sure), _Above(True)
@@ -300,6 +313,10 @@ def with_margins(
 
 def _words(text: str) -> list[str]:
     return text.lower().rstrip(": ").split(" ")
+
+
+def _says_subtotal(cells: list[str]) -> bool:
+    return any(map(_SUBTOTAL.fullmatch, cells[1:3]))
 
 
 def _label(cells: list[str]) -> str:
