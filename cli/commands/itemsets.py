@@ -62,7 +62,7 @@ def itemsets(
         from orepipe.formats.sets.listed import read_listed
 
         sets = read_listed(run.side_source(count, SET_FORMATS))
-        reading.expect(sets.names)
+        reading.counted = sets.names
     runs = [run] if against is None else [run, replace(run, paths=[against])]
     rows, before, *_ = *read_inputs(runs, reading), None
     run.count("rows", len(rows))

@@ -51,7 +51,9 @@ def jsonl_parts(
         names = held.names()
         check_density(len(names) * len(held) - held.present, held.present, source.name)
         # A log's batches end elsewhere when it is read again, and must give the same items then.
-        spelt = names if streams else reading.as_spelt_before(names)
+        alike = names if streams else reading.as_spelt_before(names)
+        # Options name a nested object exactly, so its keys stay as they are.
+        spelt = [own if "." in own else it for own, it in zip(names, alike, strict=True)]
         columns = []
         for key, texts, codes in held.columns():
             if plan is None or plan.uses(spelt[key]):

@@ -8,8 +8,9 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import filterfalse, pairwise, repeat
+from itertools import filterfalse, groupby, pairwise, repeat
 from math import isclose
+from operator import itemgetter
 from typing import NamedTuple
 
 from orepipe.formats.csv.columns import unusual_rows
@@ -87,7 +88,7 @@ class _Above:
         return _Sums(*map(sum, zip(*found, strict=True)))
 
     def _compared(self, total: float, amounts: list[float], is_mean: bool) -> _Sums:
-        is_equal = isclose(total * (len(amounts) if is_mean else 1), sum(amounts), rel_tol=0.005)
+        is_equal = _is_near(total * (len(amounts) if is_mean else 1), sum(amounts))
         terms = sum(map(bool, amounts)) if is_equal and not is_mean else 0
         is_beyond = self.size > _ROWS_ADDED and total > sum(amounts) > 0
         return _Sums(1, is_equal, terms, total > max(amounts, default=total), is_beyond)
@@ -104,7 +105,7 @@ class Margins:
         self._has_titles = has_title and not any(
             self.may_be_title(row) and not self.is_header(below) for row, below in pairwise(body)
         )
-        self._has_subtotals = begun_in >= 7 and any(map(_says_subtotal, body))
+        self._has_subtotals = begun_in >= 7 and _has_subtotals(body)
         self._stub = min(3, len(names) // 2)
         unlabelled = [row for row in body if not _label(row)]
         full = [at for at, row in enumerate(unlabelled) if not self._may_be_note(row)]
@@ -127,14 +128,10 @@ class Margins:
         """The rows from `first` on that may be margins."""
         found = unusual_rows(rows, first, self._words, self._key, self._stub)
         others = range(first, len(rows)) if self._has_subtotals else ()
-        return sorted({*found, *(row for row in others if _says_subtotal(rows.row(row)))})
+        return sorted({*found, *(row for row in others if self.is_subtotal(rows.row(row)))})
 
-    def is_subtotal(self, cells: list[str], above: _Above) -> bool:
-        """Of a row that has its group's id, and its label after that."""
-        if not (self._has_subtotals and _says_subtotal(cells)):
-            return False
-        sums = above.compared(["", *cells[1:]], is_mean=False)
-        return sums.equal == sums.figures > 0
+    def is_subtotal(self, cells: list[str]) -> bool:
+        return self._has_subtotals and _says_subtotal(cells)
 
     def is_header(self, cells: list[str]) -> bool:
         return len(self._header) > 1 and cells[: filled_width(cells)] == self._header
@@ -288,7 +285,7 @@ def with_margins(
                     found[row], above = Margin("a repeated header", True), _Above()
                 elif margins.is_blank(cells):
                     found[row] = Margin("an empty row", True)
-                elif margins.is_subtotal(cells, above):
+                elif margins.is_subtotal(cells):
                     found[row], above = Margin("a row of totals", True), _Above(True)
                 elif (label or row >= foot) and label not in labels_of_data:
                     if (is_sure := margins.is_total(cells, above, at_foot)) is not None:
@@ -313,6 +310,33 @@ def with_margins(
 
 def _words(text: str) -> list[str]:
     return text.lower().rstrip(": ").split(" ")
+
+
+def _has_subtotals(body: Sequence[list[str]]) -> bool:
+    """Whether most rows with an id and then that label add up the rows above with that id."""
+    groups = (list(rows) for _, rows in groupby(body, itemgetter(0)))
+    sums = [
+        _adds_up(row[1:], columns_of(rows[:at], len(row))[1:])
+        for rows in groups
+        for at, row in enumerate(rows)
+        if _says_subtotal(row)
+    ]
+    return 2 * sum(sums) > len(sums)
+
+
+def _adds_up(cells: list[str], columns: list[tuple[str, ...]]) -> bool:
+    figures = [pair for pair in zip(cells, columns, strict=False) if is_number(pair[0])]
+    return bool(figures) and all(
+        any(
+            total is not None and _is_near(total, sum(_amount(it, mark) for it in column))
+            for mark, total in enumerate(readings(cell))
+        )
+        for cell, column in figures
+    )
+
+
+def _is_near(total: float, added: float) -> bool:
+    return isclose(total, added, rel_tol=0.005)
 
 
 def _says_subtotal(cells: list[str]) -> bool:

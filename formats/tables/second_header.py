@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from orepipe.formats.csv.csv_input import columns_of, filled_width
@@ -59,10 +60,15 @@ def survey_choices(names: list[str], body: Sequence[list[str]]) -> SecondRow | N
     if len(body) < 3 or body[0][0] or not names[0] or not all(row[0] for row in body[1:]):
         return None
     columns = columns_of([names, *body])
-    filled = [(name, choice, cells) for name, choice, *cells in columns if choice]
-    is_plain = any(choice in _ONE_COLUMN and choice not in cells for _, choice, cells in filled)
-    is_ticked = any(not name and set(cells) == {choice, ""} for name, choice, cells in filled)
-    if not (is_plain or is_ticked) or not all(it[0] or it[1] or not any(it) for it in columns):
+    is_marked = False
+    for (name, choice, *cells), following in zip_longest(columns, columns[1:]):
+        is_grouped = not name or bool(following and following[1] and not following[0])
+        if (choice and choice in cells and not is_grouped) or (any(cells) and not name + choice):
+            return None
+        is_marked |= choice in _ONE_COLUMN or (
+            not name and bool(choice) and set(cells) == {choice, ""}
+        )
+    if not is_marked:
         return None
     joined, question = [], ""
     for name, choice, *_ in columns:

@@ -73,7 +73,7 @@ def frequent_itemsets(
     inputs = {"rows": rows} if against is None else {"rows": rows, "against": against}
     reads = [partial(as_transactions, each, name) for name, each in inputs.items()]
     with Reading.of(**reading).of_several(len(reads)) as how:
-        how.expect(sets.names if sets else ())
+        how.counted = sets.names if sets else ()
         now, before, *_ = *read_together(reads, how), None
     if sets is not None:
         answer = count_itemsets(now, sets, query, runner, before)

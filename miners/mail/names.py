@@ -110,9 +110,6 @@ class Names:
         if not (written or is_from_top) and b"." not in name:
             # A bare word is as likely a macro, a command or someone else's README.
             return [] if _is_ordinary_word(name) else files, bool(whole) and len(files) == 1
-        # A file at the top may have moved down since, but may as well have had namesakes there.
-        if is_from_top and not (written or whole):
-            return [] if self._checkout and name in self._checkout.others else files, False
         if written[:1] in ([b"a"], [b"b"]) and not (whole or is_from_top):  # as a patch has them
             written, is_from_top = written[1:], True
             whole = [file for file in files if self._folders[file] == written]

@@ -16,6 +16,8 @@ from orepipe.miners.tables.table import Origin, Value, quoted
 def check_alike(one: Sequence[Part], other: Sequence[Part], warnings: dict[str, str]) -> None:
     ours, theirs = _first_values(one), _first_values(other)
     for name in (name for name in ours if name in theirs):
+        if one[0][1].scales.keys() & {name, None}:
+            continue
         _refuse_fractions(name, ours[name], theirs[name], other[0][0].origin)
         _refuse_fractions(name, theirs[name], ours[name], one[0][0].origin)
     lone = [name for name in ours if name not in theirs], [it for it in theirs if it not in ours]
@@ -38,10 +40,10 @@ def _refuse_fractions(
     """A workbook holds 0.2 where it shows, and saves as CSV, 20%."""
     if _has_percents(percents) and not _has_percents(plain):
         shown, held = (
-            max((abs(it) for it in Numbers(values).under(".") if not isnan(it)), default=0)
+            [abs(it) for it in Numbers(values).under(".") if not isnan(it)]
             for values in (percents, plain)
         )
-        if 0 < 10 * held < shown:
+        if any(it % 1 for it in held) and 10 * max(held) < max(shown, default=0):
             raise origin.error(
                 f"{quoted([name])} holds fractions here, but percentages on the other side",
                 "save both sides in one format, or `ignore` the column",

@@ -79,7 +79,7 @@ class Fitter:
         return is_new and bool(asked.cuts) and not asked.unit
 
     def lacks(self, table: Table, plan: Plan) -> bool:
-        if not self._reading.date_order and times.has_year_last(self._new_times(table, plan)):
+        if not self._reading.date_order and times.leave_order_open(self._new_times(table, plan)):
             return True
         return any(self.scale(column.name, plan) is None for column in plan.giving(table))
 
@@ -91,12 +91,15 @@ class Fitter:
         if values := [value for part in parts for value in self._new_times(*part)]:
             table, plan = parts[0]
             times.refuse_unclear_numbers(values, table.origin)
-            if plan.time and not self._reading.date_order and times.has_year_last(values):
+            if plan.time and not self._reading.date_order and times.leave_order_open(values):
                 self._reading.fitted[plan.time] = times.date_order(values, table.origin)
 
-    def date_order(self, name: str) -> str | None:
-        how = self._reading.date_order or self._reading.fitted.get(name)
-        return how if how in DATE_ORDERS else None
+    def date_orders(self, name: str) -> dict[str, str]:
+        """By the sign between the parts of a date."""
+        given = self._reading.date_order
+        orders = {".": given or "dmy"} if self._reading.begun_in >= 7 else {}
+        found = given or self._reading.fitted.get(name, "")
+        return orders | dict.fromkeys("/-" if found in DATE_ORDERS else "", found)
 
     def fit(self, parts: Sequence[Part], rows: int, is_whole: bool) -> None:
         """To the first `rows` rows. `is_whole` says that no more will ever come."""

@@ -91,12 +91,6 @@ class Reading:
         for error in filter(None, (reading.unmet or {}).values()):
             raise error
 
-    def expect(self, items: Sequence[str]) -> None:
-        """These items are to be counted, so their columns keep the spelling that they have here."""
-        self.counted = items
-        columns = (re.sub(r"^[^=]*<=(?=.*<)|(?:>=|[<=]).*", "", item) for item in items)
-        self.spellings |= {folded(name): name for name in columns}
-
     def given(self) -> list[str]:
         """The keywords that are set."""
         return [name for name in _RULES if getattr(self, name)]
@@ -127,9 +121,24 @@ class Reading:
         """The column `Item` of this file is the `item` of an earlier one, unless it has both."""
         if self.begun_in < 4 or len(set(map(folded, names))) < len(names):
             return names
+        names = list(map(self._as_counted, names))
         known = self.spellings
         known |= {folded(name): name for name in reversed(self.fitted)}
         return [it if it in self.fitted else known.setdefault(folded(it), it) for it in names]
+
+    def _as_counted(self, name: str) -> str:
+        spellings = self._counted_columns.get(name.casefold(), [name])
+        return name if name in spellings else spellings[0]
+
+    @cached_property
+    def _counted_columns(self) -> dict[str, list[str]]:
+        """By their lower case, the parts of the counted items that could be a column's name."""
+        found: dict[str, list[str]] = {}
+        for item in self.counted:
+            rest = re.sub(r"^-?\d[^=]*<=", "", item)
+            for end in re.finditer("[=<>]|$", rest):
+                found.setdefault(rest[: end.start()].casefold(), []).append(rest[: end.start()])
+        return found
 
     @property
     def picks_columns(self) -> bool:

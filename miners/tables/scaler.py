@@ -133,7 +133,7 @@ class Scaler:
                 self._fitter.warn_of_case(column.name, column.values, "baskets; spell them alike")
         if plan.time:
             clock = named(plan.time)
-            in_full = partial(spelt_out, order=self._fitter.date_order(plan.time))
+            in_full = partial(spelt_out, orders=self._fitter.date_orders(plan.time))
             values = clock.values if self.reading.is_old else map(in_full, clock.values)
             times = list(map(seconds, values))
             faults.append((clock, self._bad_times(clock, times, table)))
@@ -201,8 +201,11 @@ class Scaler:
                 for it in texts
             ]
         if self._spellings is not None and any(map(cells.meaning, texts[:FIRST_VALUES])):
-            first = self._spellings.setdefault
-            texts = [first((column.name, cells.meaning(it) or it), it) for it in texts]
+            first, counted = self._spellings.setdefault, set(self.reading.counted)
+            texts = [
+                it if prefix + it in counted else first((column.name, cells.meaning(it) or it), it)
+                for it in texts
+            ]
         if is_bare and self._spellings is not None:
             self._fitter.warn_of_case(column.name, texts, "items; spell them alike")
         if split := scale.kind.partition(SPLIT_AT)[2] or self.reading.split:

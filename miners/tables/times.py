@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isfinite
 
 from orepipe.miners.tables.cells import readings
-from orepipe.miners.tables.scales import spelt
+from orepipe.miners.tables.scales import MISSING, spelt
 from orepipe.miners.tables.table import Origin, Value, quoted
 
+_FIRST_TIMES = 20
 # Later than this, a number of seconds would be past the year 5000, so its unit is a smaller one.
 _LAST_SECOND = 1e11
 # 20270131 or 20270131090000. As an epoch number, it would lie in the 1970s or after the year 2600.
@@ -27,25 +28,29 @@ _YEAR_LAST = re.compile(
 )
 
 
-def has_year_last(values: Sequence[Value]) -> bool:
-    return any(_YEAR_LAST.fullmatch(str(first)) for first in values[:1])
+def leave_order_open(values: Sequence[Value]) -> bool:
+    """Whether more of the first times are like 1/2/2027 than do not end in the year."""
+    first = [it for it in values[:_FIRST_TIMES] if it not in MISSING]
+    return len(_open_dates(first)) > sum(not _YEAR_LAST.fullmatch(str(it)) for it in first)
 
 
 def date_order(values: Sequence[Value], origin: Origin) -> str:
-    """Of dates that end in the year. A number over 12 is a day, and so is the first before a dot.
+    """Of such dates. A number over 12 is a day.
 
-    >>> date_order(["1/2/2027", "1/13/2027"], Origin("")), date_order(["1.2.2027"], Origin(""))
-    ('mdy', 'dmy')
+    >>> date_order(["1/2/2027", "1/13/2027"], Origin(""))
+    'mdy'
     """
-    dates = list(filter(None, map(_YEAR_LAST.fullmatch, map(str, values))))
-    shown = {"dmy" for it in dates if int(it[1]) > 12 or it[3].isalpha()}
-    shown |= {"mdy" for it in dates if it[3].isdecimal() and int(it[3]) > 12}
-    if not shown and dates[0][2] == ".":
-        return "dmy"
+    dates = _open_dates(values)
+    shown = {order for order, day in (("dmy", 1), ("mdy", 3)) for it in dates if int(it[day]) > 12}
     if len(shown) != 1:
-        cause = f"dates such as {quoted(values[:1])} could have the day or the month first"
+        cause = f"dates such as {quoted([dates[0][0]])} could have the day or the month first"
         raise origin.error(cause, "give `date_order` dmy or `date_order` mdy")
     return shown.pop()
+
+
+def _open_dates(values: Sequence[Value]) -> list[re.Match[str]]:
+    dates = map(_YEAR_LAST.fullmatch, map(str, values))
+    return [it for it in dates if it and it[2] in "/-" and it[3].isdecimal()]
 
 
 def refuse_unclear_numbers(values: Sequence[Value], origin: Origin) -> None:
@@ -67,18 +72,23 @@ def _is_day_number(value: Value) -> bool:
     return isinstance(value, str) and any(36_526 <= (it or 0) < 54_789 for it in readings(value))
 
 
-def spelt_out(value: Value, order: str | None = None) -> Value:
-    """In ISO 8601, a time that is written as one number, or with its date in that `order`.
+def spelt_out(value: Value, orders: Mapping[str, str]) -> Value:
+    """In ISO 8601, a time that is one number, or whose date ends in the year.
 
-    >>> spelt_out(20270131), spelt_out("20270131090000"), spelt_out(1_700_000_000)
+    `orders` has the order of day and month for each sign between them.
+
+    >>> spelt_out(20270131, {}), spelt_out("20270131090000", {}), spelt_out(1_700_000_000, {})
     ('2027-01-31T00', '2027-01-31T090000', 1700000000)
-    >>> spelt_out("1/2/2027 12:05 am", "mdy"), spelt_out("1.2.2027", "dmy")
+    >>> spelt_out("1/2/2027 12:05 am", {"/": "mdy"}), spelt_out("1-Feb-2027", {".": "dmy"})
     ('2027-01-02T00:05', '2027-02-01T00')
     """
-    if order and (date := _YEAR_LAST.fullmatch(str(value))):
-        day, month = date.group(1, 3) if order == "dmy" else date.group(3, 1)
-        if date[3].isalpha():
-            day, month = date[1], str(_MONTHS.index(date[3].upper()) + 1)
+    date = _YEAR_LAST.fullmatch(str(value)) if orders else None
+    if date and (date[2] in orders or date[3].isalpha()):
+        day, month = date.group(1, 3)
+        if month.isalpha():
+            month = str(_MONTHS.index(month.upper()) + 1)
+        elif orders[date[2]] == "mdy":
+            day, month = month, day
         hour = int(date[5] or 0)
         if date[7]:
             hour = hour % 12 + 12 * (date[7].upper() == "PM")

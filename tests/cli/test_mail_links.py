@@ -273,19 +273,6 @@ def test_git_log_with_nuls_is_refused(repository):
     assert "leave out git's -z" in run.stderr
 
 
-def test_a_deleted_top_file_is_not_its_namesake_further_down(tmp_path):
-    git = git_in(tmp_path)
-    (tmp_path / "app").mkdir()
-    for file in ("app/utils.py", "utils.py"):
-        (tmp_path / file).write_text(file)
-        git("add", ".")
-        git("commit", "-qm", "Add to the app" if "/" in file else "Add a script")
-    git("rm", "-q", "utils.py")
-    git("commit", "-qm", "Drop it")
-    [found] = orepipe("mail-links", "--source", tmp_path, stdin=git("log", "--name-only")).records
-    assert list(found["titles"].values()) == ["Add to the app"]
-
-
 def test_a_summary_is_a_subject(tmp_path):
     (tmp_path / "core.py").write_text("x = 1")
     issue = '{"id": "A-1", "summary": "Bug in core.py", "description": "It fails."}'

@@ -218,6 +218,7 @@ def test_percentages_are_not_compared_with_fractions():
         frequent_itemsets(shown, against=shown.assign(off=[at / 100 for at in range(40)]))
     [change] = frequent_itemsets(shown, against=shown.assign(off=range(40)), top=1)
     assert change.support == change.support_before
+    assert list(frequent_itemsets(shown, against=shown.assign(off=[1, 2] * 20), top=1))
 
 
 def test_tables_that_were_binned_apart_are_not_compared(tmp_path):
@@ -228,3 +229,12 @@ def test_tables_that_were_binned_apart_are_not_compared(tmp_path):
             frequent_itemsets(now, against=other)
     now, before = (read_sets(path, scale="hours=cuts:50") for path in paths)
     assert len(list(frequent_itemsets(now, against=before, top=3))) == 3
+
+
+def test_counted_items_that_match_exactly_keep_their_counts():
+    table = pd.DataFrame({"vip": [True, False, False] * 10, "Age": range(30), "Age >= 65": "?"})
+    sets = [["Age<10"], ["Age >= 65=?"], ["vip=True"], ["vip=true"]]
+    found = frequent_itemsets(table, count=sets, layout="table")
+    assert [each.support for each in found] == [10, 30, 10, 0]
+    marks = pd.DataFrame({"us": [True, True, False], "eu": False})
+    assert [each.support for each in frequent_itemsets(marks, count=[["us"], ["US"]])] == [2, 0]

@@ -339,3 +339,10 @@ def test_a_state_keeps_the_order_of_a_date(tmp_path):
 @pytest.mark.parametrize("form", ["{:%Y%m}", "{:%Y%m%d%H}"])
 def test_months_and_hours_are_not_taken_for_seconds(form):
     assert "a month or an hour" in orepipe(*LAST_DAY, stdin=hours(form, 40), status=1).stderr
+
+
+def test_each_kind_of_date_has_its_own_order():
+    times = "NA", "12/13/2026", "12/14/2026 9:00", "12/14/2026 9:30", "12.12.2026", "11.12.2026"
+    log = "at,k\n" + "".join(f"{time},a\n" for time in times)
+    window = "--from", "table", "--window", "7d", "--time-key", "at", "--skip-bad"
+    assert [each["support"] for each in orepipe(*COMMAND, *window, stdin=log).records] == [5]

@@ -377,3 +377,8 @@ def test_a_survey_has_its_choices_in_a_second_header_row(tmp_path, under_fan, en
         ["Fan?=yes", "Pets - Cat=Cat", "Pets - Dog=Dog"],
         ["Fan?=no"],
     ]
+
+
+def test_a_first_row_with_no_id_and_the_word_response_is_data(tmp_path):
+    content = "parent,kind,queue\n,Response,a\n7,Request,a\n8,Notice,b\n9,Request,b\n"
+    assert len(sets_of(tmp_path, "a.csv", content, layout="table")) == 4

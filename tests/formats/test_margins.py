@@ -168,9 +168,9 @@ def test_a_row_longer_than_the_header_below_a_row_of_dashes(tmp_path):
 
 
 def test_a_subtotal_may_follow_the_id_of_its_group(tmp_path):
-    lines = "7,tea,2\n7,Subtotal,2\n8,tea,1\n8,jam,4\n8,Subtotal,5\n9,jam,3\n9,Subtotal,3\n"
+    lines = "6,bun,1\n7,tea,2\n7,Subtotal,2\n7,post,9\n8,tea,1\n8,jam,4\n8,Subtotal,5\n"
     keys = {"id_key": "order", "items_key": "item"}
     found = sets_of(tmp_path, "a.csv", "order,item,n\n" + lines, **keys)
-    assert found == [["tea"], ["tea", "jam"], ["jam"]]
+    assert found == [["bun"], ["tea", "post"], ["tea", "jam"]]
     cases = "order,item,n\n7,partial,52\n8,Subtotal,61\n9,Subtotal,48\n"
     assert sets_of(tmp_path, "b.csv", cases, **keys) == [["partial"], ["Subtotal"], ["Subtotal"]]
