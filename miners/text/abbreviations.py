@@ -13,7 +13,7 @@ ABBREVIATIONS = frozenset(
     Ave Blvd Rd Hwy Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Tue Tues Thu Thurs Fri
     Ala Ariz Ark Calif Colo Conn Del Fla Ga Ill Ind Kan Kans Ky La Md Mass Mich Minn Miss Mo Mont
     Neb Nev Okla Ore Pa Tenn Tex Va Vt Wash Wis Wisc Wyo Ont Que etc al approx est incl dept
-    lb lbs oz ft sq""".split()
+    lb lbs oz ft sq equiv resp suppl tbsps thous trans transl""".split()
 )
 
 # These end a name, so a capital on the next line starts a sentence.

@@ -19,11 +19,14 @@ from orepipe.miners.text.abbreviations import (
     OPENERS,
     TITLES,
 )
+from orepipe.miners.text.dictionary import is_english, is_ordinary
 from orepipe.miners.text.folding import fold_word
+from orepipe.miners.text.function_words import ENGLISH
 
 # A line this much shorter than a neighbour was ended on purpose, not wrapped.
 SHORT_LINE = cython.declare(cython.double, 0.6)
 WIDEST_WRAP = cython.declare(cython.int, 160)
+SHORT_WORD = cython.declare(cython.int, 4)
 
 
 def token_spans(text: str, stretches: Any) -> tuple[Any, Any]:
@@ -65,13 +68,16 @@ def sentence_ranges(text: str, token_starts: Any, token_ends: Any) -> list[tuple
     count: cython.int = len(token_starts)
     ranges = []
     first: cython.int = 0
+    # A block's first word or the last capital shows whether the writer uses capitals.
+    opening: cython.int = 0
     token: cython.int
     for token in range(1, count):
-        if breaks_line(text, ends[token - 1], starts[token], ends[token]) or follows_stop(
-            text, starts, ends, first, token
-        ):
+        is_block: cython.bint = breaks_line(text, ends[token - 1], starts[token], ends[token])
+        if is_block or follows_stop(text, starts, ends, opening, first, token):
             ranges.append((first, token))
             first = token
+            if is_block or not text[starts[token]].islower():
+                opening = token
     if count:
         ranges.append((first, count))
     return ranges
@@ -99,7 +105,12 @@ def breaks_line(text: str, gap: cython.int, start: cython.int, end: cython.int) 
 
 @cython.cfunc
 def follows_stop(
-    text: str, starts: cython.p_int, ends: cython.p_int, first: cython.int, token: cython.int
+    text: str,
+    starts: cython.p_int,
+    ends: cython.p_int,
+    opening: cython.int,
+    first: cython.int,
+    token: cython.int,
 ) -> cython.bint:
     """Whether `token` comes after the final mark of the sentence that began at `first`."""
     if starts[token] == ends[token - 1]:
@@ -118,10 +129,28 @@ def follows_stop(
             return word[0].isupper() and word.rstrip(".") not in LEGAL_FORMS
         return word in OPENERS and abbreviation not in TITLES
     # A small letter carries the sentence on, unless the writer uses no capitals, or it starts a
-    # name that never has one there, such as eBay or pg_dump.
-    if not word[0].islower() or text[starts[first] : ends[first]].islower():
+    # name that never has one there, such as eBay or pg_dump, or the stop shortens no word.
+    if not word[0].islower() or text[starts[opening] : ends[opening]].islower():
         return True
-    return ends[last] - starts[last] == 1 and (not word.islower() or "_" in word)
+    if ends[last] - starts[last] > 1:
+        return False
+    if not word.islower() or "_" in word:
+        return True
+    if last == first or text[ends[last - 1] : starts[token]].rstrip() != ".":
+        return False
+    return is_unabridged(text[starts[last - 1] : ends[last - 1]], word)
+
+
+@cython.cfunc
+def is_unabridged(word: str, following: str) -> cython.bint:
+    """Whether the full stop between these words is no abbreviation's.
+
+    The dictionary also has short abbreviations, such as "tbsp", so a name must follow a short word.
+    """
+    if len(word) > SHORT_WORD:
+        return is_ordinary(word)
+    is_whole = word in ENGLISH or word == ")" or (len(word) == SHORT_WORD and is_ordinary(word))
+    return is_whole and not is_english(following)
 
 
 @cython.cfunc

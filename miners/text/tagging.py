@@ -12,7 +12,7 @@ from orepipe.miners.text.entity_types import entity_type
 from orepipe.miners.text.tokens import tokenise
 
 # Raise this with any change to rules/, borders or the tokeniser: users' cached tags go stale.
-RULES_VERSION = 7
+RULES_VERSION = 8
 
 
 @dataclass(frozen=True)
