@@ -16,7 +16,7 @@ from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers.model import Field, Wrapper
 
 FORMAT = "orepipe-wrapper"
-VERSION = 4
+VERSION = 5
 
 _RELEARN = "restore the file, or make it again with wrapper-learn"
 _NOUNS = {
@@ -30,7 +30,9 @@ _NOUNS = {
 
 
 def dumps(wrapper: Wrapper) -> bytes:
-    document = {"format": FORMAT, "version": VERSION, **_plain(wrapper)}
+    # Earlier releases can open a wrapper that does without the one key of version 5.
+    version = VERSION if any(each.example_classes for each in wrapper.templates) else 4
+    document = {"format": FORMAT, "version": version, **_plain(wrapper)}
     return "".join((*_laid_out(document, ""), "\n")).encode()
 
 

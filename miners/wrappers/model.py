@@ -250,6 +250,7 @@ class Template(Listing):
 
     texts: list[str]
     attributes: list[str]
+    example_classes: list[list[str]] = field(default_factory=list)  # if they choose the template
     required: list[str] = field(default_factory=list)  # the fields that every example had
     fields: dict[str, Field] = field(default_factory=dict)
     objects: dict[str, Listing] = field(default_factory=dict)

@@ -133,7 +133,7 @@ def priceless(count):
 )
 def test_a_field_that_dies_is_reported(lacking, whole, is_dead):
     pages = [*priceless(lacking), *PRODUCTS[:whole]]
-    report = f"the field price, which every example had, is missing from 3 of {len(pages)} pages"
+    report = f"price, which every example of its template had, is missing from 3 of {len(pages)} "
     assert (report in apply(stdin=pages).stderr) == is_dead
     guarded = apply("--min-confidence", "0.5", stdin=pages, status=int(is_dead))
     assert (report in guarded.stderr, len(guarded.records)) == (is_dead, len(pages))

@@ -226,3 +226,15 @@ def test_each_column_of_a_small_table_amid_prose_is_a_field():
     trees = page("all", "All", f"{prose}<table><tr><th>Name<th>Genus{rows}</table>")
     (example,) = orepipe("wrapper-suggest", stdin=[trees]).records
     assert example["fields"]["genus"] == [genus for _, _, genus, _ in PLANTS]
+
+
+def test_each_page_is_read_with_the_fields_of_its_own_template(tmp_path):
+    notes = [("Hours", "Ann", "Nine"), ("Post", "Bo", "Gate"), ("Pay", "Cy", "Cash")]
+    notes = [(title, by, f"{text} is the rule. " * 40 + "Thanks.") for title, by, text in notes]
+    body = "<main><h1>{}</h1><div class=note><p class=by>{}<pre class=memo>{}".format
+    found = unedited([*DETAILS, *(page(each[0], each[0], body(*each)) for each in notes)], tmp_path)
+    wanted = [[[n], [genus], [f"${p}"], [f"S-{p}"], uses] for n, p, genus, uses in PLANTS]
+    wanted += [[[value] for value in each] for each in notes]
+    for each, values in zip(found, wanted, strict=True):
+        assert sorted(filter(None, each["fields"].values())) == sorted(values)
+        assert each["confidence"] > 0.9

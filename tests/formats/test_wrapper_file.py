@@ -16,18 +16,20 @@ TEXT = (FIXTURES / "wrapper-v1.json").read_text()
 TEXT_2 = (FIXTURES / "wrapper-v2.json").read_text()
 TEXT_3 = (FIXTURES / "wrapper-v3.json").read_text()
 TEXT_4 = (FIXTURES / "wrapper-v4.json").read_text()
+TEXT_5 = (FIXTURES / "wrapper-v5.json").read_text()
 
 
 def test_saving_loses_nothing():
     for text in (TEXT_2, TEXT_3, TEXT_4):
         assert json.loads(dumps(loads(text))) == json.loads(text) | {"version": 4}
+    assert json.loads(dumps(loads(TEXT_5))) == json.loads(TEXT_5)
     assert loads(dumps(loads(TEXT))) == loads(TEXT)
 
 
 @pytest.mark.parametrize(
     "old, new, message",
     [
-        ('"version": 1', '"version": 5', "version 5, newer than the 4 that this orepipe reads"),
+        ('"version": 1', '"version": 6', "version 6, newer than the 5 that this orepipe reads"),
         ('"version": 1', '"version": "1"', 'damaged: version is "1"'),
         ("orepipe-wrapper", "other", "this is not a wrapper"),
         ('"source"', '"sauce"', r'fields.name.first\[0\] has the unknown key "sauce"'),
@@ -49,14 +51,14 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("text", [TEXT, TEXT_2, TEXT_3, TEXT_4], ids=["1", "2", "3", "4"])
+@pytest.mark.parametrize("text", [TEXT, TEXT_2, TEXT_3, TEXT_4, TEXT_5], ids=[*"12345"])
 def test_any_edit_is_refused_or_still_runs(text):
     rng = random.Random(0)
     pages = [
         html_tree((SAMPLES / "shop" / name).read_bytes())
         for name in ("products/02.html", "lists/2.html")
     ]
-    pages += [html_tree((FIXTURES / f"wrapper-v{each}.html").read_bytes()) for each in (2, 3, 4)]
+    pages += [html_tree((FIXTURES / f"wrapper-v{each}.html").read_bytes()) for each in range(2, 6)]
     junk = [None, True, -1, 0, 2**63, 1e308, "", "9", "@", [], [""], {}, {"a": 1}, [[]]]
     original, refused = json.loads(text), 0
     for _ in range(200):
@@ -73,6 +75,21 @@ def test_any_edit_is_refused_or_still_runs(text):
             continue
         assert all(0 <= extractor.extract(page).confidence <= 1 for page in pages)
     assert 100 < refused < 200
+
+
+def test_the_nearest_example_chooses_the_template_only_from_version_5_on():
+    page = html_tree((FIXTURES / "wrapper-v5.html").read_bytes())
+    document = json.loads(TEXT_5)
+
+    def read():
+        (record,) = Extractor(loads(json.dumps(document))).extract(page).records
+        return {name: values for name, values in record.fields.items() if values}
+
+    assert read() == {"name": ["Oak"], "genus": ["Quercus"]}
+    document["version"] = 4
+    for template in document["templates"]:
+        del template["example_classes"]
+    assert read() == {"title": ["Oak"]}
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ class DeadField(NamedTuple):
 
     def __str__(self) -> str:
         pages = f"{self.lacking:,} of {self.pages:,} pages" if self.pages > 1 else "the page"
-        return f"the field {self.name}, which every example had, is missing from {pages}"
+        field = f"the field {self.name}, which every example of its template had"
+        return f"{field}, is missing from {pages}"
 
 
 class FieldWatch:

@@ -74,6 +74,8 @@ class Extractor:
         self.base_url = checks.optional(checks.url)(base_url, "base_url")
         self.explain = checks.flag(explain, "explain")
         self._readers = [_TemplateReader(each, wrapper.schema) for each in wrapper.templates]
+        classes = (own for each in wrapper.templates for own in each.example_classes)
+        self._classes = {name: word_of(name) for own in classes for name in own}
         self._is_plain = not any(
             each.fields or each.type == "url" for each in wrapper.schema.values()
         )
@@ -117,6 +119,10 @@ class Extractor:
         index = PageIndex(page)
         base_url = self.base_url and base_of(index.packed, self.base_url)
         readings = [reader.read(index, base_url, is_traced) for reader in self._readers]
+        if any(e.template.example_classes and e.confidence and e.own for e in readings):
+            count = index.count_landmarks
+            classes = {name for name, word in self._classes.items() if any(count([], [word]))}
+            return max(readings, key=partial(_nearness, classes))
         best = max(readings, key=attrgetter("confidence"))
         # A few cards on a detail page are read as surely as a list, so confidence cannot decide.
         rivals = [each for each in readings if (each.items is None) != (best.items is None)]
@@ -192,6 +198,15 @@ class _TemplateReader:
         share = found / max(1.0, self._landmarks - tuned.FIELDS_WEIGHT)
         likeness = found + tuned.FIELDS_WEIGHT * (score + share)
         return PageReading(self._template, round(score * scale, 2), own, items, scale, likeness)
+
+
+def _nearness(classes: set[str], reading: PageReading) -> tuple[bool, float, float]:
+    """A template with a few plain fields reads any page surely, so the nearest example decides."""
+    shares = (
+        len(classes.intersection(own)) / max(1, len(classes.union(own)))
+        for own in reading.template.example_classes
+    )
+    return bool(reading.confidence and reading.own), max(shares, default=0.0), reading.likeness
 
 
 def _own_base(page: PackedTree) -> str:

@@ -1,5 +1,6 @@
 """From example pages to a wrapper."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 
@@ -19,7 +20,12 @@ from orepipe.miners.wrappers.learn.schema import (
     settle_notations,
     settle_pins,
 )
-from orepipe.miners.wrappers.learn.template_clustering import cluster_by_template, template_of
+from orepipe.miners.wrappers.learn.template_clustering import (
+    classes_of,
+    cluster_by_template,
+    subjects_of,
+    template_of,
+)
 from orepipe.miners.wrappers.model import Template, Wrapper
 
 # Further pages without examples would tell little more about the template.
@@ -90,12 +96,14 @@ def _learned(
 
 
 def _in_rounds(examples: Sequence[Example], others: Sequence[Tree], schema: Schema) -> Wrapper:
+    subjects = dict(zip(map(id, examples), subjects_of(examples, others), strict=True))
     used: dict[int, Example] = {}
     wrong = {id(example): example for example in examples}
     for _ in range(MAX_ROUNDS):
         step = -(-len(wrong) // EXAMPLES_PER_ROUND)
         used |= dict(islice(wrong.items(), 0, None, step))
-        wrapper = Wrapper([*schema], [*_templates([*used.values()], others, schema)], schema)
+        templates = _templates([*used.values()], subjects, others, schema)
+        wrapper = Wrapper([*schema], [*templates], schema)
         unused = [example for example in examples if id(example) not in used]
         wrong = {id(miss.example): miss.example for miss in misses(wrapper, unused)}
         if not wrong:
@@ -104,23 +112,27 @@ def _in_rounds(examples: Sequence[Example], others: Sequence[Tree], schema: Sche
 
 
 def _templates(
-    examples: Sequence[Example], other_pages: Sequence[Tree], schema: Schema
+    examples: Sequence[Example],
+    subjects: Mapping[int, int],
+    other_pages: Sequence[Tree],
+    schema: Schema,
 ) -> Iterator[Template]:
     spellings = dict(SPELLINGS)
-    details: dict[ExamplePage, Sequence[Wanted]] = {}
-    lists: dict[ExamplePage, Sequence[Wanted]] = {}
+    kinds: dict[tuple[bool, int], dict[ExamplePage, Sequence[Wanted]]] = defaultdict(dict)
     for example in examples:
         fields, *records = (each.as_fields() for each in example.wanted)
         page = ExamplePage(PageIndex(example.page, spellings), spellings, fields, records)
-        (details if example.records is None else lists)[page] = example.wanted
-    for wanted, rivals in ((details, [*lists]), (lists, [*details])):
-        if not wanted:
-            continue
+        kinds[example.records is not None, subjects[id(example)]][page] = example.wanted
+    # Confidence can only choose between templates that have much the same fields.
+    needs_classes = len(kinds) > len({is_list for is_list, _ in kinds})
+    for _, wanted in sorted(kinds.items()):
+        rivals = [page for each in kinds.values() if each is not wanted for page in each]
         others = [ExamplePage(PageIndex(page, spellings), spellings, {}) for page in other_pages]
         for cluster in cluster_by_template(list(wanted), others, rivals):
             own = {page: wanted[page][0] for page in cluster if page in wanted}
             listed = {page: wanted[page][1:] for page in own}
             template = template_of(cluster, rivals)
+            template.example_classes = classes_of(own) if needs_classes else []
             template.fields, template.objects = learn_record(own, schema)
             if any(listed.values()):
                 from orepipe.miners.wrappers.learn.listings import learn_listing

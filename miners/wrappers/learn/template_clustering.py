@@ -1,15 +1,46 @@
 """Template clustering: sorts pages by template, and finds the landmarks of each."""
 
-from collections.abc import Sequence, Set
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
+from itertools import chain
 
-from orepipe.miners.trees.tree import TEXT
+from orepipe.miners.trees.packed import packed
+from orepipe.miners.trees.tree import TEXT, Tree
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.learn.example_page import ExamplePage
+from orepipe.miners.wrappers.learn.examples import Example
 from orepipe.miners.wrappers.model import Template
 
 MAX_LANDMARKS = 40
 # Beside those, so many that tell a list page from a detail page in the same frame.
 MAX_TELLING = 10
+_CLASS = re.compile(r"\.\D+")
+
+
+def subjects_of(examples: Sequence[Example], others: Sequence[Tree]) -> list[int]:
+    """A number for each. Examples differ in it if both their layout and most of their fields do.
+
+    Layouts are those of wrapper-suggest, whose names mean nothing outside their own layout.
+    """
+    names = [{*each.fields, *chain(*each.records or ())} for each in examples]
+    if all(each == names[0] for each in names):
+        return [0] * len(examples)
+    from orepipe.miners.wrappers.suggest.signature import signature_of
+    from orepipe.miners.wrappers.suggest.templates import Templates
+
+    sorter: Templates[None] = Templates()
+    for page in (*(each.page for each in examples), *others):
+        sorter.add(None, signature_of(packed(page) if isinstance(page, Tree) else page))
+    layouts = sorter.numbers()[: len(examples)]
+    named: dict[int, set[str]] = defaultdict(set)
+    for layout, own in zip(layouts, names, strict=True):
+        named[layout] |= own
+    subjects: dict[int, int] = {}
+    for layout, own in named.items():
+        alike = (subjects[e] for e in subjects if 2 * len(own & named[e]) >= len(own | named[e]))
+        subjects[layout] = next(alike, layout)
+    return [subjects[each] for each in layouts]
 
 
 def cluster_by_template(
@@ -19,7 +50,8 @@ def cluster_by_template(
 ) -> list[list[ExamplePage]]:
     """Each is the `cluster` of its pages. Other pages that are like no example are left out.
 
-    So are those more like one of `rivals`, the examples of the other kind (list or detail).
+    So are those more like one of `rivals`, the examples of another kind: list or detail, or
+    of another subject.
     """
     if rivals:
         others = [page for page in others if _likeness(page, examples) >= _likeness(page, rivals)]
@@ -44,6 +76,13 @@ def template_of(cluster: Sequence[ExamplePage], rivals: Sequence[ExamplePage] = 
     spelling = cluster[0].spellings.__getitem__
     texts, names = (sorted(map(spelling, words)) for words in _landmarks(cluster, rivals))
     return Template(texts, names)
+
+
+def classes_of(pages: Iterable[ExamplePage]) -> list[list[str]]:
+    """Each different set of them. A class with a digit, such as `.post-7`, is data."""
+    spelt = (map(page.spellings.__getitem__, page.index.attributes) for page in pages)
+    sets = {frozenset(filter(_CLASS.fullmatch, each)) for each in spelt}
+    return sorted(map(sorted, sets))
 
 
 class _Signature:
