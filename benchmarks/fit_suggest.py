@@ -10,15 +10,17 @@ from statistics import fmean
 
 from benchmarks.harness import Bench
 from benchmarks.recipes import letters, recipe_sites
-from benchmarks.suites.suggest import best_scores, pairwise_f1, swde_truths
+from benchmarks.suites.suggest import PAGES, best_scores, pairwise_f1, swde_truths
 from orepipe.formats.wrappers.page_input import html_tree
 from orepipe.miners.trees.packed import packed
 from orepipe.miners.wrappers import DEFAULT_MAX_FIELDS
 from orepipe.miners.wrappers.suggest import tuned
-from orepipe.miners.wrappers.suggest.fields import ranked
+from orepipe.miners.wrappers.suggest.fields import ranked, shared_words
 from orepipe.miners.wrappers.suggest.signature import signature_of
 from orepipe.miners.wrappers.suggest.suggestion import candidates_of
 from orepipe.miners.wrappers.suggest.templates import Templates
+
+CHANCE = 0.01  # of a wrong cut in one field, where a template has dozens
 
 
 def fit_grouping(signatures: list[list]) -> None:
@@ -34,6 +36,24 @@ def fit_grouping(signatures: list[list]) -> None:
     grid = product((0.4, 0.45, 0.5, 0.55, 0.6, 0.65), (0.7, 0.6, 0.5, 0.4))
     best = max(grid, key=lambda each: round(merit(*each), 2))
     print("SAME_LABELS, SAME_PLACES =", best, f"pairwise F1 {merit(*best):.3f}")
+
+
+def fit_cutting(truths: list[dict]) -> None:
+    """A word is shared by chance if a run of a field's values has it, and not all of them."""
+    columns = [
+        [*map(str.split, dict.fromkeys(own[name][0] for own in truth.values() if own.get(name)))]
+        for truth in truths
+        for name in set(chain(*truth.values()))
+    ]
+    for size in range(2, PAGES):
+        chance = fmean(
+            any(shared_words(rows[at : at + size], e) != shared_words(rows, e) for e in (1, -1))
+            for rows in columns
+            for at in range(len(rows) - size + 1)
+        )
+        if chance < CHANCE:
+            break
+    print("MANY_VALUES =", size, f"shared by chance in {chance:.1%} of the runs")
 
 
 def fit_ranking(cases: list[tuple]) -> None:
@@ -81,6 +101,7 @@ def main() -> None:
                 scores.setdefault(name, {})[id(each.values)] = score
         cases.append((fields, scores))
     fit_grouping(signatures)
+    fit_cutting(swde_truths(bench))
     fit_ranking(cases)
 
 

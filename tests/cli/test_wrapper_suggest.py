@@ -238,3 +238,21 @@ def test_each_page_is_read_with_the_fields_of_its_own_template(tmp_path):
     for each, values in zip(found, wanted, strict=True):
         assert sorted(filter(None, each["fields"].values())) == sorted(values)
         assert each["confidence"] > 0.9
+
+
+@pytest.mark.parametrize(
+    "form, count, wanted",
+    [
+        ("New {}", 3, "New {}"),
+        ("{} Example", 2, "{} Example"),
+        ("{} & Sons", 3, "{} & Sons"),
+        ("» The {} Inn | Guide", 2, "The {} Inn"),
+        ("Grown by {}", 8, "{}"),
+        ("(702) {}", 8, "(702) {}"),
+    ],
+)
+def test_shared_words_are_cut_only_where_they_are_the_templates(form, count, wanted):
+    names = "Ash Elm Yew Oak Fir Box Bay Fig".split()[:count]
+    found = suggested(*(f"<p class=place>{form.format(name)}" for name in names))
+    assert all(each["place"] in [[wanted.format(name)] for name in names] for each in found)
+    assert all(("place_2" in each) == (form != wanted) for each in found)

@@ -21,6 +21,7 @@ LONGEST_VALUE = 2000
 MAX_VALUES = 100
 RARE = 0.1  # a field of no more of the pages or records is not offered
 _REMARK = re.compile(r" \([^()]*\)$")
+_SETS_OFF = re.compile(r".*[:：]|[^\w&+]+")  # a label's end, or a mark that joins no words
 _FULL_STOPS = (".", "。")
 _TAG_NAMES = {
     "h1": "title",
@@ -111,18 +112,19 @@ def slot_fields(slots: Iterable[Slot], parts: Sequence[Part]) -> Iterator[Field]
 
 
 def _trimmed(values: dict[int, list[str]]) -> dict[int, list[str]] | None:
-    """Without the words that all start or end with, and without a remark that all end in.
+    """Without the template's words at either end, and without a remark that all end in.
 
     Sentences stay whole.
 
-    >>> _trimmed({0: ["Buy Ash (2nd ed.) now"], 1: ["Buy Elm (new) now"]})
-    {0: ['Ash'], 1: ['Elm']}
+    >>> _trimmed({0: ["Buy: The Ash (old) | Shop"], 1: ["Buy: The Elm (new) | Shop"]})
+    {0: ['The Ash'], 1: ['The Elm']}
     """
     rows = [own[0].split() for own in values.values()]
+    different = len(set(map(tuple, rows)))
     sentences = fmean(own[0].endswith(_FULL_STOPS) for own in values.values())
-    if sentences > 0.5 or any(len(own) > 1 for own in values.values()):
+    if different < 2 or sentences > 0.5 or any(len(own) > 1 for own in values.values()):
         return None
-    start, end = (_shared_words([row[::step] for row in rows]) for step in (1, -1))
+    start, end = (_template_words(shared_words(rows, step), different) for step in (1, -1))
     texts = [" ".join(row[start : len(row) - end]).strip(" -–—|") for row in rows]
     if all(map(_REMARK.search, texts)):
         texts = [_REMARK.sub("", text) for text in texts]
@@ -134,8 +136,17 @@ def _trimmed(values: dict[int, list[str]]) -> dict[int, list[str]] | None:
     return {part: [text] for part, text in zip(values, texts, strict=True)}
 
 
-def _shared_words(rows: list[list[str]]) -> int:
-    return len(list(takewhile(lambda words: len(set(words)) == 1, zip(*rows, strict=False))))
+def shared_words(rows: list[list[str]], step: int) -> list[str]:
+    """Those that all rows start with, or for the step -1 those that they end in, the last first."""
+    columns = zip(*(row[::step] for row in rows), strict=False)
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns)]
+
+
+def _template_words(shared: list[str], different: int) -> int:
+    """How many are the template's. A few values share a word by chance, and many an area code."""
+    if different >= tuned.MANY_VALUES and not any(map(str.isdigit, "".join(shared[-1:]))):
+        return len(shared)
+    return max((at for at, word in enumerate(shared, 1) if _SETS_OFF.fullmatch(word)), default=0)
 
 
 def usable(fields: Iterable[Field], parts: int) -> list[Field]:

@@ -1,7 +1,7 @@
 """The thresholds of wrapper-suggest.
 
-`python -m benchmarks.fit_suggest` refits those of grouping and ranking. The shares for lists were
-chosen to tell the list pages of Debian's manuals from the detail pages of SWDE.
+`python -m benchmarks.fit_suggest` refits those of grouping, cutting and ranking. The shares for
+lists were chosen to tell the list pages of Debian's manuals from the detail pages of SWDE.
 """
 
 # Pages of one template share this much of their labels, and of the places of their data.
@@ -13,6 +13,8 @@ LIST_SHARE = 0.7
 LIST_SHARE_OF_ONE = 0.4  # in a single page, the template's own text counts too
 USUAL_SHARE = 0.7  # of the items must have two of the same single values
 PAIRED_SHARE = 0.8  # of the siblings of one shape must have the same next one, to make a pair
+
+MANY_VALUES = 8  # so many different values seldom share a first or a last word by chance
 
 # What makes a field promising. Each is added to 1, and the sum is scaled by the field's coverage.
 PROMISE = {
