@@ -21,7 +21,7 @@ from orepipe.miners.trees.packed import PackedTree
 
 if TYPE_CHECKING:
     from orepipe.miners.wrappers import Extraction, Extractor
-    from orepipe.miners.wrappers.apply.dead_fields import DeadField, Gaps
+    from orepipe.miners.wrappers.apply.dead_fields import Gaps, StandIns
     from orepipe.miners.wrappers.apply.typed import Doubt
 
 _RELEARN = "if the site has changed, run wrapper-learn on new examples"
@@ -33,6 +33,7 @@ class _Written(NamedTuple):
     lines: bytes
     is_low: bool
     gaps: "Gaps"
+    stand_ins: "StandIns"
     doubts: list["Doubt"]
 
 
@@ -60,7 +61,7 @@ class _Written(NamedTuple):
     "--min-confidence",
     type=SHARE,
     default="0",
-    help="A page below this gets empty fields, and is counted. A dead field then fails the run.",
+    help="A page below this gets empty fields and is counted. A dead or stuck field fails the run.",
 )
 @click.option(
     "--max-low",
@@ -114,7 +115,7 @@ def wrapper_apply(
             run.write(outcome.lines)
             run.count("pages")
             pages, low = pages + 1, low + outcome.is_low
-            watch.add(outcome.gaps)
+            watch.add(outcome.gaps, outcome.stand_ins)
             for doubt in outcome.doubts:
                 first, count = doubts.get(doubt.field, (f"on {outcome.id}, {doubt}", 0))
                 doubts[doubt.field] = first, count + 1
@@ -122,13 +123,13 @@ def wrapper_apply(
         run.note(
             f"warning: {count:,} of the values of {name} could not be typed, and are null: {first}"
         )
-    _judge(run, watch.dead(), pages, low, min_confidence, max_low)
+    faults = [str(each) for each in (*watch.dead(), *watch.stuck())]
+    _judge(run, faults, pages, low, min_confidence, max_low)
 
 
 def _judge(
-    run: Run, dead: list["DeadField"], pages: int, low: int, least: Fraction, max_low: Fraction
+    run: Run, faults: list[str], pages: int, low: int, least: Fraction, max_low: Fraction
 ) -> None:
-    faults = [str(each) for each in dead]
     if low > max_low * pages:
         faults.append(
             f"{low:,} of {pages:,} pages are below --min-confidence {float(least):g}, "
@@ -174,6 +175,6 @@ def _extract(
             gaps = gaps_in([each for each in flats if each], gaps)
         lines = map(partial(output.line, page_id), records, flats)
         is_low = extraction.confidence < extractor.min_confidence
-        return _Written(page_id, b"".join(lines), is_low, gaps, doubts)
+        return _Written(page_id, b"".join(lines), is_low, gaps, extraction.stand_ins, doubts)
 
     return [each if isinstance(each, DataError) else written(*each) for each in outcomes]

@@ -1,4 +1,5 @@
 import csv
+import re
 
 import pytest
 
@@ -137,6 +138,38 @@ def test_a_field_that_dies_is_reported(lacking, whole, is_dead):
     assert (report in apply(stdin=pages).stderr) == is_dead
     guarded = apply("--min-confidence", "0.5", stdin=pages, status=int(is_dead))
     assert (report in guarded.stderr, len(guarded.records)) == (is_dead, len(pages))
+
+
+@pytest.mark.parametrize(
+    "price, count, is_stuck",
+    [
+        ('<span class="shipping">$4.95', 9, True),
+        ('<span class="shipping">$4.95', 3, True),
+        ('<span class="shipping">$4.95', 2, False),
+        ('<span class="price">$4.95', 9, False),
+        ('<span class="price sale">$4.95', 9, False),
+        ('<span class="price"><span class="bold">$4.95</span>', 9, False),
+        ('<span class="cost">${}.95', 9, False),
+    ],
+)
+def test_one_value_in_another_element_fails_a_guarded_run(price, count, is_stuck):
+    html = PRODUCTS[0]["html"].replace('<span class="price">$24.00', price)
+    pages = [{"html": html.replace("{}", str(n))} for n in range(count)]
+    report = f"the field price is '$4.95' on {count} of {count} pages, in an element of another"
+    assert (report in apply(stdin=pages).stderr) == is_stuck
+    guarded = apply("--min-confidence", "0.5", stdin=pages, status=int(is_stuck))
+    assert report in guarded.stderr if is_stuck else not guarded.stderr
+
+
+def test_a_column_of_one_list_page_can_be_stuck(tmp_path):
+    examples, wrapper = SAMPLES / "shop" / "lists.jsonl", tmp_path / "w.json"
+    orepipe("wrapper-learn", "--examples", examples, SAMPLES / "shop" / "lists", "-o", wrapper)
+    html = (SAMPLES / "shop" / "lists" / "2.html").read_text()
+    guarded = "wrapper-apply", "--wrapper", wrapper, "--min-confidence", "0.5"
+    orepipe(*guarded, stdin=[{"html": re.sub(r"\$[\d,.]+", "$4.95", html)}])
+    swapped = re.sub(r'"price">[^<]*', '"shipping">$4.95', html)
+    outcome = orepipe(*guarded, stdin=[{"html": swapped}], status=1)
+    assert "the field price is '$4.95' on the page" in outcome.stderr
 
 
 def test_pages_that_max_low_allows_do_not_kill_a_field():

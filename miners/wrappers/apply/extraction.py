@@ -10,7 +10,7 @@ from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import SCRIPTS, PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers import tuned
-from orepipe.miners.wrappers.apply.dead_fields import Gaps, gaps_in
+from orepipe.miners.wrappers.apply.dead_fields import Gaps, StandIns, gaps_in
 from orepipe.miners.wrappers.apply.links import absolute, base_of
 from orepipe.miners.wrappers.apply.reading import IMAGE_ATTRIBUTES
 from orepipe.miners.wrappers.apply.records import (
@@ -40,11 +40,12 @@ class Record(NamedTuple):
 
 
 class Extraction(NamedTuple):
-    """One record for a page, or one for each item of a list page. `gaps` is for a `FieldWatch`."""
+    """One record for a page, or one for each item of a list page, and what a `FieldWatch` needs."""
 
     records: list[Record]
     confidence: float
     gaps: Gaps
+    stand_ins: StandIns
 
 
 class PageReading(NamedTuple):
@@ -98,7 +99,7 @@ class Extractor:
             records = [
                 Record(self._padded({}, self.wrapper.schema), reading.confidence, None, explain)
             ]
-        return Extraction(records, reading.confidence, gaps)
+        return Extraction(records, reading.confidence, gaps, dict(_stand_ins(reading)))
 
     def flat(
         self, record: Record, on_doubt: Callable[["Doubt"], object] | None = None
@@ -198,6 +199,22 @@ class _TemplateReader:
         share = found / max(1.0, self._landmarks - tuned.FIELDS_WEIGHT)
         likeness = found + tuned.FIELDS_WEIGHT * (score + share)
         return PageReading(self._template, round(score * scale, 2), own, items, scale, likeness)
+
+
+def _stand_ins(reading: PageReading) -> Iterator[tuple[str, tuple[str, int]]]:
+    template, own = reading.template, [reading.own] if reading.own else []
+    for fields, items in ((template.fields, own), (template.item_fields, reading.items or [])):
+        unlike = {name for item in items for name in item.reading.unlike}
+        for name, field in fields.items() if items else ():
+            texts = _unlike_texts(name, items) if name in unlike else []
+            is_stand_in = len(set(texts)) == 1 and texts[0] != field.example
+            yield name, (texts[0], len(texts)) if is_stand_in else ("", 0)
+
+
+def _unlike_texts(name: str, items: list[Item]) -> list[str]:
+    """For each record that has the field, its values, or "" if they stand as in the examples."""
+    readings = (item.reading for item in items if item.reading.values[name])
+    return [" | ".join(each.values[name]) * (name in each.unlike) for each in readings]
 
 
 def _nearness(classes: set[str], reading: PageReading) -> tuple[bool, float, float]:

@@ -6,6 +6,8 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
+from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
+
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.choosing import (
     Found,
@@ -25,10 +27,13 @@ from orepipe.miners.wrappers.apply.reading import (
     without_labels,
 )
 from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
+from orepipe.miners.wrappers.features.feature_types import TYPE_NUMBERS, key_of
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 _SEPARATORS = "|,;/·• "  # what is left of a row of values that are gone
+_CLASSES, _NO_CLASS = ("attribute 1: .", "attribute 1: #"), "has a class: no"
+_CLASS_TYPES = sum([1 << TYPE_NUMBERS[e] for e in ("attribute 1", "attribute 2", "has a class")])
 _SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
@@ -38,6 +43,9 @@ class Reading(NamedTuple):
     # The fields' mean score, where a missing field counts as often as the examples have it.
     score: float
     total: float
+    unlike: Sequence[
+        str
+    ] = ()  # the fields that were read from an element of another class than in the examples
 
 
 class FieldReader:
@@ -48,12 +56,14 @@ class FieldReader:
         usual = [source for _, *sources in self._fields for source in sources if source]
         self._ranker = _ranker_of(usual)
         self._own_rankers: dict[int, RuleRanker | None] = dict.fromkeys(map(id, usual))
+        self._classes: dict[int, list[int]] = {}
 
     def read(self, view: PageView, located: dict[str, Found] | None = None) -> Reading:
         """`located` is given each field's reading, with the places where it stands."""
         ranking = self._ranker.rank(view)
         firsts = [_read_source(field, view, ranking) for _, field, _ in self._fields]
         values: Values = {}
+        unlike = []
         scores = counted = total = 0.0
         gaps = [0.0 if each.values else each.field.presence / len(firsts) for each in firsts]
         gone = sum(gaps)
@@ -61,6 +71,8 @@ class FieldReader:
             read = partial(self._read_source, view, ranking, gone - gap)
             best = max(readings(deserted(first, gone), witness, read), key=_SCORE)
             values[name] = best.values
+            if best.places and self._is_unlike(view, best):
+                unlike.append(name)
             scores += best.score
             # What has passed on its evidence is no stray text, however low its chance.
             has_passed = best.values and best.field.odds and best.field.odds.evidence
@@ -68,7 +80,20 @@ class FieldReader:
             counted += 1.0 if best.values else field.presence
             if located is not None:
                 located[name] = best
-        return Reading(values, scores / counted if counted else 0.0, total)
+        return Reading(values, scores / counted if counted else 0.0, total, unlike)
+
+    def _is_unlike(self, view: PageView, found: Found) -> bool:
+        node, rule = found.places[0]
+        if 2 * view.styled <= 1:  # the site has renamed its classes
+            return False
+        if (keys := self._classes.get(id(rule))) is None:
+            keys = self._classes[id(rule)] = _own_classes(rule)
+        # A plain value in a new tag has mostly just been wrapped.
+        if not keys or (found.signs.get("tag") and _NO_CLASS in rule.clues):
+            return False
+        own: FeatureExtractor = FeatureExtractor(view.index, _CLASS_TYPES)
+        own.extract(node)
+        return not any(own.has(key) for key in keys)
 
     def _read_source(self, view: PageView, ranking: Ranking, gone: float, source: Field) -> Found:
         if id(source) not in self._own_rankers:
@@ -76,6 +101,16 @@ class FieldReader:
         ranker = self._own_rankers[id(source)]
         found = _read_source(source, view, ranker.rank(view) if ranker else ranking)
         return deserted(found, gone)
+
+
+def _own_classes(rule: Rule) -> list[int]:
+    """The keys of the examples' classes and id. If some were the value's alone, only those."""
+    own = [name for name, weight in rule.clues.items() if weight > 0 and name.startswith(_CLASSES)]
+    if not own and rule.score is not None:  # a new class says less than a label that is still there
+        own = [_NO_CLASS] * (rule.clues.get(_NO_CLASS, 0) > 0)
+    own = [name for name in own if name in rule.names] or own
+    # If the value has been wrapped in a new element, they are its parent's.
+    return [*map(key_of, {*own, *[name.replace("attribute 1", "attribute 2") for name in own]})]
 
 
 def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
