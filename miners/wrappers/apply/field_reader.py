@@ -71,7 +71,7 @@ class FieldReader:
             read = partial(self._read_source, view, ranking, gone - gap)
             best = max(readings(deserted(first, gone), witness, read), key=_SCORE)
             values[name] = best.values
-            if best.places and self._is_unlike(view, best):
+            if best.places and best.signs["score"] < 1 and self._is_unlike(view, best):
                 unlike.append(name)
             scores += best.score
             # What has passed on its evidence is no stray text, however low its chance.
