@@ -155,10 +155,31 @@ def test_a_field_that_dies_is_reported(lacking, whole, is_dead):
 def test_one_value_in_another_element_fails_a_guarded_run(price, count, is_stuck):
     html = PRODUCTS[0]["html"].replace('<span class="price">$24.00', price)
     pages = [{"html": html.replace("{}", str(n))} for n in range(count)]
-    report = f"the field price is '$4.95' on {count} of {count} pages, in an element of another"
+    report = f"the field price is '$4.95' on all {count} pages, in an element of another"
     assert (report in apply(stdin=pages).stderr) == is_stuck
     guarded = apply("--min-confidence", "0.5", stdin=pages, status=int(is_stuck))
     assert report in guarded.stderr if is_stuck else not guarded.stderr
+
+
+def test_a_field_is_not_stuck_while_some_pages_are_like_the_examples():
+    free = PRODUCTS[0]["html"].replace('<span class="price">$24.00', '<span class="free">$0.00')
+    assert apply("--min-confidence", "0.5", stdin=[{"html": free}] * 8 + PRODUCTS[1:2]).stderr == ""
+
+
+def test_a_field_that_keeps_its_label_is_not_stuck(tmp_path):
+    def page(name, look, state):
+        stock = f'<p>Availability: <span class="{look}">{state}</span></p>'
+        frame = "".join(f"<div class={it}>{it}</div>" for it in ("nav", "cart", "help", "logo"))
+        return {"id": name, "html": f"{frame}<h2 class=name>{name}</h2>{stock}"}
+
+    names = "Pan", "Map", "Rope"
+    examples = [{"id": name, "fields": {"name": name, "stock": "In stock"}} for name in names]
+    (path := tmp_path / "examples.jsonl").write_bytes(jsonl(examples))
+    learn = "wrapper-learn", "--examples", path, "-o", (wrapper := tmp_path / "w.json")
+    orepipe(*learn, stdin=[page(name, "good", "In stock") for name in names])
+    later = [page(name, "bad", "Sold out") for name in ("Axe", "Lamp", "Mug", "Tent")]
+    run = orepipe("wrapper-apply", "--wrapper", wrapper, "--min-confidence", "0.3", stdin=later)
+    assert ([it["fields"]["stock"] for it in run.records], run.stderr) == ([["Sold out"]] * 4, "")
 
 
 def test_a_column_of_one_list_page_can_be_stuck(tmp_path):
@@ -246,3 +267,27 @@ def test_a_wrapper_of_version_2_reads_all_that_it_was_taught():
         ["Spring fair", "F-2", "2027-04-03", "Hall B", "Elm", 7, []],
         ["Spring fair", "F-2", "2027-04-03", "Yard", "Oak", 8.25, [{"by": "cy"}]],
     ]
+
+
+def test_an_optional_block_does_not_choose_the_template(tmp_path):
+    talk = "".join(f"<div class=talk-{it}>{it}</div>" for it in "who when what why how".split())
+
+    def product(name, more=""):
+        facts = f"<p class=price>${len(name)}.00</p><p class=sku>K-{name[::-1]}</p>"
+        return {"id": name, "html": f"<main><h1>{name}</h1><section>{facts}</section>{more}"}
+
+    def article(name, more=talk):
+        prose = "".join(f"<h3>Part {at}</h3><p>On {name}, {at}.</p>" for at in range(6))
+        by = f"<address class=by>Ann {name}son</address>"
+        return {"id": f"on {name}", "html": f"<article><h1>{name}</h1>{by}{prose}{more}"}
+
+    names = "Pan", "Rope", "Stove"
+    values = [{"name": it, "price": f"${len(it)}.00", "sku": f"K-{it[::-1]}"} for it in names]
+    values += [{"headline": it, "author": f"Ann {it}son"} for it in names]
+    pages = [*map(product, names), *map(article, names)]
+    examples = ({"id": it["id"], "fields": own} for it, own in zip(pages, values, strict=True))
+    (path := tmp_path / "examples.jsonl").write_bytes(jsonl(examples))
+    orepipe("wrapper-learn", "--examples", path, "-o", tmp_path / "w.json", stdin=pages)
+    later = [product("Lantern", talk), article("Lantern", "")]
+    one, other = orepipe("wrapper-apply", "--wrapper", tmp_path / "w.json", stdin=later).records
+    assert (one["fields"]["price"], other["fields"]["author"]) == (["$7.00"], ["Ann Lanternson"])

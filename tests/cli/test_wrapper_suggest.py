@@ -249,6 +249,7 @@ def test_each_page_is_read_with_the_fields_of_its_own_template(tmp_path):
         ("» The {} Inn | Guide", 2, "The {} Inn"),
         ("Grown by {}", 8, "{}"),
         ("(702) {}", 8, "(702) {}"),
+        ("Call us on 020 {}", 8, "020 {}"),
     ],
 )
 def test_shared_words_are_cut_only_where_they_are_the_templates(form, count, wanted):

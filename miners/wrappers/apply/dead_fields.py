@@ -4,22 +4,21 @@ Other text may then be read in its place. On one page that looks like a renamed 
 on all pages may be one author's books. Both signs together show that the field is stuck.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-# A field is dead if more than half of so many pages lack it, and stuck if they have one stand-in.
+# A field is dead if more than half of so many pages lack it.
 LEAST_PAGES = 5
-# Fewer pages must all lack it, and hold as many records as that majority would.
+# Fewer pages must all lack it, and hold as many records as that majority would. A field is stuck
+# if as many records, and no others, have one stand-in.
 LEAST_RECORDS = LEAST_PAGES // 2 + 1
 
 # For each field that every example had: whether the page lacks it, and in how many records.
 Gaps = Mapping[str, tuple[bool, int]]
-# For each field of the template: the one text that elements unlike the examples' gave, if any, and
-# in how many records.
+# For each of those that has a value: the one text that elements unlike the examples' gave, if any,
+# and in how many records.
 StandIns = Mapping[str, tuple[str, int]]
-# A text that most pages have is among the first so many different ones.
-MAX_STAND_INS = 100
 
 
 class DeadField(NamedTuple):
@@ -36,11 +35,11 @@ class DeadField(NamedTuple):
 class StuckField(NamedTuple):
     name: str
     text: str
-    alike: int
     pages: int
+    records: int
 
     def __str__(self) -> str:
-        pages = f"{self.alike:,} of {self.pages:,} pages" if self.pages > 1 else "the page"
+        pages = f"all {self.pages:,} pages" if self.pages > 1 else "the page"
         text = repr(self.text[:60] + "..." * (len(self.text) > 60))
         where = "in an element of another class than in the examples"
         return f"the field {self.name} is {text} on {pages}, {where}"
@@ -53,15 +52,13 @@ class FieldWatch:
         self._pages: Counter[str] = Counter()
         self._lacking: Counter[str] = Counter()
         self._records: Counter[str] = Counter()
-        self._read: Counter[str] = Counter()
-        self._stand_ins: dict[str, dict[str, tuple[int, int]]] = defaultdict(dict)
+        self._stuck: dict[str, StuckField] = {}  # with no text, once a page has shown otherwise
 
     def add(self, gaps: Gaps, stand_ins: StandIns | None = None) -> None:
         for name, (text, records) in (stand_ins or {}).items():
-            self._read[name] += 1
-            if text and (text in (seen := self._stand_ins[name]) or len(seen) < MAX_STAND_INS):
-                pages, earlier = seen.get(text, (0, 0))
-                seen[text] = pages + 1, earlier + records
+            seen = self._stuck.get(name, StuckField(name, text, 0, 0))
+            text *= text == seen.text
+            self._stuck[name] = StuckField(name, text, seen.pages + 1, seen.records + records)
         for name, (is_lacking, records) in gaps.items():
             self._pages[name] += 1
             if is_lacking:
@@ -72,20 +69,12 @@ class FieldWatch:
         return [
             DeadField(name, lacking, pages)
             for name, pages in self._pages.items()
-            if _is_most(lacking := self._lacking[name], pages, self._records[name])
+            if 2 * (lacking := self._lacking[name]) > pages >= LEAST_PAGES
+            or (lacking == pages and self._records[name] >= LEAST_RECORDS)
         ]
 
     def stuck(self) -> list[StuckField]:
-        return [
-            StuckField(name, text, alike, self._read[name])
-            for name, seen in self._stand_ins.items()
-            for text, (alike, records) in seen.items()
-            if _is_most(alike, self._read[name], records)
-        ]
-
-
-def _is_most(some: int, pages: int, records: int) -> bool:
-    return 2 * some > pages >= LEAST_PAGES or (some == pages and records >= LEAST_RECORDS)
+        return [it for it in self._stuck.values() if it.text and it.records >= LEAST_RECORDS]
 
 
 def gaps_in(records: Sequence[Mapping[str, Any]], required: Iterable[str]) -> Gaps:

@@ -204,26 +204,36 @@ class _TemplateReader:
 def _stand_ins(reading: PageReading) -> Iterator[tuple[str, tuple[str, int]]]:
     template, own = reading.template, [reading.own] if reading.own else []
     for fields, items in ((template.fields, own), (template.item_fields, reading.items or [])):
-        unlike = {name for item in items for name in item.reading.unlike}
-        for name, field in fields.items() if items else ():
-            texts = _unlike_texts(name, items) if name in unlike else []
-            is_stand_in = len(set(texts)) == 1 and texts[0] != field.example
-            yield name, (texts[0], len(texts)) if is_stand_in else ("", 0)
+        for name in filter(fields.__contains__, template.required):
+            if texts := _unlike_texts(name, items):
+                is_stand_in = len(set(texts)) == 1 and texts[0] != fields[name].example
+                yield name, (texts[0] * is_stand_in, len(texts))
 
 
 def _unlike_texts(name: str, items: list[Item]) -> list[str]:
     """For each record that has the field, its values, or "" if they stand as in the examples."""
     readings = (item.reading for item in items if item.reading.values[name])
-    return [" | ".join(each.values[name]) * (name in each.unlike) for each in readings]
+    return [" | ".join(each.values[name]) if name in each.unlike else "" for each in readings]
 
 
-def _nearness(classes: set[str], reading: PageReading) -> tuple[bool, float, float]:
-    """A template with a few plain fields reads any page surely, so the nearest example decides."""
+def _nearness(classes: set[str], reading: PageReading) -> tuple[bool, bool, float, float]:
+    """A template with a few plain fields reads any page surely, so the nearest example decides.
+
+    An optional block can outweigh the other classes, so the fields must be there first.
+    """
+    values = reading.own.reading.values if reading.own else {}
+    found = [bool(values[name]) for name in reading.template.required if name in values]
     shares = (
         len(classes.intersection(own)) / max(1, len(classes.union(own)))
         for own in reading.template.example_classes
     )
-    return bool(reading.confidence and reading.own), max(shares, default=0.0), reading.likeness
+    has_most = 2 * sum(found) > len(found) or not found
+    return (
+        bool(reading.confidence and reading.own),
+        has_most,
+        max(shares, default=0.0),
+        reading.likeness,
+    )
 
 
 def _own_base(page: PackedTree) -> str:

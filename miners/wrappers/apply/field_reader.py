@@ -33,7 +33,13 @@ from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 _SEPARATORS = "|,;/·• "  # what is left of a row of values that are gone
 _CLASSES, _NO_CLASS = ("attribute 1: .", "attribute 1: #"), "has a class: no"
-_CLASS_TYPES = sum([1 << TYPE_NUMBERS[e] for e in ("attribute 1", "attribute 2", "has a class")])
+_LABELS = ("follows: ", "in column: ")
+_NAMING_TYPES = sum(
+    [
+        1 << TYPE_NUMBERS[each]
+        for each in ("attribute 1", "attribute 2", "has a class", "follows", "in column")
+    ]
+)
 _SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
@@ -43,9 +49,8 @@ class Reading(NamedTuple):
     # The fields' mean score, where a missing field counts as often as the examples have it.
     score: float
     total: float
-    unlike: Sequence[
-        str
-    ] = ()  # the fields that were read from an element of another class than in the examples
+    # The fields that were read from an element with neither the examples' class nor their label.
+    unlike: Sequence[str] = ()
 
 
 class FieldReader:
@@ -87,11 +92,11 @@ class FieldReader:
         if 2 * view.styled <= 1:  # the site has renamed its classes
             return False
         if (keys := self._classes.get(id(rule))) is None:
-            keys = self._classes[id(rule)] = _own_classes(rule)
+            keys = self._classes[id(rule)] = _naming_keys(rule)
         # A plain value in a new tag has mostly just been wrapped.
         if not keys or (found.signs.get("tag") and _NO_CLASS in rule.clues):
             return False
-        own: FeatureExtractor = FeatureExtractor(view.index, _CLASS_TYPES)
+        own: FeatureExtractor = FeatureExtractor(view.index, _NAMING_TYPES)
         own.extract(node)
         return not any(own.has(key) for key in keys)
 
@@ -103,12 +108,14 @@ class FieldReader:
         return deserted(found, gone)
 
 
-def _own_classes(rule: Rule) -> list[int]:
-    """The keys of the examples' classes and id. If some were the value's alone, only those."""
+def _naming_keys(rule: Rule) -> list[int]:
+    """The keys of the examples' classes, id and label. Of classes, the value's own come first."""
     own = [name for name, weight in rule.clues.items() if weight > 0 and name.startswith(_CLASSES)]
     if not own and rule.score is not None:  # a new class says less than a label that is still there
         own = [_NO_CLASS] * (rule.clues.get(_NO_CLASS, 0) > 0)
     own = [name for name in own if name in rule.names] or own
+    if own:
+        own += [name for name in rule.names if name.startswith(_LABELS)]
     # If the value has been wrapped in a new element, they are its parent's.
     return [*map(key_of, {*own, *[name.replace("attribute 1", "attribute 2") for name in own]})]
 

@@ -144,8 +144,9 @@ def shared_words(rows: list[list[str]], step: int) -> list[str]:
 
 def _template_words(shared: list[str], different: int) -> int:
     """How many are the template's. A few values share a word by chance, and many an area code."""
-    if different >= tuned.MANY_VALUES and not any(map(str.isdigit, "".join(shared[-1:]))):
-        return len(shared)
+    if different >= tuned.MANY_VALUES:
+        words = (at for at, word in enumerate(shared, 1) if not any(map(str.isdigit, word)))
+        return max(words, default=0)
     return max((at for at, word in enumerate(shared, 1) if _SETS_OFF.fullmatch(word)), default=0)
 
 
