@@ -16,6 +16,9 @@ ABBREVIATIONS = frozenset(
     lb lbs oz ft sq equiv resp suppl tbsps thous trans transl""".split()
 )
 
+# The dictionary takes these for words. With a full stop and a small letter next, they seldom are.
+SHORTENED = frozenset("admin chaps const environ mill sect tbsp tsps vols".split())
+
 # These end a name, so a capital on the next line starts a sentence.
 LEGAL_FORMS = frozenset("Inc Corp Co Ltd INC CORP CO LTD".split())
 

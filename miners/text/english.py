@@ -17,6 +17,7 @@ from orepipe.miners.text.abbreviations import (
     BEFORE_NUMBERS,
     LEGAL_FORMS,
     OPENERS,
+    SHORTENED,
     TITLES,
 )
 from orepipe.miners.text.dictionary import is_english, is_ordinary
@@ -147,6 +148,8 @@ def is_unabridged(word: str, following: str) -> cython.bint:
 
     The dictionary also has short abbreviations, such as "tbsp", so a name must follow a short word.
     """
+    if word.lower() in SHORTENED:
+        return False
     if len(word) > SHORT_WORD:
         return is_ordinary(word)
     is_whole = word in ENGLISH or word == ")" or (len(word) == SHORT_WORD and is_ordinary(word))

@@ -43,6 +43,7 @@ def split(text):
             "Run it ( once ) . | psql waits ... then ends .",
         ),
         ("Add 2 tbsp. of S. aureus subsp. aureus.", "Add 2 tbsp . of S. aureus subsp . aureus ."),
+        ("An admin. assistant read sect. iii.", "An admin . assistant read sect . iii ."),
         ("Take e.g. this or approx. ten.", "Take e.g. this or approx. ten ."),
         ("Acme Inc. said it was transl. by Ito.", "Acme Inc. said it was transl. by Ito ."),
         ('"It is closed." said Ito.', '" It is closed . " said Ito .'),
