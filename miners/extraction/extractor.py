@@ -50,7 +50,9 @@ def tabulate(
     if not wrong.any():
         return table, patterns
 
-    on_topic = topics.on_topic(found, judged, confidences * table.covers(), bags)
+    # The user's cut chooses among the records, and must not change their confidences.
+    usual = Table(found, confidences, judged, is_seed, 0 if settings.method == "dipre" else None)
+    on_topic = topics.on_topic(found, judged, confidences * usual.covers(), bags)
     # A rejection that the topic does not explain is the fault of the patterns.
     if (blamed := wrong & (on_topic >= OFF_TOPIC)).any():
         confidences, patterns = score(blamed)

@@ -185,3 +185,14 @@ def test_rejections_bring_in_no_new_record():
     feedback = dict.fromkeys(facts["code"][5:13] + facts["cars"][:8], False)
     after = extract(documents, facts["code"][:5], feedback=feedback).records
     assert {each.record for each in after} <= before - set(feedback)
+
+
+def test_the_cut_does_not_change_the_confidences_after_answers():
+    documents, facts = news()
+    answers = dict.fromkeys(facts["code"][5:9], True) | dict.fromkeys(facts["cars"][:4], False)
+    low, high = (
+        extract(documents, facts["code"][:5], feedback=answers, min_confidence=cut).records
+        for cut in (0.001, 0.9)
+    )
+    assert [each for each in low if each.confidence >= 0.9] == list(high)
+    assert len(high) > 4
