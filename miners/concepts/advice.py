@@ -13,6 +13,7 @@ from orepipe.miners.concepts.lattice import unordered
 from orepipe.miners.concepts.pruning import Pruning
 from orepipe.miners.core.errors import LimitError
 from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.tables.cells import is_mark
 
 # About as many concepts as a person takes in at once.
 READABLE = 50
@@ -65,9 +66,8 @@ def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
     if 0 < len(wide) < len(values):
         left = size(values.keys() - wide, MAX_COUNTED // 2)
         if left <= MAX_COUNTED // 2 and size(values, 2 * left) > 2 * left:
-            return (
-                f"most come from {listed}: --ignore {quote(','.join(wide))} leaves {left:,}{ranges}"
-            )
+            option = f"--ignore {quote(','.join(wide))}{_as_table(context, values.keys() - wide)}"
+            return f"most come from {listed}: {option} leaves {left:,}{ranges}"
     chosen, left = needed, 0
     for column in (name for name in others if name not in wide):
         if (more := size([*chosen, column], READABLE)) > READABLE:
@@ -76,9 +76,16 @@ def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
     if left and len(chosen) < len(values):
         return (
             f"the table's {len(values):,} columns combine in many ways: "
-            f"--columns {quote(','.join(chosen))} leaves {left:,}"
+            f"--columns {quote(','.join(chosen))}{_as_table(context, chosen)} leaves {left:,}"
         )
     return listed and f"many values stand in {listed}: --ignore leaves a column out{ranges}"
+
+
+def _as_table(context: Context, columns: Collection[str]) -> str:
+    """By themselves, columns of marks would be read as a cross table."""
+    names = ((name, context.attributes[at]) for name in columns for at in context.origins[name])
+    are_marks = all(it != name and is_mark(it.removeprefix(f"{name}=")) for name, it in names)
+    return " --from table" * are_marks
 
 
 def _ranges(context: Context, columns: list[str]) -> str:

@@ -216,13 +216,18 @@ def table(folder, columns):
             {f"c{bit}": ["ab"[at >> bit & 1] for at in range(128)] for bit in range(7)},
             "7 columns combine in many ways: --columns c0,c1,c2 leaves 28; or",
         ),
+        (
+            {f"c{bit}": [str(at >> bit & 1) for at in range(128)] for bit in range(6)}
+            | {"kind": ["a"] * 64 + ["b"] * 64},
+            "--columns c0,c1,c2 --from table leaves 28; or",
+        ),
     ],
 )
 def test_advice_names_the_cause_and_every_remedy_is_true(columns, cause, tmp_path):
     path = table(tmp_path, columns)
     advice = lattice(path, "--to", "png", status=1).stderr
     assert cause in advice and cause in lattice(path, "--limit", 100, status=1).stderr
-    for option, left in re.findall(r"(--\S+(?: \S+)?) leaves (\d+)", advice):
+    for option, left in re.findall(r"(--\S+(?: \S+)?(?: --from table)?) leaves (\d+)", advice):
         assert len(lattice(path, *option.split()).records) == int(left)
 
 
