@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import sys
+from array import array
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -37,8 +38,8 @@ class Fingerprint:
         return Fingerprint(rows, digests[-1], self.checkpoints | passed, tail[-TAIL_ROWS:])
 
 
-def low_bytes(hashes: Iterable[int]) -> bytes:
-    return bytes(each & 255 for each in hashes)
+def low_bytes(hashes: array[int]) -> bytes:
+    return hashes.tobytes()[7 * (sys.byteorder == "big") :: 8]
 
 
 @dataclass(eq=False)

@@ -99,7 +99,9 @@ class Evidence:
                 facts |= {"shorter", *_holding(varied=file.is_varied(end.rows))}
             if start >= _SHORTEST_EDITED_START and file.is_varied(start):
                 facts |= _holding(edited=file.at(start).passed.digest == counted.checkpoints[start])
-        return facts | _holding(edited="edited" in facts or file.holds_any(_runs(counted.tail)))
+        return facts | _holding(
+            edited="edited" in facts or file.holds_any(telling_runs(counted.tail))
+        )
 
     def _against_file(self, file: LogFile, other: LogFile, known: set[str]) -> set[str]:
         opened = len(file.opening) - 1
@@ -188,7 +190,7 @@ def _meets_tail(rows: int, tail: bytes, mark: Bookmark) -> bool:
     return tail.endswith(counted.tail[: max(0, len(counted.tail) - (counted.rows - rows))])
 
 
-def _runs(tail: bytes) -> list[bytes]:
+def telling_runs(tail: bytes) -> list[bytes]:
     """The halves of a tail that would not turn up by chance. One edit leaves one of them whole."""
     halves = tail[: len(tail) // 2], tail[len(tail) // 2 :]
     return [

@@ -26,7 +26,7 @@ OPENING_ROWS = 256
 VARIED_PAIRS = 4
 _FS_IOC_GETVERSION = 0x80087601  # from linux/fs.h
 # In these formats, later lines can add to the last row.
-_GROUPED = ("long", "csv")
+_GROUPED = ("long", "csv", "xlsx", "parquet")
 
 
 class Cursor:

@@ -10,15 +10,18 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.formats.io import rotation
 from orepipe.formats.io.source import Source
-from orepipe.formats.stream.bookmarks import Bookmark
+from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
 from orepipe.formats.stream.decision import BRANCH, GO_ON, PASS, REFUSE, WAIT, Rule, decide
-from orepipe.formats.stream.evidence import Evidence, Other
+from orepipe.formats.stream.evidence import Evidence, Other, telling_runs
 from orepipe.formats.stream.log_file import LogFile, Reader
+from orepipe.formats.stream.row_digests import row_hashes
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
 
 # This many files may stay open between being judged and being read.
 _MOST_OPEN = 16
+# A new file is searched for the last rows of this many earlier ones.
+_MOST_COMPARED = 4
 _MOST_SURVEYS = 20
 
 
@@ -51,6 +54,7 @@ class Logs:
     note: Callable[[str], None]
     keeps_order: bool = False
     _reading: Bookmark | None = None
+    _earlier: list[Bookmark] = field(default_factory=list)  # than a new file that is being read
     _pipes_read: set[str] = field(default_factory=set)
 
     def unread(
@@ -78,9 +82,21 @@ class Logs:
             parts = [batch.slice(1)] if mark.open_row_is_counted else parts
             mark.open_row, mark.open_row_is_counted = None, False
             mark.counted = mark.counted.after(batch)
+            self._look_for_repeats(mark, batch)
         if self.keeps_order and (earlier := self._close(self.bookmarks)):
             parts.insert(0, earlier)
         return Transactions.concat(parts) if len(parts) > 1 else parts[0]
+
+    def _look_for_repeats(self, mark: Bookmark, batch: Transactions) -> None:
+        """Exports that overlap, or have their newest rows first, start with different rows."""
+        rows = low_bytes(row_hashes(batch)) if self._earlier else b""
+        for other in self._earlier:
+            if any(run in rows for run in telling_runs(other.counted.tail)):
+                self.note(
+                    f"{_name(mark)}: it repeats rows of {_name(other)}, which so count twice; "
+                    "mine an export that overlaps the last one by itself, without --state"
+                )
+                self._earlier = []
 
     def open_rows(self) -> Transactions:
         """These belong in every result, but not in what is saved."""
@@ -140,7 +156,7 @@ class Logs:
                 raise file.source.error(
                     f"its first {other.rows:,} rows are no longer the ones that the state has "
                     "counted",
-                    "restore them, or if this is a new file, give it another name",
+                    "restore them, or if it is a new file with none of them, give it another name",
                 )
         marks = {file: mark for mark, file in survey.unchanged.items()}
         for file, (rule, other) in survey.verdicts.items():
@@ -205,6 +221,13 @@ class Logs:
             if file.has_moved() or cursor.passed.digest != counted.digest:
                 raise _Rotated
         mark.counted, self._reading = cursor.passed, mark
+        others = [] if counted.rows else [it for it in self.bookmarks if it.stamp]
+        # Files that start alike have been judged already.
+        self._earlier = [
+            it
+            for it in others[-_MOST_COMPARED:]
+            if it.counted.checkpoints.get(1) not in file.opening[1:2]
+        ]
         yield Unread(cursor, counted.rows)
         self._reading, mark.stamp = None, file.stamp
         if row := cursor.open_row:

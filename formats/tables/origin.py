@@ -5,7 +5,9 @@ import re
 from orepipe.formats.io.source import Source
 from orepipe.miners.tables.table import Origin
 
-_KEYWORD = re.compile(r"`(columns|ignore|(?:id|items|time)_key|split|scale|layout|decimal)`")
+_KEYWORD = re.compile(
+    r"`(columns|ignore|(?:id|items|time)_key|split|scale|layout|decimal|date_order)`"
+)
 
 
 class FileOrigin(Origin):

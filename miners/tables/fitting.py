@@ -96,9 +96,10 @@ class Fitter:
 
     def date_orders(self, name: str) -> dict[str, str]:
         """By the sign between the parts of a date."""
-        given = self._reading.date_order
-        orders = {".": given or "dmy"} if self._reading.begun_in >= 7 else {}
-        found = given or self._reading.fitted.get(name, "")
+        if given := self._reading.date_order:
+            return dict.fromkeys((*"./-", times.SHORT_YEARS), given)
+        found = self._reading.fitted.get(name, "")
+        orders = {".": "dmy"} if self._reading.begun_in >= 7 else {}
         return orders | dict.fromkeys("/-" if found in DATE_ORDERS else "", found)
 
     def fit(self, parts: Sequence[Part], rows: int, is_whole: bool) -> None:

@@ -28,7 +28,13 @@ from orepipe.miners.tables.plan import FITTED_ROWS, Part, Plan
 from orepipe.miners.tables.reading import Reading
 from orepipe.miners.tables.scales import NAME, NOMINAL, SPLIT_AT, WITH_NA, Scale, spelt
 from orepipe.miners.tables.table import Column, Nested, Table, Value, quoted
-from orepipe.miners.tables.times import seconds, spelt_out
+from orepipe.miners.tables.times import (
+    is_spread_over_days,
+    may_end_in_year,
+    seconds,
+    spelt_out,
+    with_first_times,
+)
 
 YEARS_AHEAD = 10
 # If a column holds truth values or times, one is among so many of its values.
@@ -131,15 +137,13 @@ class Scaler:
             if plan.layout == "long":
                 faults.append((column, self._gaps(column)))
                 self._fitter.warn_of_case(column.name, column.values, "baskets; spell them alike")
+        keys = [each.codes for each in ids if plan.layout == "long"]
         if plan.time:
-            clock = named(plan.time)
-            in_full = partial(spelt_out, orders=self._fitter.date_orders(plan.time))
-            values = clock.values if self.reading.is_old else map(in_full, clock.values)
-            times = list(map(seconds, values))
+            clock, times = self._timed(named(plan.time), keys, plan)
             faults.append((clock, self._bad_times(clock, times, table)))
 
         kept, failure = _kept_rows(table, faults)
-        owners, firsts = grouped(kept, [each.codes for each in ids if plan.layout == "long"])
+        owners, firsts = grouped(kept, keys)
         if plan.layout == "long" and len(firsts) == len(table) and not self.reading.split:
             _refuse_lists(table, [each.column for each in scaled])
         names, columns, rows = _joined(scaled, owners, len(firsts), plan, is_all=0 not in kept)
@@ -250,6 +254,22 @@ class Scaler:
         is_gap = map(self.reading.gaps.__contains__, column.values if has_gaps else ())
         return dict.fromkeys([-1, *compress(count(), is_gap)], fault)
 
+    def _timed(
+        self, clock: Column, keys: list[Any], plan: Plan
+    ) -> tuple[Column, list[float | None]]:
+        """The column, and the seconds of its values. `keys` tie the lines of a basket together."""
+        in_full = partial(spelt_out, orders=self._fitter.date_orders(clock.name))
+        values = clock.values if self.reading.is_old else map(in_full, clock.values)
+        times = list(map(seconds, values))
+        if keys and clock.offsets is None and self.reading.begun_in >= 7:
+            clock = with_first_times(clock, keys)
+            if is_spread_over_days(clock, times, keys):
+                self.reading.warnings["days"] = (
+                    f"some rows with one {quoted(plan.ids[:1])} are days apart, but count at the "
+                    f"first one's time; to part them, make {quoted([clock.name])} an id key too"
+                )
+        return clock, times
+
     def _bad_times(self, column: Column, times: list[float | None], table: Table) -> Faults:
         if column.offsets is not None:
             raise table.origin.error(f"{quoted([column.name])} holds lists", "check `time_key`")
@@ -262,6 +282,10 @@ class Scaler:
             for code, time in enumerate(times)
             if time is None or time > too_late
         }
+        if not self.reading.date_order:
+            ask = "if it ends in the year, give `date_order` dmy or `date_order` mdy"
+            unclear = (code for code in faults if may_end_in_year(column.values[code]))
+            faults |= {code: (faults[code][0], ask) for code in unclear}
         return faults | self._gaps(column)
 
     def _ids(self, columns: list[Column], firsts: Sequence[int]) -> list[str]:

@@ -4,6 +4,7 @@ import shutil
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+import pandas as pd
 import pytest
 
 from orepipe.formats.sets.reader import read_stream
@@ -313,6 +314,7 @@ LAST_DAY = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "at", "-
     [
         ("{:%d.%m.%Y %H:%M}", 3, []),
         ("{:%d-%b-%Y %H:%M}", 3, []),
+        ("{:%B %d, %Y %H:%M}", 3, []),
         ("{:%d/%m/%Y %H:%M:%S}", 14, []),
         ("{0.month}/{0.day}/{0.year} {0:%I:%M %p}", 14, []),
         ("{:%m-%d-%Y %H:%M}", 3, ["--date-order", "mdy"]),
@@ -346,3 +348,46 @@ def test_each_kind_of_date_has_its_own_order():
     log = "at,k\n" + "".join(f"{time},a\n" for time in times)
     window = "--from", "table", "--window", "7d", "--time-key", "at", "--skip-bad"
     assert [each["support"] for each in orepipe(*COMMAND, *window, stdin=log).records] == [5]
+
+
+def test_a_year_of_two_digits_needs_the_order():
+    log = hours("{:%m/%d/%y %H:%M}", 14)
+    assert "give --date-order dmy or" in orepipe(*LAST_DAY, stdin=log, status=1).stderr
+    assert orepipe(*LAST_DAY, "--date-order", "mdy", stdin=log).records[0]["items"] == ["day=d14"]
+
+
+ORDERS = *COMMAND, "--window", "7d", "--time-key", "at", "--id-key", "o", "--items-key", "p"
+
+
+def test_an_order_may_have_its_time_only_on_its_first_line():
+    lines = "o,at,p\n1,2026-03-01,tea\n1,,jam\n2,2026-03-09,tea\n2,,bun\n"
+    run = orepipe(*ORDERS, "--from", "long", stdin=lines)
+    assert ([each["items"] for each in run.records], run.stderr) == ([["bun", "tea"]], "")
+
+
+def test_a_basket_whose_lines_are_days_apart_is_pointed_out():
+    lines = "o,at,p\nann,2026-01-01,tea\nbob,2026-03-09,jam\nann,2026-03-09,bun\n"
+    assert '"o" are days apart' in orepipe(*ORDERS, "--from", "long", stdin=lines).stderr
+    run = orepipe(*ORDERS, "--from", "long", "--id-key", "at", stdin=lines)
+    assert (sorted(each["items"] for each in run.records), run.stderr) == ([["bun"], ["jam"]], "")
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet"])
+def test_the_last_order_of_a_rewritten_table_may_gain_a_line(tmp_path, name):
+    lines = pd.DataFrame({"o": [at // 2 for at in range(500)], "at": "2026-03-01"})
+    lines["p"] = [f"p{at * at % 13}" if at < 499 else "last" for at in range(500)]
+    save = pd.DataFrame.to_excel if name.endswith("xlsx") else pd.DataFrame.to_parquet
+    for rows in (499, 500):
+        save(lines[:rows], tmp_path / name, index=False)
+        found = orepipe(*ORDERS, tmp_path / name, "--state", tmp_path / "state").records
+    assert found == orepipe(*ORDERS, tmp_path / name).records
+    assert found[0]["seen"] == 250
+
+
+def test_exports_that_overlap_are_pointed_out(tmp_path):
+    said = []
+    for start in (0, 100, 400):
+        rows = ([f"p{at}"] for at in range(start, start + 300))
+        (export := tmp_path / f"export-{start}.jsonl").write_bytes(jsonl(rows))
+        said.append(orepipe(*COMMAND, export, "--state", tmp_path / "state").stderr)
+    assert ["export-0.jsonl, which so count twice" in each for each in said] == [False, True, False]
