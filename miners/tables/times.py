@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
 from math import isfinite
 from typing import Any
 
@@ -113,7 +114,9 @@ def spelt_out(value: Value, orders: Mapping[str, str]) -> Value:
     >>> spelt_out("1/2/2027 12:05 am", {"/": "mdy"}), spelt_out("1-Feb-2027", {".": "dmy"})
     ('2027-01-02T00:05', '2027-02-01T00')
     """
-    date = _YEAR_LAST.fullmatch(_MONTH_FIRST.sub(r"\2 \1 ", str(value))) if orders else None
+    text, date = str(value), None
+    if orders and not text[:4].isdecimal():
+        date = _YEAR_LAST.fullmatch(_MONTH_FIRST.sub(r"\2 \1 ", text))
     if date and (date[2] in orders or date[3].isalpha()) and (date[4][2:] or SHORT_YEARS in orders):
         day, month = date.group(1, 3)
         if month.isalpha():
@@ -126,7 +129,7 @@ def spelt_out(value: Value, orders: Mapping[str, str]) -> Value:
         # As in POSIX, 69 is the first year of the last century.
         year = date[4] if date[4][2:] else ("19" if date[4] >= "69" else "20") + date[4]
         return f"{year}-{month:0>2}-{day:0>2}T{hour:02}{date[6] or ''}"
-    compact = _COMPACT_TIME.fullmatch(str(value))
+    compact = _COMPACT_TIME.fullmatch(text)
     return "{}-{}-{}T{}".format(*compact.groups("00")) if compact else value
 
 
@@ -138,8 +141,6 @@ def seconds(value: Value) -> float | None:
     >>> seconds("01/Jan/1970:00:00:43 +0000"), seconds("1970/01/01 00:01:00")
     (43.0, 60.0)
     """
-    from datetime import UTC, datetime
-
     try:
         number = float(value)
     except OverflowError:
