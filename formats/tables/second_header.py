@@ -65,9 +65,8 @@ def survey_choices(names: list[str], body: Sequence[list[str]]) -> SecondRow | N
         is_grouped = not name or bool(following and following[1] and not following[0])
         if (choice and choice in cells and not is_grouped) or (any(cells) and not name + choice):
             return None
-        is_marked |= choice in _ONE_COLUMN or (
-            not name and bool(choice) and set(cells) == {choice, ""}
-        )
+        is_ticked = not name and any(cells) and set(cells) == {choice, ""}
+        is_marked |= is_ticked or choice in _ONE_COLUMN
     if not is_marked:
         return None
     joined, question = [], ""
