@@ -61,12 +61,7 @@ class ContrastWalk(Walk):  # type: ignore[misc]
             result.support * self.rows_before - result.first_count * self.rows_now
         )
         result.score, result.items = Ratio(max(gain, -gain), 1), node.itemset
-        if not self.ranking.admits(result):
-            return 0
-        self.ranking.add(result)
-        if self.ranking.last():
-            self.raise_bar()
-        return 0
+        return self.rank() if self.ranking.admits(result) else 0
 
     @cython.cfunc
     @cython.nogil
@@ -85,8 +80,7 @@ class ContrastWalk(Walk):  # type: ignore[misc]
             is_frequent = self.count(node)
         now: cython.longlong = self.result.support
         most: cython.longlong = max(now * self.rows_before, self.result.first_count * self.rows_now)
-        order: cython.int = self.ranking.against_last(Ratio(most, 1), now) if is_frequent else -1
-        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
+        return is_frequent and self.may_enter(most, now, node)
 
     @cython.cfunc
     @cython.nogil
@@ -159,10 +153,7 @@ class MaximalContrastWalk(Walk):  # type: ignore[misc]
             gain + self.is_now <= 0 or self.other.has_superset(items, self.least_other)
         ):
             return 0
-        self.ranking.add(result)
-        if self.ranking.last():
-            self.raise_bar()
-        return 0
+        return self.rank()
 
     @cython.cfunc
     @cython.nogil
@@ -180,6 +171,4 @@ class MaximalContrastWalk(Walk):  # type: ignore[misc]
             return False
         if self.ranking.last() and self.ranking.last().score.over <= self.best_loss:
             return True
-        best: Ratio = Ratio(most * self.rows_other, 1)
-        order: cython.int = self.ranking.against_last(best, most * self.is_now)
-        return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
+        return self.may_enter(most * self.rows_other, most * self.is_now, node)

@@ -202,8 +202,7 @@ class RuleWalk(Walk):  # type: ignore[misc]
         if self.ranking is None:
             self.output += rule.items.size() + ITEMS_PER_RULE
             return self.batch.add(rule)
-        self.ranking.add(rule)
-        return self.raise_bar() if self.ranking.last() else 0
+        return self.rank()
 
     @cython.cfunc
     @cython.inline

@@ -26,6 +26,8 @@ cdef class Walk:
 
     cdef int record(self, Node* node) except -1 nogil
     cdef int is_promising(self, Node* node) except -1 nogil
+    cdef int rank(self) except -1 nogil
+    cdef int may_enter(self, long long score, long long support, Node* node) except -1 nogil
     cdef long long most_below(self, Node* node) noexcept nogil
     cdef int may_win_tie(self, vector[int]* items, Node* node) except -1 nogil
     cdef int raise_bar(self) noexcept nogil

@@ -143,11 +143,12 @@ class Walk:
             return list_set(self, node)
         self.result.score, self.result.support = Ratio(node.support, 1), node.support
         self.result.items = node.itemset
-        if self.ranking.admits(cython.address(self.result)):
-            self.ranking.add(cython.address(self.result))
-            if self.ranking.last():
-                self.raise_bar()
-        return 0
+        return self.rank() if self.ranking.admits(cython.address(self.result)) else 0
+
+    def rank(self: Any) -> cython.int:
+        """Add `result` to the ranking, which has admitted it."""
+        self.ranking.add(cython.address(self.result))
+        return self.raise_bar() if self.ranking.last() else 0
 
     def raise_bar(self: Any) -> cython.int:
         """Require the least support that can beat the ranking's last result."""
@@ -158,9 +159,13 @@ class Walk:
         if self.ranking is None:
             return True
         most: cython.longlong = self.most_below(node)
-        if most < self.search.least:
-            return False
-        order: cython.int = self.ranking.against_last(Ratio(most, 1), most)
+        return most >= self.search.least and self.may_enter(most, most, node)
+
+    def may_enter(
+        self: Any, score: cython.longlong, support: cython.longlong, node: cython.pointer[Node]
+    ) -> cython.int:
+        """Whether a set below the newest node can enter the ranking, with these figures at best."""
+        order: cython.int = self.ranking.against_last(Ratio(score, 1), support)
         return order > 0 or (order == 0 and self.may_win_tie(cython.address(node.itemset), node))
 
     def most_below(self: Any, node: cython.pointer[Node]) -> cython.longlong:
