@@ -39,8 +39,9 @@ def tabulate(
     judged, cutoff = Judged(right, wrong), settings.min_confidence
     if not len(found):
         return Table(found, np.zeros(0), judged, is_seed, cutoff), []
+    usual_cutoff = None
     if settings.method == "dipre":
-        cutoff = cutoff or 0  # its confidences are a ranking, not probabilities
+        cutoff, usual_cutoff = cutoff or 0, 0  # its confidences are a ranking, not probabilities
         score = _dipre_scorer(found, right)
     else:
         score = _soft_scorer(found, Contexts(found, population), judged, is_seed, check)
@@ -51,7 +52,11 @@ def tabulate(
         return table, patterns
 
     # The user's cut chooses among the records, and must not change their confidences.
-    usual = Table(found, confidences, judged, is_seed, 0 if settings.method == "dipre" else None)
+    usual = (
+        table
+        if cutoff == usual_cutoff
+        else Table(found, confidences, judged, is_seed, usual_cutoff)
+    )
     on_topic = topics.on_topic(found, judged, confidences * usual.covers(), bags)
     # A rejection that the topic does not explain is the fault of the patterns.
     if (blamed := wrong & (on_topic >= OFF_TOPIC)).any():

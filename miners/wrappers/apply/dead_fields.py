@@ -57,8 +57,8 @@ class FieldWatch:
     def add(self, gaps: Gaps, stand_ins: StandIns | None = None) -> None:
         for name, (text, records) in (stand_ins or {}).items():
             seen = self._stuck.get(name, StuckField(name, text, 0, 0))
-            text *= text == seen.text
-            self._stuck[name] = StuckField(name, text, seen.pages + 1, seen.records + records)
+            shared = text if text == seen.text else ""
+            self._stuck[name] = StuckField(name, shared, seen.pages + 1, seen.records + records)
         for name, (is_lacking, records) in gaps.items():
             self._pages[name] += 1
             if is_lacking:

@@ -61,7 +61,7 @@ class FieldReader:
         usual = [source for _, *sources in self._fields for source in sources if source]
         self._ranker = _ranker_of(usual)
         self._own_rankers: dict[int, RuleRanker | None] = dict.fromkeys(map(id, usual))
-        self._classes: dict[int, list[int]] = {}
+        self._naming: dict[int, list[int]] = {}
 
     def read(self, view: PageView, located: dict[str, Found] | None = None) -> Reading:
         """`located` is given each field's reading, with the places where it stands."""
@@ -91,8 +91,8 @@ class FieldReader:
         node, rule = found.places[0]
         if 2 * view.styled <= 1:  # the site has renamed its classes
             return False
-        if (keys := self._classes.get(id(rule))) is None:
-            keys = self._classes[id(rule)] = _naming_keys(rule)
+        if (keys := self._naming.get(id(rule))) is None:
+            keys = self._naming[id(rule)] = _naming_keys(rule)
         # A plain value in a new tag has mostly just been wrapped.
         if not keys or (found.signs.get("tag") and _NO_CLASS in rule.clues):
             return False
