@@ -5,27 +5,33 @@ from __future__ import annotations
 import sys
 from array import array
 from dataclasses import dataclass, field
+from itertools import count
 from typing import Any
 
+from orepipe.formats.io.source import Source
 from orepipe.formats.stream.row_digests import row_hashes, running_digests
 from orepipe.miners.core.transactions import Transactions
 
-TAIL_ROWS = 64
+END_ROWS = 64
+SAMPLED_ROWS = 256
 _HEAD_ROWS_OF_VERSION_1 = 20
+_AS_HEX = ("tail", "head", "sample")
 
 
 @dataclass(frozen=True)
 class Fingerprint:
     """The first `rows` of a file.
 
-    `checkpoints` has the digests of the first 1, 2, 4, ... of them, and `tail` a byte for each of
-    the last ones.
+    `checkpoints` has the digests of the first 1, 2, 4, ... of them, and `head` and `tail` a byte
+    for each of the first and last ones. `sample` has one for rows at even steps through them all.
     """
 
     rows: int = 0
     digest: int = 0
     checkpoints: dict[int, int] = field(default_factory=dict)
     tail: bytes = b""
+    head: bytes = b""
+    sample: bytes = b""
 
     def after(self, batch: Transactions) -> Fingerprint:
         if not batch:
@@ -34,8 +40,26 @@ class Fingerprint:
         digests, rows = running_digests(hashes, self.digest), self.rows + len(batch)
         lengths = (1 << power for power in range(self.rows.bit_length(), rows.bit_length()))
         passed = {length: digests[length - self.rows - 1] for length in lengths}
-        tail = self.tail + low_bytes(hashes[-TAIL_ROWS:])
-        return Fingerprint(rows, digests[-1], self.checkpoints | passed, tail[-TAIL_ROWS:])
+        low, step = low_bytes(hashes), _step(rows)
+        return Fingerprint(
+            rows,
+            digests[-1],
+            self.checkpoints | passed,
+            tail=(self.tail + low[-END_ROWS:])[-END_ROWS:],
+            head=(self.head + low[:END_ROWS])[:END_ROWS],
+            sample=self.sample[:: step // _step(self.rows)] + low[-self.rows % step :: step],
+        )
+
+    def known_rows(self) -> tuple[dict[int, int], dict[int, int]]:
+        """The bytes by the numbers of their rows: those at the two ends, and those between."""
+        ends = dict(enumerate(self.head)) | dict(enumerate(self.tail, self.rows - len(self.tail)))
+        sampled = zip(count(0, _step(self.rows)), self.sample)
+        return ends, {row: low for row, low in sampled if row not in ends}
+
+
+def _step(rows: int) -> int:
+    """A power of two, so that the sample can be thinned as the file grows."""
+    return 1 << (rows // SAMPLED_ROWS).bit_length()
 
 
 def low_bytes(hashes: array[int]) -> bytes:
@@ -64,13 +88,27 @@ class Bookmark:
     stamp: list[int] = field(default_factory=list)
     # Another file has taken the path, and this one has not been seen since.
     is_replaced: bool = False
+    # The start and stop of each run of rows that was counted from another file, in order.
+    repeats: list[list[int]] = field(default_factory=list)
 
     @property
     def rows(self) -> int:
         return self.counted.rows + (self.open_row is not None)
 
+    @property
+    def name(self) -> str:
+        return Source(self.path).name
+
+    def without_repeats(self, batch: Transactions) -> list[Transactions]:
+        """The parts of the file's next rows that have not been counted in any way."""
+        parts, first, at = [], self.counted.rows, int(self.open_row_is_counted)
+        for start, stop in self.repeats:
+            parts.append(batch.slice(at, max(at, start - first)))
+            at = max(at, stop - first)
+        return [*parts, batch.slice(at)] if at or parts else [batch]
+
     def to_json(self) -> dict[str, Any]:
-        counted = vars(self.counted) | {"tail": self.counted.tail.hex()}
+        counted = vars(self.counted) | {key: getattr(self.counted, key).hex() for key in _AS_HEX}
         return vars(self) | {"counted": counted}
 
     @classmethod
@@ -81,5 +119,5 @@ class Bookmark:
             return cls(**saved, counted=Fingerprint(rows, digest, checkpoints))
         counted = saved.pop("counted")
         counted["checkpoints"] = {int(rows): each for rows, each in counted["checkpoints"].items()}
-        counted["tail"] = bytes.fromhex(counted["tail"])
+        counted |= {key: bytes.fromhex(counted.get(key, "")) for key in _AS_HEX}
         return cls(**saved, counted=Fingerprint(**counted))

@@ -103,7 +103,7 @@ class LogFile:
 
     def __init__(self, source: Source, read: Reader, keeps_cursor: bool = False) -> None:
         self.source, self.read, self.keeps_cursor = source, read, keeps_cursor
-        self.path = os.path.realpath(source.path)
+        self.name, self.path = source.name, os.path.realpath(source.path)
         status = os.stat(self.path)
         self.inode, self.generation = status.st_ino, _generation(self.path)
         self.size, self.time = status.st_size, status.st_mtime_ns
@@ -167,6 +167,10 @@ class LogFile:
             return self.opening[rows] == digest
         return len(self.opening) > OPENING_ROWS or rows == len(self.opening)
 
+    def starts_like(self, other: Fingerprint, rows: int) -> bool:
+        checkpoints = [each for each in other.checkpoints.items() if each[0] <= rows]
+        return bool(checkpoints) and all(self.may_have(*each) for each in checkpoints)
+
     def is_varied(self, rows: int) -> bool:
         """Whether another file is unlikely to start with the same `rows` by chance."""
         hashes: Sequence[int] = self._opening_hashes[:rows]
@@ -174,14 +178,10 @@ class LogFile:
             hashes = self.at(rows).passed.tail
         return len(set(pairwise(hashes))) >= VARIED_PAIRS
 
-    def holds_any(self, runs: list[bytes]) -> bool:
-        """Whether it has one of these runs of rows anywhere. A row is given by its low byte."""
-        seen = b""
-        for batch in self._batches() if runs else ():
-            seen = seen[-max(map(len, runs)) :] + low_bytes(row_hashes(batch))
-            if any(run in seen for run in runs):
-                return True
-        return False
+    @cached_property
+    def row_bytes(self) -> bytes:
+        """The low byte of each row's hash."""
+        return b"".join(low_bytes(row_hashes(batch)) for batch in self._batches())
 
     @cached_property
     def _opening_hashes(self) -> array[int]:

@@ -10,18 +10,16 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.formats.io import rotation
 from orepipe.formats.io.source import Source
-from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
+from orepipe.formats.stream.bookmarks import Bookmark
 from orepipe.formats.stream.decision import BRANCH, GO_ON, PASS, REFUSE, WAIT, Rule, decide
-from orepipe.formats.stream.evidence import Evidence, Other, telling_runs
+from orepipe.formats.stream.evidence import Evidence, Other
 from orepipe.formats.stream.log_file import LogFile, Reader
-from orepipe.formats.stream.row_digests import row_hashes
+from orepipe.formats.stream.overlaps import is_later_export, repeated_rows
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
 
 # This many files may stay open between being judged and being read.
 _MOST_OPEN = 16
-# A new file is searched for the last rows of this many earlier ones.
-_MOST_COMPARED = 4
 _MOST_SURVEYS = 20
 
 
@@ -54,7 +52,6 @@ class Logs:
     note: Callable[[str], None]
     keeps_order: bool = False
     _reading: Bookmark | None = None
-    _earlier: list[Bookmark] = field(default_factory=list)  # than a new file that is being read
     _pipes_read: set[str] = field(default_factory=set)
 
     def unread(
@@ -79,24 +76,12 @@ class Logs:
         """Moves the bookmark past the batch. Returns the rows to count."""
         parts, mark = [batch], self._reading
         if mark is not None:
-            parts = [batch.slice(1)] if mark.open_row_is_counted else parts
+            parts = mark.without_repeats(batch)
             mark.open_row, mark.open_row_is_counted = None, False
             mark.counted = mark.counted.after(batch)
-            self._look_for_repeats(mark, batch)
         if self.keeps_order and (earlier := self._close(self.bookmarks)):
             parts.insert(0, earlier)
-        return Transactions.concat(parts) if len(parts) > 1 else parts[0]
-
-    def _look_for_repeats(self, mark: Bookmark, batch: Transactions) -> None:
-        """Exports that overlap, or have their newest rows first, start with different rows."""
-        rows = low_bytes(row_hashes(batch)) if self._earlier else b""
-        for other in self._earlier:
-            if any(run in rows for run in telling_runs(other.counted.tail)):
-                self.note(
-                    f"{_name(mark)}: it repeats rows of {_name(other)}, which so count twice; "
-                    "mine an export that overlaps the last one by itself, without --state"
-                )
-                self._earlier = []
+        return Transactions.joined(list(filter(None, parts)) or parts[:1])
 
     def open_rows(self) -> Transactions:
         """These belong in every result, but not in what is saved."""
@@ -161,7 +146,7 @@ class Logs:
         marks = {file: mark for mark, file in survey.unchanged.items()}
         for file, (rule, other) in survey.verdicts.items():
             if rule.note and file in named:
-                self.note(f"{file.source.name}: {rule.note.format(other=_name(other))}")
+                self.note(f"{file.name}: {rule.note.format(other=other.name)}")
             if not isinstance(other, Bookmark):
                 continue
             if rule.action in (GO_ON, PASS):
@@ -188,9 +173,10 @@ class Logs:
         for mark in self.bookmarks:
             if mark not in taken and not mark.is_replaced and (file := survey.files.get(mark.path)):
                 mark.is_replaced = True
-                if not (rotation.is_old(mark.path) or file.at(mark.rows).has_failed):
+                is_expected = rotation.is_old(mark.path) or file.at(mark.rows).has_failed
+                if not (is_expected or is_later_export(file, mark)):
                     self.note(
-                        f"{file.source.name}: the {mark.rows:,} rows that were counted are no "
+                        f"{file.name}: the {mark.rows:,} rows that were counted are no "
                         "longer there or in any other input, so it is counted as a new file; if "
                         "it was rotated, name the old file too, since rows may have been added"
                     )
@@ -212,6 +198,7 @@ class Logs:
 
         counted = mark.counted
         with waiting():
+            repeats = mark.repeats if mark.rows else repeated_rows(file, self.bookmarks, self.note)
             try:
                 cursor = file.cursor_at(counted.rows, mark.last_reported_line, on_bad_line)
                 cursor.peek()  # from here on the file is open, whatever becomes of its name
@@ -220,18 +207,12 @@ class Logs:
                     raise
             if file.has_moved() or cursor.passed.digest != counted.digest:
                 raise _Rotated
-        mark.counted, self._reading = cursor.passed, mark
-        others = [] if counted.rows else [it for it in self.bookmarks if it.stamp]
-        # Files that start alike have been judged already.
-        self._earlier = [
-            it
-            for it in others[-_MOST_COMPARED:]
-            if it.counted.checkpoints.get(1) not in file.opening[1:2]
-        ]
+        mark.counted, mark.repeats, self._reading = cursor.passed, repeats, mark
         yield Unread(cursor, counted.rows)
         self._reading, mark.stamp = None, file.stamp
         if row := cursor.open_row:
             mark.open_row, mark.open_time = next(row.sets()), row.times[0] if row.times else None
+            mark.open_row_is_counted |= any(mark.counted.rows in range(*run) for run in repeats)
 
     @staticmethod
     def _close(bookmarks: Iterable[Bookmark]) -> Transactions:
@@ -256,7 +237,3 @@ def _open_rows(bookmarks: Iterable[Bookmark]) -> Transactions:
     times = array("d", [mark.open_time for mark in marks if mark.open_time is not None])
     rows = Transactions.from_sets(mark.open_row or () for mark in marks)
     return replace(rows, times=times) if times else rows
-
-
-def _name(other: Other) -> str:
-    return (other.source if isinstance(other, LogFile) else Source(other.path)).name

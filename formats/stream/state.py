@@ -1,11 +1,11 @@
 """The state file of `streamcompress`.
 
-It is the line `orepipe stream state 7`, a line of JSON, the little-endian arrays whose sizes that
+It is the line `orepipe stream state 8`, a line of JSON, the little-endian arrays whose sizes that
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
 less in each bookmark. Version 2 has no encoding and no bounds for pairs. In version 3, no scale
-has a unit. Versions 4 and 5 keep no `headers`. Each reads its logs by rules of its own.
-Later releases must open them all.
+has a unit. Versions 4 and 5 keep no `headers`. Before version 8, a bookmark has no `head`, `sample`
+or `repeats`. Each reads its logs by rules of its own. Later releases must open them all.
 """
 
 from __future__ import annotations
@@ -41,7 +41,7 @@ from orepipe.miners.stream.summary import Summary
 from orepipe.miners.tables.reading import LATEST_RULES
 
 _MAGIC = b"orepipe stream state "
-_VERSION = 7
+_VERSION = 8
 # Tracked items, their offsets, the three bounds; then the waiting rows' items and offsets.
 _SUMMARY_ARRAYS = "iqqqqiq"
 # The rows' items, offsets and times.

@@ -283,7 +283,7 @@ def test_a_state_of_version_1_adopts_the_options_of_its_next_run(state, log):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(b"", "not a state file"), (b"orepipe stream state 8\n", "from a later release")],
+    [(b"", "not a state file"), (b"orepipe stream state 9\n", "from a later release")],
 )
 def test_a_foreign_file_is_never_overwritten(state, content, message):
     state.write_bytes(content)

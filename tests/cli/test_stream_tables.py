@@ -382,12 +382,3 @@ def test_the_last_order_of_a_rewritten_table_may_gain_a_line(tmp_path, name):
         found = orepipe(*ORDERS, tmp_path / name, "--state", tmp_path / "state").records
     assert found == orepipe(*ORDERS, tmp_path / name).records
     assert found[0]["seen"] == 250
-
-
-def test_exports_that_overlap_are_pointed_out(tmp_path):
-    said = []
-    for start in (0, 100, 400):
-        rows = ([f"p{at}"] for at in range(start, start + 300))
-        (export := tmp_path / f"export-{start}.jsonl").write_bytes(jsonl(rows))
-        said.append(orepipe(*COMMAND, export, "--state", tmp_path / "state").stderr)
-    assert ["export-0.jsonl, which so count twice" in each for each in said] == [False, True, False]
