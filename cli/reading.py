@@ -13,7 +13,7 @@ from orepipe.cli.usage import only
 from orepipe.formats.io.discovery import extension, walk
 from orepipe.formats.io.rotation import unrotated
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import read_all
+from orepipe.formats.sets.reader import look_ahead, read_all
 from orepipe.miners.core.rows import read_together
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
@@ -83,6 +83,7 @@ def read_input(run: Run, reading: Reading, *, ids: bool = False) -> Transactions
 def read_inputs(runs: list[Run], reading: Reading, *, ids: bool = False) -> list[Transactions]:
     inputs = list(map(_files, runs))
     with reading.of_several(sum(map(len, inputs))) as reading:
+        look_ahead([file for files in inputs for file in files], reading)
         found = read_together([partial(read_all, files, ids=ids) for files in inputs], reading)
     report_columns(runs[0], reading)
     return found

@@ -10,7 +10,7 @@ from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
 from orepipe.cli.stream.snapshots import MOST_AT_ONCE, SnapshotWriter
 from orepipe.formats.io.source import Source
-from orepipe.formats.sets.reader import fit_ahead, read_all, read_stream
+from orepipe.formats.sets.reader import fit_ahead, look_ahead, read_all, read_stream
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.stream.settings import most_candidates
 from orepipe.miners.stream.summary import Summary
@@ -51,6 +51,7 @@ class StreamRun:
     def summarise(self) -> None:
         are_files = all(source.is_file for source in self.find_sources())
         if are_files and isinstance(self.summary, Summary) and self.summary.settings.is_one_block:
+            look_ahead(self.sources, self.reading)
             self.accept(read_all(self.sources, self.reading))
         else:
             fit_ahead(self.sources, self.reading)

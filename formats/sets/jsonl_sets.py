@@ -16,7 +16,7 @@ from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.formats.sets.scan import JsonlScanner
 from orepipe.formats.sets.titles import titles_in
 from orepipe.miners.core.errors import DataError
-from orepipe.miners.tables.reading import Reading, members
+from orepipe.miners.tables.reading import Reading, folded, members
 
 _LONG_LIST = 20
 
@@ -44,7 +44,9 @@ def open_jsonl(
     if _holds_columns(record) and first.data.strip().count(b"\n") == 0 and not reading.items_key:
         fix = "write a record for each row, as to_json(orient='records') does in pandas"
         raise source.error("this is a table by its columns, not by its rows", fix, first.first_line)
-    if _is_table(record, reading):
+    keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
+    own = {_key_in(record, key, reading): key for key in (keys if reading.items_key else ())}
+    if _is_table({own.get(key, key): value for key, value in record.items()}, reading):
         from orepipe.formats.tables.jsonl_table import jsonl_parts
 
         items = record.get("items")
@@ -52,8 +54,16 @@ def open_jsonl(
         if has_items and not (reading.items_key or reading.layout):
             reading = replace(reading, items_key=("items",))
         return no_sets, jsonl_parts(source, lines, record, reading, streams)
-    keys = (*reading.id_key, "id")[0], (*reading.items_key, "items")[0]
-    return partial(_read_jsonl, source, lines, *keys, titles, reading), None
+    id_key, items_key = (_key_in(record, key, reading) for key in keys)
+    return partial(_read_jsonl, source, lines, id_key, items_key, titles, reading), None
+
+
+def _key_in(record: dict[str, Any], key: str, reading: Reading) -> str:
+    """As the record spells it, if that differs only in case and spacing."""
+    if key in record or reading.begun_in < 8:
+        return key
+    wanted = folded(key)
+    return next((it for it in record if folded(it) == wanted), key)
 
 
 def _first_record(chunk: Chunk) -> dict[str, Any]:
@@ -107,16 +117,20 @@ def _read_jsonl(
     reading: Reading,
     builder: SetBuilder,
 ) -> Iterator[None]:
-    is_foreign = items_key != "items" and not reading.is_old
+    is_foreign = reading.items_key not in ((), ("items",)) and not reading.is_old
     keeps_zeros = builder.keeps_weights or reading.begun_in < 4
     # A key that the user names and no record has would otherwise pass unnoticed.
-    needs_id = builder.keeps_ids and id_key != "id"
+    needs_id = builder.keeps_ids and reading.id_key not in ((), ("id",))
     keys = (key.encode(errors="surrogateescape") for key in (id_key, items_key))
     scanner = JsonlScanner(builder, next(keys), next(keys), needs_id, keeps_zeros)
 
     def add(record: Any, line: int) -> None:
-        if is_optional and isinstance(record, dict) and record.get(items_key) is None:
-            record = record | {items_key: []}
+        if isinstance(record, dict):
+            for key in (items_key, id_key) if builder.keeps_ids else (items_key,):
+                if key not in record and (own := _key_in(record, key, reading)) != key:
+                    record[key] = record[own]
+            if is_optional and record.get(items_key) is None:
+                record[items_key] = []
         names, weights = _items(record, items_key, builder.keeps_weights, is_foreign)
         if not keeps_zeros and type(record) is dict and type(record[items_key]) is dict:
             names, weights = members(record[items_key]), None

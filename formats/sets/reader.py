@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
 from orepipe.formats.io.rotation import unrotated
 from orepipe.formats.io.source import READ_SIZE, Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.miners.core import checks
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 
 CSV_EXTENSIONS = (".csv", ".tsv")
 BINARY_TABLES = (".parquet", ".xlsx")
+_SHORT_FILE = 1 << 14
 
 # The first format with an extension is its default; `csv` works out the layout.
 SET_FORMATS = Formats(
@@ -55,6 +57,7 @@ def read_sets(
 ) -> Transactions:
     """Every set of every source, over one table of names. The options are a `Reading`'s."""
     with Reading.of(**options).of_several(len(files := list(_sources(sources)))) as reading:
+        look_ahead(files, reading)
         return read_all(files, reading, ids=ids, weights=weights)
 
 
@@ -85,6 +88,7 @@ def read_all(
             for _ in chain.from_iterable(fill(builder) for fill, _ in files):
                 pass
             found.append(builder.take())
+            _warn_of_case(found[-1], reading)
     sets = Transactions.joined(found or [SetBuilder(ids, weights).take()], weights)
     return replace(sets, titles=titles) if titles else sets
 
@@ -99,15 +103,46 @@ def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
     try:
         for _ in chain(fill(builder), [None]):
             if len(builder):
-                yield builder.take()
+                _warn_of_case(batch := builder.take(), reading)
+                yield batch
     except OrepipeError:
         if len(builder):
             yield builder.take()
         raise
 
 
+def _warn_of_case(sets: Transactions, reading: Reading) -> None:
+    if (text := "".join(sets.names)).isascii() and text == text.lower():
+        return
+    from orepipe.miners.core.normal_forms import two_spellings
+
+    if both := two_spellings(sets.names):
+        said = f"{', '.join(map(brief, both))} count as two items; spell them alike"
+        reading.warnings.setdefault("items", said)
+
+
+def look_ahead(sources: Sequence[Source], reading: Reading) -> None:
+    """Where the first file is too short to show its layout, take that of the longest."""
+    files = [it for it in sources if it.format in ("csv", "xlsx")]
+    files = [it for it in files if it.is_file and os.path.exists(it.path)]
+    if reading.headers or len(files) < 2 or files[0] is not sources[0]:
+        return
+    if os.path.getsize(files[0].path) < _SHORT_FILE and _headers(files[0], reading) is None:
+        longest = max(files, key=lambda file: os.path.getsize(file.path))
+        reading.headers.update(_headers(longest, reading) or {})
+
+
+def _headers(file: Source, reading: Reading) -> dict[str, list[str]] | None:
+    alone = replace(reading, headers={}, spellings={}, warnings={}, unmet={})
+    with suppress(OrepipeError):  # the real reading reports it
+        _open(replace(file, skip=None), alone, True)
+        return alone.headers
+    return None
+
+
 def fit_ahead(sources: Sequence[Source], reading: Reading) -> None:
     """Where a stream's first file is too short to choose scales from, take the next ones too."""
+    look_ahead(sources, reading)
     if reading.fitted or len(sources) < 2 or not all(os.path.isfile(it.path) for it in sources):
         return
     if os.path.getsize(sources[0].path) < READ_SIZE:

@@ -1,6 +1,8 @@
 """JSONL of objects, such as the lines of a log, as tables."""
 
+from array import array
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 import orjson
@@ -12,12 +14,15 @@ from orepipe.formats.tables.origin import FileOrigin
 from orepipe.formats.tables.record_scan import RecordScanner
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.tables.plan import Part, Plan
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, folded
 from orepipe.miners.tables.records import flattened, record_column, record_parts, repeated, set_keys
-from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density
+from orepipe.miners.tables.table import CELLS_AT_A_TIME, Table, check_density, quoted
 
 # More keys than these may be a sign that they keep coming, and then tables must stay small.
 FEW_KEYS = 50
+
+# The vocabularies of a key's distinct cells, and each row's place in them, laid end to end.
+Cells = tuple[list[Any], "array[int]"]
 
 
 def jsonl_parts(
@@ -50,19 +55,43 @@ def jsonl_parts(
         held, scanner = scanner, RecordScanner(whole)
         names = held.names()
         check_density(len(names) * len(held) - held.present, held.present, source.name)
+        found = {names[key]: ([texts], codes) for key, texts, codes in held.columns()}
         # A log's batches end elsewhere when it is read again, and must give the same items then.
-        alike = names if streams else reading.as_spelt_before(names)
-        # Options name a nested object exactly, so its keys stay as they are.
-        spelt = [own if "." in own else it for own, it in zip(names, alike, strict=True)]
+        if streams:
+            for both in _spelt_twice(found, reading.fitted):
+                said = f"the keys {quoted(both)} count as two columns; spell them alike"
+                reading.warnings.setdefault("keys", said)
+        else:
+            for first, other in _spelt_twice(found, ()):
+                found[first] = _joined(found[first], found.pop(other))
+        alike = list(found) if streams else reading.as_spelt_before(list(found))
         columns = []
-        for key, texts, codes in held.columns():
-            if plan is None or plan.uses(spelt[key]):
-                cells = orjson.loads(f"[{','.join(texts.names())}]")
-                column = record_column(names[key], cells, reading, _spelt)
-                columns.append(repeated(column._replace(name=spelt[key]), codes))
+        for (own, (vocabularies, codes)), name in zip(found.items(), alike, strict=True):
+            # Options name a nested object exactly, so its keys stay as they are.
+            name = own if "." in own else name
+            if plan is None or plan.uses(name):
+                texts = chain.from_iterable(each.names() for each in vocabularies)
+                column = record_column(own, orjson.loads(f"[{','.join(texts)}]"), reading, _spelt)
+                columns.append(repeated(column._replace(name=name), codes))
         return Table(columns, held.line_numbers(), FileOrigin(source))
 
     return record_parts(fill(), take, flattened(first, whole), reading)
+
+
+def _spelt_twice(found: dict[str, Cells], earlier: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Such as `Status` and `status`, unless a row has both."""
+    firsts = {folded(name): name for name in earlier}
+    for name in [name for name in found if "." not in name]:
+        first = firsts.setdefault(folded(name), name)
+        if first != name and (
+            first not in found or max(map(min, found[first][1], found[name][1])) < 0
+        ):
+            yield first, name
+
+
+def _joined(one: Cells, other: Cells) -> Cells:
+    before, pairs = sum(map(len, one[0])), zip(one[1], other[1], strict=True)
+    return one[0] + other[0], array("i", (it if own < 0 else before + own for it, own in pairs))
 
 
 def _no_object(record: Any, reading: Reading) -> DataError:

@@ -6,9 +6,12 @@ holds off signals meanwhile. So long runs are handed to it in order already.
 
 import re
 import unicodedata
+from collections.abc import Collection
 from itertools import groupby
 from typing import Literal
 
+# Among more words than these, two that differ only in case may well be meant.
+FEW_WORDS = 1000
 # Unicode's stream-safe format (UAX #15) takes this many marks in a row to be more than text needs.
 _LONG_RUN = 30
 # `re` has no class for marks. This has them all, with the two letters that decompose into marks.
@@ -26,3 +29,16 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
     if len(text) >= _LONG_RUN and not unicodedata.is_normalized("NFKD", text):
         text = _MARKS.sub(in_order, text)
     return unicodedata.normalize(form, text)
+
+
+def two_spellings(words: Collection[str]) -> tuple[str, str] | None:
+    """Two that differ only in case or Unicode form, if the words are few.
+
+    >>> two_spellings(["Tea", "jam", "tea"])
+    ('Tea', 'tea')
+    """
+    firsts: dict[str, str] = {}
+    for word in words if len(words) <= FEW_WORDS else ():
+        if (first := firsts.setdefault(normalize("NFKC", word).casefold(), word)) != word:
+            return first, word
+    return None

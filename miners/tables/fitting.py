@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from math import isnan
 from unicodedata import category
 
-from orepipe.miners.core.normal_forms import normalize
+from orepipe.miners.core.normal_forms import FEW_WORDS, two_spellings
 from orepipe.miners.tables import cells, former, times
 from orepipe.miners.tables.column_names import is_id_name
 from orepipe.miners.tables.fitted import ROLES, SO_FAR, has_cuts, restored, stored
@@ -45,9 +45,6 @@ from orepipe.miners.tables.units import (
     units_of,
     without_unit,
 )
-
-# Among so many values, two that differ only in case or Unicode form get a warning.
-_FEW_VALUES = 1000
 
 
 class Fitter:
@@ -194,13 +191,9 @@ class Fitter:
             )
 
     def warn_of_case(self, name: str, values: Collection[Value], what: str) -> None:
-        are_few = len(values) <= _FEW_VALUES
-        keys = {it: normalize("NFKC", spelt(it)).casefold() for it in (values if are_few else ())}
-        spellings = {key: value for value, key in keys.items()}
-        for value, key in keys.items():
-            if (other := spellings[key]) != value:
-                both = f"{quoted([value, other])} under {quoted([name])}"
-                self._reading.warnings[name] = f"{both} count as two {what}"
+        if len(values) <= FEW_WORDS and (both := two_spellings(list(map(spelt, values)))):
+            said = f"{quoted(both)} under {quoted([name])} count as two {what}"
+            self._reading.warnings[name] = said
 
     def _chosen(
         self,
@@ -232,7 +225,7 @@ class Fitter:
         needed = None if asked and not asked.bins else scale_with(self._reading.counted, name)
         if needed and (needed.cuts or scale.kind in ("bins", NAME.kind)):
             return needed._replace(bins=asked.bins if asked else 0)
-        if scale == NOMINAL != asked and len(counts) <= _FEW_VALUES:
+        if scale == NOMINAL != asked and len(counts) <= FEW_WORDS:
             are_joined = is_whole and not self._reading.is_stream  # see `Scaler.whole`
             apart = [it for it in map(spelt, counts) if not (are_joined and cells.meaning(it))]
             fix = "spell them alike, or give the column the scale nominal"

@@ -15,7 +15,7 @@ from orepipe.miners.tables.scales import MISSING, Scale, separator
 
 LAYOUTS = ("long", "cross", "table")
 DATE_ORDERS = ("dmy", "mdy")
-LATEST_RULES = 7
+LATEST_RULES = 8
 
 Names = str | int | Iterable[str | int] | None
 

@@ -143,6 +143,17 @@ def test_so_are_such_items_and_ids_of_baskets():
     assert '"A1", "a1" under "o" count as two baskets' in said
 
 
+@pytest.mark.parametrize("command", [("itemsets",), COMMAND])
+@pytest.mark.parametrize(
+    ("format", "rows"),
+    [("jsonl", '["Tea","jam"]\n["tea"]\n'), ("baskets", "Tea,jam\ntea\n"), ("fimi", "Tea\ntea\n")],
+)
+def test_so_are_such_items_in_lists(command, format, rows):
+    said = orepipe(*command, "--from", format, stdin=rows).stderr
+    assert '"Tea", "tea" count as two items' in said
+    assert orepipe(*command, "--from", format, stdin=rows.replace("tea", "Tea")).stderr == ""
+
+
 @pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])
 def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
     """The fixture has counted the first 240 rows, from a `log.csv` that is no longer there."""
@@ -382,3 +393,12 @@ def test_the_last_order_of_a_rewritten_table_may_gain_a_line(tmp_path, name):
         found = orepipe(*ORDERS, tmp_path / name, "--state", tmp_path / "state").records
     assert found == orepipe(*ORDERS, tmp_path / name).records
     assert found[0]["seen"] == 250
+
+
+@pytest.mark.parametrize("command", [("itemsets",), ("itemsets", "--against"), COMMAND])
+def test_a_first_file_of_one_row_takes_its_layout_from_a_longer_one(tmp_path, command):
+    rows = "".join(f"x,y{at % 3},z{at % 2}\n" for at in range(30))
+    (one := tmp_path / "one.csv").write_text("a,b,c\nx,y0,z1\n")
+    (many := tmp_path / "many.csv").write_text("a,b,c\n" + rows)
+    words = command[0], one, *command[1:], many
+    assert orepipe(*words).records == orepipe(*words, "--from", "table").records != []
