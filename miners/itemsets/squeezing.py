@@ -4,7 +4,7 @@
 import cython
 from cython.cimports.libcpp.bit import countr_zero, popcount
 from cython.cimports.orepipe.miners.core.bits import Word
-from cython.cimports.orepipe.miners.itemsets.node import Node, Search
+from cython.cimports.orepipe.miners.itemsets.node import Column, Node, Search
 
 
 def squeeze(
@@ -17,24 +17,23 @@ def squeeze(
     search.work += node.width * cython.cast(cython.longlong, node.rows)
     place: cython.Py_ssize_t
     word: cython.Py_ssize_t
-    for place in range(node.width):
-        old: cython.pointer[Word] = node.bits.data() + node.columns[place].place * words
-        # Moving costs by the bit, so of a dense column the rows that it lacks are moved.
-        is_dense: cython.bint = 2 * node.columns[place].support > node.support
-        node.columns[place].place = place
-        new: cython.pointer[Word] = search.spare.data() + place * fewer
-        row: cython.int = 0
-        for word in range(words):
-            moved: Word = old[word] ^ cover[word] if is_dense else old[word]
-            if moved:
-                packed: Word = extract(moved, cover[word])
-                new[row >> 6] |= packed << (row & 63)
-                new[(row >> 6) + 1] |= packed >> 1 >> (63 - (row & 63))
-            row += popcount(cover[word])
-        if is_dense:
-            for word in range(fewer):
-                new[word] = ~new[word]
-            new[fewer - 1] &= ~cython.cast(Word, 0) >> (-node.rows & 63)
+    moves = cython.declare(Word[6])
+    row: cython.int = 0
+    width: cython.Py_ssize_t = node.width
+    columns: cython.pointer[Column] = node.columns.data()
+    for word in range(words):
+        if not cover[word]:
+            continue
+        plan_moves(cover[word], moves)
+        old: cython.pointer[Word] = node.bits.data() + word
+        new: cython.pointer[Word] = search.spare.data() + (row >> 6)
+        for place in range(width):
+            packed: Word = extract(old[columns[place].place * words], moves)
+            new[place * fewer] |= packed << (row & 63)
+            new[place * fewer + 1] |= packed >> 1 >> (63 - (row & 63))
+        row += popcount(cover[word])
+    for place in range(width):
+        columns[place].place = place
     node.bits.swap(search.spare)
     node.words = fewer
     return squeeze_weights(search, node, cover, words) if node.heavy else 0
@@ -62,13 +61,34 @@ def squeeze_weights(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def extract(bits: Word, cover: Word) -> Word:
-    """Each bit moves to its rank among the bits of the cover."""
-    packed: Word = 0
-    while bits:
-        packed |= cython.cast(Word, 1) << popcount(cover << 1 << (63 - countr_zero(bits)))
-        bits &= bits - 1
-    return packed
+def plan_moves(cover: Word, moves: cython.pointer[Word]) -> cython.void:
+    """A bit has to move down by the number of gaps below it, which it does digit by digit.
+
+    `moves[d]` has the places of the bits that move by 2^d, once they have made the shorter moves.
+    """
+    gaps: Word = ~cover << 1
+    step: cython.int
+    shift: cython.int
+    for step in range(6):
+        odd: Word = gaps  # becomes the places with an odd number of gaps below them
+        for shift in range(6):
+            odd ^= odd << (1 << shift)
+        moves[step] = odd & cover
+        cover = cover ^ moves[step] | moves[step] >> (1 << step)
+        gaps &= ~odd
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def extract(bits: Word, moves: cython.pointer[Word]) -> Word:
+    """Each bit moves to its rank among the bits of the cover, with no branch to mispredict."""
+    step: cython.int
+    for step in range(6):
+        moved: Word = bits & moves[step]
+        bits = bits ^ moved | moved >> (1 << step)
+    return bits
 
 
 def mark_heavy_rows(search: cython.pointer[Search], node: cython.pointer[Node]) -> cython.int:
