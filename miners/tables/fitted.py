@@ -21,6 +21,8 @@ ROLES = {
 
 # A column that has had only few numbers in few rows. The number of rows and the numbers follow.
 SO_FAR = "nominal so far: "
+# In place of that number of rows, for a column that came after the first rows.
+LATE = "late"
 
 
 def has_cuts(how: str) -> bool:

@@ -11,7 +11,7 @@ from unicodedata import category
 from orepipe.miners.core.normal_forms import FEW_WORDS, two_spellings
 from orepipe.miners.tables import cells, former, times
 from orepipe.miners.tables.column_names import is_id_name
-from orepipe.miners.tables.fitted import ROLES, SO_FAR, has_cuts, restored, stored
+from orepipe.miners.tables.fitted import LATE, ROLES, SO_FAR, has_cuts, restored, stored
 from orepipe.miners.tables.gather import add_counts
 from orepipe.miners.tables.guessing import (
     BINS,
@@ -105,6 +105,7 @@ class Fitter:
         counts: dict[str, dict[Value, int]] = {}
         places: dict[str, tuple[Column, Table, Plan]] = {}
         seen, met_before = 0, set(fitted)
+        is_late = any(how not in ROLES for how in fitted.values())
         self._fit_times(parts)
         for table, plan in parts:
             fitted |= {name: "unused" for name in table.names if name not in fitted}
@@ -116,7 +117,7 @@ class Fitter:
                     places.setdefault(name, (column, table, plan))
                     add_counts(counts.setdefault(name, {}), column, taken or len(table))
             seen += taken
-        is_early = seen < FEW_ROWS and (self._reading.is_stream or not is_whole)
+        goes_on = self._reading.is_stream or not is_whole
         has_chosen = False
         for name, found in counts.items():
             (column, table, plan), found = places[name], _of_one_type(found)
@@ -125,10 +126,11 @@ class Fitter:
                 if scale == WITH_NA and name in met_before:
                     scale = NOMINAL  # the earlier rows had NA as a gap
                 fitted[name] = stored(scale)
+                is_early = goes_on and (sum(found.values()) if is_late else seen) < FEW_ROWS
                 if is_early and scale.kind == "nominal" and is_measure(name):
                     numbers = count_numbers(_bare(found)[0], column)
                     if numbers is not None and numbers <= MAX_NOMINAL_NUMBERS:
-                        fitted[name] = SO_FAR + "0"
+                        fitted[name] = SO_FAR + (LATE if is_late else "0")
             if fitted.get(name, "").startswith(SO_FAR):
                 self._watch(list(_bare(found)[0]), seen, column, table, plan)
         for part in {(*it.names, id(plan)): (it, plan) for it, plan in parts}.values():
@@ -158,24 +160,31 @@ class Fitter:
     def _watch(
         self, values: list[Value], rows: int, column: Column, table: Table, plan: Plan
     ) -> None:
-        """The earlier rows cannot be scaled again, so it is an error if they misled us."""
+        """The earlier rows cannot be scaled again, so the user must know if they misled us.
+
+        A young stream stops, since little is lost by starting afresh. An older one goes on.
+        """
         fitted, name = self._reading.fitted, column.name
         earlier, *known = fitted[name].removeprefix(SO_FAR).split()
         numbers = {*known, *(repr(it) for it in Numbers(values).under(".") if not isnan(it))}
-        rows += int(earlier)
+        total = LATE if earlier == LATE else rows + int(earlier)
         if plan.scales.get(name) == NOMINAL:
             fitted[name] = "nominal"
         elif len(numbers) > MAX_NOMINAL_NUMBERS:
-            raise table.origin.error(
+            cause = (
                 f"the first rows had so few numbers under {quoted([name])} that each became an "
-                "item, but now there are many",
-                f"to go on so, give `scale` {name}=nominal; to bin them, start afresh with "
-                f"`scale` {name}=cuts:A,B or with more rows",
+                "item, but now there are many"
             )
+            fix = f"to bin them, start afresh with `scale` {name}=cuts:A,B"
+            if earlier != LATE:
+                fix = f"to go on so, give `scale` {name}=nominal; {fix} or with more rows"
+                raise table.origin.error(cause, fix)
+            fitted[name] = "nominal"
+            self._reading.warnings[name] = str(table.origin.error(cause, fix))
+        elif isinstance(total, int) and total >= FEW_ROWS:
+            fitted[name] = "nominal"
         else:
-            fitted[name] = (
-                "nominal" if rows >= FEW_ROWS else f"{SO_FAR}{rows} {' '.join(sorted(numbers))}"
-            )
+            fitted[name] = f"{SO_FAR}{total} {' '.join(sorted(numbers))}"
 
     def _check(self, name: str, scale: Scale, table: Table, plan: Plan) -> None:
         """A scale that is asked for now must be the one that the earlier rows had."""

@@ -199,18 +199,12 @@ def test_a_state_keeps_the_way_that_it_read_a_ledger(tmp_path, version, seen, as
     assert {"sum=1.00-" in items, "size=1 MB" in items} == {as_words}
 
 
-def test_a_new_column_that_outgrows_its_scale_loses_no_rows(tmp_path):
-    (tmp_path / "a.jsonl").write_bytes(jsonl(HITS * 5))
+def test_a_young_stream_that_outgrows_its_scale_stops_and_loses_no_rows(tmp_path):
     rows = [hit | {"bytes": at} for at, hit in enumerate(HITS)]
-    command = *COMMAND, tmp_path, "--window", 1000, "--state", tmp_path / "state"
-    for size in (0, 3):
-        (tmp_path / "b.jsonl").write_bytes(jsonl(rows[:size]))
-        orepipe(*command)
-    (tmp_path / "b.jsonl").write_bytes(jsonl(rows))
-    said = orepipe(*command, status=1).stderr
-    assert "--scale bytes=nominal" in said
-    assert "no longer there" not in said
-    assert orepipe(*command, "--scale", "bytes=nominal").records[0]["seen"] == 360
+    command = *COMMAND, "--window", 1000, "--state", tmp_path / "state"
+    orepipe(*command, stdin=rows[:3])
+    assert "--scale bytes=nominal" in orepipe(*command, stdin=rows[3:], status=1).stderr
+    assert orepipe(*command, "--scale", "bytes=nominal", stdin=rows[3:]).records[0]["seen"] == 60
 
 
 def uploads(rows):
@@ -402,3 +396,17 @@ def test_a_first_file_of_one_row_takes_its_layout_from_a_longer_one(tmp_path, co
     (many := tmp_path / "many.csv").write_text("a,b,c\n" + rows)
     words = command[0], one, *command[1:], many
     assert orepipe(*words).records == orepipe(*words, "--from", "table").records != []
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "b.jsonl"])
+def test_numbers_that_a_log_gains_late_do_not_stop_it(tmp_path, name):
+    (tmp_path / "a.jsonl").write_bytes(
+        jsonl({"a": at % 3, "b": at % 7, "c": 1} for at in range(300))
+    )
+    runs = []
+    for numbers in (), range(3), range(3, 40), range(40, 80):
+        with open(tmp_path / name, "ab") as log:
+            log.write(jsonl({"a": at % 3, "b": 0, "c": 1, "ms": at} for at in numbers))
+        runs.append(orepipe(*COMMAND, tmp_path, "--state", tmp_path / "state"))
+    assert [run.records[0]["seen"] for run in runs] == [300, 303, 340, 380]
+    assert ["--scale ms=cuts:A,B" in run.stderr for run in runs] == [False, False, True, False]
