@@ -17,7 +17,7 @@ from orepipe.miners.tables.cells import UNKNOWN, is_number, readings, truth
 from orepipe.miners.tables.guessing import FEW_ROWS
 from orepipe.miners.tables.layouts import COULD_BE_LONG, plan_of
 from orepipe.miners.tables.plan import Plan
-from orepipe.miners.tables.reading import Reading
+from orepipe.miners.tables.reading import Reading, folded
 from orepipe.miners.tables.slots import item_slots, slots
 from orepipe.miners.tables.table import Table, text_column
 
@@ -42,7 +42,8 @@ def planned(
 
     if not layout and len(rest) < FEW_ROWS:  # they could pass for anything
         for earlier in ("table",) if rest else ("table", "cross"):
-            if 2 * len(set(names).intersection(reading.headers.get(earlier, ()))) > len(names):
+            known = set(map(folded, reading.headers.get(earlier, ())))
+            if 2 * len(known.intersection(map(folded, names))) > len(names):
                 layout, is_open = earlier, False
     if is_open and header.second and header.second[2].noun == CHOICES:
         layout, is_open = "table", False

@@ -112,7 +112,8 @@ def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
 
 
 def _warn_of_case(sets: Transactions, reading: Reading) -> None:
-    if (text := "".join(sets.names)).isascii() and text == text.lower():
+    text = "".join(sets.names)
+    if text.isascii() and text == text.lower() and " " not in text:
         return
     from orepipe.miners.core.normal_forms import two_spellings
 

@@ -32,13 +32,13 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
 
 
 def two_spellings(words: Collection[str]) -> tuple[str, str] | None:
-    """Two that differ only in case or Unicode form, if the words are few.
+    """Two that differ only in case, Unicode form or the spaces around them, if the words are few.
 
     >>> two_spellings(["Tea", "jam", "tea"])
     ('Tea', 'tea')
     """
     firsts: dict[str, str] = {}
     for word in words if len(words) <= FEW_WORDS else ():
-        if (first := firsts.setdefault(normalize("NFKC", word).casefold(), word)) != word:
+        if (first := firsts.setdefault(normalize("NFKC", word).casefold().strip(), word)) != word:
             return first, word
     return None

@@ -154,6 +154,10 @@ def test_so_are_such_items_in_lists(command, format, rows):
     assert orepipe(*command, "--from", format, stdin=rows.replace("tea", "Tea")).stderr == ""
 
 
+def test_so_are_items_with_a_space_around_them():
+    assert '"tea", "tea " count as two' in orepipe("itemsets", stdin=[["tea"], ["tea "]]).stderr
+
+
 @pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])
 def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
     """The fixture has counted the first 240 rows, from a `log.csv` that is no longer there."""
@@ -200,11 +204,10 @@ def test_a_state_keeps_the_way_that_it_read_a_ledger(tmp_path, version, seen, as
 
 
 def test_a_young_stream_that_outgrows_its_scale_stops_and_loses_no_rows(tmp_path):
-    rows = [hit | {"bytes": at} for at, hit in enumerate(HITS)]
     command = *COMMAND, "--window", 1000, "--state", tmp_path / "state"
-    orepipe(*command, stdin=rows[:3])
-    assert "--scale bytes=nominal" in orepipe(*command, stdin=rows[3:], status=1).stderr
-    assert orepipe(*command, "--scale", "bytes=nominal", stdin=rows[3:]).records[0]["seen"] == 60
+    orepipe(*command, stdin=HITS[:3])
+    assert "--scale ms=nominal" in orepipe(*command, stdin=HITS[3:], status=1).stderr
+    assert orepipe(*command, "--scale", "ms=nominal", stdin=HITS[3:]).records[0]["seen"] == 60
 
 
 def uploads(rows):
@@ -392,7 +395,7 @@ def test_the_last_order_of_a_rewritten_table_may_gain_a_line(tmp_path, name):
 @pytest.mark.parametrize("command", [("itemsets",), ("itemsets", "--against"), COMMAND])
 def test_a_first_file_of_one_row_takes_its_layout_from_a_longer_one(tmp_path, command):
     rows = "".join(f"x,y{at % 3},z{at % 2}\n" for at in range(30))
-    (one := tmp_path / "one.csv").write_text("a,b,c\nx,y0,z1\n")
+    (one := tmp_path / "one.csv").write_text("A,B,C\nx,y0,z1\n")
     (many := tmp_path / "many.csv").write_text("a,b,c\n" + rows)
     words = command[0], one, *command[1:], many
     assert orepipe(*words).records == orepipe(*words, "--from", "table").records != []
