@@ -13,7 +13,9 @@ from orepipe.cli.usage import only
 from orepipe.formats.io.discovery import extension, walk
 from orepipe.formats.io.rotation import unrotated
 from orepipe.formats.io.source import Source
+from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.reader import look_ahead, read_all
+from orepipe.miners.core.normal_forms import FEW_WORDS, two_spellings
 from orepipe.miners.core.rows import read_together
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
@@ -86,7 +88,24 @@ def read_inputs(runs: list[Run], reading: Reading, *, ids: bool = False) -> list
         look_ahead([file for files in inputs for file in files], reading)
         found = read_together([partial(read_all, files, ids=ids) for files in inputs], reading)
     report_columns(runs[0], reading)
+    ItemSpelling(reading).check(*found)
     return found
+
+
+class ItemSpelling:
+    """Warns of listed items that differ only in spelling. Tables have a check of their own."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._warnings, self._met = reading.warnings, dict[str, None]()
+
+    def check(self, *batches: Transactions) -> None:
+        met, before = self._met, len(self._met)
+        for batch in batches:
+            if batch.columns is None and len(met) <= FEW_WORDS:
+                met.update(dict.fromkeys(batch.names[: FEW_WORDS + 1]))
+        if len(met) > before and (both := two_spellings(met)):
+            said = f"{', '.join(map(brief, both))} count as two items; spell them alike"
+            self._warnings.setdefault("items", said)
 
 
 def _files(run: Run) -> list[Source]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from orepipe.cli.reading import ItemSpelling
 from orepipe.cli.run import Run
 from orepipe.cli.stream.feed import Feed
 from orepipe.cli.stream.snapshots import MOST_AT_ONCE, SnapshotWriter
@@ -40,6 +41,7 @@ class StreamRun:
         self.uncounted: Transactions | None = None
         self._writer, self._period, self._skip_rows = writer, period, skip_rows
         self.is_written = False
+        self._spelling = ItemSpelling(reading)
 
     def find_sources(self) -> list[Source]:
         self.sources = [replace(source, is_log=True) for source in self.run.sources()]
@@ -87,6 +89,7 @@ class StreamRun:
 
     def accept(self, batch: Transactions) -> bool:
         """Add the rows, but for those to be skipped. Returns whether there were any."""
+        self._spelling.check(batch)
         skipped = max(0, self._skip_rows - self.position)
         self.position += len(batch)
         if rows := batch.slice(skipped) if skipped else batch:

@@ -55,6 +55,8 @@ def open_jsonl(
             reading = replace(reading, items_key=("items",))
         return no_sets, jsonl_parts(source, lines, record, reading, streams)
     id_key, items_key = (_key_in(record, key, reading) for key in keys)
+    if items_key == keys[1] and not reading.id_key:  # an `ID` beside `items` may be anything
+        id_key = "id"
     return partial(_read_jsonl, source, lines, id_key, items_key, titles, reading), None
 
 
@@ -126,7 +128,7 @@ def _read_jsonl(
 
     def add(record: Any, line: int) -> None:
         if isinstance(record, dict):
-            for key in (items_key, id_key) if builder.keeps_ids else (items_key,):
+            for key in (items_key, id_key) if needs_id else (items_key,):
                 if key not in record and (own := _key_in(record, key, reading)) != key:
                     record[key] = record[own]
             if is_optional and record.get(items_key) is None:

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, Any
 from orepipe.formats.io.discovery import JSONL_EXTENSIONS, Formats, extension
 from orepipe.formats.io.rotation import unrotated
 from orepipe.formats.io.source import READ_SIZE, Source
-from orepipe.formats.json.jsonl import brief
 from orepipe.formats.sets.builder import SetBuilder
 from orepipe.formats.sets.opened import Opened, no_sets
 from orepipe.miners.core import checks
@@ -88,7 +87,6 @@ def read_all(
             for _ in chain.from_iterable(fill(builder) for fill, _ in files):
                 pass
             found.append(builder.take())
-            _warn_of_case(found[-1], reading)
     sets = Transactions.joined(found or [SetBuilder(ids, weights).take()], weights)
     return replace(sets, titles=titles) if titles else sets
 
@@ -103,23 +101,11 @@ def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
     try:
         for _ in chain(fill(builder), [None]):
             if len(builder):
-                _warn_of_case(batch := builder.take(), reading)
-                yield batch
+                yield builder.take()
     except OrepipeError:
         if len(builder):
             yield builder.take()
         raise
-
-
-def _warn_of_case(sets: Transactions, reading: Reading) -> None:
-    text = "".join(sets.names)
-    if text.isascii() and text == text.lower() and " " not in text:
-        return
-    from orepipe.miners.core.normal_forms import two_spellings
-
-    if both := two_spellings(sets.names):
-        said = f"{', '.join(map(brief, both))} count as two items; spell them alike"
-        reading.warnings.setdefault("items", said)
 
 
 def look_ahead(sources: Sequence[Source], reading: Reading) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from array import array
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from orepipe.formats.io.source import Source
@@ -50,11 +50,10 @@ class Fingerprint:
             sample=self.sample[:: step // _step(self.rows)] + low[-self.rows % step :: step],
         )
 
-    def known_rows(self) -> tuple[dict[int, int], dict[int, int]]:
-        """The bytes by the numbers of their rows: those at the two ends, and those between."""
-        ends = dict(enumerate(self.head)) | dict(enumerate(self.tail, self.rows - len(self.tail)))
-        sampled = zip(count(0, _step(self.rows)), self.sample)
-        return ends, {row: low for row, low in sampled if row not in ends}
+    def known_rows(self) -> dict[int, int]:
+        """The bytes by the numbers of their rows."""
+        tail = enumerate(self.tail, self.rows - len(self.tail))
+        return dict(chain(enumerate(self.head), zip(count(0, _step(self.rows)), self.sample), tail))
 
 
 def _step(rows: int) -> int:
@@ -88,6 +87,8 @@ class Bookmark:
     stamp: list[int] = field(default_factory=list)
     # Another file has taken the path, and this one has not been seen since.
     is_replaced: bool = False
+    # The checksums of its first and last lines that have a date.
+    dated_lines: list[int] = field(default_factory=list)
     # The start and stop of each run of rows that was counted from another file, in order.
     repeats: list[list[int]] = field(default_factory=list)
 

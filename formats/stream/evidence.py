@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from orepipe.formats.io import rotation
 from orepipe.formats.stream.bookmarks import Bookmark
 from orepipe.formats.stream.decision import Pair
 from orepipe.formats.stream.log_file import LogFile
-from orepipe.formats.stream.overlaps import holds_end_of, is_later_export
 
 Other = Bookmark | LogFile
 
 # Of those with the same first rows and an unrelated name, a file is compared with this many.
 _MOST_ALIKE = 4
+# A run of rows is evidence of an edit if it is this long and has this many pairs of neighbours.
+_SHORTEST_RUN, _PAIRS_IN_A_RUN = 4, 8
 _SHORTEST_EDITED_START = 16
 
 
@@ -87,7 +89,7 @@ class Evidence:
             return set()
         facts = set()
         start = max((rows for rows in counted.checkpoints if rows < counted.rows), default=0)
-        if file.starts_like(counted, min(start, len(file.opening) - 1)):
+        if starts_alike(file, mark, min(start, len(file.opening) - 1)):
             end = file.end.passed
             agrees = all(
                 end.checkpoints.get(rows, digest) == digest
@@ -97,9 +99,9 @@ class Evidence:
                 facts |= {"shorter", *_holding(varied=file.is_varied(end.rows))}
             if start >= _SHORTEST_EDITED_START and file.is_varied(start):
                 facts |= _holding(edited=file.at(start).passed.digest == counted.checkpoints[start])
-        if "edited" not in facts and holds_end_of(file, mark) and not is_later_export(file, mark):
-            facts.add("edited")
-        return facts
+        return facts | _holding(
+            edited="edited" in facts or file.holds_any(telling_runs(counted.tail))
+        )
 
     def _against_file(self, file: LogFile, other: LogFile, known: set[str]) -> set[str]:
         opened = len(file.opening) - 1
@@ -177,10 +179,26 @@ def _extent(file: LogFile, mark: Bookmark) -> str | None:
     return "equal" if is_open_row and file.at(mark.rows).next_row is None else "longer"
 
 
+def starts_alike(file: LogFile, mark: Bookmark, rows: int) -> bool:
+    checkpoints = [each for each in mark.counted.checkpoints.items() if each[0] <= rows]
+    return bool(checkpoints) and all(file.may_have(*each) for each in checkpoints)
+
+
 def _meets_tail(rows: int, tail: bytes, mark: Bookmark) -> bool:
     """Whether rows that end in `tail` agree with the bookmark's last ones, where they overlap."""
     counted = mark.counted
     return tail.endswith(counted.tail[: max(0, len(counted.tail) - (counted.rows - rows))])
+
+
+def telling_runs(tail: bytes) -> list[bytes]:
+    """The halves of a tail that would not turn up by chance. One edit leaves one of them whole."""
+    halves = tail[: len(tail) // 2], tail[len(tail) // 2 :]
+    return [
+        half
+        for half in halves
+        if len(half) >= _SHORTEST_RUN
+        and len(set(pairwise(half))) >= min(_PAIRS_IN_A_RUN, len(half) - 1)
+    ]
 
 
 def _is_same(row: list[str] | None, other: list[str] | None) -> bool:

@@ -167,10 +167,6 @@ class LogFile:
             return self.opening[rows] == digest
         return len(self.opening) > OPENING_ROWS or rows == len(self.opening)
 
-    def starts_like(self, other: Fingerprint, rows: int) -> bool:
-        checkpoints = [each for each in other.checkpoints.items() if each[0] <= rows]
-        return bool(checkpoints) and all(self.may_have(*each) for each in checkpoints)
-
     def is_varied(self, rows: int) -> bool:
         """Whether another file is unlikely to start with the same `rows` by chance."""
         hashes: Sequence[int] = self._opening_hashes[:rows]
@@ -178,9 +174,12 @@ class LogFile:
             hashes = self.at(rows).passed.tail
         return len(set(pairwise(hashes))) >= VARIED_PAIRS
 
+    def holds_any(self, runs: list[bytes]) -> bool:
+        """Whether it has one of these runs of rows anywhere. A row is given by its low byte."""
+        return any(run in self.row_bytes for run in runs)
+
     @cached_property
     def row_bytes(self) -> bytes:
-        """The low byte of each row's hash."""
         return b"".join(low_bytes(row_hashes(batch)) for batch in self._batches())
 
     @cached_property

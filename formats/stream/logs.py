@@ -10,16 +10,20 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.formats.io import rotation
 from orepipe.formats.io.source import Source
-from orepipe.formats.stream.bookmarks import Bookmark
-from orepipe.formats.stream.decision import BRANCH, GO_ON, PASS, REFUSE, WAIT, Rule, decide
-from orepipe.formats.stream.evidence import Evidence, Other
+from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
+from orepipe.formats.stream.decision import BRANCH, COUNT, GO_ON, PASS, REFUSE, WAIT, Rule, decide
+from orepipe.formats.stream.evidence import Evidence, Other, telling_runs
 from orepipe.formats.stream.log_file import LogFile, Reader
-from orepipe.formats.stream.overlaps import is_later_export, repeated_rows
+from orepipe.formats.stream.overlaps import Overlaps
+from orepipe.formats.stream.row_digests import row_hashes
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
+from orepipe.miners.tables.reading import Reading
 
 # This many files may stay open between being judged and being read.
 _MOST_OPEN = 16
+# A new file is searched for the last rows of this many earlier ones.
+_MOST_COMPARED = 4
 _MOST_SURVEYS = 20
 
 
@@ -41,6 +45,7 @@ class _Survey:
     files: dict[str, LogFile]  # by path, with the bookmarked files that are not among the inputs
     unchanged: dict[Bookmark, LogFile]
     verdicts: dict[LogFile, tuple[Rule, Other]]
+    overlaps: Overlaps
 
 
 @dataclass
@@ -49,9 +54,11 @@ class Logs:
 
     bookmarks: list[Bookmark]
     read: Reader
+    options: Reading
     note: Callable[[str], None]
     keeps_order: bool = False
     _reading: Bookmark | None = None
+    _earlier: list[Bookmark] = field(default_factory=list)  # than a new file that is being read
     _pipes_read: set[str] = field(default_factory=set)
 
     def unread(
@@ -79,9 +86,21 @@ class Logs:
             parts = mark.without_repeats(batch)
             mark.open_row, mark.open_row_is_counted = None, False
             mark.counted = mark.counted.after(batch)
+            self._look_for_repeats(mark, batch)
         if self.keeps_order and (earlier := self._close(self.bookmarks)):
             parts.insert(0, earlier)
         return Transactions.joined(list(filter(None, parts)) or parts[:1])
+
+    def _look_for_repeats(self, mark: Bookmark, batch: Transactions) -> None:
+        """Without dated lines, rows that repeat may be an overlap or a routine."""
+        rows = low_bytes(row_hashes(batch)) if self._earlier else b""
+        for other in self._earlier:
+            if any(run in rows for run in telling_runs(other.counted.tail)):
+                self.note(
+                    f"{mark.name}: it repeats rows of {other.name}, which so count twice; "
+                    "mine an export that overlaps the last one by itself, without --state"
+                )
+                self._earlier = []
 
     def open_rows(self) -> Transactions:
         """These belong in every result, but not in what is saved."""
@@ -113,7 +132,7 @@ class Logs:
         verdicts = decide(pairs, unchanged)
         if any(file.has_moved() for file in changed) or list(find()) != sources:
             raise _Rotated
-        return _Survey(inputs, files, unchanged, verdicts)
+        return _Survey(inputs, files, unchanged, verdicts, Overlaps(self.bookmarks, self.options))
 
     def _follow(
         self, survey: _Survey, waiting: Callable[[], AbstractContextManager[None]]
@@ -132,12 +151,14 @@ class Logs:
             elif (mark := marks.get(each)) and mark.stamp:
                 yield Unread((), mark.counted.rows)
             elif mark:
-                yield from self._rest(each, mark, waiting)
+                yield from self._rest(each, mark, survey, waiting)
 
     def _move_bookmarks(self, survey: _Survey) -> dict[LogFile, Bookmark]:
         named = {each for each in survey.inputs if isinstance(each, LogFile)}
         for file, (rule, other) in survey.verdicts.items():
             if rule.action is REFUSE and file in named and isinstance(other, Bookmark):
+                if survey.overlaps.is_later_export(file, other):
+                    continue
                 raise file.source.error(
                     f"its first {other.rows:,} rows are no longer the ones that the state has "
                     "counted",
@@ -145,7 +166,7 @@ class Logs:
                 )
         marks = {file: mark for mark, file in survey.unchanged.items()}
         for file, (rule, other) in survey.verdicts.items():
-            if rule.note and file in named:
+            if rule.note and file in named and rule.action is not COUNT:
                 self.note(f"{file.name}: {rule.note.format(other=other.name)}")
             if not isinstance(other, Bookmark):
                 continue
@@ -153,7 +174,9 @@ class Logs:
                 marks[file], other.stamp = other, file.stamp if rule.action is PASS else []
             elif rule.action is BRANCH and file in named:
                 has_open_row = other.open_row is not None
-                marks[file] = replace(other, stamp=[], open_row_is_counted=has_open_row)
+                marks[file] = replace(
+                    other, stamp=[], dated_lines=[], open_row_is_counted=has_open_row
+                )
                 self.bookmarks.append(marks[file])
         self._retire(survey, marks)
         for file in survey.files.values():
@@ -174,7 +197,7 @@ class Logs:
             if mark not in taken and not mark.is_replaced and (file := survey.files.get(mark.path)):
                 mark.is_replaced = True
                 is_expected = rotation.is_old(mark.path) or file.at(mark.rows).has_failed
-                if not (is_expected or is_later_export(file, mark)):
+                if not (is_expected or survey.overlaps.is_later_export(file, mark)):
                     self.note(
                         f"{file.name}: the {mark.rows:,} rows that were counted are no "
                         "longer there or in any other input, so it is counted as a new file; if "
@@ -182,7 +205,11 @@ class Logs:
                     )
 
     def _rest(
-        self, file: LogFile, mark: Bookmark, waiting: Callable[[], AbstractContextManager[None]]
+        self,
+        file: LogFile,
+        mark: Bookmark,
+        survey: _Survey,
+        waiting: Callable[[], AbstractContextManager[None]],
     ) -> Iterator[Unread]:
         def on_bad_line(error: DataError, is_unfinished: bool) -> None:
             if error.line is not None and error.line <= mark.last_reported_line:
@@ -198,7 +225,7 @@ class Logs:
 
         counted = mark.counted
         with waiting():
-            repeats = mark.repeats if mark.rows else repeated_rows(file, self.bookmarks, self.note)
+            lines, repeats = survey.overlaps.look_at(file, mark, self.note)
             try:
                 cursor = file.cursor_at(counted.rows, mark.last_reported_line, on_bad_line)
                 cursor.peek()  # from here on the file is open, whatever becomes of its name
@@ -207,7 +234,19 @@ class Logs:
                     raise
             if file.has_moved() or cursor.passed.digest != counted.digest:
                 raise _Rotated
-        mark.counted, mark.repeats, self._reading = cursor.passed, repeats, mark
+        mark.counted, self._reading = cursor.passed, mark
+        mark.dated_lines, mark.repeats = lines, repeats
+        if not repeats and file in survey.verdicts:
+            rule, other = survey.verdicts[file]
+            if rule.note and rule.action is COUNT:
+                self.note(f"{file.name}: {rule.note.format(other=other.name)}")
+        others = [] if counted.rows or lines else [it for it in self.bookmarks if it.stamp]
+        # Files that start alike have been judged already.
+        self._earlier = [
+            it
+            for it in others[-_MOST_COMPARED:]
+            if it.counted.checkpoints.get(1) not in file.opening[1:2]
+        ]
         yield Unread(cursor, counted.rows)
         self._reading, mark.stamp = None, file.stamp
         if row := cursor.open_row:

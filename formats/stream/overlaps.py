@@ -1,131 +1,115 @@
-"""Finds the rows that a new file shares with a counted one, though the two start differently.
+"""Finds the rows of a new file that were counted from another, as exports of the last weeks have.
 
-Exports do so if each holds the last weeks, or has its newest rows first. A row is given by the low
-byte of its hash, and a bookmark knows those of its first and last rows and of a sample between.
+Dated lines show that two files have rows in common. Which rows those are is shown by the low bytes
+of their hashes, which a bookmark has for its first and last rows and for a sample between.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice, pairwise
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+from itertools import islice
 
-from orepipe.formats.io import rotation
-from orepipe.formats.stream.bookmarks import Bookmark, Fingerprint
+from orepipe.formats.stream import dated_lines
+from orepipe.formats.stream.bookmarks import END_ROWS, Bookmark
+from orepipe.formats.stream.evidence import starts_alike, telling_runs
 from orepipe.formats.stream.log_file import LogFile
+from orepipe.miners.tables.reading import Reading
 
-# A new file is compared with so many of the latest bookmarks.
-_MOST_COMPARED = 16
-# Half a tail is evidence if it is this long and has this many pairs of neighbours.
-_SHORTEST_RUN, _PAIRS_IN_A_RUN = 4, 8
-# So many different rows do not agree by chance.
-_TELLING_ROWS = 8
-# A run that stands in more places than this is a log's routine.
-_MOST_PLACES = 4
+# Two files do not have so many dated lines, or so many different rows in a row, by chance.
+_TELLING = 4
+# Rows that stand in more places than this cannot show where the files overlap.
+_MOST_PLACES = 16
 
 
-class _Overlap(NamedTuple):
-    """The file's rows from `start` to before `stop`. Unless it `is_exact`, some have changed."""
+class Overlaps:
+    def __init__(self, marks: Sequence[Bookmark], reading: Reading) -> None:
+        self._marks, self._reading = marks, reading
 
-    start: int
-    stop: int
-    is_exact: bool
+    @cached_property
+    def _by_line(self) -> dict[int, set[Bookmark]]:
+        index = defaultdict(set)
+        for mark in self._marks:
+            for line in mark.dated_lines:
+                index[line].add(mark)
+        return index
 
-
-def repeated_rows(
-    file: LogFile, marks: Sequence[Bookmark], note: Callable[[str], None]
-) -> list[list[int]]:
-    """The start and stop of each run of a new file's rows that has been counted, in order."""
-    counted = (mark for mark in reversed(marks) if mark.rows and not rotation.is_turned(mark.path))
-    others = [it for it in islice(counted, _MOST_COMPARED) if not _is_for_the_rules(file, it)]
-    runs: list[list[int]] = []
-    for mark in others:
-        found, name = _overlap(file.row_bytes, mark), mark.name
-        if found is None:
-            if not runs and holds_end_of(file, mark):
-                note(f"{file.name}: it has some rows of {name} too, and they count again")
-        elif any(start <= found.start and found.stop <= stop for start, stop in runs):
-            continue
-        elif not found.is_exact:
-            raise file.source.error(
-                f"it repeats rows that were counted from {name}, but some have changed since",
-                "mine such an export by itself, without --state",
-            )
+    def look_at(
+        self, file: LogFile, mark: Bookmark, note: Callable[[str], None]
+    ) -> tuple[list[int], list[list[int]]]:
+        """The `dated_lines` and the `repeats` for the file's bookmark."""
+        if mark.dated_lines:
+            lines, repeats = dated_lines.scan(file.source, self._reading, set())[0], mark.repeats
         else:
-            runs.append([found.start, found.stop])
+            lines, others = self._sharing(file)
+            repeats = _repeats(file, mark.rows, others, note)
+        for line in lines:
+            self._by_line[line].add(mark)
+        return lines, repeats
+
+    def is_later_export(self, file: LogFile, mark: Bookmark) -> bool:
+        """Whether it has gained or lost rows at its ends only, and so was not edited."""
+        rows = mark in self._sharing(file)[1] and _overlap(file, mark)
+        return bool(rows) and rows != range(mark.rows)
+
+    def _sharing(self, file: LogFile) -> tuple[list[int], list[Bookmark]]:
+        lines, found = dated_lines.scan(file.source, self._reading, self._by_line.keys())
+        shared = Counter(mark for line in found for mark in self._by_line[line] if mark.rows)
+        if max(shared.values(), default=0) < _TELLING:
+            return lines, []
+        return lines, [mark for mark in reversed(self._marks) if shared[mark] >= _TELLING]
+
+
+def _repeats(
+    file: LogFile, passed: int, others: list[Bookmark], note: Callable[[str], None]
+) -> list[list[int]]:
+    """`others` have the latest first. Once one fits, an older one's misfit is old news."""
+    runs = [range(passed)] if passed else []
+    for mark in others:
+        rows = _overlap(file, mark)
+        if rows and not any(rows.start in run and rows[-1] in run for run in runs):
+            runs.append(rows)
             note(
-                f"{file.name}: its rows {found.start + 1:,} to {found.stop:,} were counted "
-                f"from {name}, so they are not counted again"
+                f"{file.name}: its rows {rows.start + 1:,} to {rows.stop:,} were counted from "
+                f"{mark.name}, so they are not counted again"
             )
-    return sorted(runs)
+        elif not runs:
+            ends = telling_runs(mark.counted.head) + telling_runs(mark.counted.tail)
+            if file.holds_any(ends) and not starts_alike(file, mark, _TELLING):
+                raise file.source.error(
+                    f"it repeats rows that were counted from {mark.name}, but some have changed",
+                    "mine such an export by itself, without --state",
+                )
+            note(f"{file.name}: it has some lines of {mark.name} too, which so count twice")
+    return sorted([run.start, run.stop] for run in runs if run.stop > passed)
 
 
-def is_later_export(file: LogFile, mark: Bookmark) -> bool:
-    """Whether it starts elsewhere, and the rows that both have are unchanged."""
-    found = None if _is_for_the_rules(file, mark) else _overlap(file.row_bytes, mark)
-    return found is not None and found.is_exact
+def _overlap(file: LogFile, mark: Bookmark) -> range | None:
+    """The file's rows that are the bookmark's. None if they differ, or could be several."""
+    rows, known, fits = file.row_bytes, mark.counted.known_rows(), []
+    for shift in set(_shifts(rows, mark)):
+        # An export's limit may cut its first or last basket.
+        inner = range(max(0, shift) + 1, len(rows) - 1)
+        pairs = [(rows[at + shift], row) for at, row in known.items() if at + shift in inner]
+        is_telling = len(pairs) >= END_ROWS or len(set(pairs)) >= _TELLING
+        if is_telling and all(ours == theirs for ours, theirs in pairs):
+            fits.append(range(max(0, shift), min(len(rows), shift + mark.rows)))
+    fits.sort(key=len, reverse=True)
+    # Where rows repeat a lot, a few at the ends may fit by chance as well.
+    return fits[0] if fits and (len(fits) == 1 or len(fits[1]) < END_ROWS <= len(fits[0])) else None
 
 
-def holds_end_of(file: LogFile, mark: Bookmark) -> bool:
-    """Whether it has half of the tail, not by chance. One edit leaves one half whole."""
-    tail = mark.counted.tail
-    return any(
-        len(half) >= _SHORTEST_RUN
-        and len(set(pairwise(half))) >= min(_PAIRS_IN_A_RUN, len(half) - 1)
-        and half in file.row_bytes
-        for half in (tail[: len(tail) // 2], tail[len(tail) // 2 :])
-    )
-
-
-def _is_for_the_rules(file: LogFile, mark: Bookmark) -> bool:
-    """Those of `decision.py` judge the files that start alike, and logrotate makes no overlaps."""
-    return rotation.is_turned(file.path) or file.starts_like(mark.counted, _TELLING_ROWS)
-
-
-def _overlap(rows: bytes, mark: Bookmark) -> _Overlap | None:
-    """None unless the rows can be laid over one end of the bookmark's, in just one way."""
-    counted, found = mark.counted, []
-    if not counted.sample:  # before version 8, too little was kept
-        return None
-    for shift in set(_shifts(rows, counted)):
-        if shift < 0 and shift + counted.rows > len(rows):
-            continue
-        ends, between = (_pairs(rows, shift, known) for known in counted.known_rows())
-        # Two days of heartbeats may end with one routine, so the rows between must tell too.
-        needed = min(_TELLING_ROWS, len(between) // 2)
-        if _agreeing(ends) < _TELLING_ROWS or _agreeing(between) < needed:
-            continue
-        changed = sum(ours != theirs for ours, theirs in ends + between)
-        if not changed or (needed == _TELLING_ROWS and _are_mostly_equal(between)):
-            found.append(_Overlap(max(0, shift), min(len(rows), shift + mark.rows), not changed))
-    return found[0] if len(found) == 1 else None
-
-
-def _shifts(rows: bytes, counted: Fingerprint) -> Iterator[int]:
-    """Where the bookmark's first row would be, by runs from its two ends."""
-    for end, first in ((counted.head, 0), (counted.tail, counted.rows - len(counted.tail))):
-        last = len(end) - _TELLING_ROWS
-        for at in {0, last // 2, last} if last >= 0 else ():
-            run = end[at : at + _TELLING_ROWS]
-            places = list(islice(_places(rows, run), _MOST_PLACES + 1))
-            if len(places) <= _MOST_PLACES and end.count(run) == 1:
-                yield from (place - first - at for place in places)
+def _shifts(rows: bytes, mark: Bookmark) -> Iterator[int]:
+    """Where in the file the bookmark's first row could be, by the rows at its two ends."""
+    counted = mark.counted
+    for run, at in ((counted.head[1:], 1), (counted.tail, counted.rows - len(counted.tail))):
+        yield from (place - at for place in islice(_places(rows, run), _MOST_PLACES))
+    for size in range(_TELLING, END_ROWS + 1):  # the file has only a part of an end
+        yield from (size - counted.rows, len(rows) - size)
 
 
 def _places(rows: bytes, run: bytes) -> Iterator[int]:
     at = -1
     while (at := rows.find(run, at + 1)) >= 0:
         yield at
-
-
-def _pairs(rows: bytes, shift: int, known: dict[int, int]) -> list[tuple[int, int]]:
-    return [(rows[at + shift], row) for at, row in known.items() if 0 <= at + shift < len(rows)]
-
-
-def _agreeing(pairs: Iterable[tuple[int, int]]) -> int:
-    """The number of different rows that agree."""
-    return len({ours for ours, theirs in pairs if ours == theirs})
-
-
-def _are_mostly_equal(pairs: list[tuple[int, int]]) -> bool:
-    return 2 * sum(ours == theirs for ours, theirs in pairs) > len(pairs)

@@ -57,7 +57,7 @@ class SavedStream:
         self._state.reading = counter.reading.spelt()
         kept = self._state.summary
         keeps_order = isinstance(kept, RecentRows) and not kept.span.seconds
-        self.logs = Logs(self._state.bookmarks, self._read, note, keeps_order)
+        self.logs = Logs(self._state.bookmarks, self._read, self._reading(), note, keeps_order)
         if counter.summary.seen not in (0, kept.seen, kept.seen + len(self.logs.open_rows())):
             raise ArgumentError("`stream` has rows that the state lacks; resume with a new one")
         counter.summary, self._due = kept, kept.seen

@@ -4,8 +4,9 @@ It is the line `orepipe stream state 8`, a line of JSON, the little-endian array
 line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `window`.
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
 less in each bookmark. Version 2 has no encoding and no bounds for pairs. In version 3, no scale
-has a unit. Versions 4 and 5 keep no `headers`. Before version 8, a bookmark has no `head`, `sample`
-or `repeats`. Each reads its logs by rules of its own. Later releases must open them all.
+has a unit. Versions 4 and 5 keep no `headers`.
+Before version 8, a bookmark has no `head`, `sample`, `dated_lines` or `repeats`.
+Each reads its logs by rules of its own. Later releases must open them all.
 """
 
 from __future__ import annotations

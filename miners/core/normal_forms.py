@@ -15,7 +15,7 @@ FEW_WORDS = 1000
 # Unicode's stream-safe format (UAX #15) takes this many marks in a row to be more than text needs.
 _LONG_RUN = 30
 # `re` has no class for marks. This has them all, with the two letters that decompose into marks.
-_MARKS = re.compile(rf"(?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){{{_LONG_RUN},}}")
+_MARKS = rf"(?:[^\x00-\u02ff\w]|[\uff9e\uff9f]){{{_LONG_RUN},}}"
 
 
 def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
@@ -27,7 +27,7 @@ def normalize(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
         return "".join("".join(sorted(each, key=unicodedata.combining)) for _, each in stretches)
 
     if len(text) >= _LONG_RUN and not unicodedata.is_normalized("NFKD", text):
-        text = _MARKS.sub(in_order, text)
+        text = re.sub(_MARKS, in_order, text)
     return unicodedata.normalize(form, text)
 
 

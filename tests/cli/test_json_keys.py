@@ -27,7 +27,12 @@ def test_the_keys_of_a_set_match_in_any_case(ids, keys, options):
     assert orepipe("fca-lattice", "--extents", *options, stdin=records(ids, keys)).records == clean
 
 
-def test_so_do_those_of_an_orders_lines():
+def test_an_id_in_capitals_beside_items_is_no_id():
+    rows = [{"ID": {"$oid": "7"}, "items": ["tea"]}]
+    assert orepipe("fca-lattice", stdin=rows).records[0]["own_objects"] == ["1"]
+
+
+def test_the_keys_of_an_orders_lines_match_in_any_case():
     lines = [{"ID": at, "Product": item} for at, row in enumerate(ROWS) for item in row]
     found = orepipe("itemsets", "--items-key", "product", stdin=lines).records
     assert found == orepipe("itemsets", stdin=ROWS).records

@@ -154,6 +154,13 @@ def test_so_are_such_items_in_lists(command, format, rows):
     assert orepipe(*command, "--from", format, stdin=rows.replace("tea", "Tea")).stderr == ""
 
 
+@pytest.mark.parametrize("command", [("itemsets", "--against"), COMMAND])
+def test_so_are_those_of_two_files(tmp_path, command):
+    (one := tmp_path / "a.dat").write_text("Tea jam\n")
+    (other := tmp_path / "b.dat").write_text("tea jam\n")
+    assert '"Tea", "tea" count as two' in orepipe(command[0], one, *command[1:], other).stderr
+
+
 def test_so_are_items_with_a_space_around_them():
     assert '"tea", "tea " count as two' in orepipe("itemsets", stdin=[["tea"], ["tea "]]).stderr
 

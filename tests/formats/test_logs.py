@@ -130,17 +130,13 @@ def test_rows_that_copytruncate_drops_do_not_make_its_copy_new(site):
 
 
 @pytest.mark.parametrize("size", [12, 100, 1000])
-@pytest.mark.parametrize("edit", ["mend", "delete the second", "delete the last"])
+@pytest.mark.parametrize("edit", ["mend", "delete the first", "delete the last"])
 def test_an_edit_of_counted_rows_is_refused(site, size, edit):
     rows = site.fresh(size)
     site.put(site.log, jsonl(rows[:2]) + b"{bad\n" + jsonl(rows[3:]))
     site.run(skip_bad=True)
     counted = rows[:2] + rows[3:]
-    edited = {
-        "mend": rows,
-        "delete the second": rows[:1] + rows[3:],
-        "delete the last": counted[:-1],
-    }
+    edited = {"mend": rows, "delete the first": counted[1:], "delete the last": counted[:-1]}
     site.put(site.log, jsonl(edited[edit]))
     with pytest.raises(DataError, match="no longer the ones that the state has counted"):
         site.run()

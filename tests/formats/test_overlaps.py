@@ -1,17 +1,28 @@
 """Exports that hold the last weeks, or have their newest rows first, count each row once."""
 
 import random
+import shutil
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from orepipe.formats.stream import state
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.stream import Window
-from tests.formats.test_logs import BEAT, Site
-from tests.support import jsonl, orepipe
+from tests.formats.test_logs import Site
+from tests.support import FIXTURES, jsonl, orepipe
 
-ROUTINE = [[f"step{step}"] for step in range(100)]
+START = 1_800_000_000
+
+
+@pytest.fixture
+def site(tmp_path):
+    return Site(tmp_path)
+
+
+def dated(rows, first=0):
+    return [{"at": START + 60 * at, "items": row} for at, row in enumerate(rows, first)]
 
 
 def counted(site):
@@ -19,18 +30,18 @@ def counted(site):
     return Counter(map(frozenset, rows.sets()))
 
 
-def once(rows):
-    return Counter(map(frozenset, rows))
+def once(records):
+    return Counter(frozenset(each["items"]) for each in records)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(30))
 def test_each_row_counts_once(tmp_path, seed):
     site, rng = Site(tmp_path, seed=seed), random.Random(seed)
     order, keeps = rng.choice([1, -1]), rng.choice(["all files", "the last file", "the name"])
-    rows, start, stop = site.fresh(9000), 0, 0
+    rows, start, stop = dated(site.fresh(9000)), 0, 0
     for day in range(5):
-        start = rng.randint(start, max(start, stop - 30))
-        stop += rng.choice([40, 300, 1500])
+        start = rng.randint(start, max(start, stop - 12))
+        stop += rng.choice([40, 300, 1500, 0] if day else [40, 1500])
         if keeps == "the last file":
             (site.folder / f"export-{day - 1}.jsonl").unlink(missing_ok=True)
         name = "export.jsonl" if keeps == "the name" else f"export-{day}.jsonl"
@@ -39,77 +50,107 @@ def test_each_row_counts_once(tmp_path, seed):
             assert counted(site) == once(rows[:stop])
 
 
-def test_an_export_may_fill_the_gap_between_two(tmp_path):
-    site = Site(tmp_path)
-    rows = site.fresh(900)
+def test_an_export_may_fill_the_gap_between_two(site):
+    rows = dated(site.fresh(900))
     for name, start, stop in ("a", 0, 300), ("b", 600, 900), ("c", 250, 650):
         site.put(f"{name}.jsonl", jsonl(rows[start:stop]))
     assert counted(site) == once(rows)
-    assert [each.partition(": ")[2][:20] for each in site.notes] == [
-        "its rows 351 to 400 ",
-        "its rows 1 to 50 wer",
-    ]
+    said = [each.partition(": ")[2].partition(" were")[0] for each in site.notes]
+    assert said == ["its rows 351 to 400", "its rows 1 to 50"]
 
 
-def test_a_run_that_stops_half_way_still_knows_the_repeats(tmp_path):
-    log, saved = tmp_path / "b.jsonl", tmp_path / "state"
-    command = "streamcompress", tmp_path, "--state", saved, "--window", 9999, "--min-count", 1
-    lines = jsonl(Site(tmp_path).fresh(900)).splitlines(keepends=True)
-    (tmp_path / "a.jsonl").write_bytes(b"".join(lines[300:]))
-    log.write_bytes(b"".join([*lines[:200], b"{bad\n", *lines[200:]]))
-    assert orepipe(*command, "--block-size", 50, "--every", 1, status=1).records
-    assert 600 < state.load(str(saved))[0].seen <= 800
-    assert orepipe(*command, "--skip-bad").records[0]["seen"] == 900
+def test_a_whole_export_on_a_day_without_sales(site):
+    rows = dated(site.fresh(500))
+    for day, stop in enumerate((300, 400, 400, 500)):
+        site.put(f"export-{day}.jsonl", jsonl(rows[:stop]))
+        assert site.run().seen == stop
 
 
-@pytest.mark.parametrize("order", [1, -1])
-def test_a_window_of_time_over_exports_of_orders(tmp_path, order):
-    rng = random.Random(1)
-    baskets = [rng.sample("abcdefgh", rng.randint(1, 4)) for _ in range(700)]
+def test_each_of_many_shops_has_its_own_export(site):
+    shops = [dated(site.fresh(120), 1000 * shop) for shop in range(40)]
+    for start in 0, 20:
+        for shop, rows in enumerate(shops):
+            site.put(f"shop{shop}.jsonl", jsonl(rows[start : start + 100]))
+        assert site.run().seen == 40 * (start + 100)
+
+
+def test_a_run_that_stops_half_way_still_knows_the_repeats(site):
+    command = "streamcompress", site.folder, "--state", site.state, "--window", 9999
+    lines = jsonl(dated(site.fresh(900))).splitlines(keepends=True)
+    site.put("a.jsonl", b"".join(lines[300:]))
+    site.put("b.jsonl", b"".join([*lines[:200], b"{bad\n", *lines[200:]]))
+    assert orepipe(*command, "--top", 1, "--block-size", 50, "--every", 1, status=1).records
+    assert 600 < state.load(str(site.state))[0].seen <= 800
+    assert orepipe(*command, "--top", 1, "--skip-bad").records[0]["seen"] == 900
+
+
+@pytest.mark.parametrize(("order", "kind"), [(1, "csv"), (-1, "csv"), (1, "xlsx")])
+def test_a_window_of_time_over_exports_of_orders(site, order, kind):
+    baskets = site.fresh(700)
     options = "--id-key o --items-key p --time-key at --window 5h --min-count 20".split()
+    save = pd.DataFrame.to_excel if kind == "xlsx" else pd.DataFrame.to_csv
 
-    def export(name, start, stop):
-        numbers = range(start, stop)[::order]
-        lines = [f"{at},{10**9 + 60 * at},{item}\n" for at in numbers for item in baskets[at]]
-        (tmp_path / name).write_text("o,at,p\n" + "".join(lines))
-        return tmp_path / name
+    def mined(name, start, stop, *more):
+        numbers, path = range(start, stop)[::order], site.folder / f"{name}.{kind}"
+        lines = [(at, START + 60 * at, item) for at in numbers for item in baskets[at]]
+        save(pd.DataFrame(lines, columns=["o", "at", "p"]), path, index=False)
+        return orepipe("streamcompress", path, *options, *more).records
 
-    for start, stop in (0, 400), (100, 500), (100, 500), (200, 700):
-        run = orepipe(
-            "streamcompress", export("e.csv", start, stop), *options, "--state", tmp_path / "s"
-        )
-        assert (
-            run.records == orepipe("streamcompress", export("all.csv", 0, stop), *options).records
-        )
-        assert run.records[0]["seen"] == stop
+    for start, stop in (0, 400), (100, 500), (200, 700):
+        found = mined("export", start, stop, "--state", site.state)
+        assert found[0]["seen"] == stop
+    assert found == mined("all", 0, 700)
+
+
+def test_an_exports_limit_may_cut_its_oldest_basket(site):
+    rows = dated(site.fresh(500))
+    site.put("export.jsonl", jsonl(rows[:400]))
+    site.run()
+    site.put("export.jsonl", jsonl([rows[10] | {"items": ["cut"]}, *rows[11:]]))
+    assert site.run().seen == 500
 
 
 @pytest.mark.parametrize("name", ["a.jsonl", "b.jsonl"])
-def test_an_export_in_which_counted_rows_have_changed_is_refused(tmp_path, name):
-    site = Site(tmp_path)
-    rows = site.fresh(900)
+@pytest.mark.parametrize("place", [300, 597])
+def test_an_export_that_has_lost_a_counted_row_is_refused(site, name, place):
+    rows = dated(site.fresh(900))
     site.put("a.jsonl", jsonl(rows[:600]))
     site.run()
-    rows[597] = ["returned"]
-    site.put(name, jsonl(rows[100:]))
-    with pytest.raises(DataError, match=r"no longer the ones|some have changed since"):
+    site.put(name, jsonl(rows[100:place] + rows[place + 1 :]))
+    with pytest.raises(DataError, match=r"no longer the ones|some have changed"):
         site.run()
     assert state.load(str(site.state))[0].seen == 600
 
 
-@pytest.mark.parametrize("fill", [lambda site, size: BEAT * size, Site.fresh])
-def test_two_days_that_end_with_one_routine_are_no_overlap(tmp_path, fill):
-    site = Site(tmp_path)
-    for day, size in enumerate((3000, 1000)):
-        site.append([[f"day{day}"], *fill(site, size), *ROUTINE], f"day-{day}.jsonl")
-    site.check(quietly=False)
-    assert "count again" in site.notes[0]
+def test_an_edit_between_the_sampled_rows_of_a_log_is_still_refused(site):
+    rows = dated(site.fresh(2000))
+    site.put("a.jsonl", jsonl(rows[:1500]))
+    site.run()
+    rows[701]["items"] = ["returned"]
+    site.put("a.jsonl", jsonl(rows))
+    with pytest.raises(DataError, match="no longer the ones"):
+        site.run()
 
 
-@pytest.mark.parametrize("period", [10, 40, 100])
-@pytest.mark.parametrize("rounds", [1, 2, 9])
-def test_rounds_of_checks_that_midnight_cuts_are_no_overlap(tmp_path, period, rounds):
-    site, cut = Site(tmp_path), period // 3
-    site.append(ROUTINE[:period] * 30 + ROUTINE[:cut], "day-1.jsonl")
-    site.append(ROUTINE[cut:period] + ROUTINE[:period] * (rounds - 1), "day-2.jsonl")
-    site.check(quietly=False)
+@pytest.mark.parametrize(("period", "size"), [(10, 72), (100, 140), (1000, 600), (200, 200)])
+def test_rounds_of_checks_are_no_overlap(site, period, size):
+    rows = dated([f"host{at % period}"] for at in range(6 * size))
+    for hour in range(6):
+        site.put(f"hour-{hour}.jsonl", jsonl(rows[hour * size :][:size]))
+    assert (counted(site), site.notes) == (once(rows), [])
+
+
+def test_without_dates_an_overlap_is_only_pointed_out(site):
+    rows = site.fresh(400)
+    site.put("a.jsonl", jsonl(rows[:300]))
+    site.put("b.jsonl", jsonl(rows[100:]))
+    assert site.run().seen == 600
+    assert "a.jsonl, which so count twice" in site.notes[0]
+
+
+def test_a_saved_state_knows_an_export_that_is_gone(site):
+    """The fixture has counted the first 300 of these rows."""
+    shutil.copy(FIXTURES / "exports-v8.state", site.state)
+    rows = dated([f"p{at * at % 101}"] for at in range(400))
+    site.put("export.jsonl", jsonl(rows[100:]))
+    assert counted(site) == once(rows)
