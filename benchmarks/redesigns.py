@@ -89,6 +89,72 @@ class AllAtOnce(WrappingDiv, InsertedSibling, RenamedClasses):
     pass
 
 
+class RenamedOwnClass(RenamedClasses):
+    """Only the values' elements get other classes."""
+
+    def element(self, node, tag, attributes, inner):
+        writer = super() if node in self.holders else super(RenamedClasses, self)
+        return writer.element(node, tag, attributes, inner)
+
+
+class Replaced(Redesign):
+    """In each value's place is an element of another class, with another text of the same form."""
+
+    def node(self, node):
+        if node not in self.holders:
+            return super().node(node)
+        own = (self.tree.texts[each] for each in self.values if self.tree.parents[each] == node)
+        text = escape(next(own).translate(OTHER_LETTERS))
+        return self.element(node, self.tree.labels[node], {"class": "notice"}, text)
+
+
+class PushedOn(Replaced):
+    """The value's own element follows that one."""
+
+    def node(self, node):
+        return super().node(node) + (Redesign.node(self, node) if node in self.holders else "")
+
+
+class Moved(Replaced):
+    """The value's own element is now in a box, after the element that held it."""
+
+    def node(self, node):
+        own = [each for each in sorted(self.holders) if self.tree.parents[each] == node]
+        box = "".join(Redesign.node(self, each) for each in own)
+        return super().node(node) + (box and f'<div class="box">{box}</div>')
+
+
+class Swapped(Redesign):
+    """The first value's element changes places with the nearest that holds one of the `others`."""
+
+    def __init__(self, markup, values, others):
+        super().__init__(markup, values | others)
+        texts, parents = self.tree.texts, self.tree.parents
+        own = [each for each in self.values if fold(texts[each]) in values]
+        pairs = (
+            (one, other)
+            for one in own[:1]
+            for other in sorted({*self.values} - {*own}, key=lambda each: abs(each - one))
+            if common_ancestor(self.tree, [one, other]) not in (parents[one], parents[other])
+        )
+        self.values = next(pairs, ())
+        moved = [*map(self.moved, self.values)]
+        self.partners = dict(zip(moved, reversed(moved), strict=True))
+
+    def moved(self, value):
+        return self.tree.parents[value]
+
+    def node(self, node):
+        return super().node(self.partners.get(node, node))
+
+
+class SwappedTexts(Swapped):
+    """Only the two texts change places."""
+
+    def moved(self, value):
+        return value
+
+
 class Emptied(Redesign):
     """The values are gone, and their elements stay."""
 

@@ -3,13 +3,13 @@
 import json
 import subprocess
 import sys
-from itertools import cycle, islice
+from itertools import cycle, islice, product
 from pathlib import Path
 from statistics import fmean, median
 
 from warcio import WARCWriter
 
-from benchmarks import redesigns
+from benchmarks import recipes, redesigns
 from benchmarks.harness import (
     OREPIPE,
     SCRIPTS,
@@ -22,6 +22,8 @@ from benchmarks.harness import (
     write_records,
 )
 from benchmarks.manuals import PACKAGES, TASKS
+from orepipe.formats.wrappers.page_input import html_page
+from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
 
 PEER = SCRIPTS / "autoscraper_fields.py"
 LIBRARY = """
@@ -43,6 +45,14 @@ CHANGES = {
     "Renamed classes": redesigns.RenamedClasses,
     "Renamed classes and ids": redesigns.RenamedClassesAndIds,
     "The first three at once": redesigns.AllAtOnce,
+}
+SWAPS = {
+    "Its class is renamed": redesigns.RenamedOwnClass,
+    "A like text is put before it": redesigns.PushedOn,
+    "A like text takes its place, and it moves": redesigns.Moved,
+    "A like text takes its place, and it is gone": redesigns.Replaced,
+    "Two fields' elements are swapped": redesigns.Swapped,
+    "Two fields' texts are swapped": redesigns.SwappedTexts,
 }
 
 
@@ -173,6 +183,43 @@ def changed_pages(bench: Bench) -> None:
     surest = max(each["confidence"] for each in foreign[0])
     header = ["Pages of other sites", "With a value", "autoscraper", "Highest confidence"]
     table(header, [(len(foreign[0]), *with_values, surest)])
+
+
+def swapped_values(bench: Bench) -> None:
+    """Each field with one value is changed alone. Scripts would still hold it, and are removed."""
+
+    def outcomes(examples, pages):
+        wrapper = learn_wrapper([Example(html_page(markup), own) for markup, own in examples])
+        extract = Extractor(wrapper, explain=True).extract
+        for (markup, fields), (title, change) in product(pages, SWAPS.items()):
+            single = {
+                n: own for n, own in fields.items() if len(own) == 1 and examples[0][1].get(n)
+            }
+            for name, wanted in single.items():
+                others = {value for (value,) in single.values()} - {*wanted}
+                changed = change(
+                    markup, {*wanted}, *[others] * issubclass(change, redesigns.Swapped)
+                )
+                if changed.values:
+                    (record,) = extract(html_page(bytes(changed))).records
+                    found, score = record.fields[name], record.explain[name]["score"]
+                    is_right = recipes.letters(found) == recipes.letters(wanted)
+                    is_wrong = bool(found) and not is_right
+                    sure = score >= 0.9, record.confidence >= 0.9
+                    yield title, is_right, is_wrong, *(is_wrong and each for each in sure)
+
+    def pages_of(site, change):
+        return [(change(path.read_bytes()), own) for path, own in islice(site.truth.items(), 5)]
+
+    held_out = (each for each in recipes.recipe_sites(bench.data("recipes")) if each.is_held_out)
+    for name, sites, given in (
+        ("SWDE", (pages_of(site, bytes) for site in sites_of(bench)), 3),
+        ("Held-out recipes", (pages_of(site, recipes.without_scripts) for site in held_out), 1),
+    ):
+        found = [each for pages in sites for each in outcomes(pages[:given], pages[given:])]
+        groups = ((title, [own for kind, *own in found if kind == title]) for title in SWAPS)
+        rows = ((t, len(own), *map(sum, zip(*own, strict=True))) for t, own in groups)
+        table([name, "Cases", "Right", "Wrong", "Scored 0.9+", "In a record of 0.9+"], rows)
 
 
 def missing_values(bench: Bench) -> None:
@@ -351,6 +398,7 @@ def interfaces(bench: Bench) -> None:
 CASES = [
     accuracy,
     changed_pages,
+    swapped_values,
     missing_values,
     manuals,
     learning_time,
