@@ -161,6 +161,23 @@ def test_one_value_in_another_element_fails_a_guarded_run(price, count, is_stuck
     assert report in guarded.stderr if is_stuck else not guarded.stderr
 
 
+def test_a_minimum_above_an_even_chance_empties_a_page_with_a_replaced_value():
+    pages = [{"html": PRODUCTS[0]["html"].replace('"price">$24.00', '"shipping">$4.95')}]
+    (kept,) = apply("--min-confidence", "0.5", stdin=pages).records
+    assert (kept["fields"]["price"], kept["confidence"]) == (["$4.95"], 0.5)
+    (emptied,) = apply("--min-confidence", "0.6", stdin=pages, status=1).records
+    assert (emptied["fields"]["price"], emptied["confidence"]) == ([], 0.5)
+
+
+def test_a_replaced_value_lowers_only_its_own_item(tmp_path):
+    examples, wrapper = SAMPLES / "shop" / "lists.jsonl", tmp_path / "w.json"
+    orepipe("wrapper-learn", "--examples", examples, SAMPLES / "shop" / "lists", "-o", wrapper)
+    html = (SAMPLES / "shop" / "lists" / "2.html").read_text()
+    pages = [{"html": html.replace('"price">$7.50', '"shipping">$4.95')}]
+    run = orepipe("wrapper-apply", "--wrapper", wrapper, "--min-confidence", "0.6", stdin=pages)
+    assert [it["fields"]["price"] for it in run.records if it["confidence"] <= 0.5] == [["$4.95"]]
+
+
 def test_a_field_is_not_stuck_while_some_pages_are_like_the_examples():
     free = PRODUCTS[0]["html"].replace('<span class="price">$24.00', '<span class="free">$0.00')
     assert apply("--min-confidence", "0.5", stdin=[{"html": free}] * 8 + PRODUCTS[1:2]).stderr == ""

@@ -18,6 +18,11 @@ from orepipe.miners.wrappers.model import (
     Rule,
 )
 
+# Signs that another value has taken a field's place: the element has neither the examples' class
+# nor their label, their class is on another element, or the text is no such number as theirs.
+UNLIKE, MOVED, MISSHAPEN = SUSPICIONS = "unlike", "moved", "misshapen"
+# An element that was replaced looks just like one that was renamed, so neither is the likelier.
+EVEN_CHANCE = 0.5
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 
@@ -29,6 +34,15 @@ class Found(NamedTuple):
     field: Field  # the field itself, or one of its fallbacks
     places: Sequence[tuple[int, Rule]] = ()  # the nodes that were read; none for JSON
     signs: Mapping[str, float] = {}  # what its odds weigh
+
+    @property
+    def is_suspect(self) -> bool:
+        signs, odds = self.signs, self.field.odds
+        if self.field.further:  # which sort of item comes first differs from page to page
+            return False
+        # The odds weigh the form only where the examples were numbers, and not words with a digit.
+        is_misshapen = signs.get(MISSHAPEN) and odds and "form" in odds.weights
+        return bool(is_misshapen or signs.get(UNLIKE) or signs.get(MOVED))
 
 
 def witness_of(field: Field) -> Field | None:
@@ -61,7 +75,7 @@ def readings(own: Found, witness: Field | None, read: Callable[[Field], Found]) 
         return _exclusive([_calibrated(_compared(each, found, example)) for each in found])
     found = [best := _calibrated(own)]
     for other in field.fallbacks:
-        if best.signs.get("score", 0.0) >= tuned.UNDOUBTED:
+        if best.signs.get("score", 0.0) >= tuned.UNDOUBTED and not best.is_suspect:
             break
         found.append(each := _calibrated(read(other)))
         best = each if each.score > best.score else best
@@ -102,7 +116,7 @@ def _letters(value: str) -> str:
 
 def _calibrated(found: Found) -> Found:
     if not (found.values and (odds := found.field.odds)):
-        return found
+        return _capped(found, found.score) if found.places else found
     evidence, log_odds, weights, own = 0.0, odds.base, odds.weights, odds.evidence
     for name, size in found.signs.items():
         if size:
@@ -112,5 +126,10 @@ def _calibrated(found: Found) -> Found:
                 evidence += (own or weights).get(name, 0.0) * size
     if odds.least is not None and evidence < odds.least:
         return Found([], 0.0, found.field)
-    chance = 1 / (1 + exp(min(40.0, -log_odds)))
+    return _capped(found, 1 / (1 + exp(min(40.0, -log_odds))))
+
+
+def _capped(found: Found, chance: float) -> Found:
+    if chance > EVEN_CHANCE and found.is_suspect:
+        chance = EVEN_CHANCE
     return Found(found.values, chance, found.field, found.places, found.signs)

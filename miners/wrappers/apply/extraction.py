@@ -10,6 +10,7 @@ from orepipe.miners.core import checks
 from orepipe.miners.trees.packed import SCRIPTS, PackedTree
 from orepipe.miners.trees.tree import Tree
 from orepipe.miners.wrappers import tuned
+from orepipe.miners.wrappers.apply.choosing import EVEN_CHANCE
 from orepipe.miners.wrappers.apply.dead_fields import Gaps, StandIns, gaps_in
 from orepipe.miners.wrappers.apply.links import absolute, base_of
 from orepipe.miners.wrappers.apply.reading import IMAGE_ATTRIBUTES
@@ -94,12 +95,15 @@ class Extractor:
         is_counted = not self.min_confidence or any(any(r.fields.values()) for r in records)
         required = reading.template.required if is_counted else ()
         gaps = gaps_in([record.fields for record in records], required)
-        if reading.confidence < self.min_confidence:
+        confidence = reading.confidence
+        if records and any(
+            e and e.reading.is_suspect for e in (reading.own, *(reading.items or ()))
+        ):
+            confidence = round(sum(each.confidence for each in records) / len(records), 2)
+        if confidence < self.min_confidence:
             explain = records[0].explain if records else None
-            records = [
-                Record(self._padded({}, self.wrapper.schema), reading.confidence, None, explain)
-            ]
-        return Extraction(records, reading.confidence, gaps, dict(_stand_ins(reading)))
+            records = [Record(self._padded({}, self.wrapper.schema), confidence, None, explain)]
+        return Extraction(records, confidence, gaps, dict(_stand_ins(reading)))
 
     def flat(
         self, record: Record, on_doubt: Callable[["Doubt"], object] | None = None
@@ -137,9 +141,11 @@ class Extractor:
             return
         base = "" if self._is_plain else own.scope.base_url or _own_base(own.scope.index.packed)
         for at, item in [(None, own)] if reading.items is None else enumerate(reading.items):
+            # In a mean, the other fields would hide a suspect one.
+            most = EVEN_CHANCE if own.reading.is_suspect or item.reading.is_suspect else 1.0
             yield Record(
                 self._padded(own.reading.values | item.reading.values, schema, base),
-                round(item.reading.score * reading.scale, 2),
+                round(min(most, item.reading.score * reading.scale), 2),
                 at,
                 self._explained(own.traces | item.traces),
             )

@@ -6,10 +6,11 @@ from functools import partial
 from operator import attrgetter
 from typing import NamedTuple
 
-from cython.cimports.orepipe.miners.wrappers.features.extractor import FeatureExtractor
-
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.choosing import (
+    MISSHAPEN,
+    MOVED,
+    UNLIKE,
     Found,
     deserted,
     readings,
@@ -26,20 +27,11 @@ from orepipe.miners.wrappers.apply.reading import (
     twins_after,
     without_labels,
 )
-from orepipe.miners.wrappers.apply.thresholds import Candidates, Hit
-from orepipe.miners.wrappers.features.feature_types import TYPE_NUMBERS, key_of
+from orepipe.miners.wrappers.apply.thresholds import NO_CLASS, Candidates, Hit
 from orepipe.miners.wrappers.features.page_index import PageIndex
 from orepipe.miners.wrappers.model import ELEMENT, HOLDS, Field, Rule, Values
 
 _SEPARATORS = "|,;/·• "  # what is left of a row of values that are gone
-_CLASSES, _NO_CLASS = ("attribute 1: .", "attribute 1: #"), "has a class: no"
-_LABELS = ("follows: ", "in column: ")
-_NAMING_TYPES = sum(
-    [
-        1 << TYPE_NUMBERS[each]
-        for each in ("attribute 1", "attribute 2", "has a class", "follows", "in column")
-    ]
-)
 _SCORE = attrgetter("score")
 _WHOLE_ELEMENT = Rule(ELEMENT, {}, 0.0)
 
@@ -51,6 +43,7 @@ class Reading(NamedTuple):
     total: float
     # The fields that were read from an element with neither the examples' class nor their label.
     unlike: Sequence[str] = ()
+    is_suspect: bool = False  # whether another value may have taken the place of a required field
 
 
 class FieldReader:
@@ -61,14 +54,13 @@ class FieldReader:
         usual = [source for _, *sources in self._fields for source in sources if source]
         self._ranker = _ranker_of(usual)
         self._own_rankers: dict[int, RuleRanker | None] = dict.fromkeys(map(id, usual))
-        self._naming: dict[int, list[int]] = {}
 
     def read(self, view: PageView, located: dict[str, Found] | None = None) -> Reading:
         """`located` is given each field's reading, with the places where it stands."""
         ranking = self._ranker.rank(view)
         firsts = [_read_source(field, view, ranking) for _, field, _ in self._fields]
         values: Values = {}
-        unlike = []
+        unlike, is_suspect = [], False
         scores = counted = total = 0.0
         gaps = [0.0 if each.values else each.field.presence / len(firsts) for each in firsts]
         gone = sum(gaps)
@@ -76,8 +68,9 @@ class FieldReader:
             read = partial(self._read_source, view, ranking, gone - gap)
             best = max(readings(deserted(first, gone), witness, read), key=_SCORE)
             values[name] = best.values
-            if best.places and best.signs["score"] < 1 and self._is_unlike(view, best):
+            if best.signs.get(UNLIKE):
                 unlike.append(name)
+            is_suspect |= field.presence == 1 and best.is_suspect
             scores += best.score
             # What has passed on its evidence is no stray text, however low its chance.
             has_passed = best.values and best.field.odds and best.field.odds.evidence
@@ -85,20 +78,7 @@ class FieldReader:
             counted += 1.0 if best.values else field.presence
             if located is not None:
                 located[name] = best
-        return Reading(values, scores / counted if counted else 0.0, total, unlike)
-
-    def _is_unlike(self, view: PageView, found: Found) -> bool:
-        node, rule = found.places[0]
-        if 2 * view.styled <= 1:  # the site has renamed its classes
-            return False
-        if (keys := self._naming.get(id(rule))) is None:
-            keys = self._naming[id(rule)] = _naming_keys(rule)
-        # A plain value in a new tag has mostly just been wrapped.
-        if not keys or (found.signs.get("tag") and _NO_CLASS in rule.clues):
-            return False
-        own: FeatureExtractor = FeatureExtractor(view.index, _NAMING_TYPES)
-        own.extract(node)
-        return not any(own.has(key) for key in keys)
+        return Reading(values, scores / counted if counted else 0.0, total, unlike, is_suspect)
 
     def _read_source(self, view: PageView, ranking: Ranking, gone: float, source: Field) -> Found:
         if id(source) not in self._own_rankers:
@@ -106,18 +86,6 @@ class FieldReader:
         ranker = self._own_rankers[id(source)]
         found = _read_source(source, view, ranker.rank(view) if ranker else ranking)
         return deserted(found, gone)
-
-
-def _naming_keys(rule: Rule) -> list[int]:
-    """The keys of the examples' classes, id and label. Of classes, the value's own come first."""
-    own = [name for name, weight in rule.clues.items() if weight > 0 and name.startswith(_CLASSES)]
-    if not own and rule.score is not None:  # a new class says less than a label that is still there
-        own = [_NO_CLASS] * (rule.clues.get(_NO_CLASS, 0) > 0)
-    own = [name for name in own if name in rule.names] or own
-    if own:
-        own += [name for name in rule.names if name.startswith(_LABELS)]
-    # If the value has been wrapped in a new element, they are its parent's.
-    return [*map(key_of, {*own, *[name.replace("attribute 1", "attribute 2") for name in own]})]
 
 
 def _ranker_of(fields: Sequence[Field]) -> RuleRanker:
@@ -141,6 +109,9 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         places, score = [(hit.node, rule)], min(1.0, hit.score)
         if field.odds and score < tuned.SURE:
             signs = _signs(ranking[id(rule)], hit.node, view, rule, values[0])
+        if score < 1:
+            signs[UNLIKE] = _is_unlike(ranking[id(rule)], hit.node, view, rule, signs)
+            signs[MOVED] = ranking[id(rule)].is_own_class_elsewhere(hit.node)
         if rule.twins:
             further = dict.fromkeys(twins_after(view.index, hit.node), rule)
     if field.first and field.further:
@@ -155,6 +126,7 @@ def _read_source(field: Field, view: PageView, ranking: Ranking) -> Found:
         hit, rule = max(more, key=lambda each: each[0].score * each[1].trust)
         if hit.score < tuned.SURE:
             signs = _differences(ranking[id(rule)], hit.node, view)
+            signs[UNLIKE] = _is_unlike(ranking[id(rule)], hit.node, view, rule, signs)
         # The items may be there, but empty. What is left is then their headings or a remark.
         label = view.index.packed.label
         alike = [each for each in more if label(each[0].node) == label(hit.node)]
@@ -185,10 +157,21 @@ def _signs(
     signs["displaced"] = signs["gap"] and any(map(signs.get, ("position", "tag", "class")))
     signs["content"] = not any(map(HOLDS[rule.holds], value))
     signs["hollow"] = signs["content"] and not value.strip(_SEPARATORS)
+    signs[MISSHAPEN] = rule.holds == "digit" and (signs["content"] or signs.get("form") == 1)
     looks = max(signs.get("form", 0.0), signs["content"])
     moved = max(signs.pop("before", 0), signs.pop("position", 0), signs.get("container", 0))
     signs["stranger"] = looks * moved
     return signs
+
+
+def _is_unlike(
+    candidates: Candidates, node: int, view: PageView, rule: Rule, signs: Mapping[str, float]
+) -> bool:
+    """Whether it has nothing left that said what the examples were, rather than only where."""
+    # The site has renamed its classes, or a plain value in a new tag has mostly just been wrapped.
+    if 2 * view.styled <= 1 or (signs.get("tag") and NO_CLASS in rule.clues):
+        return False
+    return candidates.is_unlike(node)
 
 
 def _differences(candidates: Candidates, node: int, view: PageView) -> dict[str, float]:
@@ -262,16 +245,22 @@ def _on_one_path(index: PageIndex, one: int, other: int) -> bool:
     return one == other
 
 
+def _near(hits: list[Hit]) -> list[Hit]:
+    return [each for each in hits if each.score >= tuned.UNDOUBTED * hits[0].score]
+
+
 def _first_value(
     rules: Sequence[Rule], view: PageView, ranking: Ranking
 ) -> tuple[Hit, Rule, list[str]] | None:
     """Each rule offers its best node that holds a value, and the most trusted offer is taken."""
     best = None
     for rule in rules:
-        hits = ranking[id(rule)].hits(1.0)
+        candidates = ranking[id(rule)]
+        hits = candidates.hits(1.0)
         if len(hits) > 1 and rule.shuns_former and is_former(view.index, hits[0].node):
-            near = [each for each in hits if each.score >= tuned.UNDOUBTED * hits[0].score]
-            hits = [each for each in near if not is_former(view.index, each.node)] or hits
+            hits = [each for each in _near(hits) if not is_former(view.index, each.node)] or hits
+        if len(hits) > 1 and hits[0].score < 1 and candidates.is_unlike(hits[0].node):
+            hits = [each for each in _near(hits) if candidates.has_own_class(each.node)] or hits
         for hit in hits:
             if best and hit.score * rule.trust <= best[0].score * best[1].trust:
                 break

@@ -42,6 +42,10 @@ from orepipe.miners.wrappers.features.feature_types import (
 from orepipe.miners.wrappers.model import PATTERN, Rule
 
 CONTAINER = cython.declare(cython.int, ASPECTS.index("container"))
+NO_CLASS = "has a class: no"
+_CLASS, _ID = "attribute 1: .", "attribute 1: #"
+_LABELS = ("follows: ", "in column: ")
+_IN_TITLE = "in page title: yes"
 
 RuleFeature: Any = cython.struct(
     key=cython.ulonglong,
@@ -61,6 +65,27 @@ class Hit(NamedTuple):
     is_named: bool
 
 
+def _own_classes(rule: Rule) -> list[str]:
+    """Those among the names. Ids that differed are each page's own, as a heading's often is."""
+    ids = [name for name in rule.names if name.startswith(_ID)]
+    return [name for name in rule.names if name.startswith(_CLASS)] + ids * (len(ids) == 1)
+
+
+def _marks(rule: Rule, own_classes: list[str]) -> list[str]:
+    """The examples' classes, their label, and that the page's title had them too."""
+    own = own_classes or [e for e, w in rule.clues.items() if w > 0 and e.startswith(_CLASS)]
+    if not own and rule.score is not None:  # a new class says less than a label that is still there
+        own = [NO_CLASS] * (rule.clues.get(NO_CLASS, 0) > 0)
+    # A text that the rule can do without, such as the end of a menu, is no label.
+    labels = [name for name in rule.names if name.startswith(_LABELS) and rule.score is None]
+    return own and own + labels + [_IN_TITLE] * (_IN_TITLE in rule.clues)
+
+
+def _keys_when_wrapped(features: list[str]) -> list[int]:
+    """If the value has been wrapped in a new element, its classes are its parent's."""
+    return [*map(key_of, {*features, *[e.replace("attribute 1", "attribute 2") for e in features]})]
+
+
 @cython.final
 @cython.cclass
 class Thresholds:
@@ -72,6 +97,9 @@ class Thresholds:
     pattern_is_name: cython.bint
     name_weight: cython.double
     name_types: cython.ulonglong  # a bit for each
+    marks: vector[cython.ulonglong]  # the keys of what says which value a node is
+    own_classes: vector[cython.ulonglong]  # of those, the classes and ids that are names
+    mark_types: cython.ulonglong
     named_score: cython.double  # this and the next are infinite where that way is closed
     unnamed_score: cython.double
     skips: cython.bint
@@ -96,6 +124,10 @@ class Thresholds:
         self.pattern_is_name = PATTERN in rule.names
         self.name_weight = sum([rule.clues[name] for name in rule.names])
         self.name_types = sum({1 << TYPE_NUMBERS[type_of(key).name] for key in names})
+        own_classes = _own_classes(rule)
+        self.own_classes = _keys_when_wrapped(own_classes)
+        self.marks = marks = _keys_when_wrapped(_marks(rule, own_classes))
+        self.mark_types = sum({1 << TYPE_NUMBERS[type_of(key).name] for key in marks})
         self.named_score = rule.named_score if rule.names else INFINITY
         self.unnamed_score = INFINITY if rule.score is None else rule.score
         self.skips = rule.skips
@@ -185,6 +217,27 @@ class Candidates:
         if self.rule.pattern_weight and not self.shortlist.favours(node):
             shares[PATTERN] = 1.0
         return shares
+
+    def is_unlike(self, node: cython.int) -> bool:
+        return not (self.rule.marks.empty() or self.has_any(node, self.rule.marks))
+
+    def has_own_class(self, node: cython.int) -> bool:
+        return self.has_any(node, self.rule.own_classes)
+
+    def is_own_class_elsewhere(self, node: cython.int) -> bool:
+        for key in self.rule.own_classes:
+            if self.index.has_attribute(word_in(key)):
+                return not self.has_any(node, self.rule.own_classes)
+        return False
+
+    @cython.cfunc
+    def has_any(self, node: cython.int, marks: vector[cython.ulonglong]) -> cython.bint:
+        own: FeatureExtractor = FeatureExtractor(self.index, self.rule.mark_types)
+        own.extract(node)
+        for key in marks:  # noqa: SIM110
+            if own.has(key):
+                return True
+        return False
 
     @cython.cfunc
     def pattern_score(self, node: cython.int) -> cython.double:
