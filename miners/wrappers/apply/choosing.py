@@ -37,12 +37,16 @@ class Found(NamedTuple):
 
     @property
     def is_suspect(self) -> bool:
-        signs, odds = self.signs, self.field.odds
-        if self.field.further:  # which sort of item comes first differs from page to page
+        signs = self.signs
+        unlike, moved, misshapen = signs.get(UNLIKE), signs.get(MOVED), signs.get(MISSHAPEN)
+        # In a field with further values, which sort of item comes first differs from page to page.
+        if not (unlike or moved or misshapen) or self.field.further:
             return False
-        # The odds weigh the form only where the examples were numbers, and not words with a digit.
-        is_misshapen = signs.get(MISSHAPEN) and odds and "form" in odds.weights
-        return bool(is_misshapen or signs.get(UNLIKE) or signs.get(MOVED))
+        # The odds list the first two if an example showed them too. They weigh the form only where
+        # the examples were numbers, and not words with a digit.
+        weights = self.field.odds.weights if self.field.odds else {}
+        is_elsewhere = (unlike and UNLIKE not in weights) or (moved and MOVED not in weights)
+        return bool(is_elsewhere or (misshapen and "form" in weights))
 
 
 def witness_of(field: Field) -> Field | None:

@@ -96,9 +96,8 @@ class Extractor:
         required = reading.template.required if is_counted else ()
         gaps = gaps_in([record.fields for record in records], required)
         confidence = reading.confidence
-        if records and any(
-            e and e.reading.is_suspect for e in (reading.own, *(reading.items or ()))
-        ):
+        parts = reading.own, *(reading.items or ())
+        if records and any(each and each.reading.is_suspect for each in parts):
             confidence = round(sum(each.confidence for each in records) / len(records), 2)
         if confidence < self.min_confidence:
             explain = records[0].explain if records else None

@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Any
 
 from orepipe.miners.wrappers import fitted, tuned
+from orepipe.miners.wrappers.apply.choosing import MOVED, UNLIKE, Found
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
@@ -68,9 +69,10 @@ class Source:
         standing = self.standing(is_fallback)
         evidence = {} if self.field.json else signs(model.EVIDENCE, () if is_checked else VERDICTS)
         least = round(model.LEAST_EVIDENCE - weighed(standing, model.EVIDENCE), 2)
+        harmless = {name: 0.0 for name in (UNLIKE, MOVED) if name in self.usual_signs}
         odds = Odds(
             round(weighed(standing, model.ODDS), 2),
-            signs(model.ODDS, () if is_checked else VERDICTS),
+            signs(model.ODDS, () if is_checked else VERDICTS) | harmless,
             least if evidence else None,
             evidence,
         )
@@ -196,7 +198,10 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
     for source in sources:
         source.field.labels = any(is_label(e) for values in wanted.values() for e in values)
         reader = FieldReader({name: source.field})
-        found = {page: reader.read(page.view).values[name] for page in pages}
+        located: dict[ExamplePage, dict[str, Found]] = {page: {} for page in pages}
+        found = {page: reader.read(page.view, located[page]).values[name] for page in pages}
+        shown = [located[page][name].signs for page in pages if wanted[page]]
+        source.usual_signs += tuple(e for e in (UNLIKE, MOVED) if any(s.get(e) for s in shown))
         if pages[0].is_item:  # it often has empty cells
             source.usual_signs += "deserted", "gap"
         distinct = {page: list(dict.fromkeys(values)) for page, values in found.items()}

@@ -3,6 +3,7 @@
 import pytest
 
 from orepipe.formats.wrappers.page_input import html_tree
+from orepipe.formats.wrappers.wrapper_file import dumps, loads
 from orepipe.miners.wrappers import Extractor
 from tests.miners.wrappers.sites import learned, page
 
@@ -74,6 +75,15 @@ def test_a_renamed_heading_is_sure_if_the_title_has_it(name, is_sure):
 def test_an_id_that_each_page_has_for_itself_is_not_missed():
     form = '<span id="{id}">{price}</span>'
     values, score, confidence = read(shop(form), product(form))
+    assert values == ["$42.00"] and min(score, confidence) > 0.9
+
+
+def test_a_class_that_one_example_had_is_not_suspect():
+    cost = '<span class="cost">{price}</span>'
+    forms = zip([PRICE, PRICE, PRICE, cost], [*GOODS, ("Hand Lens", "$14.25")], strict=True)
+    examples = ((product(form, n, p), {"name": [n], "price": [p]}) for form, (n, p) in forms)
+    wrapper = loads(dumps(learned(*examples).wrapper))
+    values, score, confidence = read(Extractor(wrapper, explain=True), product(cost))
     assert values == ["$42.00"] and min(score, confidence) > 0.9
 
 
