@@ -219,7 +219,10 @@ def swapped_values(bench: Bench) -> None:
         found = [each for pages in sites for each in outcomes(pages[:given], pages[given:])]
         groups = ((title, [own for kind, *own in found if kind == title]) for title in SWAPS)
         rows = ((t, len(own), *map(sum, zip(*own, strict=True))) for t, own in groups)
-        table([name, "Cases", "Right", "Wrong", "Scored 0.9+", "In a record of 0.9+"], rows)
+        table(
+            [name, "Cases", "Right", "Wrong", "Wrong and scored 0.9+", "Wrong in a record of 0.9+"],
+            rows,
+        )
 
 
 def missing_values(bench: Bench) -> None:
