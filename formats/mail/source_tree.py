@@ -9,9 +9,12 @@ from itertools import accumulate
 from orepipe.formats.io.discovery import walk
 from orepipe.formats.io.source import MAX_RECORD_BYTES, Source
 from orepipe.miners.core.errors import DataError
+from orepipe.miners.mail.history import Change, History
 from orepipe.miners.mail.names import Checkout
 
 _VERSION_CONTROL = frozenset(("CVS", "RCS"))
+# This bounds the time that a long history takes.
+LATEST_COMMITS = 10_000
 
 
 def read_source_tree(
@@ -43,19 +46,42 @@ def _ignored_by_git(folder: str) -> set[str]:
 
 
 def checkout_of(folder: str) -> Checkout | None:
-    """None at the top of a repository, and where git tracks no file."""
-    if not (prefix := _git(folder, "rev-parse --show-prefix").removesuffix(b"\n")):
+    """None where git tracks no file."""
+    if not (prefix := _git(folder, "rev-parse --show-prefix")):
         return None
-    tracked = set(_git(folder, "ls-files -z --full-name :/").split(b"\0"))
+    prefix = prefix.removesuffix(b"\n")
+    tracked = set(_git(folder, "ls-files -z --full-name :/").split(b"\0")[:-1])
     others = {path for path in tracked if not path.startswith(prefix)}
-    return Checkout(prefix[:-1], others) if others != tracked else None
+    if others == tracked:
+        return None
+    committed = _git(folder, "ls-tree -r -z --full-tree --name-only HEAD").split(b"\0")[:-1]
+    return Checkout(prefix.split(b"/")[:-1], others, History(committed, _commits(folder)))
+
+
+def _commits(folder: str) -> Iterator[list[Change]]:
+    """Along first parents, so that the files which seem to have existed together really did."""
+    log = _git(
+        folder,
+        f"log -{LATEST_COMMITS} --first-parent -m --root --no-show-signature --format=tformat:/ -z"
+        " --name-status --no-relative -M --no-rename-empty HEAD --",
+    )
+    for commit in (b"\0" + log).split(b"\0/")[1:]:  # no path starts with a slash
+        fields, changes = filter(None, commit.removeprefix(b"\0\n").split(b"\0")), []
+        for status in fields:
+            path = next(fields, b"")
+            if status.startswith(b"R"):
+                changes.append((path, next(fields, b"")))
+            elif status in (b"A", b"D"):
+                changes.append((b"", path) if status == b"A" else (path, b""))
+        yield changes
 
 
 def _git(folder: str, arguments: str) -> bytes:
     # A repository's own settings could name a program for git to run as its file monitor.
     command = f"git -c core.fsmonitor= {arguments}"
+    offline = os.environ | {"GIT_ALLOW_PROTOCOL": ""}  # a partial clone would fetch what it lacks
     try:
-        return subprocess.run(command.split(), cwd=folder, capture_output=True).stdout
+        return subprocess.run(command.split(), cwd=folder, env=offline, capture_output=True).stdout
     except OSError:  # git is not installed
         return b""
 

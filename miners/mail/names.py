@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
+from orepipe.miners.mail.history import History
 from orepipe.miners.mail.markdown import may_hide_names, unmarked
 from orepipe.miners.mail.name_filter import find_tails, make_filter
 
@@ -35,10 +36,19 @@ class Mention(NamedTuple):
 
 
 class Checkout(NamedTuple):
-    """Of a source tree below the top of a repository: its path, and the files outside it."""
+    """A source tree's folders below the top of its repository, and the files outside it."""
 
-    folder: bytes
+    folders: list[bytes]
     others: Collection[bytes]
+    history: History
+
+
+class _Meaning(NamedTuple):
+    """`ruled_out` fit the path, but are namesakes of the file that it once had."""
+
+    files: list[int]
+    is_sure: bool
+    ruled_out: Collection[int] = ()
 
 
 class Names:
@@ -65,7 +75,7 @@ class Names:
             if tail := _TAIL.search(name):
                 self._by_tail[tail[0]].append(name)
         self._filter = make_filter(self._by_tail)
-        self._meanings: dict[tuple[bytes, bytes], tuple[list[int], bool]] = {}
+        self._meanings: dict[tuple[bytes, bytes], _Meaning] = {}
 
     def find(self, text: bytes) -> list[Mention]:
         r"""Reads the text as it stands and as Markdown, since `a\_b.py` may be a path or a name.
@@ -85,7 +95,16 @@ class Names:
         return [found[end] for end in sorted(found)]
 
     def _find(self, text: bytes, tails: list[tuple[int, int]]) -> Iterator[tuple[int, Mention]]:
-        """Each with its end."""
+        """Each with its end. Beside the path of a file that is gone, its bare name may mean it."""
+        found = list(self._meanings_in(text, tails))
+        doubted = {file for *_, meaning in found for file in meaning.ruled_out}
+        for start, end, is_bare, (files, is_sure, _) in found:
+            if files:
+                yield end, Mention(start, files, is_sure and not (is_bare and files[0] in doubted))
+
+    def _meanings_in(
+        self, text: bytes, tails: list[tuple[int, int]]
+    ) -> Iterator[tuple[int, int, bool, _Meaning]]:
         for tail_start, end in tails:
             for name in self._by_tail.get(text[tail_start:end], ()):
                 start = end - len(name)
@@ -94,11 +113,10 @@ class Names:
                     key = _TOP + folder.lstrip(_TOP) if _DIFFSTAT.match(text, end) else folder, name
                     if key not in self._meanings:
                         self._meanings[key] = self._meaning(*key)
-                    if self._meanings[key][0]:
-                        yield end, Mention(start, *self._meanings[key])
+                    yield start, end, not key[0], self._meanings[key]
                     break
 
-    def _meaning(self, folder: bytes, name: bytes) -> tuple[list[int], bool]:
+    def _meaning(self, folder: bytes, name: bytes) -> _Meaning:
         """The files that fit the path best, and whether it surely means the one."""
         files = self._files[name]
         is_from_top = folder.startswith(_TOP)
@@ -109,27 +127,45 @@ class Names:
         whole = [file for file in files if self._folders[file] == written]
         if not (written or is_from_top) and b"." not in name:
             # A bare word is as likely a macro, a command or someone else's README.
-            return [] if _is_ordinary_word(name) else files, bool(whole) and len(files) == 1
+            is_sure = bool(whole) and len(files) == 1
+            return _Meaning([] if _is_ordinary_word(name) else files, is_sure)
         if written[:1] in ([b"a"], [b"b"]) and not (whole or is_from_top):  # as a patch has them
             written, is_from_top = written[1:], True
             whole = [file for file in files if self._folders[file] == written]
-        if is_from_top and self._checkout:
-            above, others = self._checkout
+        if is_from_top and self._checkout and self._checkout.folders:
+            above, others, _ = self._checkout
             if b"/".join([*written, name]) in others:
-                return [], False
+                return _Meaning([], False)
             # The end of a path is enough: git may shorten it, or the folder may have moved down.
-            full = {file: [*above.split(b"/"), *self._folders[file]] for file in files}
+            full = {file: [*above, *self._folders[file]] for file in files}
             files = [file for file in files if _shared_end(full[file], written) == len(written)]
             whole = [file for file in files if full[file] == written] or whole
-            return whole or files, len(whole or files) == 1
+            return self._by_history(written, name, whole or files, len(whole or files) == 1)
         if whole and folder:
-            return whole, True
+            return _Meaning(whole, True)
         shared = {file: _shared_end(self._folders[file], written) for file in files}
         most = max(shared.values())
         best = [file for file in files if shared[file] == most]
         fits = most == min(len(written), len(self._folders[best[0]]))
         # The top folder fits any path, which is too little to tell namesakes apart.
-        return best, len(best) == 1 and fits and (most > 0 or len(files) == 1)
+        is_sure = len(best) == 1 and fits and (most > 0 or len(files) == 1)
+        if most == len(written) and not is_from_top:  # it may be the end of a present path
+            return _Meaning(best, is_sure)
+        return self._by_history(written, name, best, is_sure)
+
+    def _by_history(
+        self, written: list[bytes], name: bytes, files: list[int], is_sure: bool
+    ) -> _Meaning:
+        """Without the files that are known to be others than the one that had this path."""
+        if not self._checkout:
+            return _Meaning(files, is_sure)
+        above, _, history = self._checkout
+        former = b"/".join([*written, name])
+        paths = {file: b"/".join([*above, *self._folders[file], name]) for file in files}
+        verdicts = {file: history.is_same(former, paths[file]) for file in files}
+        kept = [file for file in files if verdicts[file] is not False]
+        has_moved = len(kept) == 1 and bool(verdicts[kept[0]])
+        return _Meaning(kept, is_sure or has_moved, set(files).difference(kept))
 
 
 def _stands_alone(text: bytes, start: int, end: int) -> bool:

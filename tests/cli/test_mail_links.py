@@ -323,6 +323,60 @@ def test_a_commit_is_not_linked_to_namesakes_in_a_source_below_the_top(tmp_path,
     assert linked("--relative=src/db")["t/run.c"] == ["3"]
 
 
+def history_in(folder, *steps):
+    """Each step is a commit: `a.c` adds a file, `-a.c` deletes it, and `a.c>b.c` moves it."""
+    git = git_in(folder)
+    for number, step in enumerate(steps):
+        for change in step.split():
+            old, _, new = change.lstrip("-").rpartition(">")
+            (folder / new).parent.mkdir(parents=True, exist_ok=True)
+            if old or change[0] == "-":
+                git(*(("mv", old, new) if old else ("rm", "-q", new)))
+            else:
+                (folder / new).write_text(f"{number} {new.encode().hex()}")
+        git("add", ".")
+        git("commit", "-qm", f"Step {number}")
+    return git
+
+
+@pytest.mark.parametrize("options", ["--name-only", "--name-status", "--stat", "-p --format=email"])
+@pytest.mark.parametrize(
+    "steps, expected",
+    [
+        (["t/io.c", "io.c", "-io.c"], {"t/io.c": "0"}),
+        (["io.c", "t/io.c", "-io.c"], {"t/io.c": "1"}),
+        (["io.c", "t/io.c", "-t/io.c"], {"io.c": "0"}),
+        (["src/t/io.c", "t/io.c", "-t/io.c"], {"src/t/io.c": "0"}),
+        (["t/io.c", "io.c", "-io.c", "t/io.c>u/io.c"], {"u/io.c": "30"}),
+        (["io.c", "io.c>gc.c", "t/io.c"], {"gc.c": "1", "t/io.c": "2"}),
+        (["io.c", "io.c>src/io.c"], {"src/io.c": "10"}),
+        (["io.c", "-io.c src/io.c"], {"src/io.c": "10"}),
+        (["io.c", "t/io.c", "io.c>src/io.c"], {"src/io.c": "20", "t/io.c": "1"}),
+        (["io.c gc.c", "-io.c", "src/io.c"], {"gc.c": "0", "src/io.c": "210"}),
+    ],
+)
+def test_history_tells_a_move_from_a_namesake(tmp_path, options, steps, expected):
+    log = history_in(tmp_path, *steps)("log", *options.split())
+    found = orepipe("mail-links", "--source", tmp_path, stdin=log).records
+    assert {
+        it["id"]: "".join(each[-1] for each in it["titles"].values()) for it in found
+    } == expected
+
+
+def test_mails_about_a_deleted_file_are_not_about_its_namesake(tmp_path):
+    history_in(tmp_path, "t/io.c io.c gc.c old/gc.c", "-io.c -old/gc.c")
+    texts = ["Mend io.c:\n--- a/io.c\n+++ b/io.c", "See old/gc.c", "See io.c", "t/io.c, a/io.c"]
+    found = orepipe("mail-links", "--source", tmp_path, stdin=[{"text": each} for each in texts])
+    assert items_of(found) == {"t/io.c": ["3", "4"]}
+
+
+def test_a_namesake_that_is_not_committed_yet_may_be_the_moved_file(tmp_path):
+    log = history_in(tmp_path, "io.c gc.c", "-io.c")("log", "--name-only")
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/io.c").touch()
+    assert len(items_of(orepipe("mail-links", "--source", tmp_path, stdin=log))["src/io.c"]) == 2
+
+
 def test_plain_git_log_links_by_its_messages(repository):
     folder, git, hashes = repository
     outcome = orepipe("mail-links", "--source", folder, stdin=git("log"))
