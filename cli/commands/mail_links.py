@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -93,6 +94,7 @@ def mail_links(
     from orepipe.miners.mail.evidence import SourceIndex
     from orepipe.miners.mail.linking import exclusions
 
+    gc.set_threshold(50_000)  # mails and links make many objects and little garbage
     patterns = exclusions(exclude)
     given: dict[str, Any] = {"weights": weights and weights.split(","), "bias": bias}
     model = Model(**{name: value for name, value in given.items() if value is not None})

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from orepipe.miners.mail.code_parts import CodeParts
-from orepipe.miners.mail.line_index import find_lines, index_lines
+from orepipe.miners.mail.line_index import bloom_filter, find_lines, index_lines
 from orepipe.miners.mail.message import Mail
 from orepipe.miners.mail.names import Checkout, Mention, Names
 
@@ -47,12 +47,13 @@ class SourceIndex:
         self.paths = paths
         self._names = Names(paths, checkout)
         self._fingerprints, self._holders = index_lines(texts)
+        self._flags = bloom_filter(self._fingerprints)
 
     def candidates(self, mail: Mail) -> list[Candidate]:
         """In the order of the files."""
         subject, body = _encoded(mail.subject) + b"\n", _encoded(mail.body) + b"\n"
         text = b"".join((subject, body, _encoded("\n".join(mail.attachments))))
-        lines = find_lines(self._fingerprints, text)
+        lines = find_lines(self._fingerprints, self._flags, text)
         names = self._names.find(text)
         quoted = self._quoted(text, lines) if sum(map(_SIZE, lines)) >= MIN_QUOTE_SIZE else {}
         if not quoted and not names:

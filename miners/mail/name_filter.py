@@ -4,6 +4,7 @@
 A name's *tail* is its last word, with the word before it if a dot joins them: `plot.c`, `Makefile`.
 The filter has a flag set for the hash of each tail, so it may pass a stranger but misses no name.
 The hash leaves out underscores, so a tail in Markdown's emphasis passes too.
+After these flags come those for the last two bytes of a tail, which spare most words the hash.
 """
 
 from collections.abc import Iterable
@@ -15,10 +16,14 @@ FLAG_BITS = cython.declare(cython.int, 20)
 
 
 def make_filter(tails: Iterable[bytes]) -> bytes:
-    flags = bytearray(1 << FLAG_BITS)
+    flags = bytearray((1 << FLAG_BITS) + (1 << 16))
+    ends = memoryview(flags)[1 << FLAG_BITS :]
+    ends[ord("_") :: 256] = b"\1" * 256
     tail: bytes
     for tail in tails:
         flags[flag_of(tail, 0, len(tail))] = 1
+        for before in tail[-2:-1] or range(256):
+            ends[before << 8 | tail[len(tail) - 1]] = 1
     return bytes(flags)
 
 
@@ -29,22 +34,30 @@ def find_tails(flags: bytes, text: bytes) -> list[tuple[int, int]]:
     """
     found = []
     is_set: cython.p_const_char = flags
+    may_end: cython.p_const_char = is_set + (1 << FLAG_BITS)
     letters: cython.p_const_char = text
-    size: cython.Py_ssize_t = len(text)
-    previous: cython.Py_ssize_t = 0
-    start: cython.Py_ssize_t = 0
+    last_two: cython.ushort = 0
     end: cython.Py_ssize_t
-    while start < size:
-        end = start
-        while is_in_word(letters[end]):
-            end += 1
-        if end > start:
-            if start and letters[start - 1] == b"." and is_set[flag_of(letters, previous, end)]:
-                found.append((previous, end))
+    for end in range(1, len(text) + 1):
+        last_two = last_two << 8 | cython.cast(cython.uchar, letters[end - 1])
+        if may_end[last_two] and not is_in_word(letters[end]):
+            start: cython.Py_ssize_t = word_start(letters, end)
+            if start and letters[start - 1] == b".":
+                previous: cython.Py_ssize_t = word_start(letters, start - 1)
+                if is_set[flag_of(letters, previous, end)]:
+                    found.append((previous, end))
             if is_set[flag_of(letters, start, end)]:
                 found.append((start, end))
-        previous, start = start, end + 1
     return found
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def word_start(text: cython.p_const_char, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    while at and is_in_word(text[at - 1]):
+        at -= 1
+    return at
 
 
 @cython.cfunc

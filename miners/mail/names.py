@@ -83,7 +83,7 @@ class Names:
         Where both readings find a name, the sure one counts, and then the longer.
         """
         tails = find_tails(self._filter, text)
-        found = dict(self._find(text, tails))
+        found = dict(self._find(text, tails)) if tails else {}
         if not may_hide_names(text, tails):
             return list(found.values())
         plain, gaps = unmarked(text)

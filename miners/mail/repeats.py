@@ -11,8 +11,8 @@ from collections.abc import Iterable
 from email.utils import parseaddr
 from functools import lru_cache
 from typing import NamedTuple
-from zlib import crc32
 
+from orepipe.miners.mail.line_index import checksums
 from orepipe.miners.mail.message import Mail
 
 # A repeat has a few lines and no new one, or more old lines than a form and a footer would give.
@@ -20,11 +20,15 @@ MIN_LINES = 3
 MIN_OLD_LINES = 20
 
 _LONGEST_SENDER = 200  # the parser recurses into comments
+# The usual forms, for which the slow parser is not needed.
+_WORDS, _ADDRESS = r"[\w-]+(?: [\w-]+)*", r"[\w+-]+(?:\.[\w+-]+)*@[\w-]+(?:\.[\w-]+)*"
+_PLAIN_SENDER = re.compile(
+    rf"(?P<before>{_WORDS}) <{_ADDRESS}>|(?P<address>{_ADDRESS})(?: \((?P<after>{_WORDS})\))?"
+)
 _TAGS = re.compile(r"^(?:\s*\[[^]\d]*\])+")
 _REPLY = re.compile(r"\s*(?:re|aw|sv)\s*:")
 # The 2 of "PATCH v2" stays: a new version of a patch is a new mail.
 _NUMBER_OR_WORD = re.compile(r"v\d+|(\d+(?:st|nd|rd|th)?)|[a-z]+")
-_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
 _DATE_WORDS = frozenset(
     name[:length].encode()
     for name in "january february march april may june july august september october november"
@@ -46,18 +50,16 @@ def post_of(mail: Mail) -> Post | None:
     if not mail.sender or mail.is_reply or _REPLY.match(subject):
         return None
     text = "\n".join((mail.body, *mail.attachments))
-    lines = text.encode(errors="replace").translate(_DIGITS_AS_ZERO).split(b"\n")
-    # Only a line that may hold a year is searched for the names of months and days.
-    undated = [_undated(line) if line.find(b"0000") >= 0 else line for line in set(lines)]
-    letters = b"\n".join(undated).translate(None, b"0 \t\r")
     topic = " ".join(_NUMBER_OR_WORD.sub(_masked, subject).split())
     series = _name(mail.sender[:_LONGEST_SENDER]), topic
-    return Post(series, array("I", map(crc32, set(letters.split(b"\n")) - {b""})))
+    return Post(series, checksums(text.encode(errors="replace"), _undated))
 
 
 @lru_cache(maxsize=1024)
 def _name(sender: str) -> str:
     """An address may change over the years while the name stays."""
+    if plain := _PLAIN_SENDER.fullmatch(sender):
+        return plain["before"] or plain["after"] or plain["address"]
     name, address = parseaddr(sender)
     return name or address or sender
 

@@ -1,10 +1,15 @@
 import random
+import re
+from email.utils import parseaddr
 from fractions import Fraction
 
 import pytest
 
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.mail import Mail, Model, find_links, fit_model
+from orepipe.miners.mail.line_index import bloom_filter, find_lines, index_lines
+from orepipe.miners.mail.name_filter import find_tails, make_filter
+from orepipe.miners.mail.repeats import post_of
 
 QUARTERS = Model([Fraction(1, 4)] * 4, Fraction(-1, 4))
 LOOP = "while (temp < size) {\n\tprocess_data(&input_array);\n\tcount++;\n}\n"
@@ -216,3 +221,44 @@ def test_fitting_recovers_the_weights(truth, noise):
 def test_fitting_needs_both_answers():
     with pytest.raises(DataError, match="both right and wrong"):
         fit_model([((1, 0, 0, 0), True)])
+
+
+def random_texts(pieces, count=3000):
+    draw = random.Random(0)
+    return ["".join(draw.choices(pieces, k=draw.randrange(9))) for _ in range(count)]
+
+
+def test_a_sender_is_named_as_the_email_package_names_it():
+    pieces = ["Ann", "é-1", "a.b+c", " ", " Lee", "a@b.c", " <a@b>", " (A B)", *'.,"@\n']
+    for sender in filter(None, random_texts(pieces, 30_000)):
+        name, address = parseaddr(sender)
+        assert post_of(Mail("1", sender=sender)).series[0] == (name or address or sender)
+
+
+def test_lines_have_one_checksum_if_only_digits_blanks_and_dates_differ():
+    sums = {}
+    for line in random_texts(["a", "B", "é", "\0", " ", "\t", "\r", "19", "7", " May "]):
+        words = line.lower().replace("may", "") if re.search(r"\d{4}", line) else line
+        found = tuple(post_of(Mail("1", body=f"{line}\n\n{line}", sender="a")).lines)
+        assert sums.setdefault(re.sub(r"[\d \t\r]", "", words), found) == found
+    assert sums[""] == () and len(set(sums.values())) == len(sums)
+
+
+def test_the_filter_passes_every_tail():
+    tails = [b"R", b"io.c", b".c", b"a_b"]
+    flags = make_filter(tails)
+    for text in map(str.encode, random_texts(["R", "io", "c", ".", ".c", " ", "_", "a_b", "é"])):
+        found = find_tails(flags, text)
+        for tail in tails:
+            for each in re.finditer(rb"(?<!\w)%s_*(?!\w)" % re.escape(tail), text):
+                assert each.span() in found
+
+
+def test_every_line_of_the_source_is_found_and_no_other():
+    lines = sorted({f"lines{each}" for each in random_texts(["a", "b", "1", "(x)", "long_name"])})
+    fingerprints, holders = index_lines(each.encode() for each in lines[::2])
+    flags = bloom_filter(fingerprints)
+    for number, line in enumerate(lines):
+        found = find_lines(fingerprints, flags, f"> {' é'.join(line)}\r\n".encode())
+        expected = [] if number % 2 else [(len(line), [number // 2])]
+        assert [(size, list(holders[first:last])) for _, size, first, last in found] == expected
