@@ -13,6 +13,7 @@ import cython
 from cython.cimports.orepipe.miners.core.hashing import MIXER, Key
 
 FLAG_BITS = cython.declare(cython.int, 20)
+IN_WORD = cython.declare(bytes, bytes(bytes([n]).isalnum() or n == ord("_") for n in range(256)))
 
 
 def make_filter(tails: Iterable[bytes]) -> bytes:
@@ -35,12 +36,13 @@ def find_tails(flags: bytes, text: bytes) -> list[tuple[int, int]]:
     found = []
     is_set: cython.p_const_char = flags
     may_end: cython.p_const_char = is_set + (1 << FLAG_BITS)
-    letters: cython.p_const_char = text
+    in_word: cython.p_const_char = IN_WORD
+    letters: cython.p_const_uchar = text
     last_two: cython.ushort = 0
     end: cython.Py_ssize_t
     for end in range(1, len(text) + 1):
-        last_two = last_two << 8 | cython.cast(cython.uchar, letters[end - 1])
-        if may_end[last_two] and not is_in_word(letters[end]):
+        last_two = last_two << 8 | letters[end - 1]
+        if may_end[last_two] > in_word[letters[end]]:  # one branch, which is seldom taken
             start: cython.Py_ssize_t = word_start(letters, end)
             if start and letters[start - 1] == b".":
                 previous: cython.Py_ssize_t = word_start(letters, start - 1)
@@ -54,8 +56,8 @@ def find_tails(flags: bytes, text: bytes) -> list[tuple[int, int]]:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def word_start(text: cython.p_const_char, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
-    while at and is_in_word(text[at - 1]):
+def word_start(text: cython.p_const_uchar, at: cython.Py_ssize_t) -> cython.Py_ssize_t:
+    while at and IN_WORD[text[at - 1]]:
         at -= 1
     return at
 
@@ -64,7 +66,7 @@ def word_start(text: cython.p_const_char, at: cython.Py_ssize_t) -> cython.Py_ss
 @cython.inline
 @cython.exceptval(check=False)
 def flag_of(
-    text: cython.p_const_char, start: cython.Py_ssize_t, end: cython.Py_ssize_t
+    text: cython.p_const_uchar, start: cython.Py_ssize_t, end: cython.Py_ssize_t
 ) -> cython.uint:
     mixed: Key = 0
     at: cython.Py_ssize_t
@@ -72,10 +74,3 @@ def flag_of(
         if text[at] != b"_":
             mixed = (mixed + text[at]) * MIXER
     return mixed >> (64 - FLAG_BITS)
-
-
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def is_in_word(byte: cython.char) -> cython.bint:
-    return b"a" <= (byte | 32) <= b"z" or b"0" <= byte <= b"9" or byte == b"_"
