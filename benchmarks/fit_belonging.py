@@ -1,11 +1,15 @@
 """Fits the constants of `miners/thesaurus/vote/weights.py`, and prints them.
 
-python -m benchmarks.fit_belonging DATA
+python -m benchmarks.fit_belonging DATA [--spelling]
+
+With `--spelling`, it fits them for each value of the constants in `SPELLING`, and prints how good
+the labels of other glossaries then are.
 """
 
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from scipy.optimize import minimize
@@ -14,6 +18,7 @@ from benchmarks.glossaries import GROUPED, Labelled, planted
 from benchmarks.harness import Bench
 from orepipe.miners.core.rows import with_weights
 from orepipe.miners.parallel.tasks import Runner
+from orepipe.miners.thesaurus import extend_several
 from orepipe.miners.thesaurus.embedding import embeddings
 from orepipe.miners.thesaurus.problem import Problem, Words
 from orepipe.miners.thesaurus.vote.belonging import Examples, scores
@@ -23,6 +28,13 @@ from orepipe.miners.thesaurus.vote.weights import Fitted
 
 PRIOR_ROUNDS = 20
 PENALTY = 0.3
+VOTE = "orepipe.miners.thesaurus.vote"
+SPELLING = {
+    "spelling.TELLING_LETTERS": (1, 2, 3, 4),
+    "label_model.SPELLING_SMOOTHING": (1, 2, 4),
+    "belonging.SPELLING_DISCOUNT": (0, 0.5, 0.8),
+}
+TUNING_DRAWS = range(1000, 1060)
 
 
 def tasks(bench, name):
@@ -30,6 +42,7 @@ def tasks(bench, name):
     whole = Labelled.read(bench, name)
     usual = [whole.glossary(each) for each in range(30 if name.endswith("lexname") else 0)]
     yield whole, [*usual, *map(whole.any_glossary, range(30, 50)), *map(whole.part, range(8))]
+    yield whole, list(map(whole.tiny_glossary, range(60, 80)))
     fine = Labelled.read(bench, name, grouped=False)
     yield fine, list(map(fine.part, range(8, 16)))
     for number in range(50, 60):
@@ -109,10 +122,33 @@ def planted_vectors(labelled, number):
     return dict(zip(labelled.truth, rows.astype(np.float32), strict=True))
 
 
+def quality(labelled):
+    """The share that is right of each glossary's best 100 labels, and their Brier score."""
+    shapes = labelled.tiny_glossary, labelled.any_glossary
+    thesauri = {f"{each.__name__} {n}": each(n) for each in shapes for n in TUNING_DRAWS}
+    best = []
+    for found in extend_several(labelled.features, thesauri).values():
+        found = sorted((each for each in found if each.labels), key=lambda each: -each.scores[0])
+        best += ((it.scores[0], it.labels[0] in labelled.truth[it.word]) for it in found[:100])
+    scored, right = np.transpose(best)
+    return f"{right.sum() / len(thesauri):.1f}% {np.square(scored - right).mean():.3f}"
+
+
+def qualities(bench):
+    with patch(f"{VOTE}.propose.CONTEXTS", fit(runs_of(bench, with_vectors=False))):
+        return [quality(Labelled.read(bench, name)) for name in GROUPED]
+
+
 def main():
     bench = Bench(Path(sys.argv[1]), None, 1)
-    print("CONTEXTS =", fit(runs_of(bench, with_vectors=False)))
-    print("WITH_VECTORS =", fit(runs_of(bench, with_vectors=True)))
+    if "--spelling" in sys.argv:
+        for name, values in SPELLING.items():
+            for value in values:
+                with patch(f"{VOTE}.{name}", value):
+                    print(name, value, *qualities(bench))
+    else:
+        print("CONTEXTS =", fit(runs_of(bench, with_vectors=False)))
+        print("WITH_VECTORS =", fit(runs_of(bench, with_vectors=True)))
 
 
 if __name__ == "__main__":

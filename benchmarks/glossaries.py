@@ -38,7 +38,7 @@ class Labelled(NamedTuple):
     def glossary(
         self, number: int, classes=(3, 4), sizes=(120,), skipped=0
     ) -> dict[str, list[str]]:
-        """Half of the words whose labels all lie in a few classes: 20 at least, a size at most."""
+        """Half of the words whose labels all lie in a few classes (20 or more), up to a size."""
         draw = random.Random(f"{self.name} {number}")
         alone = Counter(labels[0] for labels in self.truth.values() if len(labels) == 1)
         usable = sorted(label for label, count in alone.most_common()[skipped:] if count >= 10)
@@ -55,6 +55,10 @@ class Labelled(NamedTuple):
 
     def any_glossary(self, number: int) -> dict[str, list[str]]:
         return self.glossary(number, range(1, 9), (20, 40, 60, 90, 120))
+
+    def tiny_glossary(self, number: int) -> dict[str, list[str]]:
+        """As one types it for a first try: a handful of words for each class."""
+        return self.glossary(number, range(3, 7), (16, 24, 32))
 
     def part(self, number: int) -> dict[str, list[str]]:
         """From 3% to 90% of the words of all the classes, or of some.

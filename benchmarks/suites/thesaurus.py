@@ -24,7 +24,7 @@ METHODS = ("vote", "knn", "concept")
 WORDNET = Path("/usr/share/wordnet")
 SCORES = ("precision", "recall", "f1", "top_tenth")
 SCORE_HEADINGS = ("Method", "Precision", "Recall", "F1", "Top tenth", "Inexact")
-GLOSSARY_HEADINGS = ("Words", "Classes", "Method", "Labelled", "Best 100", "Scored 0.8 or more")
+GLOSSARY_HEADINGS = ("Words", "Classes", "Method", "Labelled", "Best 100", "0.6 up", "0.8 up")
 GLOSSARY_DRAWS = 20
 
 
@@ -68,6 +68,7 @@ def _glossary_rows(bench: Bench, method: str, *options: str) -> Iterator[list[ob
     shapes = [(BENCHMARKS[0], "3 or 4", Labelled.glossary)]
     shapes += [(BENCHMARKS[0], "3 or 4 small", Labelled.small_glossary)]
     shapes += [(name, "1 to 8", Labelled.any_glossary) for name in BENCHMARKS]
+    shapes += [(name, "3 to 6 tiny", Labelled.tiny_glossary) for name in BENCHMARKS]
     for name, classes, draw in shapes:
         labelled = Labelled.read(bench, name)
         thesauri = [
@@ -89,14 +90,14 @@ def _glossary_rows(bench: Bench, method: str, *options: str) -> Iterator[list[ob
                 firsts[each["thesaurus"]].append((each["scores"][0], is_right))
         best = [pair for pairs in firsts.values() for pair in nlargest(100, pairs, itemgetter(0))]
         every = [pair for pairs in firsts.values() for pair in pairs]
-        sure = [is_right for score, is_right in every if score >= 0.8]
+        sure = ([is_right for score, is_right in every if score >= least] for least in (0.6, 0.8))
         yield [
             name,
             classes,
             method,
             f"{len(every) / len(records):.0%}",
             f"{sum(is_right for _, is_right in best) / (100 * len(draws)):.1%}",
-            f"{sum(sure) / max(len(sure), 1):.0%} of {len(sure):,}",
+            *(f"{sum(each) / max(len(each), 1):.0%} of {len(each):,}" for each in sure),
         ]
 
 

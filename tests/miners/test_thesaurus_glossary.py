@@ -58,6 +58,32 @@ def test_unknown_words_that_are_spelt_otherwise_can_belong(step):
     assert mean(max(each.scores, default=0) for each in proposals) > 0.7
 
 
+def ending_scores(ending, sharers):
+    """Of two words with the same weak features, the first ends as so many known words do."""
+    features, truth, glossary = corpus(40, 4, size=12)
+    # The other classes have telling endings, so endings are trusted.
+    names = {word: word + truth[word][-1] * 4 for word in glossary if truth[word] != "topic0"}
+    first = [word for word in glossary if word not in names]
+    names |= {word: word + ending for word in first[:sharers]}
+    features = {names.get(word, word): each for word, each in features.items()}
+    weak = [features[names[first[0]]][0], "noise1", "noise2", "sign9.1", "sign8.1"]
+    features |= {"xyz" + ending: weak, "xyzw": weak}
+    found = extend(features, {names.get(word, word): each for word, each in glossary.items()})
+    return [dict(zip(it.labels, it.scores, strict=True)).get("topic0", 0) for it in found[-2:]]
+
+
+@pytest.mark.parametrize("letter", ["8", "q", "ж"])
+def test_one_last_letter_of_one_known_word_is_hardly_evidence(letter):
+    alike, other = ending_scores(letter, 1)
+    assert alike - other < 0.1
+
+
+@pytest.mark.parametrize("ending", ["鳥", "새", "qrst"])
+def test_an_ending_counts_by_the_known_words_that_have_it(ending):
+    (one, other), (five, _) = ending_scores(ending, 1), ending_scores(ending, 5)
+    assert other < one < five and five > 0.6
+
+
 @pytest.mark.parametrize("method", ["vote", "knn"])
 def test_each_thesaurus_gets_what_it_would_alone(method):
     features, truth, glossary = corpus(10, 2)

@@ -41,6 +41,8 @@ LIFT_SMOOTHING = 0.3
 # Spelling counts only for a label, and only beyond this lift. The unknown words may all be spelt
 # otherwise than the known ones, as loan words are, and still belong.
 LEAST_SPELLING_LIFT = 2
+# So many of a label's words are taken to share a spelling by chance (absolute discounting).
+SPELLING_DISCOUNT = 0.5
 VECTOR_LIFT = 2
 # Among a handful of words no lift can be large, so the input is taken to have so many more.
 VECTOR_PADDING = 300
@@ -86,9 +88,11 @@ class Thesaurus:
         order = np.argsort(labels, kind="stable").astype(np.longlong)
         inputs = [np.ones(len(rows)), np.log(chances), np.log(others / self.known)]
         for kind, discounts, sizes in cues.companies:
-            seen = np.asarray(company(kind, discounts, self.members, paired, labels, owns, order))
-            seen, expected = seen.clip(0) / share, sizes[paired]
-            if kind is not cues.features:
+            is_spelling = kind is not cues.features
+            less = owns + SPELLING_DISCOUNT * is_spelling
+            seen = np.asarray(company(kind, discounts, self.members, paired, labels, less, order))
+            seen, expected = seen / share, sizes[paired]
+            if is_spelling:
                 seen = np.maximum(seen / LEAST_SPELLING_LIFT, expected)
             lift = (seen + LIFT_SMOOTHING) / (expected + LIFT_SMOOTHING)
             inputs += [np.arcsinh(seen - expected), np.log(lift + LIFT_SMOOTHING)]

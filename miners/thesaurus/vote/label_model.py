@@ -21,7 +21,7 @@ from orepipe.miners.thesaurus.vote.cues import Cues
 from orepipe.miners.thesaurus.vote.profiles import profiles_of
 
 FEATURE_SMOOTHING = 3
-SPELLING_SMOOTHING = 1
+SPELLING_SMOOTHING = 2
 
 # One entry per candidate feature. Until the known words show otherwise, a label is as likely as
 # the features' and the neighbours' votes make it, and spelling means nothing. More votes

@@ -17,19 +17,19 @@ from orepipe.miners.thesaurus.matrix import Matrix
 
 
 def company(
-    cues: Matrix, discounts: Any, members: Matrix, words: Any, labels: Any, owns: Any, order: Any
+    cues: Matrix, discounts: Any, members: Matrix, words: Any, labels: Any, less: Any, order: Any
 ) -> array[float]:
     """For each pair of `words` and `labels`: Σ weight × the cue's mass of the label × its discount.
 
-    `members` has each label's known words with their masses, and `owns` the mass that each pair's
-    word has of its label. `order` lists the pairs label by label.
+    `members` has each label's known words with their masses, and `less` the mass that each pair
+    takes off each cue, which includes the word's own. `order` lists the pairs label by label.
     """
     result = array("d", [0]) * len(words)
     held: View = view_of(cues)
     known: View = view_of(members)
     sums: cython.p_double = doubles(result)
     discount: cython.p_double = doubles(discounts)
-    own: cython.p_double = doubles(owns)
+    taken: cython.p_double = doubles(less)
     word_of: cython.p_int = ints(words)
     label_of: cython.p_int = ints(labels)
     pairs: cython.p_longlong = longs(order)
@@ -48,8 +48,8 @@ def company(
                 label = label_of[pair]
                 spread(held, known, label, masses.data(), False)
             for at in range(held.offsets[word_of[pair]], held.offsets[word_of[pair] + 1]):
-                others: cython.double = masses[held.columns[at]] - own[pair] * held.weights[at]
-                sums[pair] += held.weights[at] * others * discount[held.columns[at]]
+                others: cython.double = masses[held.columns[at]] - taken[pair] * held.weights[at]
+                sums[pair] += held.weights[at] * max(others, 0) * discount[held.columns[at]]
     return result
 
 

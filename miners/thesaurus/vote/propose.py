@@ -41,7 +41,7 @@ POSITIVE_WORDS = 500
 UNLABELLED_WORDS = 3000
 DEFAULT_EXPLAIN = 5
 # A spelling that adds less than this to the log-odds is shown only if there is no other reason.
-TELLING_SPELLING = 1
+TELLING_SPELLING = 0.6
 
 
 class Training(NamedTuple):

@@ -3,12 +3,15 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
+from unicodedata import east_asian_width
 
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.thesaurus.matrix import Matrix
 from orepipe.miners.thesaurus.sparse import transposed
 
 _LENGTHS = range(1, 9)
+# Words share fewer letters of an alphabet than this mostly by chance. See `weights.py` for tuning.
+TELLING_LETTERS = 3
 
 
 class Spelling(NamedTuple):
@@ -34,5 +37,17 @@ def spellings(words: Sequence[str]) -> list[Spelling]:
 
 def _spelling(pattern: str, parts: Iterable[Iterable[str]]) -> Spelling:
     sets = Transactions.from_sets(parts)
-    cues = Matrix(sets.rows, array("d", [1]) * len(sets.rows.values), len(sets.names))
+    weights = list(map(_weight, sets.names))
+    cues = Matrix(sets.rows, array("d", map(weights.__getitem__, sets.rows.values)), len(weights))
     return Spelling(pattern, sets.names, cues, transposed(cues))
+
+
+def _weight(letters: str) -> float:
+    """A Chinese, Japanese or Korean character is a whole syllable or word, and tells by itself.
+
+    >>> [round(_weight(each), 2) for each in ("8", "ly", "ism", "鳥")]
+    [0.11, 0.44, 1, 1]
+    """
+    if len(letters) >= TELLING_LETTERS or "W" in map(east_asian_width, letters):
+        return 1
+    return (len(letters) / TELLING_LETTERS) ** 2

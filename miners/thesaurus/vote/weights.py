@@ -1,4 +1,7 @@
-"""The fitted constants of `belonging.py`. `python -m benchmarks.fit_belonging DATA` prints them."""
+"""The fitted constants of `belonging.py`. `python -m benchmarks.fit_belonging DATA` prints them.
+
+With `--spelling` it compares values for the constants that say how far spelling counts.
+"""
 
 from typing import NamedTuple
 
@@ -13,14 +16,14 @@ class Fitted(NamedTuple):
 
 
 CONTEXTS = Fitted(
-    prior=[-0.12, 1.01, 0.22, 1.03, -0.6, 0.21, -0.0, 0.14, 0.44],
-    slope=0.84,
-    shared=[0.23, 0.06, 0.9, 0.33, 0.1, 0.28, -0.12, 0.01, 0.18],
-    overlap=[0.23, 0.1, 0.2, 0.21, 0.82, 0.25, 0.31, -0.13, 0.5, 0.43, 0.49],
+    prior=[-0.14, 1.1, 0.14, 0.88, -0.54, 0.15, 0.2, 0.18, 0.34],
+    slope=0.74,
+    shared=[0.36, 0.12, 0.91, 0.35, -0.01, 0.42, -0.28, 0.03, 0.32],
+    overlap=[0.36, 0.14, 0.15, 0.18, 0.76, 0.24, 0.34, -0.16, 0.56, 0.4, -0.02],
 )
 WITH_VECTORS = Fitted(
-    prior=[-0.42, 1.16, 0.47, -0.15, 0.22, 1.21, 0.04],
-    slope=1.19,
-    shared=[0.06, -0.27, 0.64, -0.29, 0.07, -0.35, 0.5],
-    overlap=[0.06, 0.02, 0.57, 0.53, 1.2, 0.02, 0.15, 0.24, -0.12, 0.29, -0.22],
+    prior=[-0.44, 1.18, 0.44, -0.13, 0.14, 1.07, 0.09],
+    slope=1.11,
+    shared=[0.08, -0.29, 0.71, -0.23, 0.02, -0.33, 0.51],
+    overlap=[0.08, 0.08, 0.55, 0.43, 1.27, 0.02, 0.23, 0.22, -0.06, 0.26, -0.82],
 )
