@@ -82,6 +82,8 @@ def mail_links(
     for each file, whose items are the mails' ids; --to evidence shows each link with its reasons.
     Memory holds an index of the source's lines, the ids and the links.
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from orepipe.formats.mail.links import (
         CSV_HEADER,
         link_record,
@@ -99,7 +101,9 @@ def mail_links(
     given: dict[str, Any] = {"weights": weights and weights.split(","), "bias": bias}
     model = Model(**{name: value for name, value in given.items() if value is not None})
     labels = read_labels(run.side_source(fit, _LABEL_FORMATS)) if fit else None
-    index = SourceIndex(*read_source_tree(source, without=run.outputs), checkout_of(source))
+    with ThreadPoolExecutor(1) as git:
+        checkout = git.submit(checkout_of, source).result
+        index = SourceIndex(*read_source_tree(source, without=run.outputs), checkout)
     run.count("files", len(index.paths))
     mails = read_mails(
         run.sources(), run.skip, lambda fault: run.note(str(fault)), id_key, text_key

@@ -62,8 +62,9 @@ def _commits(folder: str) -> Iterator[list[Change]]:
     """Along first parents, so that the files which seem to have existed together really did."""
     log = _git(
         folder,
-        f"log -{LATEST_COMMITS} --first-parent -m --root --no-show-signature --format=tformat:/ -z"
-        " --name-status --no-relative -M --no-rename-empty HEAD --",
+        f"log -{LATEST_COMMITS} --first-parent --diff-merges=first-parent --root"
+        " --no-show-signature --format=tformat:/ -z --name-status --no-relative"
+        " -M --no-rename-empty HEAD --",
     )
     for commit in (b"\0" + log).split(b"\0/")[1:]:  # no path starts with a slash
         fields, changes = filter(None, commit.removeprefix(b"\0\n").split(b"\0")), []

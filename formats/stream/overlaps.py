@@ -78,7 +78,8 @@ def _repeats(
             ends = telling_runs(mark.counted.head) + telling_runs(mark.counted.tail)
             if file.holds_any(ends) and not starts_alike(file, mark, _TELLING):
                 raise file.source.error(
-                    f"it repeats rows that were counted from {mark.name}, but some have changed",
+                    f"it repeats rows that were counted from {mark.name}, but some have changed, "
+                    "or the rows are too alike to tell which",
                     "mine such an export by itself, without --state",
                 )
             note(f"{file.name}: it has some lines of {mark.name} too, which so count twice")

@@ -6,7 +6,7 @@ Lists", 2009, as presented in A. Yamamoto's slides on formal concept analysis.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -42,12 +42,15 @@ class SourceIndex:
     """The names and the lines of a source tree. `texts` runs parallel to `paths`."""
 
     def __init__(
-        self, paths: Sequence[str], texts: Iterable[bytes], checkout: Checkout | None = None
+        self,
+        paths: Sequence[str],
+        texts: Iterable[bytes],
+        checkout: Callable[[], Checkout | None] = lambda: None,
     ) -> None:
         self.paths = paths
-        self._names = Names(paths, checkout)
         self._fingerprints, self._holders = index_lines(texts)
         self._flags = bloom_filter(self._fingerprints)
+        self._names = Names(paths, checkout())  # last, since git may still be reading the history
 
     def candidates(self, mail: Mail) -> list[Candidate]:
         """In the order of the files."""

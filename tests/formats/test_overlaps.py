@@ -151,6 +151,6 @@ def test_without_dates_an_overlap_is_only_pointed_out(site):
 def test_a_saved_state_knows_an_export_that_is_gone(site):
     """The fixture has counted the first 300 of these rows."""
     shutil.copy(FIXTURES / "exports-v8.state", site.state)
-    rows = dated([f"p{at * at % 101}"] for at in range(400))
+    rows = dated([f"p{at * at % 1009}"] for at in range(400))
     site.put("export.jsonl", jsonl(rows[100:]))
     assert counted(site) == once(rows)
