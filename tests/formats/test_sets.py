@@ -94,6 +94,8 @@ def oracle(line):
         record = json.loads(line)
     except ValueError:
         return None
+    if isinstance(record, dict):  # a key matches with any spacing
+        record = {"".join(key.split()): value for key, value in record.items()} | record
     items = record.get("items") if isinstance(record, dict) else record
     if isinstance(items, dict):
         sound = all(type(weight) in (int, float) for weight in items.values())

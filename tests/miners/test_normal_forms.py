@@ -1,4 +1,5 @@
 import random
+import re
 import sys
 import unicodedata
 
@@ -22,7 +23,7 @@ def test_long_runs_of_marks_get_the_standard_form(form):
 def test_every_character_that_starts_with_a_mark_is_part_of_a_run():
     for character in map(chr, range(sys.maxunicode + 1)):
         if unicodedata.combining(unicodedata.normalize("NFKD", character)[0]):
-            assert normal_forms._MARKS.fullmatch(character * 40)
+            assert re.fullmatch(normal_forms._MARKS, character * 40)
 
 
 @pytest.mark.parametrize("marks", ["\u0301\u0316", "\u0301\u200d\u0316"])
