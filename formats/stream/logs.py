@@ -10,20 +10,17 @@ from dataclasses import dataclass, field, replace
 
 from orepipe.formats.io import rotation
 from orepipe.formats.io.source import Source
-from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
+from orepipe.formats.stream.bookmarks import Bookmark
 from orepipe.formats.stream.decision import BRANCH, COUNT, GO_ON, PASS, REFUSE, WAIT, Rule, decide
-from orepipe.formats.stream.evidence import Evidence, Other, telling_runs
+from orepipe.formats.stream.evidence import Evidence, Other
 from orepipe.formats.stream.log_file import LogFile, Reader
-from orepipe.formats.stream.overlaps import Overlaps
-from orepipe.formats.stream.row_digests import row_hashes
+from orepipe.formats.stream.overlaps import Overlaps, RepeatWatch
 from orepipe.miners.core.errors import DataError, OrepipeError
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
 # This many files may stay open between being judged and being read.
 _MOST_OPEN = 16
-# A new file is searched for the last rows of this many earlier ones.
-_MOST_COMPARED = 4
 _MOST_SURVEYS = 20
 
 
@@ -58,7 +55,7 @@ class Logs:
     note: Callable[[str], None]
     keeps_order: bool = False
     _reading: Bookmark | None = None
-    _earlier: list[Bookmark] = field(default_factory=list)  # than a new file that is being read
+    _watch: RepeatWatch | None = None
     _pipes_read: set[str] = field(default_factory=set)
 
     def unread(
@@ -86,21 +83,11 @@ class Logs:
             parts = mark.without_repeats(batch)
             mark.open_row, mark.open_row_is_counted = None, False
             mark.counted = mark.counted.after(batch)
-            self._look_for_repeats(mark, batch)
+            if self._watch:
+                self._watch.see(batch)
         if self.keeps_order and (earlier := self._close(self.bookmarks)):
             parts.insert(0, earlier)
         return Transactions.joined(list(filter(None, parts)) or parts[:1])
-
-    def _look_for_repeats(self, mark: Bookmark, batch: Transactions) -> None:
-        """Without dated lines, rows that repeat may be an overlap or a routine."""
-        rows = low_bytes(row_hashes(batch)) if self._earlier else b""
-        for other in self._earlier:
-            if any(run in rows for run in telling_runs(other.counted.tail)):
-                self.note(
-                    f"{mark.name}: it repeats rows of {other.name}, which so count twice; "
-                    "mine an export that overlaps the last one by itself, without --state"
-                )
-                self._earlier = []
 
     def open_rows(self) -> Transactions:
         """These belong in every result, but not in what is saved."""
@@ -240,13 +227,8 @@ class Logs:
             rule, other = survey.verdicts[file]
             if rule.note and rule.action is COUNT:
                 self.note(f"{file.name}: {rule.note.format(other=other.name)}")
-        others = [] if counted.rows or lines else [it for it in self.bookmarks if it.stamp]
-        # Files that start alike have been judged already.
-        self._earlier = [
-            it
-            for it in others[-_MOST_COMPARED:]
-            if it.counted.checkpoints.get(1) not in file.opening[1:2]
-        ]
+        is_known = counted.rows or lines
+        self._watch = None if is_known else RepeatWatch(file, self.bookmarks, self.note)
         yield Unread(cursor, counted.rows)
         self._reading, mark.stamp = None, file.stamp
         if row := cursor.open_row:

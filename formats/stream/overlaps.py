@@ -12,15 +12,19 @@ from functools import cached_property
 from itertools import islice
 
 from orepipe.formats.stream import dated_lines
-from orepipe.formats.stream.bookmarks import END_ROWS, Bookmark
+from orepipe.formats.stream.bookmarks import END_ROWS, Bookmark, low_bytes
 from orepipe.formats.stream.evidence import starts_alike, telling_runs
 from orepipe.formats.stream.log_file import LogFile
+from orepipe.formats.stream.row_digests import row_hashes
+from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
 # Two files do not have so many dated lines, or so many different rows in a row, by chance.
 _TELLING = 4
 # Rows that stand in more places than this cannot show where the files overlap.
 _MOST_PLACES = 16
+# A new file with no dates is searched for the last rows of this many earlier ones.
+_MOST_WATCHED = 4
 
 
 class Overlaps:
@@ -59,6 +63,28 @@ class Overlaps:
         if max(shared.values(), default=0) < _TELLING:
             return lines, []
         return lines, [mark for mark in reversed(self._marks) if shared[mark] >= _TELLING]
+
+
+class RepeatWatch:
+    """Without dated lines, rows that repeat may be an overlap or a routine, so it only says so."""
+
+    def __init__(self, file: LogFile, marks: Sequence[Bookmark], note: Callable[[str], None]):
+        self._name, self._note = file.name, note
+        latest = [mark for mark in marks if mark.stamp][-_MOST_WATCHED:]
+        # Files that start alike have been judged already.
+        self._others = [
+            it for it in latest if it.counted.checkpoints.get(1) not in file.opening[1:2]
+        ]
+
+    def see(self, batch: Transactions) -> None:
+        rows = low_bytes(row_hashes(batch)) if self._others else b""
+        for other in self._others:
+            if any(run in rows for run in telling_runs(other.counted.tail)):
+                self._note(
+                    f"{self._name}: it repeats rows of {other.name}, which so count twice; "
+                    "mine an export that overlaps the last one by itself, without --state"
+                )
+                self._others = []
 
 
 def _repeats(
