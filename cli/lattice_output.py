@@ -105,20 +105,21 @@ def draw(
     run: Run, context: Context, pruning: Pruning, limit: int, labels: str | None, *, stability: bool
 ) -> None:
     from orepipe.formats.diagram.drawing import LARGEST, drawn
-    from orepipe.miners.concepts.advice import READABLE, advice
+    from orepipe.miners.concepts.advice import READABLE, advice, some_supports
     from orepipe.miners.concepts.diagram import TooLargeError, diagram_of
 
     most, page = LARGEST[run.to], LARGEST["html"]
     try:
         diagram = diagram_of(context, pruning, run.runner, most, limit, stability)
     except TooLargeError as error:
-        if most < page:
+        supports = some_supports(context, pruning, run.runner, page.concepts) if most < page else ()
+        if 0 < len(supports) <= page.concepts:
             error.fix += f"; --to html has room for {page.concepts:,}"
         raise
     if not diagram.nodes:
         run.note("no concept is left to draw; lower the thresholds")
     elif len(diagram.nodes) > 2 * READABLE and run.to != "dot" and run.progress.is_shown:
-        run.note(f"the diagram is crowded; {advice(context, pruning, run.runner)}")
+        run.note(f"the diagram is crowded; {advice(context, pruning, run.runner, most.concepts)}")
     files = (
         os.path.basename(source.name) for source in run.sources() if os.path.isfile(source.path)
     )

@@ -64,7 +64,8 @@ from orepipe.miners.tables.reading import DATE_ORDERS, Reading
 @click.option(
     "--min-confidence",
     type=SHARE,
-    help=f"Least confidence, for --emit rules.  [default: {float(MIN_CONFIDENCE)}]",
+    help="Least confidence, for --emit rules.  "
+    f"[default: {float(MIN_CONFIDENCE)} with a threshold, else 0]",
 )
 @click.option(
     "--block-size",

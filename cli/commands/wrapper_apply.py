@@ -130,10 +130,13 @@ def wrapper_apply(
 def _judge(
     run: Run, faults: list[str], pages: int, low: int, least: Fraction, max_low: Fraction
 ) -> None:
+    if least and not pages and max_low < 1:
+        raise DataError("there is no page to read", "if that may happen, give --max-low 1")
     if low > max_low * pages:
         faults.append(
             f"{low:,} of {pages:,} pages are below --min-confidence {float(least):g}, "
-            f"more than the {float(100 * max_low):g}% that --max-low allows"
+            f"more than the {float(100 * max_low):g}% that --max-low allows "
+            "(--explain shows the score of each field)"
         )
     for fault in faults[:-1] if least else faults:
         run.note(f"warning: {fault}")

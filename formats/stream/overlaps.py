@@ -96,10 +96,6 @@ def _repeats(
         rows = _overlap(file, mark)
         if rows and not any(rows.start in run and rows[-1] in run for run in runs):
             runs.append(rows)
-            note(
-                f"{file.name}: its rows {rows.start + 1:,} to {rows.stop:,} were counted from "
-                f"{mark.name}, so they are not counted again"
-            )
         elif not runs:
             ends = telling_runs(mark.counted.head) + telling_runs(mark.counted.tail)
             if file.holds_any(ends) and not starts_alike(file, mark, _TELLING):

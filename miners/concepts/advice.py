@@ -38,15 +38,15 @@ def some_supports(
     return supports
 
 
-def advice(context: Context, pruning: Pruning, runner: Runner) -> str:
-    """How to come to a diagram that can be read."""
+def advice(context: Context, pruning: Pruning, runner: Runner, room: int) -> str:
+    """How to come to a diagram that can be read, or at least to one of `room` concepts."""
     offers = ", ".join(_prunings(context, pruning, runner))
     prune = f"prune the lattice: {offers or 'raise --min-attributes or --min-introduced'}"
-    why = cause(context, pruning, runner)
+    why = cause(context, pruning, runner, room)
     return f"{why}; or {prune}" if why else prune
 
 
-def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
+def cause(context: Context, pruning: Pruning, runner: Runner, room: int = MAX_COUNTED // 2) -> str:
     """The columns of a table that are to blame, with the remedy. It is empty for other input."""
     values = {column: len(attributes) for column, attributes in context.origins.items()}
     # The columns of the required attributes must stay.
@@ -64,8 +64,8 @@ def cause(context: Context, pruning: Pruning, runner: Runner) -> str:
     listed += f" and {len(wide) - NAMED_COLUMNS} more" * (len(wide) > NAMED_COLUMNS)
     ranges = _ranges(context, wide)
     if 0 < len(wide) < len(values):
-        left = size(values.keys() - wide, MAX_COUNTED // 2)
-        if left <= MAX_COUNTED // 2 and size(values, 2 * left) > 2 * left:
+        left = size(values.keys() - wide, room)
+        if left <= room and size(values, 2 * left) > 2 * left:
             option = f"--ignore {quote(','.join(wide))}{_as_table(context, values.keys() - wide)}"
             return f"most come from {listed}: {option} leaves {left:,}{ranges}"
     chosen, left = needed, 0

@@ -62,7 +62,9 @@ def diagram_of(
         if not concepts.upper or len(concepts.upper.values) <= most.edges:
             return Diagram(context, _nodes(context, concepts, stability), pruning)
         excess = f"more than {most.edges:,} edges"
-    raise TooLargeError(f"{excess} are too many to draw", advice(context, pruning, runner))
+    raise TooLargeError(
+        f"{excess} are too many to draw", advice(context, pruning, runner, most.concepts)
+    )
 
 
 def _nodes(context: Context, concepts: Concepts, stability: bool) -> list[DiagramNode]:

@@ -106,6 +106,8 @@ def plan_of(sample: Table, reading: Reading, layout: str | None, has_keys: bool 
                 "choose `layout` cross if so, or else `layout` table",
             )
         plan = plan._replace(may_be_long=not plan.ids)
+    elif plan.time and not (layout or reading.picks_columns or has_keys) and reading.begun_in >= 8:
+        _refuse_order_lines(plan, plan.time, sample)
     if plan.layout == "table" and plan.is_guessed and not plan.items and reading.begun_in >= 5:
         _refuse_slots(plan, sample)
     for name in plan.scales:
@@ -129,6 +131,15 @@ def _refuse_slots(plan: Plan, sample: Table) -> None:
             f"the columns {quoted(names, 2)} may hold the items of baskets",
             f"if so, give `items_key` '{stem}*'; if not, choose `layout` table",
         )
+
+
+def _refuse_order_lines(plan: Plan, time: str, sample: Table) -> None:
+    """Unlike the events of an order or a session, the lines of an order have one time."""
+    if (id := basket_column(plan, sample)) and not BASKET_WORDS.isdisjoint(words_of(id)):
+        rows = range(min(len(sample), SAMPLE_ROWS))
+        ids, times = (sample.columns[sample.names.index(it)].texts(rows) for it in (id, time))
+        if len({pair for pair in zip(ids, times, strict=True) if pair[1]}) <= 1.1 * len(set(ids)):
+            raise _could_be_long(id, sample.origin)
 
 
 def refuse_baskets(plan: Plan, table: Table) -> None:

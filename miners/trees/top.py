@@ -2,6 +2,7 @@
 
 The threshold is halved until enough patterns reach it, since a high one leaves little of the trees.
 Within a search it rises as soon as enough are known, so equal supports cannot flood the result.
+Closed patterns can explode just below the top, so for those the first steps down are smaller.
 """
 
 from __future__ import annotations
@@ -17,6 +18,8 @@ from orepipe.miners.trees.groups import Group, Grouping
 from orepipe.miners.trees.query import Query
 from orepipe.miners.trees.search import Search
 
+_FIRST_STEPS = 32
+
 Found = list[tuple[Group, PatternBatch]]
 EMPTY = PatternBatch(Ragged.from_rows(()), array("i"), array("i"), array("i"), Ragged.from_rows(()))
 
@@ -31,6 +34,7 @@ def top_patterns(
     """
     # What is maximal depends on the user's threshold, so that one must be searched with.
     least = 1 if query.maximal or not top else grouping.largest()
+    step = max(1, least // _FIRST_STEPS) if query.closed else least
     while True:
         found: Found = []
         groups = list(grouping.groups(least))
@@ -40,7 +44,7 @@ def top_patterns(
                 found += [(group, batch)] * bool(batch)
         if least <= grouping.lowest_count() or sum(len(batch) for _, batch in found) >= top:
             return [*((group, EMPTY) for group in groups), *_best(found, top)]
-        least //= 2
+        least, step = max(least - step, least // 2), 2 * step
 
 
 def _batches(search: Search) -> Iterable[PatternBatch]:

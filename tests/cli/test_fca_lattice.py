@@ -231,6 +231,14 @@ def test_advice_names_the_cause_and_every_remedy_is_true(columns, cause, tmp_pat
         assert len(lattice(path, *option.split()).records) == int(left)
 
 
+def test_no_remedy_is_offered_that_would_be_refused_in_turn(tmp_path):
+    columns = {f"c{bit}": ["ab"[at >> bit & 1] for at in range(640)] for bit in range(6)}
+    path = table(tmp_path, columns | {"town": [f"t{at * at % 199}" for at in range(640)]})
+    advice = lattice(path, "--to", "png", status=1).stderr
+    assert "--columns" in advice and "--ignore" not in advice and "html" not in advice
+    assert "html" in lattice(path, "--ignore", "town", "--to", "png", status=1).stderr
+
+
 def test_a_terminal_is_told_of_unmet_implications_and_of_a_crowded_diagram(tmp_path):
     def shown(*arguments):
         screen, terminal = pty.openpty()

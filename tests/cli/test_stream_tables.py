@@ -420,3 +420,13 @@ def test_numbers_that_a_log_gains_late_do_not_stop_it(tmp_path, name):
         runs.append(orepipe(*COMMAND, tmp_path, "--state", tmp_path / "state"))
     assert [run.records[0]["seen"] for run in runs] == [300, 303, 340, 380]
     assert ["--scale ms=cuts:A,B" in run.stderr for run in runs] == [False, False, True, False]
+
+
+def test_timed_lines_of_orders_get_the_question_and_their_events_do_not():
+    def rows(step):
+        lines = (f"{at // 3},{10**9 + at // step},w{at % 7},{at % 2}\n" for at in range(300))
+        return "Invoice No,at,what,n\n" + "".join(lines)
+
+    command = *COMMAND, "--from", "csv", "--window", "1d", "--time-key", "at"
+    assert "--from long" in orepipe(*command, stdin=rows(3), status=1).stderr
+    assert orepipe(*command, stdin=rows(1)).records[0]["rows"] == 300

@@ -92,6 +92,14 @@ def test_a_changed_site_fails_the_run_past_max_low():
     assert len(failed.records) == 5
 
 
+def test_no_pages_fail_a_guarded_run_and_keep_its_output(tmp_path):
+    apply("-o", out := tmp_path / "out.jsonl", stdin=PRODUCTS)
+    before = out.read_bytes()
+    assert "no page" in apply("--min-confidence", "0.5", "-o", out, stdin=[], status=1).stderr
+    assert out.read_bytes() == before != b""
+    assert apply("--min-confidence", "0.5", "--max-low", "1", stdin=[]).records == []
+
+
 def test_a_page_below_min_confidence_gets_empty_fields():
     outcome = apply("--min-confidence", "0.9", "--max-low", "1", stdin=[PRODUCTS[0], PRODUCTS[8]])
     assert [record["fields"]["name"] for record in outcome.records] == [

@@ -55,8 +55,7 @@ def test_an_export_may_fill_the_gap_between_two(site):
     for name, start, stop in ("a", 0, 300), ("b", 600, 900), ("c", 250, 650):
         site.put(f"{name}.jsonl", jsonl(rows[start:stop]))
     assert counted(site) == once(rows)
-    said = [each.partition(": ")[2].partition(" were")[0] for each in site.notes]
-    assert said == ["its rows 351 to 400", "its rows 1 to 50"]
+    assert site.notes == []
 
 
 def test_a_whole_export_on_a_day_without_sales(site):

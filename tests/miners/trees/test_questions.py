@@ -7,6 +7,7 @@ import pytest
 
 from orepipe.miners.errors import DataError
 from orepipe.miners.trees import Tree, frequent_subtrees, locate_subtrees
+from orepipe.miners.trees.groups import Grouping
 from tests.miners.trees import oracle
 from tests.miners.trees.test_mining import ROUNDS, as_dict, random_case
 
@@ -71,6 +72,19 @@ def test_equal_supports_do_not_flood_the_top():
     wide = Tree([f"n{node}" for node in range(80)], [-1] + [0] * 79)
     found = list(frequent_subtrees([wide, wide], top=3, min_size=5))
     assert [support for _, support in found] == [2, 2, 2]
+
+
+def test_the_best_closed_patterns_are_not_sought_among_the_rare_ones(monkeypatch):
+    """Each record lacks another key, so that every set of keys is closed."""
+    keys = [[f"k{key}" for key in range(64) if key != lacks] for lacks in range(64)]
+    trees = [Tree(["root", *each], [-1] + [0] * 63) for each in keys]
+    tried, groups = [], Grouping.groups
+    monkeypatch.setattr(
+        Grouping, "groups", lambda it, least: tried.append(least) or groups(it, least)
+    )
+    found = frequent_subtrees(trees, top=3, closed=True, induced=True)
+    assert [support for _, support in found] == [64, 63, 63]
+    assert min(tried) > 60
 
 
 def test_contains_prunes():
