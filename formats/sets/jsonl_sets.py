@@ -55,8 +55,8 @@ def open_jsonl(
             reading = replace(reading, items_key=("items",))
         return no_sets, jsonl_parts(source, lines, record, reading, streams)
     id_key, items_key = (_key_in(record, key, reading) for key in keys)
-    if items_key == keys[1] and not reading.id_key:  # an `ID` beside `items` may be anything
-        id_key = "id"
+    if not reading.id_key and (items_key == "items" or reading.items_key or id_key.lower() != "id"):
+        id_key = "id"  # unless it stands beside `Items`, an `ID` may be anything
     return partial(_read_jsonl, source, lines, id_key, items_key, titles, reading), None
 
 

@@ -3,8 +3,11 @@
 A round of checks gives the same items every time, but its lines differ in their dates.
 """
 
+from __future__ import annotations
+
 import re
-from collections.abc import Iterable, Iterator, Set
+from array import array
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from zlib import crc32
@@ -15,8 +18,8 @@ from orepipe.formats.io.source import Source
 from orepipe.miners.core.errors import OrepipeError
 from orepipe.miners.tables.reading import Reading
 
-# At each end of a file, so many lines are looked at, and so many of them are kept.
-_SEEN, _KEPT = 64, 16
+# A passage has so many lines, and is sought among so many at each end of a file.
+PASSAGE, _SEEN = 16, 64
 _DATE = re.compile(
     rb"\d{4}[-/.]\d\d?[-/.]\d"  # 2027-01-31
     rb"|\d[-/](?:\d\d?|[A-Za-z]{3})[-/]\d\d|\d\.\d\d?\.20\d\d"  # 1/31/27, 31-Jan-27, 31.01.2027
@@ -25,22 +28,25 @@ _DATE = re.compile(
 )
 
 
-def scan(source: Source, reading: Reading, known: Set[int]) -> tuple[list[int], set[int]]:
-    """The checksums of its first and last dated lines, and those of `known` that it has."""
+def scan(source: Source, reading: Reading, wants_all: bool) -> tuple[list[list[int]], array[int]]:
+    """The checksums of its first and last passage of dated lines, and perhaps of all lines."""
     first: list[bytes] = []
     last: list[bytes] = []
-    found: set[int] = set()
+    checksums = array("I")
     with suppress(OrepipeError):  # its reader says why
         for text in _texts(source, reading):
             first = first or text.split(b"\n", _SEEN)[:-1]
             last = (last + text.rsplit(b"\n", _SEEN + 1)[-_SEEN - 1 : -1])[-_SEEN:]
-            if known:
-                found.update(filter(known.__contains__, map(crc32, text.split(b"\n"))))
-    return sorted({*_checksums(first)[:_KEPT], *_checksums(last)[-_KEPT:]}), found
+            if wants_all:
+                checksums.extend(map(crc32, text.split(b"\n")[:-1]))
+    passages = [_passage(first), _passage(last[::-1])[::-1]]
+    return passages if any(passages) else [], checksums
 
 
-def _checksums(lines: Iterable[bytes]) -> list[int]:
-    return [crc32(line) for line in lines if _DATE.search(line)]
+def _passage(lines: list[bytes]) -> list[int]:
+    """The outermost dated line is left out, since it may be a title, or not be finished."""
+    at = bytes(bool(_DATE.search(line)) for line in lines).find(b"\1" * (PASSAGE + 1)) + 1
+    return list(map(crc32, lines[at : at + PASSAGE])) if at else []
 
 
 def _texts(source: Source, reading: Reading) -> Iterator[bytes]:

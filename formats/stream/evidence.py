@@ -89,7 +89,7 @@ class Evidence:
             return set()
         facts = set()
         start = max((rows for rows in counted.checkpoints if rows < counted.rows), default=0)
-        if starts_alike(file, mark, min(start, len(file.opening) - 1)):
+        if _starts_alike(file, mark, min(start, len(file.opening) - 1)):
             end = file.end.passed
             agrees = all(
                 end.checkpoints.get(rows, digest) == digest
@@ -179,7 +179,7 @@ def _extent(file: LogFile, mark: Bookmark) -> str | None:
     return "equal" if is_open_row and file.at(mark.rows).next_row is None else "longer"
 
 
-def starts_alike(file: LogFile, mark: Bookmark, rows: int) -> bool:
+def _starts_alike(file: LogFile, mark: Bookmark, rows: int) -> bool:
     checkpoints = [each for each in mark.counted.checkpoints.items() if each[0] <= rows]
     return bool(checkpoints) and all(file.may_have(*each) for each in checkpoints)
 

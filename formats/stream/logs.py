@@ -162,7 +162,7 @@ class Logs:
             elif rule.action is BRANCH and file in named:
                 has_open_row = other.open_row is not None
                 marks[file] = replace(
-                    other, stamp=[], dated_lines=[], open_row_is_counted=has_open_row
+                    other, stamp=[], passages=[], open_row_is_counted=has_open_row
                 )
                 self.bookmarks.append(marks[file])
         self._retire(survey, marks)
@@ -212,7 +212,7 @@ class Logs:
 
         counted = mark.counted
         with waiting():
-            lines, repeats = survey.overlaps.look_at(file, mark, self.note)
+            passages, repeats = survey.overlaps.look_at(file, mark)
             try:
                 cursor = file.cursor_at(counted.rows, mark.last_reported_line, on_bad_line)
                 cursor.peek()  # from here on the file is open, whatever becomes of its name
@@ -222,12 +222,12 @@ class Logs:
             if file.has_moved() or cursor.passed.digest != counted.digest:
                 raise _Rotated
         mark.counted, self._reading = cursor.passed, mark
-        mark.dated_lines, mark.repeats = lines, repeats
+        mark.passages, mark.repeats = passages, repeats
         if not repeats and file in survey.verdicts:
             rule, other = survey.verdicts[file]
             if rule.note and rule.action is COUNT:
                 self.note(f"{file.name}: {rule.note.format(other=other.name)}")
-        is_known = counted.rows or lines
+        is_known = counted.rows or repeats
         self._watch = None if is_known else RepeatWatch(file, self.bookmarks, self.note)
         yield Unread(cursor, counted.rows)
         self._reading, mark.stamp = None, file.stamp

@@ -1,29 +1,25 @@
 """Finds the rows of a new file that were counted from another, as exports of the last weeks have.
 
-Dated lines show that two files have rows in common. Which rows those are is shown by the low bytes
-of their hashes, which a bookmark has for its first and last rows and for a sample between.
+Rows are left out only on two signs. The file has a passage of dated lines from one end of the
+other, and from there on its rows agree with all that the bookmark knows.
 """
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from array import array
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 
-from orepipe.formats.stream import dated_lines
-from orepipe.formats.stream.bookmarks import END_ROWS, Bookmark, low_bytes
-from orepipe.formats.stream.evidence import starts_alike, telling_runs
+from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
+from orepipe.formats.stream.dated_lines import PASSAGE, scan
+from orepipe.formats.stream.evidence import telling_runs
 from orepipe.formats.stream.log_file import LogFile
 from orepipe.formats.stream.row_digests import row_hashes
 from orepipe.miners.core.transactions import Transactions
 from orepipe.miners.tables.reading import Reading
 
-# Two files do not have so many dated lines, or so many different rows in a row, by chance.
-_TELLING = 4
-# Rows that stand in more places than this cannot show where the files overlap.
-_MOST_PLACES = 16
-# A new file with no dates is searched for the last rows of this many earlier ones.
+# A new file is searched for the last rows of this many earlier ones.
 _MOST_WATCHED = 4
 
 
@@ -32,41 +28,63 @@ class Overlaps:
         self._marks, self._reading = marks, reading
 
     @cached_property
-    def _by_line(self) -> dict[int, set[Bookmark]]:
+    def _by_first_line(self) -> dict[int, set[Bookmark]]:
         index = defaultdict(set)
         for mark in self._marks:
-            for line in mark.dated_lines:
-                index[line].add(mark)
+            for passage in filter(None, mark.passages):
+                index[passage[0]].add(mark)
         return index
 
-    def look_at(
-        self, file: LogFile, mark: Bookmark, note: Callable[[str], None]
-    ) -> tuple[list[int], list[list[int]]]:
-        """The `dated_lines` and the `repeats` for the file's bookmark."""
-        if mark.dated_lines:
-            lines, repeats = dated_lines.scan(file.source, self._reading, set())[0], mark.repeats
-        else:
-            lines, others = self._sharing(file)
-            repeats = _repeats(file, mark.rows, others, note)
-        for line in lines:
-            self._by_line[line].add(mark)
-        return lines, repeats
+    def look_at(self, file: LogFile, mark: Bookmark) -> tuple[list[list[int]], list[list[int]]]:
+        """The `passages` and the `repeats` for the file's bookmark."""
+        # An export may still have been written when it was last seen.
+        is_open = bool(self._by_first_line) and bool(mark.repeats or not mark.passages)
+        passages, lines = scan(file.source, self._reading, is_open)
+        repeats = list(mark.repeats)
+        found = (self._by_first_line[line] for line in self._by_first_line.keys() & lines)
+        for other in set().union(*found) - {mark}:
+            # Two hosts may log the very same lines, so files that start alike need another sign.
+            may_start_alike = mark.rows or other.repeats or other.path == file.path
+            for shift, rows in _overlaps(file, lines, other):
+                run = [max(rows.start, mark.rows), rows.stop]
+                if (shift or may_start_alike) and run[0] < run[1] and run not in repeats:
+                    repeats.append(run)
+        for passage in filter(None, passages):
+            self._by_first_line[passage[0]].add(mark)
+        return passages, sorted(repeats)
 
     def is_later_export(self, file: LogFile, mark: Bookmark) -> bool:
         """Whether it has gained or lost rows at its ends only, and so was not edited."""
-        rows = mark in self._sharing(file)[1] and _overlap(file, mark)
-        return bool(rows) and rows != range(mark.rows)
+        lines = scan(file.source, self._reading, True)[1] if mark.passages else array("I")
+        return any(rows != range(mark.rows) for _, rows in _overlaps(file, lines, mark))
 
-    def _sharing(self, file: LogFile) -> tuple[list[int], list[Bookmark]]:
-        lines, found = dated_lines.scan(file.source, self._reading, self._by_line.keys())
-        shared = Counter(mark for line in found for mark in self._by_line[line] if mark.rows)
-        if max(shared.values(), default=0) < _TELLING:
-            return lines, []
-        return lines, [mark for mark in reversed(self._marks) if shared[mark] >= _TELLING]
+
+def _overlaps(file: LogFile, lines: array[int], mark: Bookmark) -> Iterator[tuple[int, range]]:
+    """By each passage: where the bookmark's first row would be, and the rows that both have."""
+    counted = mark.counted
+    runs = counted.head[1 : PASSAGE + 1], counted.tail[-PASSAGE:]
+    for passage, run, at in zip(mark.passages, runs, (1, counted.rows - PASSAGE), strict=False):
+        line = _only_place(lines.tobytes(), array("I", passage).tobytes()) // lines.itemsize
+        if line < 0 or len(run) < PASSAGE or (row := _only_place(file.row_bytes, run)) < 0:
+            continue
+        rows, shift = file.row_bytes, row - at
+        # A row has one line or more, so this is the place of the passage.
+        is_there = row <= line + 1 and len(rows) - row <= len(lines) - line + PASSAGE
+        # An export's limit may cut its first or last basket.
+        inner = range(max(0, shift) + 1, len(rows) - 1)
+        known = (each for each in counted.known_rows().items() if each[0] + shift in inner)
+        if is_there and all(rows[place + shift] == low for place, low in known):
+            yield shift, range(max(0, shift), min(len(rows), shift + mark.rows))
+
+
+def _only_place(whole: bytes, part: bytes) -> int:
+    """Negative if there are several, as there are in rounds of checks."""
+    at = whole.find(part)
+    return at if at == whole.rfind(part) else -1
 
 
 class RepeatWatch:
-    """Without dated lines, rows that repeat may be an overlap or a routine, so it only says so."""
+    """Other rows that repeat may be an overlap or a routine, so it only says so."""
 
     def __init__(self, file: LogFile, marks: Sequence[Bookmark], note: Callable[[str], None]):
         self._name, self._note = file.name, note
@@ -85,54 +103,3 @@ class RepeatWatch:
                     "mine an export that overlaps the last one by itself, without --state"
                 )
                 self._others = []
-
-
-def _repeats(
-    file: LogFile, passed: int, others: list[Bookmark], note: Callable[[str], None]
-) -> list[list[int]]:
-    """`others` have the latest first. Once one fits, an older one's misfit is old news."""
-    runs = [range(passed)] if passed else []
-    for mark in others:
-        rows = _overlap(file, mark)
-        if rows and not any(rows.start in run and rows[-1] in run for run in runs):
-            runs.append(rows)
-        elif not runs:
-            ends = telling_runs(mark.counted.head) + telling_runs(mark.counted.tail)
-            if file.holds_any(ends) and not starts_alike(file, mark, _TELLING):
-                raise file.source.error(
-                    f"it repeats rows that were counted from {mark.name}, but some have changed, "
-                    "or the rows are too alike to tell which",
-                    "mine such an export by itself, without --state",
-                )
-            note(f"{file.name}: it has some lines of {mark.name} too, which so count twice")
-    return sorted([run.start, run.stop] for run in runs if run.stop > passed)
-
-
-def _overlap(file: LogFile, mark: Bookmark) -> range | None:
-    """The file's rows that are the bookmark's. None if they differ, or could be several."""
-    rows, known, fits = file.row_bytes, mark.counted.known_rows(), []
-    for shift in set(_shifts(rows, mark)):
-        # An export's limit may cut its first or last basket.
-        inner = range(max(0, shift) + 1, len(rows) - 1)
-        pairs = [(rows[at + shift], row) for at, row in known.items() if at + shift in inner]
-        is_telling = len(pairs) >= END_ROWS or len(set(pairs)) >= _TELLING
-        if is_telling and all(ours == theirs for ours, theirs in pairs):
-            fits.append(range(max(0, shift), min(len(rows), shift + mark.rows)))
-    fits.sort(key=len, reverse=True)
-    # Where rows repeat a lot, a few at the ends may fit by chance as well.
-    return fits[0] if fits and (len(fits) == 1 or len(fits[1]) < END_ROWS <= len(fits[0])) else None
-
-
-def _shifts(rows: bytes, mark: Bookmark) -> Iterator[int]:
-    """Where in the file the bookmark's first row could be, by the rows at its two ends."""
-    counted = mark.counted
-    for run, at in ((counted.head[1:], 1), (counted.tail, counted.rows - len(counted.tail))):
-        yield from (place - at for place in islice(_places(rows, run), _MOST_PLACES))
-    for size in range(_TELLING, END_ROWS + 1):  # the file has only a part of an end
-        yield from (size - counted.rows, len(rows) - size)
-
-
-def _places(rows: bytes, run: bytes) -> Iterator[int]:
-    at = -1
-    while (at := rows.find(run, at + 1)) >= 0:
-        yield at

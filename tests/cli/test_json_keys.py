@@ -18,7 +18,7 @@ def records(ids, keys):
     [
         (["ID"], ["Items"], []),
         (["id"], ["items", "ITEMS"], []),
-        (["Id"], ["Goods"], ["--items-key", "goods"]),
+        (["id"], ["Goods"], ["--items-key", "goods"]),
         (["orderNo", "order_no"], ["goods", "Goods"], ["--items-key=Goods", "--id-key=Order No"]),
     ],
 )

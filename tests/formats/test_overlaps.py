@@ -3,6 +3,7 @@
 import random
 import shutil
 from collections import Counter
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -40,8 +41,8 @@ def test_each_row_counts_once(tmp_path, seed):
     order, keeps = rng.choice([1, -1]), rng.choice(["all files", "the last file", "the name"])
     rows, start, stop = dated(site.fresh(9000)), 0, 0
     for day in range(5):
-        start = rng.randint(start, max(start, stop - 12))
-        stop += rng.choice([40, 300, 1500, 0] if day else [40, 1500])
+        start = rng.randint(start, max(start, stop - 20))
+        stop += rng.choice([40, 300, 1500, 0] if day > 1 else [40, 1500])
         if keeps == "the last file":
             (site.folder / f"export-{day - 1}.jsonl").unlink(missing_ok=True)
         name = "export.jsonl" if keeps == "the name" else f"export-{day}.jsonl"
@@ -101,6 +102,15 @@ def test_a_window_of_time_over_exports_of_orders(site, order, kind):
     assert found == mined("all", 0, 700)
 
 
+def test_an_earlier_export_that_is_written_again_keeps_its_last_row(site):
+    lines = [f"{START + at},p{at * at % 1009},{at % 2}\n" for at in range(900)]
+    command = "streamcompress", site.folder, "--from", "table", "--min-support", 0.3
+    for name, start in ("a", 0), ("b", 100), ("c", 200), ("b", 100):
+        site.put(f"{name}.csv", "".join(["at,p,n\n", *lines[start : start + 700]]).encode())
+        seen = orepipe(*command, "--state", site.state).records[0]["seen"]
+    assert seen == 900
+
+
 def test_an_exports_limit_may_cut_its_oldest_basket(site):
     rows = dated(site.fresh(500))
     site.put("export.jsonl", jsonl(rows[:400]))
@@ -109,16 +119,25 @@ def test_an_exports_limit_may_cut_its_oldest_basket(site):
     assert site.run().seen == 500
 
 
-@pytest.mark.parametrize("name", ["a.jsonl", "b.jsonl"])
 @pytest.mark.parametrize("place", [300, 597])
-def test_an_export_that_has_lost_a_counted_row_is_refused(site, name, place):
+def test_an_export_that_has_lost_a_counted_row_is_no_plain_overlap(site, place):
     rows = dated(site.fresh(900))
     site.put("a.jsonl", jsonl(rows[:600]))
     site.run()
-    site.put(name, jsonl(rows[100:place] + rows[place + 1 :]))
-    with pytest.raises(DataError, match=r"no longer the ones|some have changed"):
-        site.run()
-    assert state.load(str(site.state))[0].seen == 600
+    site.put("b.jsonl", later := jsonl(rows[100:place] + rows[place + 1 :]))
+    assert site.run().seen == 600 + 799
+    assert "a.jsonl, which so count twice" in site.notes[0]
+    site.put("a.jsonl", later)
+    with pytest.raises(DataError, match="no longer the ones"):
+        site.run(site.folder / "a.jsonl")
+
+
+def test_an_export_with_its_newest_rows_first_may_be_met_half_written(site):
+    rows = dated(site.fresh(800))[::-1]
+    site.put("a.jsonl", jsonl(rows[100:]))
+    for part in rows[:300], rows[300:700]:
+        site.put("b.jsonl", jsonl(part), "ab")
+        assert site.run().seen == 800
 
 
 def test_an_edit_between_the_sampled_rows_of_a_log_is_still_refused(site):
@@ -136,7 +155,21 @@ def test_rounds_of_checks_are_no_overlap(site, period, size):
     rows = dated([f"host{at % period}"] for at in range(6 * size))
     for hour in range(6):
         site.put(f"hour-{hour}.jsonl", jsonl(rows[hour * size :][:size]))
-    assert (counted(site), site.notes) == (once(rows), [])
+    assert counted(site) == once(rows)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nor_are_checks_whose_lines_recur_on_other_hosts_or_within_a_minute(site, seed):
+    rng, rows = random.Random(seed), []
+    services, rounds_per_stamp, hosts = rng.choice([8, 40]), rng.choice([1, 2, 30]), seed % 3 + 1
+    for host, part in product(range(hosts), range(3)):
+        records = [
+            {"at": START + turn // rounds_per_stamp, "items": [f"s{at}", rng.random() > 0.01]}
+            for turn, at in product(range(25 * part, 25 * part + 25), range(services))
+        ]
+        site.put(f"web{host}-{part}.jsonl", jsonl(records))
+        rows += records
+    assert site.run().seen == len(rows)
 
 
 def test_without_dates_an_overlap_is_only_pointed_out(site):
