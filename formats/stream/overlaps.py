@@ -10,6 +10,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
 from orepipe.formats.stream.dated_lines import PASSAGE, scan
@@ -21,6 +22,8 @@ from orepipe.miners.tables.reading import Reading
 
 # A new file is searched for the last rows of this many earlier ones.
 _MOST_WATCHED = 4
+# In a routine, a row is followed by the next check, passed or failed: fewer than three kinds.
+_SUCCESSORS, _ROWS_FOR_ROUTINE = 3, 1024
 
 
 class Overlaps:
@@ -73,12 +76,22 @@ def _overlaps(file: LogFile, lines: array[int], mark: Bookmark) -> Iterator[tupl
         # An export's limit may cut its first or last basket.
         inner = range(max(0, shift) + 1, len(rows) - 1)
         known = (each for each in counted.known_rows().items() if each[0] + shift in inner)
-        if is_there and all(rows[place + shift] == low for place, low in known):
+        if (
+            is_there
+            and not _is_routine(rows)
+            and all(rows[place + shift] == low for place, low in known)
+        ):
             yield shift, range(max(0, shift), min(len(rows), shift + mark.rows))
 
 
+def _is_routine(rows: bytes) -> bool:
+    """Rows recur, and each has few successors. One failed check would make a passage unique."""
+    first = rows[:_ROWS_FOR_ROUTINE]
+    return len(set(pairwise(first))) < min(_SUCCESSORS * len(set(first)), len(first) / _SUCCESSORS)
+
+
 def _only_place(whole: bytes, part: bytes) -> int:
-    """Negative if there are several, as there are in rounds of checks."""
+    """Negative if there is none, or there are several."""
     at = whole.find(part)
     return at if at == whole.rfind(part) else -1
 

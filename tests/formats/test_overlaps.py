@@ -172,6 +172,16 @@ def test_nor_are_checks_whose_lines_recur_on_other_hosts_or_within_a_minute(site
     assert site.run().seen == len(rows)
 
 
+def test_nor_is_one_check_that_fails_on_both_sides_of_a_rotation(site):
+    def rounds(*failures):
+        checks = product(failures, range(8))
+        return [{"day": "2027-01-31", "items": [f"s{at}", at != down]} for down, at in checks]
+
+    site.put("a.jsonl", jsonl(rounds(*[None] * 20, 2, None)))
+    site.put("b.jsonl", jsonl(rounds(None, 2, *[None] * 20)))
+    assert site.run().seen == 2 * 22 * 8
+
+
 def test_without_dates_an_overlap_is_only_pointed_out(site):
     rows = site.fresh(400)
     site.put("a.jsonl", jsonl(rows[:300]))
