@@ -60,6 +60,11 @@ def is_old(path: str) -> bool:
     return numbered(path)[1] >= 0
 
 
+def is_turned(path: str) -> bool:
+    """Whether it has a number or a date after its extension, as logrotate gives them."""
+    return unrotated(path) != split_compression(path)[0]
+
+
 def relations(path: str, other: str, logs: Container[str]) -> set[str]:
     """How a name stands to another, where `logs` are the stems of all known files.
 

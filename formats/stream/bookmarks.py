@@ -87,7 +87,8 @@ class Bookmark:
     stamp: list[int] = field(default_factory=list)
     # Another file has taken the path, and this one has not been seen since.
     is_replaced: bool = False
-    # The checksums of the lines in its first and its last passage, if it has dated lines.
+    # The checksums of its first dated lines, and of those in its first and its last passage.
+    first_lines: list[int] = field(default_factory=list)
     passages: list[list[int]] = field(default_factory=list)
     # The start and stop of each run of rows that was counted from another file, in order.
     repeats: list[list[int]] = field(default_factory=list)

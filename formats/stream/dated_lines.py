@@ -10,6 +10,7 @@ from array import array
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import islice
 from zlib import crc32
 
 from orepipe.formats.io.discovery import extension
@@ -43,18 +44,31 @@ def scan(source: Source, reading: Reading, wants_all: bool) -> tuple[list[list[i
     return passages if any(passages) else [], checksums
 
 
+def first_lines(source: Source) -> list[int]:
+    """The checksums of a log's first two dated lines. One alone among many would be a title."""
+    unfinished: list[int] = []
+    with suppress(OrepipeError):
+        text = next(_texts(replace(source, on_unfinished_line=unfinished.append), None), b"")
+        lines = [] if unfinished else text.split(b"\n", _SEEN)[:-1]
+        checksums = list(map(crc32, islice(filter(_DATE.search, lines), 2)))
+        return checksums if checksums[1:] or len(lines) <= 2 else []
+    return []
+
+
 def _passage(lines: list[bytes]) -> list[int]:
     """The outermost dated line is left out, since it may be a title, or not be finished."""
     at = bytes(bool(_DATE.search(line)) for line in lines).find(b"\1" * (PASSAGE + 1)) + 1
     return list(map(crc32, lines[at : at + PASSAGE])) if at else []
 
 
-def _texts(source: Source, reading: Reading) -> Iterator[bytes]:
-    kinds = source.format, extension(unrotated(source.path))[1:]
+def _texts(source: Source, reading: Reading | None) -> Iterator[bytes]:
+    """A workbook has lines only if there is a `reading` to choose its sheet."""
+    kinds = {source.format, extension(unrotated(source.path))[1:]}
     source = replace(source, skip=lambda error: None)
-    if "xlsx" in kinds:
+    if "xlsx" in kinds and reading:
         from orepipe.formats.tables.xlsx import sheet_as_csv
 
         source = sheet_as_csv(source, reading)[0]
-    if "parquet" not in kinds:
-        yield from (chunk.data for chunk in source.chunks())
+    elif kinds & {"xlsx", "parquet"}:
+        return
+    yield from (chunk.data for chunk in source.chunks())

@@ -49,7 +49,7 @@ class Evidence:
                     content = self._against_bookmark(file, other, facts)
                 else:
                     rows, content = 0, self._against_file(file, other, facts)
-                if content:
+                if content and not _have_other_dates(file, other, facts):
                     yield Pair(file, other, frozenset(facts | content), rows)
 
     def _keys(self, other: Other) -> Iterator[Hashable]:
@@ -142,6 +142,15 @@ class Evidence:
             and each.end == file.end
             for each in self._changed
         )
+
+
+def _have_other_dates(file: LogFile, other: Other, facts: set[str]) -> bool:
+    """Two hosts' heartbeats have the same items. But rotation keeps each line as it was."""
+    is_log = "same-name" in facts or any(map(rotation.is_turned, (file.path, other.path)))
+    if not is_log or file.path == other.path:
+        return False
+    ours, theirs = file.first_lines, other.first_lines
+    return bool(ours and theirs) and set(ours).isdisjoint(theirs)
 
 
 def _holding(**facts: bool) -> set[str]:

@@ -14,6 +14,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from orepipe.formats.io.source import CutShort, Source
+from orepipe.formats.stream import dated_lines
 from orepipe.formats.stream.bookmarks import Fingerprint, low_bytes
 from orepipe.formats.stream.row_digests import row_hashes, running_digests
 from orepipe.miners.core.errors import DataError, OrepipeError
@@ -160,6 +161,10 @@ class LogFile:
     def opening(self) -> list[int]:
         """The digests of the first 0, 1, 2, ... rows."""
         return [0, *running_digests(self._opening_hashes, 0)]
+
+    @cached_property
+    def first_lines(self) -> list[int]:
+        return dated_lines.first_lines(self.source)
 
     def may_have(self, rows: int, digest: int) -> bool:
         """A quick test, which is sure only within the opening."""

@@ -213,6 +213,7 @@ class Logs:
         counted = mark.counted
         with waiting():
             passages, repeats = survey.overlaps.look_at(file, mark)
+            first_lines = file.first_lines
             try:
                 cursor = file.cursor_at(counted.rows, mark.last_reported_line, on_bad_line)
                 cursor.peek()  # from here on the file is open, whatever becomes of its name
@@ -222,7 +223,7 @@ class Logs:
             if file.has_moved() or cursor.passed.digest != counted.digest:
                 raise _Rotated
         mark.counted, self._reading = cursor.passed, mark
-        mark.passages, mark.repeats = passages, repeats
+        mark.first_lines, mark.passages, mark.repeats = first_lines, passages, repeats
         if not repeats and file in survey.verdicts:
             rule, other = survey.verdicts[file]
             if rule.note and rule.action is COUNT:

@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
+from orepipe.formats.io.rotation import is_turned
 from orepipe.formats.stream.bookmarks import Bookmark, low_bytes
 from orepipe.formats.stream.dated_lines import PASSAGE, scan
 from orepipe.formats.stream.evidence import telling_runs
@@ -102,6 +103,7 @@ class RepeatWatch:
     def __init__(self, file: LogFile, marks: Sequence[Bookmark], note: Callable[[str], None]):
         self._name, self._note = file.name, note
         latest = [mark for mark in marks if mark.stamp][-_MOST_WATCHED:]
+        latest = [mark for mark in latest if not is_turned(mark.path)]  # logrotate repeats nothing
         # Files that start alike have been judged already.
         self._others = [
             it for it in latest if it.counted.checkpoints.get(1) not in file.opening[1:2]

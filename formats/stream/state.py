@@ -5,7 +5,7 @@ line gives, and the CRC-32 of all that. It holds a summary, or the rows of a `wi
 Version 1 has only summaries, with no bounds for items, no scales, no options for reading and
 less in each bookmark. Version 2 has no encoding and no bounds for pairs. In version 3, no scale
 has a unit. Versions 4 and 5 keep no `headers`.
-Before version 8, a bookmark has no `head`, `sample`, `passages` or `repeats`.
+Before version 8, a bookmark has no `head`, `sample`, `first_lines`, `passages` or `repeats`.
 Each reads its logs by rules of its own. Later releases must open them all.
 """
 

@@ -11,7 +11,7 @@ import pytest
 from orepipe.formats.stream import state
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.stream import Window
-from tests.formats.test_logs import Site
+from tests.formats.test_logs import BEAT, Site
 from tests.support import FIXTURES, jsonl, orepipe
 
 START = 1_800_000_000
@@ -180,6 +180,15 @@ def test_nor_is_one_check_that_fails_on_both_sides_of_a_rotation(site):
     site.put("a.jsonl", jsonl(rounds(*[None] * 20, 2, None)))
     site.put("b.jsonl", jsonl(rounds(None, 2, *[None] * 20)))
     assert site.run().seen == 2 * 22 * 8
+
+
+@pytest.mark.parametrize("size", [1, 30])
+@pytest.mark.parametrize("names", [("a/ev.jsonl.1", "b/ev.jsonl"), ("ev.jsonl.1", "ev.jsonl")])
+def test_heartbeats_of_other_dates_are_no_copy(site, names, size):
+    for name, rows, first in zip(names, (size, 50), (0, 1000), strict=True):
+        (site.folder / name).parent.mkdir(exist_ok=True)
+        site.put(name, jsonl(dated(BEAT * rows, first)))
+    assert (site.run().seen, site.notes) == (size + 50, [])
 
 
 def test_without_dates_an_overlap_is_only_pointed_out(site):
