@@ -16,7 +16,14 @@ from benchmarks import recipes
 from benchmarks.wrapper_trials import ITEM_STEP
 from orepipe.formats.wrappers.page_input import html_page
 from orepipe.miners.wrappers import Example, Extractor, learn_wrapper
-from orepipe.miners.wrappers.apply.choosing import SUSPICIONS, Found, deserted, readings, witness_of
+from orepipe.miners.wrappers.apply.choosing import (
+    SUSPICIONS,
+    TIED,
+    Found,
+    deserted,
+    readings,
+    witness_of,
+)
 from orepipe.miners.wrappers.apply.field_reader import FieldReader
 from orepipe.miners.wrappers.apply.ranking import PageView
 from orepipe.miners.wrappers.features.extractor import SPELLINGS
@@ -257,7 +264,7 @@ def fit(cases):
         for source, is_fallback, found in (e for e in consulted(case, model) if e[2].values):
             f1, is_right = case.rightness(found)
             standing = source.standing(is_fallback)
-            unweighed = (*source.usual_signs, *SUSPICIONS)
+            unweighed = (*source.usual_signs, *SUSPICIONS, TIED)
             signs = {n: size for n, size in found.signs.items() if n not in unweighed}
             # Right values on pages with a deletion are many, and unlike those of real pages.
             if "beside a gap" not in case.kind and not (is_right and case.deleted):

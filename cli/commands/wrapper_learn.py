@@ -143,10 +143,15 @@ def _report(run: Run, faults: list[DataError]) -> None:
 
 
 def _warn(run: Run, wrapper: "Wrapper", examples: list["Example"]) -> None:
-    from orepipe.miners.wrappers.learn.misses import doubts, misses
+    from orepipe.miners.wrappers.learn.misses import doubts, guesses, misses
 
     for name in wrapper.unlearned_names:
         run.note(f"warning: the field {name} is empty in every example, so it will stay empty")
+    for name in guesses(wrapper):
+        run.note(
+            f"warning: the place of {name} is a guess, so it scores at most 0.5; name the field "
+            "after its label on the page, add an example with another value, or pin it with --css"
+        )
     for doubt in doubts(wrapper, examples):
         run.note(f"warning: --flat will leave {doubt.field} empty where {doubt}")
     found = list(misses(wrapper, examples))

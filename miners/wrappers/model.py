@@ -170,6 +170,11 @@ class Odds(_Part):
     least: float | None = None  # a node whose `evidence` adds up to less than this is left out
     evidence: dict[str, float] = field(default_factory=dict)  # that it is the value at all
 
+    @property
+    def most(self) -> float:
+        """What the signs add at best."""
+        return round(sum(max(0.0, each) for each in self.weights.values()), 2)
+
 
 @dataclass(repr=False, eq=False)
 class Field(_Part):

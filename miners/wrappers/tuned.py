@@ -39,6 +39,7 @@ TAKEN_COST = 0.25  # of a place that another field has
 BARE_PART_COST = 0.587  # of being only part of a text
 SMALL_PART_COST = 0.1  # times the log of how much longer that text is
 ATTRIBUTE_COST = 0.9
+CHANCE_LETTERS = 3.0  # a value with fewer letters and digits may stand anywhere by chance
 
 # The merit of a group of places, one from each example.
 ALIKE = 0.285  # places that are less similar get rules of their own

@@ -147,3 +147,11 @@ def test_selectors_are_the_simplest_that_agree(tmp_path):
     title, isbn = orepipe("wrapper-learn", *arguments, stdin=PAGES).records
     assert title == {"field": "title", "css": "h1::text", "agrees": 1.0, "pages": 3}
     assert (isbn["css"], isbn["re"]) == ("li::text", "(?s):(.*)")
+
+
+def test_a_place_that_is_a_guess_gets_a_warning(tmp_path):
+    page = {"id": 0, "html": "<h1>Ash</h1><p>Grade: 2</p><ul><li>Size: <b>2</b></ul>"}
+    for name, warns in ("level", True), ("grade", False):
+        options = examples_option(tmp_path, [{"id": 0, "fields": {name: ["2"]}}])
+        told = orepipe("wrapper-learn", *options, stdin=[page]).stderr
+        assert (f"the place of {name} is a guess, so it scores at most 0.5; name" in told) == warns

@@ -23,6 +23,8 @@ from orepipe.miners.wrappers.model import (
 UNLIKE, MOVED, MISSHAPEN = SUSPICIONS = "unlike", "moved", "misshapen"
 # An element that was replaced looks just like one that was renamed, so neither is the likelier.
 EVEN_CHANCE = 0.5
+# Nor can a page show which of two like texts in a row was inserted.
+TIED = "tied"
 _NOT_LETTERS = re.compile(r"[\W_]+")
 
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.choosing import (
+    EVEN_CHANCE,
     MISSHAPEN,
     MOVED,
+    TIED,
     UNLIKE,
     Found,
     deserted,
@@ -70,8 +72,10 @@ class FieldReader:
             values[name] = best.values
             if best.signs.get(UNLIKE):
                 unlike.append(name)
-            is_suspect |= field.presence == 1 and best.is_suspect
+            is_suspect |= field.presence == 1 and (best.is_suspect or TIED in best.signs)
             scores += best.score
+            if TIED in best.signs:  # after the sum, or a template that overlooks the tie would win
+                best = best._replace(score=min(best.score, EVEN_CHANCE))
             # What has passed on its evidence is no stray text, however low its chance.
             has_passed = best.values and best.field.odds and best.field.odds.evidence
             total += best.signs["score"] if has_passed else best.score
@@ -151,6 +155,8 @@ def _signs(
 ) -> dict[str, float]:
     """What speaks against a node that is not quite like the examples."""
     signs = _differences(candidates, node, view)
+    if rule.skips and "position" in signs and _follows_its_like(candidates, node, view, rule):
+        signs[TIED] = 1.0
     if raised_mark(view.index.packed, node):
         signs.pop("form", None)  # cents are only the end of the value
     signs["gap"] = follows_a_gap(view.index, node)
@@ -162,6 +168,17 @@ def _signs(
     moved = max(signs.pop("before", 0), signs.pop("position", 0), signs.get("container", 0))
     signs["stranger"] = looks * moved
     return signs
+
+
+def _follows_its_like(candidates: Candidates, node: int, view: PageView, rule: Rule) -> bool:
+    """Whether the text before it passes too, and looks no less like the examples."""
+    for hit in candidates.hits(1.0):
+        if view.index.text_after(hit.node) == node and not candidates.is_unlike(hit.node):
+            own, other = candidates.differences(node), candidates.differences(hit.node)
+            looks = ["tag", "class", "container", *["form"] * (rule.holds == "digit")]
+            is_like = all(other.get(each, 0) <= own.get(each, 0) for each in looks)
+            return is_like and view.values(hit.node, rule) not in ([], view.values(node, rule))
+    return False
 
 
 def _is_unlike(

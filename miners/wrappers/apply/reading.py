@@ -123,6 +123,9 @@ def _text_through(index: PageIndex, node: cython.int, markup: Markup) -> str | N
     end = index.end_of(element)
     if end - start <= 1:
         return None
+    if markup.within == "h1" or markup.within in _HEADINGS:  # a link such as [edit] ends it
+        for each in range(end - 2, node, -1):
+            end = each if tree.label(each) == "a" and tree.text(each + 1)[:1] == "[" else end
     if markup.from_start and tree.label(element) == markup.within:
         inline |= _INLINE_IN_LINES  # the examples' element held the value and nothing else
     for each in range(start, end):

@@ -30,6 +30,8 @@ MAX_PLACES = 200
 _LABEL_TAGS = ("th", "dt", "label")
 _HEADINGS = ("h1", "h2", "h3", "h4")
 _LABEL_CLASS = re.compile(r"label|\bkey\b|\blbl", re.IGNORECASE)
+# What ends a clause, so that a label may start after it: "Added in 2019 | Level: 2".
+_CLAUSE_END = re.compile(r"[|,;.(·•]|\s[-–—]\s")
 
 
 def _alphabetic(text: str) -> str:
@@ -90,6 +92,12 @@ class ExamplePage:
         """A measure of position that does not depend on the page's white space."""
         return bisect_left(self.text_nodes, node)
 
+    def lead(self, node: int) -> str:
+        """The last text before the node that is more than a mark, such as a label's colon."""
+        at = self.texts_before(node)
+        texts = map(self.index.packed.text, reversed(self.text_nodes[max(0, at - 2) : at]))
+        return next(filter(letters, texts), "")
+
     @cached_property
     def paths(self) -> list[int]:
         """Two nodes, of any pages, have one number if the tags from the root down are the same."""
@@ -130,6 +138,11 @@ class ExamplePage:
     def _is_caseless(self) -> bool:
         words = [value for each in self.fields.values() for value in each if not LINK.match(value)]
         return any(" " in each for each in words) and "".join(words).islower()
+
+    def is_short(self, name: str) -> bool:
+        """Whether the field has one value, so short that it may stand anywhere by chance."""
+        values = self.fields[name]
+        return len(values) == 1 and len(letters(values[0])) < tuned.CHANCE_LETTERS
 
     def is_value(self, text: str) -> bool:
         return (letters(text) or text) in self._values
@@ -225,9 +238,13 @@ class ExamplePage:
             *self._text.holding(value)
         }
         shortest = sorted(holding, key=lambda node: (len(texts[node] or value), node))
+        # However many shorter texts there are, one near the name of the value's field is kept.
+        names = [letters(name) for name, own in self.fields.items() if value in own[:1]]
+        near = ((n, letters(self.lead(n) + (texts[n] or ""))) for n in shortest[MAX_PLACES:])
+        named = [node for node, own in near if any(name in own for name in names)]
         in_text = [
             (node, TEXT_NODE if self.tree.labels[node] == TEXT else ELEMENT)
-            for node in sorted(shortest[:MAX_PLACES])
+            for node in sorted({*shortest[:MAX_PLACES], *named[:MAX_PLACES]})
         ]
         in_attributes = [
             (node, source)
@@ -294,6 +311,13 @@ class Place:
     def heading(self) -> str:
         """The tag of the heading that it stands in, if any."""
         return next((tag for tag in (self.tag, self.outer_tag) if tag in _HEADINGS), "")
+
+    def is_labelled(self, name: str) -> bool:
+        """Whether `name` is the label right before it, in its own text or in an earlier one."""
+        before = self.span.text[: self.span.start]
+        clauses = _CLAUSE_END.split(before if letters(before) else self.page.lead(self.node))
+        label = next(filter(None, map(letters, reversed(clauses))), None)
+        return label == letters(name) and not self.source.startswith("@")
 
     def as_element(self) -> "Place":
         """The same value, read from the whole of the element that holds it."""

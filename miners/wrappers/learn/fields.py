@@ -9,11 +9,17 @@ from statistics import fmean
 from orepipe.miners.core.errors import DataError
 from orepipe.miners.wrappers import tuned
 from orepipe.miners.wrappers.apply.cuts import apply_cut
-from orepipe.miners.wrappers.apply.reading import text_at, twins_after, values_at
+from orepipe.miners.wrappers.apply.reading import as_shown, text_at, twins_after, values_at
 from orepipe.miners.wrappers.features.feature_types import FEATURE_TYPES, OF_ROWS
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
-from orepipe.miners.wrappers.learn.grouping import Choice, cut_alike, groups_of, read_alike
-from orepipe.miners.wrappers.learn.matching import match_key
+from orepipe.miners.wrappers.learn.grouping import (
+    MAX_CHOICES,
+    Choice,
+    cut_alike,
+    groups_of,
+    read_alike,
+)
+from orepipe.miners.wrappers.learn.matching import letters, match_key
 from orepipe.miners.wrappers.learn.sources import (
     Source,
     best_of,
@@ -62,7 +68,7 @@ def field_sources(pages: Sequence[ExamplePage]) -> dict[str, list[Source]]:
                 for page in own
                 if page.fields[name]
             }
-            sources += learner.sources(choices)
+            sources += learner.sources(_under_label(name, choices))
         except DataError as error:
             refusal = error
             for page in own:
@@ -107,6 +113,23 @@ def _choices(
         is_in_order = has_twin and page.is_item
         choices += [Choice(e, others, not free) for e in (free or own)[: is_in_order or None]]
     return sorted(choices, key=lambda each: (each.place.source[0] == "@", each.place.node))
+
+
+def _under_label(
+    name: str, choices: dict[ExamplePage, list[Choice]]
+) -> dict[ExamplePage, list[Choice]]:
+    """A short or frequent value is sought under its field's name, if each page has it there."""
+    is_common = any(page.is_short(name) or len(own) > MAX_CHOICES for page, own in choices.items())
+    if not is_common or any(len(page.fields[name]) > 1 for page in choices):
+        return choices
+    labelled = {p: [e for e in own if e.place.is_labelled(name)] for p, own in choices.items()}
+    groups = groups_of(labelled) if all(labelled.values()) else []
+    if not any(len(group) == len(choices) for _, group in groups):
+        return choices
+    return {
+        page: [each for each in own if each in labelled[page] or meaning_of(each.place)]
+        for page, own in choices.items()
+    }
 
 
 def _spot(place: Place) -> Spot:
@@ -190,6 +213,11 @@ class _NodeLearner:
         is_value = partial(self._is_further_value, places[0].source, cut)
         rule = RuleTrainer(places, self._pages, is_value).rule_for_one()
         rule = replace(rule, cut=cut, markup=_markup(places), holds=_holds(places))
+        mark, *other_marks = set(map(_anchor_mark, places))
+        if mark is not None and not (other_marks or cut.before):
+            is_first = all(place.node == place.element + 1 for place in places)
+            rule.markup = Markup(places[0].tag, is_first, is_prose=True)
+            rule.cut = replace(cut, before=mark, before_count=-1) if mark else cut
         rule.twins = all(
             match_key(value) in self._wanted[place.page]
             for place in places
@@ -268,3 +296,13 @@ def _markup(places: Sequence[Place]) -> Markup | None:
     is_prose = words >= tuned.PROSE_WORDS or all(place.span.is_sentence for place in places)
     is_prose |= is_whole and words >= tuned.MARKUP_WORDS and places[0].tag in ("td", "dd")
     return Markup(places[0].tag, is_whole, is_prose)
+
+
+def _anchor_mark(place: Place) -> str | None:
+    """The text of the link that ends its heading, such as `#` or nothing. None if it has words."""
+    index = place.page.index
+    rest = range(place.node + 1, index.end_of(place.element))
+    if place.tag != place.heading or "a" not in map(index.packed.label, rest):
+        return None
+    mark = as_shown("".join(map(index.packed.text, rest)))
+    return None if place.source != TEXT_NODE or letters(mark) else mark

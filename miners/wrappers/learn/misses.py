@@ -66,6 +66,14 @@ def doubts(wrapper: Wrapper, examples: Iterable[Example]) -> list["Doubt"]:
     return list(found.values())
 
 
+def guesses(wrapper: Wrapper) -> list[str]:
+    """The fields whose first source has at best an even chance, whatever a page shows."""
+    groups = [template.fields for template in wrapper.templates]
+    groups += [each.item_fields for template in wrapper.templates for each in template.listings]
+    odds = ((name, field.odds) for fields in groups for name, field in fields.items())
+    return list(dict.fromkeys(name for name, own in odds if own and own.base + own.most <= 0))
+
+
 def _unmatched(
     records: Sequence[Wanted], found: Sequence[Mapping[str, Any]], prefix: str
 ) -> Iterator[_Difference]:

@@ -16,9 +16,10 @@ from orepipe.miners.wrappers.apply.reading import follows_a_gap, is_label
 from orepipe.miners.wrappers.features.feature_types import key_of
 from orepipe.miners.wrappers.learn.example_page import ExamplePage, Place
 from orepipe.miners.wrappers.learn.lists import list_sources
-from orepipe.miners.wrappers.learn.matching import match_key, same_in_any_order
+from orepipe.miners.wrappers.learn.matching import letters, match_key, same_in_any_order
 from orepipe.miners.wrappers.learn.priors import is_layout
 from orepipe.miners.wrappers.model import (
+    CONFIRMED,
     ELEMENT,
     VERDICTS,
     Cut,
@@ -45,6 +46,7 @@ class Source:
     traits: Traits
     place: Place | None = None  # of its first value, if it is a node
     usual_signs: tuple[str, ...] = ()  # those that its examples show too
+    is_guess: bool = False  # whether other places would explain the examples as well
 
     @property
     def kind(self) -> str:
@@ -76,6 +78,9 @@ class Source:
             least if evidence else None,
             evidence,
         )
+        if self.is_guess:  # at best an even chance, which another source cannot raise
+            odds.weights.pop(CONFIRMED, None)
+            odds = replace(odds, base=min(odds.base, -odds.most))
         return replace(self.field, odds=odds)
 
 
@@ -211,6 +216,7 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
         misread.append((sum(bool(found[page]) for page in wrong), len(wrong)))
         if source.sort == "list" and all(_is_nearly(found[page], wanted[page]) for page in pages):
             nearly.append(source)
+        source.is_guess = _is_guess(source, name, pages)
         is_h1 = source.place is not None and source.place.heading == "h1"
         source.traits |= {
             # Where a lesser heading has the value too, the `h1` is the page's own headline.
@@ -224,6 +230,25 @@ def tried(sources: Sequence[Source], name: str, pages: Sequence[ExamplePage]) ->
     kept = [each for each, own in zip(sources, misread, strict=True) if own[0] <= fewest[0]]
     # Read node by node, sentences fit only the example. A list that nearly fits is better.
     return kept + nearly * all(each.sort != "list" for each in kept)
+
+
+def _is_guess(source: Source, name: str, pages: Sequence[ExamplePage]) -> bool:
+    """Whether short values stand in several sorts of place, and nothing speaks for this one."""
+    wanted = {page: page.fields[name] for page in pages if page.fields[name]}
+    values = {tuple(each) for each in wanted.values()}
+    is_short = all(page.is_short(name) for page in wanted)
+    if not (is_short and (place := source.place)) or source.sort == "meaning":
+        return False
+    rule, *other_rules = source.field.first
+    is_named = any(letters(name) in letters(each.partition(": ")[2]) for each in rule.names)
+    # Different values are unlikely to stand in one sort of place by chance, if it is a rare one.
+    is_borne_out = len(values) > 1 and not other_rules and (rule.names or place.page.is_item)
+    if place.is_labelled(name) or is_named or is_borne_out:
+        return False
+    return all(
+        len({page.paths[e.node] for e in page.places_if_any(own) if e.source[0] != "@"}) > 1
+        for page, own in wanted.items()
+    )
 
 
 def _is_nearly(found: Sequence[str], wanted: Sequence[str]) -> bool:
