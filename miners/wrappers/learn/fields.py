@@ -19,7 +19,7 @@ from orepipe.miners.wrappers.learn.grouping import (
     groups_of,
     read_alike,
 )
-from orepipe.miners.wrappers.learn.matching import letters, match_key
+from orepipe.miners.wrappers.learn.matching import amounts, letters, match_key
 from orepipe.miners.wrappers.learn.sources import (
     Source,
     best_of,
@@ -118,8 +118,14 @@ def _choices(
 def _under_label(
     name: str, choices: dict[ExamplePage, list[Choice]]
 ) -> dict[ExamplePage, list[Choice]]:
-    """A short or frequent value is sought under its field's name, if each page has it there."""
-    is_common = any(page.is_short(name) or len(own) > MAX_CHOICES for page, own in choices.items())
+    """A short value or a frequent number is sought under its field's name, if each page has it so.
+
+    Their other places are mostly chance, whereas those of a frequent name are copies.
+    """
+    is_common = any(
+        page.is_short(name) or (len(own) > MAX_CHOICES and amounts(page.fields[name][0]))
+        for page, own in choices.items()
+    )
     if not is_common or any(len(page.fields[name]) > 1 for page in choices):
         return choices
     labelled = {p: [e for e in own if e.place.is_labelled(name)] for p, own in choices.items()}

@@ -38,6 +38,13 @@ def test_a_short_value_is_learned_under_the_name_of_its_field(label, grades, row
     assert guesses(wrapper) == []
 
 
+def test_a_frequent_number_is_learned_under_the_name_of_its_field():
+    def part(size):
+        return page(f"<p>Size: {size} at most</p>" + "<p><b>Default:</b> <code>1024</code>" * 20)
+
+    assert fields(learned((part(1024), {"size": "1024"})), part(512)) == {"size": ["512"]}
+
+
 @pytest.mark.parametrize("grades", ["2", "22"])
 def test_a_short_value_with_nothing_to_choose_its_place_is_a_guess(grades):
     wrapper = wrapper_of("level", grades)
