@@ -110,9 +110,11 @@ def read_stream(source: Source, reading: Reading) -> Iterator[Transactions]:
 
 def look_ahead(sources: Sequence[Source], reading: Reading) -> None:
     """Where the first file is too short to show its layout, take that of the longest."""
+    if reading.headers:
+        return
     files = [it for it in sources if it.format in ("csv", "xlsx")]
     files = [it for it in files if it.is_file and os.path.exists(it.path)]
-    if reading.headers or len(files) < 2 or files[0] is not sources[0]:
+    if len(files) < 2 or files[0] is not sources[0]:
         return
     if os.path.getsize(files[0].path) < _SHORT_FILE and _headers(files[0], reading) is None:
         longest = max(files, key=lambda file: os.path.getsize(file.path))

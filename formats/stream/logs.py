@@ -153,8 +153,8 @@ class Logs:
                 )
         marks = {file: mark for mark, file in survey.unchanged.items()}
         for file, (rule, other) in survey.verdicts.items():
-            if rule.note and file in named and rule.action is not COUNT:
-                self.note(f"{file.name}: {rule.note.format(other=other.name)}")
+            if file in named and rule.action is not COUNT:  # that one waits for the overlaps
+                self._note_guess(file, rule, other)
             if not isinstance(other, Bookmark):
                 continue
             if rule.action in (GO_ON, PASS):
@@ -175,6 +175,10 @@ class Logs:
             mark.path, mark.format, mark.is_replaced = file.path, file.source.format, False
             mark.inode, mark.generation = file.inode, file.generation
         return marks
+
+    def _note_guess(self, file: LogFile, rule: Rule, other: Other) -> None:
+        if rule.note:
+            self.note(f"{file.name}: {rule.note.format(other=other.name)}")
 
     def _retire(self, survey: _Survey, marks: dict[LogFile, Bookmark]) -> None:
         """Notes the bookmarks whose paths other files have taken."""
@@ -224,10 +228,8 @@ class Logs:
                 raise _Rotated
         mark.counted, self._reading = cursor.passed, mark
         mark.first_lines, mark.passages, mark.repeats = first_lines, passages, repeats
-        if not repeats and file in survey.verdicts:
-            rule, other = survey.verdicts[file]
-            if rule.note and rule.action is COUNT:
-                self.note(f"{file.name}: {rule.note.format(other=other.name)}")
+        if not repeats and (verdict := survey.verdicts.get(file)) and verdict[0].action is COUNT:
+            self._note_guess(file, *verdict)
         is_known = counted.rows or repeats
         self._watch = None if is_known else RepeatWatch(file, self.bookmarks, self.note)
         yield Unread(cursor, counted.rows)

@@ -30,6 +30,7 @@ _SUCCESSORS, _ROWS_FOR_ROUTINE = 3, 1024
 class Overlaps:
     def __init__(self, marks: Sequence[Bookmark], reading: Reading) -> None:
         self._marks, self._reading = marks, reading
+        self._later: dict[tuple[LogFile, Bookmark], bool] = {}
 
     @cached_property
     def _by_first_line(self) -> dict[int, set[Bookmark]]:
@@ -44,12 +45,12 @@ class Overlaps:
         # An export may still have been written when it was last seen.
         is_open = bool(self._by_first_line) and bool(mark.repeats or not mark.passages)
         passages, lines = scan(file.source, self._reading, is_open)
-        repeats = list(mark.repeats)
+        repeats, packed = list(mark.repeats), lines.tobytes()
         found = (self._by_first_line[line] for line in self._by_first_line.keys() & lines)
         for other in set().union(*found) - {mark}:
             # Two hosts may log the very same lines, so files that start alike need another sign.
             may_start_alike = mark.rows or other.repeats or other.path == file.path
-            for shift, rows in _overlaps(file, lines, other):
+            for shift, rows in _overlaps(file, packed, other):
                 run = [max(rows.start, mark.rows), rows.stop]
                 if (shift or may_start_alike) and run[0] < run[1] and run not in repeats:
                     repeats.append(run)
@@ -59,21 +60,23 @@ class Overlaps:
 
     def is_later_export(self, file: LogFile, mark: Bookmark) -> bool:
         """Whether it has gained or lost rows at its ends only, and so was not edited."""
-        lines = scan(file.source, self._reading, True)[1] if mark.passages else array("I")
-        return any(rows != range(mark.rows) for _, rows in _overlaps(file, lines, mark))
+        if mark.passages and (file, mark) not in self._later:
+            found = _overlaps(file, scan(file.source, self._reading, True)[1].tobytes(), mark)
+            self._later[file, mark] = any(rows != range(mark.rows) for _, rows in found)
+        return self._later.get((file, mark), False)
 
 
-def _overlaps(file: LogFile, lines: array[int], mark: Bookmark) -> Iterator[tuple[int, range]]:
+def _overlaps(file: LogFile, lines: bytes, mark: Bookmark) -> Iterator[tuple[int, range]]:
     """By each passage: where the bookmark's first row would be, and the rows that both have."""
-    counted = mark.counted
+    counted, size = mark.counted, array("I").itemsize
     runs = counted.head[1 : PASSAGE + 1], counted.tail[-PASSAGE:]
     for passage, run, at in zip(mark.passages, runs, (1, counted.rows - PASSAGE), strict=False):
-        line = _only_place(lines.tobytes(), array("I", passage).tobytes()) // lines.itemsize
+        line = _only_place(lines, array("I", passage).tobytes()) // size
         if line < 0 or len(run) < PASSAGE or (row := _only_place(file.row_bytes, run)) < 0:
             continue
         rows, shift = file.row_bytes, row - at
         # A row has one line or more, so this is the place of the passage.
-        is_there = row <= line + 1 and len(rows) - row <= len(lines) - line + PASSAGE
+        is_there = row <= line + 1 and len(rows) - row <= len(lines) // size - line + PASSAGE
         # An export's limit may cut its first or last basket.
         inner = range(max(0, shift) + 1, len(rows) - 1)
         known = (each for each in counted.known_rows().items() if each[0] + shift in inner)
