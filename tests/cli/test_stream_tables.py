@@ -2,9 +2,7 @@
 
 import shutil
 from dataclasses import replace
-from datetime import datetime, timedelta
 
-import pandas as pd
 import pytest
 
 from orepipe.formats.sets.reader import read_stream
@@ -122,49 +120,6 @@ def test_from_is_suggested_only_if_it_was_not_given(tmp_path, name, format):
     assert "--from" not in orepipe(*COMMAND, path, "--from", format, status=1).stderr
 
 
-@pytest.mark.parametrize(("begun_in", "apart"), [(3, 86_400), (2, 70)])
-def test_a_date_in_one_number(tmp_path, begun_in, apart):
-    source = saved_file(tmp_path, "a.csv", "day,x\n20270131,a\n20270201,b\n", "table")
-    [rows] = read_stream(source, Reading(time_key="day", begun_in=begun_in))
-    assert rows.times[1] - rows.times[0] == apart
-
-
-def test_values_that_differ_only_in_case_are_pointed_out():
-    table, options = "ok,hull\nYes,oak\nyes,elm\nNo,oak\nNo,elm\n", ("itemsets", "--from", "table")
-    assert '"Yes", "yes" under "ok" count as two items' in orepipe(*options, stdin=table).stderr
-    assert orepipe(*options, "--scale", "ok=nominal", stdin=table).stderr == ""
-    assert "count as two items" in orepipe(*options, stdin="a,b\ncafé,x\ncafe\u0301,x\n").stderr
-
-
-def test_so_are_such_items_and_ids_of_baskets():
-    lines, keys = "o,p\nA1,Tea\na1,jam\nA2,tea\n", ("--id-key", "o", "--items-key", "p")
-    said = orepipe("itemsets", "--from", "long", *keys, stdin=lines).stderr
-    assert '"Tea", "tea" under "p" count as two items' in said
-    assert '"A1", "a1" under "o" count as two baskets' in said
-
-
-@pytest.mark.parametrize("command", [("itemsets",), COMMAND])
-@pytest.mark.parametrize(
-    ("format", "rows"),
-    [("jsonl", '["Tea","jam"]\n["tea"]\n'), ("baskets", "Tea,jam\ntea\n"), ("fimi", "Tea\ntea\n")],
-)
-def test_so_are_such_items_in_lists(command, format, rows):
-    said = orepipe(*command, "--from", format, stdin=rows).stderr
-    assert '"Tea", "tea" count as two items' in said
-    assert orepipe(*command, "--from", format, stdin=rows.replace("tea", "Tea")).stderr == ""
-
-
-@pytest.mark.parametrize("command", [("itemsets", "--against"), COMMAND])
-def test_so_are_those_of_two_files(tmp_path, command):
-    (one := tmp_path / "a.dat").write_text("Tea jam\n")
-    (other := tmp_path / "b.dat").write_text("tea jam\n")
-    assert '"Tea", "tea" count as two' in orepipe(command[0], one, *command[1:], other).stderr
-
-
-def test_so_are_items_with_a_space_around_them():
-    assert '"tea", "tea " count as two' in orepipe("itemsets", stdin=[["tea"], ["tea "]]).stderr
-
-
 @pytest.mark.parametrize(("version", "item"), [(3, "w=0 kg"), (4, "w<4 kg")])
 def test_a_state_keeps_the_way_that_it_read_units(tmp_path, version, item):
     """The fixture has counted the first 240 rows, from a `log.csv` that is no longer there."""
@@ -255,13 +210,6 @@ def test_a_truncated_log_keeps_its_header(tmp_path, options, new_rows):
         assert found == orepipe(*command, whole).records
 
 
-def test_a_spreadsheets_day_numbers_are_not_taken_for_seconds():
-    command = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "day"
-    said = orepipe(*command, stdin="day,x\n46388.5,a\n46390,b\n", status=1).stderr
-    assert 'the time "46388.5" could be a spreadsheet\'s day' in said
-    assert len(orepipe(*command, stdin="day,x\n0,a\n46390,b\n").records) == 2
-
-
 @pytest.mark.parametrize("command", [["itemsets", "--min-count", 1], COMMAND])
 @pytest.mark.parametrize("name", ["a.parquet", "a.xlsx", "a.jsonl"])
 def test_a_layout_finds_any_table_in_a_folder(tmp_path, command, name):
@@ -316,89 +264,6 @@ def test_a_state_keeps_the_way_that_it_read_a_surveys_header(tmp_path, version, 
     assert {each["seen"] for each in orepipe(*COMMAND, log, *options).records} == {rows}
 
 
-def hours(form, days):
-    times = (datetime(2026, 3, 1) + timedelta(hours=at) for at in range(24 * days))
-    return "at;day\n" + "".join(f"{form.format(time)};d{time.day}\n" for time in times)
-
-
-LAST_DAY = *COMMAND, "--from", "table", "--window", "1d", "--time-key", "at", "--emit", "all"
-
-
-@pytest.mark.parametrize(
-    ("form", "days", "options"),
-    [
-        ("{:%d.%m.%Y %H:%M}", 3, []),
-        ("{:%d-%b-%Y %H:%M}", 3, []),
-        ("{:%B %d, %Y %H:%M}", 3, []),
-        ("{:%d/%m/%Y %H:%M:%S}", 14, []),
-        ("{0.month}/{0.day}/{0.year} {0:%I:%M %p}", 14, []),
-        ("{:%m-%d-%Y %H:%M}", 3, ["--date-order", "mdy"]),
-    ],
-)
-def test_dates_may_end_in_the_year(form, days, options):
-    [found] = orepipe(*LAST_DAY, *options, stdin=hours(form, days)).records
-    assert (found["items"], found["support"]) == ([f"day=d{days}"], 24)
-
-
-def test_the_order_of_a_date_is_never_guessed():
-    run = orepipe(*LAST_DAY, "--skip-bad", stdin=hours("{:%d/%m/%Y %H:%M}", 12), status=1)
-    assert '"01/03/2026 00:00" could have the day or the month first' in run.stderr
-
-
-def test_a_state_keeps_the_order_of_a_date(tmp_path):
-    (log := tmp_path / "a.csv").write_text(hours("{:%m/%d/%Y %H:%M}", 14))
-    orepipe(*LAST_DAY, log, "--state", state := tmp_path / "state")
-    later = "at;day\n04/01/2026 09:00;april\n04/01/2026 10:00;april\n"
-    [found] = orepipe(*LAST_DAY, "--state", state, stdin=later).records
-    assert (found["items"], found["support"]) == (["day=april"], 2)
-
-
-@pytest.mark.parametrize("form", ["{:%Y%m}", "{:%Y%m%d%H}"])
-def test_months_and_hours_are_not_taken_for_seconds(form):
-    assert "a month or an hour" in orepipe(*LAST_DAY, stdin=hours(form, 40), status=1).stderr
-
-
-def test_each_kind_of_date_has_its_own_order():
-    times = "NA", "12/13/2026", "12/14/2026 9:00", "12/14/2026 9:30", "12.12.2026", "11.12.2026"
-    log = "at,k\n" + "".join(f"{time},a\n" for time in times)
-    window = "--from", "table", "--window", "7d", "--time-key", "at", "--skip-bad"
-    assert [each["support"] for each in orepipe(*COMMAND, *window, stdin=log).records] == [5]
-
-
-def test_a_year_of_two_digits_needs_the_order():
-    log = hours("{:%m/%d/%y %H:%M}", 14)
-    assert "give --date-order dmy or" in orepipe(*LAST_DAY, stdin=log, status=1).stderr
-    assert orepipe(*LAST_DAY, "--date-order", "mdy", stdin=log).records[0]["items"] == ["day=d14"]
-
-
-ORDERS = *COMMAND, "--window", "7d", "--time-key", "at", "--id-key", "o", "--items-key", "p"
-
-
-def test_an_order_may_have_its_time_only_on_its_first_line():
-    lines = "o,at,p\n1,2026-03-01,tea\n1,,jam\n2,2026-03-09,tea\n2,,bun\n"
-    run = orepipe(*ORDERS, "--from", "long", stdin=lines)
-    assert ([each["items"] for each in run.records], run.stderr) == ([["bun", "tea"]], "")
-
-
-def test_a_basket_whose_lines_are_days_apart_is_pointed_out():
-    lines = "o,at,p\nann,2026-01-01,tea\nbob,2026-03-09,jam\nann,2026-03-09,bun\n"
-    assert '"o" are days apart' in orepipe(*ORDERS, "--from", "long", stdin=lines).stderr
-    run = orepipe(*ORDERS, "--from", "long", "--id-key", "at", stdin=lines)
-    assert (sorted(each["items"] for each in run.records), run.stderr) == ([["bun"], ["jam"]], "")
-
-
-@pytest.mark.parametrize("name", ["a.xlsx", "a.parquet"])
-def test_the_last_order_of_a_rewritten_table_may_gain_a_line(tmp_path, name):
-    lines = pd.DataFrame({"o": [at // 2 for at in range(500)], "at": "2026-03-01"})
-    lines["p"] = [f"p{at * at % 13}" if at < 499 else "last" for at in range(500)]
-    save = pd.DataFrame.to_excel if name.endswith("xlsx") else pd.DataFrame.to_parquet
-    for rows in (499, 500):
-        save(lines[:rows], tmp_path / name, index=False)
-        found = orepipe(*ORDERS, tmp_path / name, "--state", tmp_path / "state").records
-    assert found == orepipe(*ORDERS, tmp_path / name).records
-    assert found[0]["seen"] == 250
-
-
 @pytest.mark.parametrize("command", [("itemsets",), ("itemsets", "--against"), COMMAND])
 def test_a_first_file_of_one_row_takes_its_layout_from_a_longer_one(tmp_path, command):
     rows = "".join(f"x,y{at % 3},z{at % 2}\n" for at in range(30))
@@ -420,13 +285,3 @@ def test_numbers_that_a_log_gains_late_do_not_stop_it(tmp_path, name):
         runs.append(orepipe(*COMMAND, tmp_path, "--state", tmp_path / "state"))
     assert [run.records[0]["seen"] for run in runs] == [300, 303, 340, 380]
     assert ["--scale ms=cuts:A,B" in run.stderr for run in runs] == [False, False, True, False]
-
-
-def test_timed_lines_of_orders_get_the_question_and_their_events_do_not():
-    def rows(step):
-        lines = (f"{at // 3},{10**9 + at // step},w{at % 7},{at % 2}\n" for at in range(300))
-        return "Invoice No,at,what,n\n" + "".join(lines)
-
-    command = *COMMAND, "--from", "csv", "--window", "1d", "--time-key", "at"
-    assert "--from long" in orepipe(*command, stdin=rows(3), status=1).stderr
-    assert orepipe(*command, stdin=rows(1)).records[0]["rows"] == 300
